@@ -1,0 +1,149 @@
+package catalog
+
+// Retry describes a library that retries: a callback runner, a client, a
+// backoff that a loop consults, or an SDK's built-in retries.
+//
+// Settings travel with values. The result of any function of the library
+// carries the settings of its receiver and arguments, and then its own.
+// A runner reads what reaches it, and Defaults for the rest.
+type Retry struct {
+	Defaults Settings  `yaml:"defaults"`
+	Options  []Option  `yaml:"options"` // the first match counts
+	Fields   []Option  `yaml:"fields"`  // named "Type.Field"; argument 1 is the field's value, zero if it is unset
+	Runners  []Runner  `yaml:"runners"`
+	Markers  []Marker  `yaml:"markers"`
+	Steppers []Stepper `yaml:"steppers"`
+
+	// On lists the standard failures that a client or an SDK retries when it has no predicate.
+	On []string `yaml:"on"`
+	// Policies are the library's own predicates, which hold for the failures in On.
+	Policies []string `yaml:"policies"`
+	// BuiltIn marks an SDK whose remote calls retry by themselves. They are no
+	// sites, and count only as the inner layer of a nested retry.
+	BuiltIn bool `yaml:"builtIn"`
+	// Rewinds marks a client that sends a whole body on each attempt, even from a reader.
+	Rewinds bool `yaml:"rewinds"`
+}
+
+// Settings maps each setting to its value: a literal such as "3", "500ms",
+// "true" or "exponential"; "$1" for an argument; or "?" for one that is not known.
+type Settings map[Setting]string
+
+// A Setting is one thing that can be chosen about a retry.
+type Setting string
+
+// The settings.
+const (
+	Attempts    Setting = "attempts"    // a count with the first attempt, or "forever"
+	Retries     Setting = "retries"     // a count without it; a list counts by its length
+	Elapsed     Setting = "elapsed"     // a time limit; zero or less is none
+	Context     Setting = "context"     // a context or stop channel that ends the retry
+	Delay       Setting = "delay"       // the first pause
+	Grows       Setting = "growth"      // a Growth
+	Factor      Setting = "factor"      // by which the pause grows; 1 or less makes it constant
+	MaxDelay    Setting = "maxDelay"    // the cap; zero is none
+	Jitter      Setting = "jitter"      // true, or not zero, if the pause has a random part
+	DelayFunc   Setting = "delayFunc"   // computes the pause, in place of all the above
+	RetryAfter  Setting = "retryAfter"  // true if the library obeys the header
+	RetryIf     Setting = "retryIf"     // a predicate of the error or the response that must hold
+	StopIf      Setting = "stopIf"      // one that must not
+	RetryOn     Setting = "retryOn"     // sentinels, statuses or gRPC codes, one of which must match
+	StopOn      Setting = "stopOn"      // the same, none of which may
+	SafeMethods Setting = "safeMethods" // true if a client never repeats POST and PATCH
+	AnyMethod   Setting = "anyMethod"   // true lifts SafeMethods
+	LosesCause  Setting = "losesCause"  // true if the final error does not hold the last failure
+	Stop        Setting = "stop"        // what a backoff returns when its time is up; zero makes Elapsed no limit
+)
+
+// Growth is the way in which a pause changes from one attempt to the next.
+type Growth string
+
+// The growths. The zero value means that there is a pause, or may be, of unknown length.
+const (
+	NoPause     Growth = "none"
+	Constant    Growth = "constant"
+	Linear      Growth = "linear"
+	Exponential Growth = "exponential"
+)
+
+// Meaning is what a library makes of a count that is not positive.
+type Meaning string
+
+// The meanings. If one is left out, zero or fewer retries are Once, and zero or fewer attempts are Never.
+const (
+	Forever Meaning = "forever"
+	Never   Meaning = "never"
+	Once    Meaning = "once"
+	Default Meaning = "default"
+)
+
+// An Option is a function, method, field or type that chooses settings.
+// A method with a pointer or interface receiver also changes that receiver.
+type Option struct {
+	Names    []string `yaml:"names"`
+	Sets     Settings `yaml:"sets"`
+	Zero     Meaning  `yaml:"zero"`
+	Negative Meaning  `yaml:"negative"`
+	Adds     bool     `yaml:"adds"`   // a predicate joins the earlier ones, any of which may hold
+	Resets   bool     `yaml:"resets"` // the result carries no settings of the receiver or the arguments
+}
+
+// Protocol is the way in which an operation asks for another attempt.
+type Protocol string
+
+// The protocols.
+const (
+	AnyError  Protocol = "error"     // any error is retried, unless it bears a stop marker
+	OptIn     Protocol = "optIn"     // only an error with a retry marker is
+	Condition Protocol = "condition" // (done, error): "false, nil" goes round again
+	While     Protocol = "while"     // (error, again)
+	Request   Protocol = "request"   // the runner is a client, and its own call is the operation
+)
+
+// A Runner is a function or method that makes the attempts.
+type Runner struct {
+	Option   `yaml:",inline"`
+	Protocol Protocol `yaml:"protocol"`
+	Op       int      `yaml:"op"` // the argument that is the operation
+}
+
+// Mark is what a marker asks of the library.
+type Mark string
+
+// The marks.
+const (
+	MarkStop  Mark = "stop"  // the returned error ends the retry
+	MarkAgain Mark = "again" // the returned error is retried
+	MarkAfter Mark = "after" // the returned error, or the call itself, gives the server's delay
+	MarkBreak Mark = "break" // the call itself ends the retry
+)
+
+// A Marker is a function by which an operation steers the library.
+// Fixes use the first name of the first marker of each mark.
+type Marker struct {
+	Names []string `yaml:"names"`
+	Mark  Mark     `yaml:"mark"`
+	// Bare is set if the library misses the marker under %w.
+	Bare bool `yaml:"bare"`
+	// Overridden is set if the library ignores the marker once it has a RetryIf and a count.
+	Overridden bool `yaml:"overridden"`
+}
+
+// Role is what a stepper does for the loop that calls it.
+type Role string
+
+// The roles.
+const (
+	Ongoing Role = "ongoing" // reports whether another attempt is allowed
+	Sleeps  Role = "sleeps"  // counts an attempt and pauses
+	Next    Role = "next"    // counts an attempt and returns the pause, or -1 at the limit
+	Counted Role = "count"   // returns the number of attempts so far
+	Reason  Role = "reason"  // returns why the attempts ended, without their cause
+	Reset   Role = "reset"   // starts the count again
+)
+
+// A Stepper is a method of a backoff that a hand-written loop consults.
+type Stepper struct {
+	Names []string `yaml:"names"`
+	Role  Role     `yaml:"role"`
+}

@@ -1,0 +1,86 @@
+package site
+
+import "github.com/retrylint/retrylint/internal/catalog"
+
+// Verdict is what a site does about one failure.
+type Verdict string
+
+// The verdicts. The zero value means that it depends on the failure in an unknown way.
+const (
+	Retried Verdict = "retried"
+	Stopped Verdict = "stopped"
+)
+
+// A Decision is one row of a site's table: a failure, and what follows it.
+type Decision struct {
+	Failure catalog.Failure
+	Verdict Verdict
+
+	// Test is the last sentinel, type, text or predicate that held for the
+	// failure. It is empty if none did, or if the status alone decided.
+	Test string
+
+	// The rest is set for a retried failure only.
+	Repaired bool      // the request is changed before it is sent again
+	Unpaused bool      // attempts follow each other with no pause
+	Response bool      // the site's own package holds the *http.Response
+	NamedBy  Proximity // where the failure's status is compared
+	Attempts int       // how often this failure is tried, if that is a known count
+}
+
+// Proximity tells where some code lies, seen from a site.
+type Proximity string
+
+// The proximities. The zero value means nowhere.
+const (
+	SamePackage  Proximity = "same package"
+	OtherPackage Proximity = "other package"
+)
+
+// Retried returns the decisions that lead to another attempt.
+func (s *Site) Retried() []Decision {
+	var retried []Decision
+	for _, d := range s.Decisions {
+		if d.Verdict == Retried {
+			retried = append(retried, d)
+		}
+	}
+	return retried
+}
+
+// Decision returns the row of the failure with that name, or a zero Decision.
+func (s *Site) Decision(failure string) Decision {
+	for _, d := range s.Decisions {
+		if d.Failure.Name == failure {
+			return d
+		}
+	}
+	return Decision{}
+}
+
+// Blind reports whether every failure leads to another attempt.
+// Stopping when the caller's context has ended does not tell failures apart.
+func (s *Site) Blind() bool {
+	for _, d := range s.Decisions {
+		if d.Verdict != Retried && !d.Failure.Context {
+			return false
+		}
+	}
+	return len(s.Retried()) > 0
+}
+
+// Ambiguous returns a retried failure after which a write may have happened.
+func (s *Site) Ambiguous() (catalog.Failure, bool) {
+	for _, d := range s.Retried() {
+		if d.Failure.Ambiguous {
+			return d.Failure, true
+		}
+	}
+	return catalog.Failure{}, false
+}
+
+// Owns reports whether the site has a flaw that is its own to answer for.
+// A flaw wired into a helper belongs to the helper, not to each caller.
+func (s *Site) Owns(flawed func(*Site) bool) bool {
+	return flawed(s) && (s.Helper == nil || !flawed(s.Helper))
+}

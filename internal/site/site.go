@@ -1,0 +1,133 @@
+// Package site is the description of retries that rules read: plain data, no SSA.
+//
+// The zero value of every field means "unknown", and unknown never yields a
+// finding. A position is valid only when it lies in the analyzed package.
+package site
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+)
+
+// A Package is what the model found in one package.
+type Package struct {
+	Sites      []*Site     // in source order
+	SharedKeys []SharedKey // in source order
+	Faults     []Fault     // functions on which the model itself failed
+	Strict     bool        // the strict profile is on
+	Pace       Pace        // the numbers that fixes write
+	Catalog    *catalog.Catalog
+}
+
+// A Fault is a failure of the model, confined to one function.
+type Fault struct {
+	Pos         token.Pos
+	Func, Cause string
+}
+
+// Kind tells how much is asked of a site.
+type Kind string
+
+// The kinds of site.
+const (
+	Retry      Kind = "retry"
+	Wait       Kind = "wait"       // repeats a probe until something comes up
+	Contention Kind = "contention" // repeats only on "not done, go again"
+	Dead       Kind = "dead"       // is written to retry, and never does
+)
+
+// Form is the way in which a site is written.
+type Form string
+
+// The forms of site.
+const (
+	Loop      Form = "loop"
+	Goto      Form = "goto"
+	Recursion Form = "recursion"
+	Library   Form = "library"
+	Helper    Form = "helper"
+	Client    Form = "client"
+)
+
+// A Site runs one operation again because it failed.
+type Site struct {
+	Kind Kind
+	Form Form
+	Func string // the enclosing top-level function, as "Name" or "Type.Name"
+
+	// Stmt is where findings go: the *ast.ForStmt or *ast.RangeStmt, the
+	// *ast.LabeledStmt of a goto, or the *ast.CallExpr of any other form.
+	Stmt ast.Node
+
+	// Library runs the attempts, here or inside the helper. It is nil for a hand-written retry.
+	Library *catalog.Library
+
+	// Helper is the same retry as the called helper describes it, knowing
+	// nothing of this caller. Its Stmt is nil if it lies in another package.
+	Helper *Site
+	// Foreign is set on a Helper of another module, where nothing is reported.
+	Foreign bool
+
+	Attempt    Attempt
+	Decisions  []Decision // one for each failure that the attempt can meet
+	Bound      Bound
+	Pause      Pause
+	Exhaustion Exhaustion
+	Writes     []Write
+	Inner      []Inner
+	SpentBody  *Resource // a reader that the next attempt sends again
+	OpenBody   *Resource // a failed response that is never closed
+	Dead       DeadCause // for Kind Dead
+	TextTest   token.Pos // where the decision reads the error's text
+}
+
+// An Attempt is the operation that a site repeats.
+type Attempt struct {
+	Name   string        // in the user's words: "client.Charge"
+	Call   *ast.CallExpr // the call that fails, in the loop or the operation's function; may be nil
+	Chain  []Step        // from that call down to the one that does the work
+	Reach  catalog.Reach
+	Effect catalog.Effect // Read, Probe, Idempotent, Write, or unknown
+
+	HTTP       bool // a status arrives as a response, not as an error
+	GRPC       bool // failures carry a gRPC code
+	HasContext bool // the operation is given a context
+	Blunt      bool // it runs a subprocess, or removes, renames or unmounts something
+}
+
+// A Step is one call in a chain.
+type Step struct {
+	Name   string // "Client.do"
+	Symbol string // "example.com/shop.Client.do"; empty for a func value
+	Pos    token.Pos
+}
+
+// An Inner is a retry that the attempt reaches, and that repeats some of the same failures.
+type Inner struct {
+	Chain    []Step
+	Attempts int              // 0 if it is not a known count
+	Library  *catalog.Library // nil for a hand-written retry
+	Default  bool             // it is an SDK's untouched default
+	Shared   bool             // it draws on the outer retry's counter or deadline
+	Pause    Pause
+}
+
+// A Resource is a reader or a response.
+type Resource struct {
+	Made token.Pos // the call that makes it, or the parameter that brings it
+	Used token.Pos // the call that consumes it, or that leads to the request
+}
+
+// DeadCause is the reason why a site never retries.
+type DeadCause string
+
+// The causes of a dead retry.
+const (
+	NeverRuns     DeadCause = "never runs"         // the library reads the count as "no attempt"
+	NothingMarked DeadCause = "nothing marked"     // an opt-in library, and no error opts in
+	NeverAsks     DeadCause = "never asks again"   // the condition returns every error
+	FailureLeaves DeadCause = "failure leaves"     // every failure leaves the attempt loop
+	SuccessStays  DeadCause = "success goes round" // success does not leave the attempt loop
+)
