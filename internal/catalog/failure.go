@@ -31,12 +31,30 @@ type Failure struct {
 	Symbol string // the sentinel, type or predicate that stands for it
 }
 
+// String names the failure so that it can follow the word "after".
+func (f Failure) String() string {
+	switch f.Name {
+	case Timeout, Expired:
+		return "a timeout"
+	case Dropped:
+		return "a dropped connection"
+	case Refused:
+		return "a refused connection"
+	case Opaque:
+		return "an unknown error"
+	case strconv.Itoa(f.Status):
+		return "HTTP " + f.Name
+	}
+	return f.Name
+}
+
 // The names of the standard failures that are not a status.
 const (
 	Refused   = "refused"
 	Timeout   = "timeout"
 	Dropped   = "reset"
 	Malformed = "malformed"
+	Unlisted  = "unlisted" // a 4xx status that no code names
 	Opaque    = "opaque"
 	Canceled  = "canceled"
 	Expired   = "deadline"
@@ -54,6 +72,7 @@ func StandardFailures() []Failure {
 	}
 	return append(failures,
 		Failure{Name: Malformed, Class: Permanent, Text: "invalid character"},
+		Failure{Name: Unlisted, Status: 498, Code: "Unknown"},
 		Failure{Name: Opaque},
 		Failure{Name: Canceled, Context: true, Code: "Canceled", Text: "context canceled"},
 		Failure{Name: Expired, Class: Transient, Ambiguous: true, Context: true, Code: "DeadlineExceeded", Text: "context deadline exceeded"},

@@ -20,12 +20,14 @@ type Decision struct {
 	// failure. It is empty if none did, or if the status alone decided.
 	Test string
 
+	NamedBy      Proximity // where the failure's status is compared for equality
+	StatusTested bool      // its status is compared at all
+
 	// The rest is set for a retried failure only.
-	Repaired bool      // the request is changed before it is sent again
-	Unpaused bool      // attempts follow each other with no pause
-	Response bool      // the site's own package holds the *http.Response
-	NamedBy  Proximity // where the failure's status is compared
-	Attempts int       // how often this failure is tried, if that is a known count
+	Repaired bool // the request is changed before it is sent again
+	Unpaused bool // attempts follow each other with no pause
+	Response bool // the site's own package holds the *http.Response
+	Attempts int  // how often this failure is tried, if that is a known count
 }
 
 // Proximity tells where some code lies, seen from a site.

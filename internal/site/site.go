@@ -67,8 +67,6 @@ type Site struct {
 	// Helper is the same retry as the called helper describes it, knowing
 	// nothing of this caller. Its Stmt is nil if it lies in another package.
 	Helper *Site
-	// Foreign is set on a Helper of another module, where nothing is reported.
-	Foreign bool
 
 	Attempt    Attempt
 	Decisions  []Decision // one for each failure that the attempt can meet
@@ -80,7 +78,8 @@ type Site struct {
 	SpentBody  *Resource // a reader that the next attempt sends again
 	OpenBody   *Resource // a failed response that is never closed
 	Dead       DeadCause // for Kind Dead
-	TextTest   token.Pos // where the decision reads the error's text
+	ReadsText  bool      // the decision reads the error's text
+	TextTest   token.Pos // where it does
 }
 
 // An Attempt is the operation that a site repeats.
@@ -102,6 +101,17 @@ type Step struct {
 	Name   string // "Client.do"
 	Symbol string // "example.com/shop.Client.do"; empty for a func value
 	Pos    token.Pos
+}
+
+// Remote reports whether the attempt reaches the network, or is unseen and takes a context.
+func (a Attempt) Remote() bool {
+	return a.Reach == catalog.Remote || a.Reach == "" && a.HasContext
+}
+
+// Trivial reports whether the attempt is plainly local and follows the last one with no pause.
+func (s *Site) Trivial() bool {
+	local := s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure
+	return local && s.Pause.Growth == catalog.NoPause
 }
 
 // An Inner is a retry that the attempt reaches, and that repeats some of the same failures.

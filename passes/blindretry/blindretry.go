@@ -1,6 +1,8 @@
 package blindretry
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,15 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("blindretry", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind != site.Retry || !s.Owns((*site.Site).Blind) {
+			continue
+		}
+		if !pkg.Strict && (s.Attempt.Blunt || s.Trivial()) {
+			continue
+		}
+		message := fmt.Sprintf("%s is retried on every error, even one that will never clear; stop on permanent and business errors", s.Attempt.Name)
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+	}
+}

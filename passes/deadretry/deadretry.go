@@ -1,6 +1,8 @@
 package deadretry
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,18 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("deadretry", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Owns(func(s *site.Site) bool { return s.Kind == site.Dead }) {
+			rule.Report(pass, s, s.Attempt.Chain, fmt.Sprintf(messages[s.Dead], s.Attempt.Name), fixes(pass, pkg, s))
+		}
+	}
+}
+
+var messages = map[site.DeadCause]string{
+	site.NeverRuns:     "%s never runs, because this library reads a count of zero as no attempt; give it a positive count",
+	site.NothingMarked: "%s is never retried, because this library retries marked errors only; mark the transient ones",
+	site.NeverAsks:     "%s is never retried, because a returned error ends the backoff; return false and nil for transient errors",
+	site.FailureLeaves: "%s is never retried, because every failure leaves the attempt loop; continue on transient errors",
+	site.SuccessStays:  "%s is repeated after it succeeds, because success does not leave the attempt loop; break on success",
+}

@@ -1,6 +1,8 @@
 package deafsleep
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,12 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("deafsleep", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.Pause.Deaf }) {
+			continue
+		}
+		message := fmt.Sprintf("the pause between attempts of %s ignores the context, so the retry outlives its caller; wait on a timer and ctx.Done", s.Attempt.Name)
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+	}
+}

@@ -1,6 +1,8 @@
 package errortext
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,12 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("errortext", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.ReadsText }) {
+			continue
+		}
+		message := fmt.Sprintf("the error's text decides whether %s is retried, so a reworded message changes the decision; test its type, a sentinel or a code", s.Attempt.Name)
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+	}
+}

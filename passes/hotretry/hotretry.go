@@ -1,8 +1,13 @@
 package hotretry
 
 import (
+	"fmt"
+	"slices"
+	"time"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -12,4 +17,37 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("hotretry", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(hot) {
+			continue
+		}
+		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s))
+	}
+}
+
+func hot(s *site.Site) bool {
+	return s.Attempt.Remote() && (s.Pause.Overflows > 0 || slices.ContainsFunc(s.Retried(), unpaused))
+}
+
+// unpaused holds for a failure that a pause would give time to clear, and that gets none.
+func unpaused(d site.Decision) bool {
+	needsTime := d.Failure.Class == catalog.Transient || d.Failure.Class == catalog.Absent || d.Failure.Status != 0 && d.Failure.Class != catalog.Contended ||
+		d.Failure.Name == catalog.Opaque
+	return d.Unpaused && needsTime && !d.Repaired && !d.Failure.Context && d.Attempts != 2
+}
+
+func message(s *site.Site) string {
+	const harm = "so it hammers a service that is already failing"
+	retried := s.Retried()
+	switch {
+	case s.Pause.Overflows > 0:
+		return fmt.Sprintf("the pause between attempts of %s overflows at attempt %d, before its cap applies; cap the exponent", s.Attempt.Name, s.Pause.Overflows)
+	case s.Pause.First > 0 && s.Pause.First < time.Microsecond:
+		return fmt.Sprintf("%s is retried after a pause of %v, %s; give the pause a unit", s.Attempt.Name, s.Pause.First, harm)
+	case slices.ContainsFunc(retried, func(d site.Decision) bool { return !d.Unpaused }):
+		failure := retried[slices.IndexFunc(retried, unpaused)].Failure
+		return fmt.Sprintf("%s is retried with no pause after %s, %s; pause on every failing path", s.Attempt.Name, failure, harm)
+	}
+	return fmt.Sprintf("%s is retried with no pause, %s; wait longer after each failure", s.Attempt.Name, harm)
+}

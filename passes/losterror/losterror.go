@@ -1,6 +1,8 @@
 package losterror
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,21 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("losterror", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.Exhaustion.Loss != "" }) {
+			continue
+		}
+		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s))
+	}
+}
+
+func message(s *site.Site) string {
+	switch s.Exhaustion.Loss {
+	case site.Swallowed:
+		return fmt.Sprintf("when every attempt of %s fails, %s goes on as if it had succeeded; return or log the last error", s.Attempt.Name, s.Func)
+	case site.AlwaysNil:
+		return fmt.Sprintf("when every attempt of %s fails, %s returns an error variable that is always nil; assign the attempt's error to it", s.Attempt.Name, s.Func)
+	}
+	return fmt.Sprintf("when every attempt of %s fails, the error does not say why; wrap the last error", s.Attempt.Name)
+}

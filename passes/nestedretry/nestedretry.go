@@ -1,6 +1,9 @@
 package nestedretry
 
 import (
+	"fmt"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +15,37 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("nestedretry", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return multiplied(s) != nil }) {
+			continue
+		}
+		inner := multiplied(s)
+		rule.Report(pass, s, inner.Chain, message(s, inner), fixes(pass, pkg, s, inner))
+	}
+}
+
+// tolerated is the product up to which an SDK's untouched default is not worth a finding.
+const tolerated = 10
+
+func multiplied(s *site.Site) *site.Inner {
+	for i, inner := range s.Inner {
+		if !inner.Shared && (!inner.Default || s.Bound.Attempts*inner.Attempts > tolerated) {
+			return &s.Inner[i]
+		}
+	}
+	return nil
+}
+
+func message(s *site.Site, inner *site.Inner) string {
+	var names []string
+	for _, step := range inner.Chain {
+		names = append(names, step.Name)
+	}
+	where := strings.Join(names, " → ")
+	if outer := s.Bound.Attempts; outer > 0 && inner.Attempts > 0 {
+		return fmt.Sprintf("%s is retried here and again inside %s, so %d × %d attempts make %d; retry in one layer only",
+			s.Attempt.Name, where, outer, inner.Attempts, outer*inner.Attempts)
+	}
+	return fmt.Sprintf("%s is retried here and again inside %s, so the attempts multiply; retry in one layer only", s.Attempt.Name, where)
+}

@@ -1,8 +1,13 @@
 package permanentretry
 
 import (
+	"fmt"
+	"net/http"
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -12,4 +17,70 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("permanentretry", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return len(hopeless(s)) > 0 }) {
+			continue
+		}
+		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s))
+	}
+}
+
+// hopeless returns the permanent and business failures that the site chooses to retry.
+func hopeless(s *site.Site) []catalog.Failure {
+	if s.Blind() {
+		return nil
+	}
+	var failures []catalog.Failure
+	for _, d := range s.Retried() {
+		f := d.Failure
+		if d.Repaired || f.Name == catalog.Malformed || f.Class != catalog.Permanent && f.Class != catalog.Business {
+			continue
+		}
+		if singledOut(s, d) || isBadRequest(f) && stopsByStatus(s) {
+			failures = append(failures, f)
+		}
+	}
+	return failures
+}
+
+// singledOut reports whether a test on the retrying side picks the failure, where others like it stop.
+func singledOut(s *site.Site, d site.Decision) bool {
+	if d.Failure.Status == 0 && d.Failure.Code == "" {
+		return d.Test != "" && s.Decision(catalog.Opaque).Verdict == site.Stopped
+	}
+	if d.NamedBy != "" && s.Decision("400").Verdict == site.Stopped && s.Decision("422").Verdict == site.Stopped {
+		return s.Decision(catalog.Unlisted).Verdict == site.Stopped
+	}
+	return d.NamedBy != "" && s.Decision(catalog.Unlisted).Verdict == site.Stopped ||
+		d.StatusTested && isBadRequest(d.Failure) && s.Decision(catalog.Opaque).Verdict == site.Stopped && d.Test == ""
+}
+
+func isBadRequest(f catalog.Failure) bool {
+	return f.Status == http.StatusBadRequest || f.Status == http.StatusUnprocessableEntity
+}
+
+// stopsByStatus reports whether the site has a stop list of statuses or gRPC codes.
+func stopsByStatus(s *site.Site) bool {
+	if s.Attempt.GRPC && s.Decision("400").Verdict == site.Stopped {
+		return false
+	}
+	return slices.ContainsFunc(s.Decisions, func(d site.Decision) bool {
+		return d.Verdict == site.Stopped && d.Failure.Status >= 400 && d.Test == "" && d.NamedBy != ""
+	})
+}
+
+func message(s *site.Site) string {
+	f := hopeless(s)[0]
+	name := f.Name
+	switch {
+	case s.Attempt.GRPC && f.Code != "":
+		name = f.Code
+	case f.Status != 0:
+		name = "HTTP " + name
+	}
+	if f.Class == catalog.Business {
+		return fmt.Sprintf("%s is retried after %s, a refusal that another attempt will not change; stop on it and tell the user", s.Attempt.Name, name)
+	}
+	return fmt.Sprintf("%s is retried after %s, which time cannot cure; retry transient errors only", s.Attempt.Name, name)
+}

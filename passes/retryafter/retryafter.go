@@ -1,6 +1,8 @@
 package retryafter
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,17 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("retryafter", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	ignores := func(s *site.Site) bool {
+		d := s.Decision("429")
+		named := d.NamedBy == site.SamePackage || pkg.Strict && d.NamedBy != ""
+		return d.Verdict == site.Retried && named && d.Response && !s.Pause.RetryAfter
+	}
+	for _, s := range pkg.Sites {
+		if s.Kind == site.Dead || !s.Owns(ignores) {
+			continue
+		}
+		message := fmt.Sprintf("%s is retried after HTTP 429 without reading Retry-After, so it can stay rate-limited; wait as long as the server asks", s.Attempt.Name)
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+	}
+}

@@ -1,6 +1,8 @@
 package sharedkey
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,19 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("sharedkey", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, key := range pkg.SharedKeys {
+		pass.Report(analysis.Diagnostic{Pos: key.Set, Message: message(key), SuggestedFixes: fixes(pass, pkg, key)})
+	}
+}
+
+func message(key site.SharedKey) string {
+	const harm = "so the server drops all but the first"
+	switch key.Sharing {
+	case site.ConstantKey:
+		return fmt.Sprintf("every %s goes out under the same constant %s, %s; make one key per operation", key.Op, key.Slot, harm)
+	case site.ProcessKey:
+		return fmt.Sprintf("every %s goes out under a %s that is set once per process, %s; make one key per operation", key.Op, key.Slot, harm)
+	}
+	return fmt.Sprintf("%s sends every item of the loop under one %s, %s; make the key inside the loop", key.Op, key.Slot, harm)
+}

@@ -1,6 +1,8 @@
 package spentbody
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,12 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("spentbody", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.SpentBody != nil }) {
+			continue
+		}
+		message := fmt.Sprintf("%s is retried with a body that the first attempt has consumed, so it sends nothing; build the body anew for each attempt", s.Attempt.Name)
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+	}
+}

@@ -1,6 +1,8 @@
 package unboundedretry
 
 import (
+	"fmt"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/rule"
@@ -12,4 +14,29 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("unboundedretry", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	endless := func(s *site.Site) bool {
+		return s.Bound.Broken != "" || s.Bound.Limit == site.None || pkg.Strict && s.Bound.Limit == site.Caller
+	}
+	for _, s := range pkg.Sites {
+		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(endless) {
+			continue
+		}
+		if !pkg.Strict && s.Trivial() && s.Bound.Broken == "" {
+			continue
+		}
+		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s))
+	}
+}
+
+func message(s *site.Site) string {
+	switch {
+	case s.Bound.Broken == site.StuckCounter:
+		return fmt.Sprintf("%s can be retried for ever, because %s does not advance on every failure; count each attempt", s.Attempt.Name, s.Bound.Counter)
+	case s.Bound.Broken == site.RenewedTimer:
+		return fmt.Sprintf("%s can be retried for ever, because the timeout starts again on each pass; start the timer before the loop", s.Attempt.Name)
+	case s.Bound.Limit == site.Caller:
+		return fmt.Sprintf("%s is retried until the caller gives up; limit the attempts and return the last error", s.Attempt.Name)
+	}
+	return fmt.Sprintf("%s is retried for ever if it keeps failing; limit the attempts and return the last error", s.Attempt.Name)
+}

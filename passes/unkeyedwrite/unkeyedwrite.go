@@ -1,8 +1,13 @@
 package unkeyedwrite
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -12,4 +17,40 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("unkeyedwrite", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if !s.Owns(func(s *site.Site) bool { return unkeyed(s) != nil }) {
+			continue
+		}
+		w := unkeyed(s)
+		rule.Report(pass, s, w.Chain, message(s, w), fixes(pass, pkg, s, w))
+	}
+}
+
+func unkeyed(s *site.Site) *site.Write {
+	if s.Kind == site.Dead || slices.ContainsFunc(s.Writes, func(w site.Write) bool { return w.Key.State == site.FreshKey }) {
+		return nil
+	}
+	for i, w := range s.Writes {
+		if w.Key.State == site.NoKey && w.Repeated != "" && !w.Uncertain {
+			return &s.Writes[i]
+		}
+	}
+	return nil
+}
+
+func message(s *site.Site, w *site.Write) string {
+	op := s.Attempt.Name
+	if w.What != "" && !strings.HasSuffix(op, w.What) {
+		op += " (" + w.What + ")"
+	}
+	switch {
+	case w.Entry != nil && w.Entry.Key.None:
+		return fmt.Sprintf("%s is repeated after %s, so it can %s; it takes no idempotency key, so retry only when nothing was sent", op, w.Repeated, w.Harm)
+	case w.Entry != nil && w.Entry.Effect == catalog.SQL:
+		return fmt.Sprintf("%s is repeated after %s, so it can %s; make the statement idempotent, or retry only when it did not run", op, w.Repeated, w.Harm)
+	case w.Key.Slot != "":
+		return fmt.Sprintf("%s is repeated after %s with no idempotency key, so it can %s; set %s once, before the attempts", op, w.Repeated, w.Harm, w.Key.Slot)
+	}
+	return fmt.Sprintf("%s is repeated after %s with no idempotency key, so it can %s; send one key with every attempt", op, w.Repeated, w.Harm)
+}

@@ -1,8 +1,13 @@
 package weakbackoff
 
 import (
+	"fmt"
+	"slices"
+	"time"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -12,4 +17,30 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("weakbackoff", doc, model, run)
 }
 
-func run(*analysis.Pass, *site.Package) {}
+func run(pass *analysis.Pass, pkg *site.Package) {
+	for _, s := range pkg.Sites {
+		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return weakness(s) != "" }) {
+			continue
+		}
+		rule.Report(pass, s, s.Attempt.Chain, fmt.Sprintf("the pause between attempts of %s %s", s.Attempt.Name, weakness(s)), fixes(pass, pkg, s))
+	}
+}
+
+// longPause is the length up to which a count keeps a growing pause in check without a cap.
+const longPause = time.Minute
+
+func weakness(s *site.Site) string {
+	p := s.Pause
+	counted := s.Bound.Attempts > 0 && len(p.Delays) >= s.Bound.Attempts-1 && !slices.ContainsFunc(p.Delays, func(d time.Duration) bool { return d > longPause })
+	switch {
+	case p.Growth == "" || p.Growth == catalog.NoPause || p.Overflows > 0 || p.First < time.Microsecond && p.First > 0:
+		return ""
+	case p.Growth == catalog.Constant:
+		return "is constant, so a struggling service gets no more room; double it, with jitter and a cap"
+	case p.Uncapped && !counted:
+		return "grows without a cap, so a late attempt can wait for hours; cap it"
+	case p.NoJitter:
+		return "has no jitter, so clients that fail together retry together; add a random part"
+	}
+	return ""
+}

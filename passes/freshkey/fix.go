@@ -1,0 +1,11 @@
+package freshkey
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, w *site.Write) []analysis.SuggestedFix {
+	return nil
+}
