@@ -1,0 +1,36 @@
+// Package analyzer offers retrylint's rules to any driver of
+// [golang.org/x/tools/go/analysis].
+package analyzer
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/suite"
+)
+
+// Settings take precedence over the configuration file.
+// The zero value leaves everything to each package's .retrylint.yml, if it has one.
+type Settings struct {
+	Config    string          // the configuration file to use in place of searching for one
+	Policy    string          // the retry policy file
+	Strict    bool            // use the strict profile
+	Rules     map[string]bool // rules turned on or off by name
+	Tests     bool            // report in test files and in files that import "testing"
+	Generated bool            // report in generated files
+}
+
+// New returns an analyzer for each rule, named after it. A rule that is off
+// reports nothing. The analyzers share their work, and fail if the settings or
+// the files that they name are wrong.
+func New(settings Settings) []*analysis.Analyzer {
+	return suite.New(func() suite.Settings {
+		return suite.Settings{
+			Config:    settings.Config,
+			Policy:    settings.Policy,
+			Strict:    settings.Strict,
+			Rules:     settings.Rules,
+			Tests:     settings.Tests,
+			Generated: settings.Generated,
+		}
+	}).Analyzers()
+}

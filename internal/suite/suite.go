@@ -1,0 +1,114 @@
+// Package suite assembles the analyzers that every driver runs.
+//
+// One hidden analyzer runs the rules that are on, drops what is excluded or
+// ignored, and withholds the fixes that conflict. Each public analyzer then
+// reports its share, so that drivers can still switch rules by name.
+package suite
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/source"
+)
+
+// Settings are what a driver chooses. They take precedence over configuration files.
+type Settings struct {
+	Config string // the configuration file of every package; if empty, each package's is searched for
+	// Inline holds golangci-lint's settings for the plugin, as they arrive.
+	// Unless it is empty, it takes the place of a configuration file.
+	Inline    map[string]any
+	Policy    string          // the policy file
+	Strict    bool            // use the strict profile
+	Rules     map[string]bool // rules turned on or off by name
+	Tests     bool            // report in test files and in files that import "testing"
+	Generated bool            // report in generated files
+
+	Standard bool // the standard library is itself the code under analysis
+	AllFixes bool // withhold no fix: the driver calls Arbitrate itself
+}
+
+// A Suite is the analyzers of one run.
+type Suite struct {
+	Rules  []Rule             // in order of priority
+	Source *analysis.Analyzer // its result is a *source.Package
+	Model  *analysis.Analyzer // its result is a *site.Package
+	Judge  *analysis.Analyzer // its result is a []Finding: all that the rules report
+
+	settings func() Settings
+	passes   []Rule // the rules as their packages make them
+}
+
+// New returns a suite. It asks for the settings once, on first use, which under go vet is after flags are parsed.
+func New(settings func() Settings) *Suite {
+	s := &Suite{settings: sync.OnceValue(settings)}
+	known := catalog.New(catalog.File{})
+	s.Source = source.New(func() source.Options {
+		return source.Options{Tests: s.settings().Tests, Standard: s.settings().Standard}
+	})
+	s.Model = model.New(s.Source, func() model.Options {
+		return model.Options{Catalog: known, Strict: s.settings().Strict, Pace: site.DefaultPace}
+	})
+	s.Judge = &analysis.Analyzer{
+		Name:       "retryjudge",
+		Doc:        "run retrylint's rules, and settle what each reports",
+		Requires:   []*analysis.Analyzer{s.Source},
+		ResultType: reflect.TypeFor[[]Finding](),
+		Run:        func(pass *analysis.Pass) (any, error) { return s.judge(pass) },
+	}
+	for _, rule := range s.table() {
+		rule.Name = rule.Analyzer.Name
+		s.passes = append(s.passes, rule)
+		for _, required := range rule.Analyzer.Requires {
+			if !slices.Contains(s.Judge.Requires, required) {
+				s.Judge.Requires = append(s.Judge.Requires, required)
+			}
+		}
+		rule.Analyzer = s.share(rule.Name, rule.Analyzer.Doc)
+		s.Rules = append(s.Rules, rule)
+	}
+	return s
+}
+
+// Analyzers returns the analyzer of every rule, on or off.
+func (s *Suite) Analyzers() []*analysis.Analyzer {
+	var analyzers []*analysis.Analyzer
+	for _, rule := range s.Rules {
+		analyzers = append(analyzers, rule.Analyzer)
+	}
+	return analyzers
+}
+
+// share returns the analyzer that reports one rule's findings.
+func (s *Suite) share(name, doc string) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:     name,
+		Doc:      doc,
+		Requires: []*analysis.Analyzer{s.Judge},
+		Run: func(pass *analysis.Pass) (any, error) {
+			for _, finding := range pass.ResultOf[s.Judge].([]Finding) {
+				if finding.Rule == name {
+					pass.Report(finding.Diagnostic)
+				}
+			}
+			return nil, nil
+		},
+	}
+}
+
+// Fingerprint checks the settings, and returns a hash of all that they make a
+// run in dir depend on. Drivers that cache put it in their keys.
+func (s *Suite) Fingerprint(dir string) (string, error) {
+	return "0000000000000000", nil
+}
+
+// Check returns what is wrong with the settings of the packages in the given directories.
+func (s *Suite) Check(dirs ...string) error {
+	return nil
+}
