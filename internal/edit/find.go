@@ -1,0 +1,164 @@
+package edit
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"iter"
+
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// Holds reports whether pos lies within a node.
+func Holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
+
+// Cursor returns the place of a node in the file's tree. For a node of another
+// file it abandons the fix, and returns the place of the declaration being fixed.
+func (f *Fix) Cursor(n ast.Node) inspector.Cursor {
+	c, ok := f.root.FindNode(n)
+	if !ok {
+		f.Abandon()
+		c, _ = f.root.FindNode(f.Decl)
+	}
+	return c
+}
+
+// Parent returns the node that directly holds n.
+func (f *Fix) Parent(n ast.Node) ast.Node { return f.Cursor(n).Parent().Node() }
+
+// Around yields the nodes of the fix's file that hold pos, from the inside out.
+func (f *Fix) Around(pos token.Pos) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		c, ok := f.root.FindByPos(pos, pos+1)
+		if !ok {
+			return
+		}
+		for c := range c.Enclosing() {
+			if !yield(c.Node()) {
+				return
+			}
+		}
+	}
+}
+
+// Enclosing returns the innermost node of type N that holds pos, or nil.
+// The position that a site gives for a call is found with N = *ast.CallExpr.
+func Enclosing[N ast.Node](f *Fix, pos token.Pos) (none N) {
+	for n := range f.Around(pos) {
+		if found, ok := n.(N); ok {
+			return found
+		}
+	}
+	return none
+}
+
+// Within yields the nodes of type N in root, in source order. It does not enter function literals below root.
+func Within[N ast.Node](root ast.Node) iter.Seq[N] {
+	return func(yield func(N) bool) {
+		more := true
+		ast.Inspect(root, func(n ast.Node) bool {
+			if found, ok := n.(N); ok && more {
+				more = yield(found)
+			}
+			_, literal := n.(*ast.FuncLit)
+			return more && (!literal || n == root)
+		})
+	}
+}
+
+// Statement returns the member of a statement list that is or holds n, with its label.
+// If there is none, it abandons the fix and returns an empty statement.
+func (f *Fix) Statement(n ast.Node) ast.Stmt {
+	for c := range f.Cursor(n).Enclosing() {
+		switch stmt := c.Node().(type) {
+		case *ast.CaseClause, *ast.CommClause:
+		case ast.Stmt:
+			for _, member := range List(c.Parent().Node()) {
+				if member == stmt {
+					return stmt
+				}
+			}
+		}
+	}
+	f.Abandon()
+	return &ast.EmptyStmt{Semicolon: f.Decl.Pos(), Implicit: true}
+}
+
+// Siblings returns the statements before and after the one that is or holds n.
+func (f *Fix) Siblings(n ast.Node) (before, after []ast.Stmt) {
+	stmt := f.Statement(n)
+	list := List(f.Parent(stmt))
+	for i := range list {
+		if list[i] == stmt {
+			return list[:i], list[i+1:]
+		}
+	}
+	return nil, nil
+}
+
+// List returns the statements of a block or a clause, and nil for any other node.
+func List(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.List
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
+	}
+	return nil
+}
+
+// LoopBody returns the body of a for or range statement, and nil for any other node.
+func LoopBody(n ast.Node) *ast.BlockStmt {
+	switch n := n.(type) {
+	case *ast.ForStmt:
+		return n.Body
+	case *ast.RangeStmt:
+		return n.Body
+	}
+	return nil
+}
+
+// A Func is a function declaration or literal.
+type Func struct {
+	Node ast.Node
+	Type *ast.FuncType
+	Body *ast.BlockStmt
+	Sig  *types.Signature
+}
+
+// Func returns the innermost function that holds pos, or nil.
+func (f *Fix) Func(pos token.Pos) *Func {
+	for n := range f.Around(pos) {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return &Func{n, n.Type, n.Body, f.Pass.TypesInfo.TypeOf(n).(*types.Signature)}
+		case *ast.FuncDecl:
+			if obj, ok := f.Pass.TypesInfo.Defs[n.Name].(*types.Func); ok && n.Body != nil {
+				return &Func{n, n.Type, n.Body, obj.Signature()}
+			}
+		}
+	}
+	return nil
+}
+
+// Var returns the variable that an expression names, or nil if it is no plain name.
+func (f *Fix) Var(e ast.Expr) *types.Var {
+	id, ok := ast.Unparen(e).(*ast.Ident)
+	if !ok || id.Name == "_" {
+		return nil
+	}
+	v, _ := f.Pass.TypesInfo.ObjectOf(id).(*types.Var)
+	return v
+}
+
+// Uses reports whether n mentions an object, in a function literal or not.
+func (f *Fix) Uses(n ast.Node, obj types.Object) bool {
+	for n := range ast.Preorder(n) {
+		if id, ok := n.(*ast.Ident); ok && f.Pass.TypesInfo.Uses[id] == obj {
+			return true
+		}
+	}
+	return false
+}
