@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/lint"
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/suite"
+)
+
+// An analysis does a command's work on one module or workspace.
+type analysis func(*load.Program, *suite.Suite) (*lint.Result, error)
+
+// analyze loads what is requested, one module or workspace at a time, and adds up the results.
+func (c *command) analyze(ctx context.Context, r *request, work analysis) (*lint.Result, error) {
+	queries, err := load.Query{Dir: c.dir, Patterns: r.patterns, Tags: r.tags, Tests: r.settings.Tests}.Split(ctx)
+	if err != nil {
+		return nil, err
+	}
+	total := &lint.Result{}
+	for _, query := range queries {
+		result, err := c.analyzeQuery(ctx, query, r.settings, work)
+		if err != nil && len(queries) == 1 {
+			return nil, err
+		}
+		if err != nil {
+			result = &lint.Result{Problems: []load.Problem{{Pos: query.Dir, Message: err.Error()}}}
+		}
+		total.Add(result)
+	}
+	c.sayProblems(slices.Compact(total.Problems))
+	return total, nil
+}
+
+func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings suite.Settings, work analysis) (*lint.Result, error) {
+	done := c.progress("listing packages")
+	listing, err := query.List(ctx)
+	done()
+	if err != nil {
+		return nil, err
+	}
+	settings.Standard = listing.Standard
+	s := suite.New(func() suite.Settings { return settings })
+	if err := s.Check(listing.Dirs()...); err != nil {
+		return nil, err
+	}
+	defer c.progress("analyzing " + count(len(listing.Dirs()), "package"))()
+	return work(listing.Check(), s)
+}

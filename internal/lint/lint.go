@@ -1,0 +1,100 @@
+// Package lint runs the analyzers on a loaded program, and gathers what they say.
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/suite"
+)
+
+// A Result is the outcome of one analysis.
+type Result struct {
+	Findings []finding.Finding // sorted
+	Sites    []Site            // sorted
+	Problems []load.Problem    // the program's, and those of the analysis
+}
+
+// A Site is a retry site with its place.
+type Site struct {
+	*site.Site
+	Span    finding.Span
+	Package *packages.Package
+}
+
+// Failed reports whether some of the code that was asked for could not be analyzed.
+func (r *Result) Failed() bool {
+	return slices.ContainsFunc(r.Problems, func(p load.Problem) bool { return !p.Warning })
+}
+
+// Add adds another result to r.
+func (r *Result) Add(other *Result) {
+	r.Findings = finding.Sort(append(r.Findings, other.Findings...))
+	r.Sites = append(r.Sites, other.Sites...)
+	slices.SortStableFunc(r.Sites, func(a, b Site) int { return finding.ComparePositions(a.Span.Start, b.Span.Start) })
+	r.Problems = append(r.Problems, other.Problems...)
+}
+
+// Run applies the suite to the packages that compile.
+func Run(program *load.Program, s *suite.Suite) (*Result, error) {
+	roots := slices.DeleteFunc(slices.Clone(program.Roots), func(pkg *packages.Package) bool { return pkg.IllTyped })
+	graph, err := checker.Analyze([]*analysis.Analyzer{s.Model, s.Judge}, roots, nil)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Problems: program.Problems()}
+	for action := range graph.All() {
+		if action.Err != nil && !slices.ContainsFunc(action.Deps, func(dep *checker.Action) bool { return dep.Err != nil }) {
+			result.Problems = append(result.Problems, load.Problem{
+				Message: fmt.Sprintf("%s failed on %s: %v", action.Analyzer.Name, action.Package.PkgPath, action.Err),
+			})
+		}
+	}
+
+	code := newIndex(program)
+	sites := map[*packages.Package][]*site.Site{}
+	for _, action := range graph.Roots { // the model's come first
+		pkg := action.Package
+		switch outcome := action.Result.(type) {
+		case *site.Package:
+			sites[pkg] = outcome.Sites
+			result.addModel(code, pkg, outcome)
+		case []suite.Finding:
+			for _, f := range outcome {
+				result.Findings = append(result.Findings, code.finding(pkg, f, sites[pkg]))
+			}
+		}
+	}
+	sorted := &Result{}
+	sorted.Add(result)
+	return sorted, nil
+}
+
+func (r *Result) addModel(code *index, pkg *packages.Package, described *site.Package) {
+	for _, s := range described.Sites {
+		r.Sites = append(r.Sites, Site{Site: s, Span: code.span(s.Stmt.Pos(), s.Stmt.End()), Package: pkg})
+	}
+	for _, fault := range described.Faults {
+		problem := load.Problem{Warning: true, Message: FaultMessage(pkg.PkgPath, fault)}
+		if fault.Pos.IsValid() {
+			problem.Pos = pkg.Fset.Position(fault.Pos).String()
+		}
+		r.Problems = append(r.Problems, problem)
+	}
+}
+
+// FaultMessage tells the user that the model failed on some of a package's code.
+func FaultMessage(importPath string, fault site.Fault) string {
+	what := fault.Func
+	if what == "" {
+		what = importPath
+	}
+	return fmt.Sprintf("%s was not analyzed because of a bug in retrylint: %s", what, fault.Cause)
+}
