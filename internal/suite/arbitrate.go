@@ -3,7 +3,9 @@ package suite
 import (
 	"cmp"
 	"go/ast"
+	"iter"
 	"slices"
+	"strings"
 )
 
 // Arbitrate returns the findings of one package, in the given order, without
@@ -28,7 +30,7 @@ func (s *Suite) Arbitrate(files []*ast.File, findings []Finding) []Finding {
 		for _, edit := range finding.SuggestedFixes[0].TextEdits {
 			changes = append(changes, describeEdit(files, edit))
 		}
-		if slices.ContainsFunc(changes, func(c change) bool { return slices.ContainsFunc(accepted, c.conflicts) }) {
+		if slices.ContainsFunc(changes, func(c change) bool { return slices.ContainsFunc(accepted, c.conflicts) }) || orphans(changes, accepted) {
 			finding.SuggestedFixes = nil
 			continue
 		}
@@ -38,39 +40,82 @@ func (s *Suite) Arbitrate(files []*ast.File, findings []Finding) []Finding {
 }
 
 // conflicts reports whether two edits of different fixes cannot both be applied.
-func (a change) conflicts(b change) bool {
-	if a.pos == b.pos && a.end == b.end && a.text == b.text {
+func (c change) conflicts(other change) bool {
+	if c.pos == other.pos && c.end == other.end && c.text == other.text {
 		return false
 	}
-	if shareName(a.globals, b.globals) {
+	if shareName(c.globals, other.globals) {
 		return true
 	}
-	if a.file != b.file {
+	if c.file != other.file {
 		return false
 	}
 	// An import that one fix has no more use for may be what the other relies on.
-	if a.dropsImport || b.dropsImport {
+	if c.dropsImport || other.dropsImport {
 		return true
 	}
-	return a.overlaps(b) || a.importsClash(b) || a.decl == b.decl && shareName(a.locals, b.locals)
+	return c.overlaps(other) || c.importsClash(other) || c.decl == other.decl && shareName(c.locals, other.locals)
 }
 
-func (a change) overlaps(b change) bool {
-	if a.pos == b.pos {
-		return !a.unordered || !b.unordered
+func (c change) overlaps(other change) bool {
+	if c.pos == other.pos {
+		return !c.unordered || !other.unordered
 	}
-	return a.pos < b.end && b.pos < a.end
+	return c.pos < other.end && other.pos < c.end
 }
 
 // importsClash reports whether two edits would declare one name twice.
 // Drivers remove a doubled import only where the two lines meet in a block.
-func (a change) importsClash(b change) bool {
-	for name, path := range a.imports {
-		if other, ok := b.imports[name]; ok && (other != path || a.pos != b.pos) {
+func (c change) importsClash(other change) bool {
+	for name, path := range c.imports {
+		if theirs, ok := other.imports[name]; ok && (theirs != path || c.pos != other.pos) {
 			return true
 		}
 	}
 	return false
+}
+
+// orphans reports whether a fix takes away the last use of an import that, but for the accepted fixes, would have another.
+func orphans(fix, accepted []change) bool {
+	return slices.ContainsFunc(fix, func(c change) bool {
+		if c.decl == nil || c.pos == c.end {
+			return false
+		}
+		for name := range qualifiers(c.decl) {
+			if c.covers(name) && survives(name.Name, c.file, fix) && !survives(name.Name, c.file, slices.Concat(fix, accepted)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// survives reports whether a name still qualifies something in a file after the changes.
+func survives(name string, file *ast.File, changes []change) bool {
+	if slices.ContainsFunc(changes, func(c change) bool { return c.file == file && strings.Contains(c.text, name+".") }) {
+		return true
+	}
+	for use := range qualifiers(file) {
+		if use.Name == name && !slices.ContainsFunc(changes, func(c change) bool { return c.covers(use) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c change) covers(node ast.Node) bool { return c.pos <= node.Pos() && node.End() <= c.end }
+
+// qualifiers yields the x of each x.y.
+func qualifiers(root ast.Node) iter.Seq[*ast.Ident] {
+	return func(yield func(*ast.Ident) bool) {
+		for node := range ast.Preorder(root) {
+			if selector, ok := node.(*ast.SelectorExpr); ok {
+				if name, ok := selector.X.(*ast.Ident); ok && !yield(name) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func shareName(a, b []string) bool {

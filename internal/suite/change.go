@@ -21,7 +21,7 @@ type change struct {
 	file     *ast.File
 	decl     ast.Decl // the declaration that it lies inside, or nil
 
-	unordered   bool // it inserts in an import block or at the file's end, where order does not matter
+	unordered   bool // it inserts in a group of imports, which drivers sort and rid of doubles
 	dropsImport bool
 	imports     map[string]string // those that it adds: name → path
 	globals     []string          // the top-level names that it adds
@@ -35,19 +35,16 @@ func describeEdit(files []*ast.File, edit analysis.TextEdit) change {
 		return c
 	}
 	c.file = files[i]
-	last := true
 	for _, decl := range c.file.Decls {
 		if decl.Pos() < c.pos && c.pos < decl.End() {
 			c.decl = decl
 		}
-		last = decl.End() <= c.pos
 	}
 	switch decl, _ := c.decl.(*ast.GenDecl); {
 	case c.decl == nil:
-		c.unordered = last && c.pos == c.end
 		c.addDeclarations(c.text)
 	case decl != nil && decl.Tok == token.IMPORT:
-		c.unordered = decl.Lparen.IsValid() && c.pos == c.end
+		c.unordered = decl.Lparen.IsValid() && c.pos == c.end && !startsGroup(c.text)
 		c.addDeclarations("import (\n" + c.text + "\n)")
 	default:
 		c.locals = declaredNames(c.text)
@@ -56,6 +53,10 @@ func describeEdit(files []*ast.File, edit analysis.TextEdit) change {
 		return c.pos < spec.End() && spec.Pos() < c.end && !strings.Contains(c.text, spec.Path.Value)
 	})
 	return c
+}
+
+func startsGroup(text string) bool {
+	return strings.Contains(strings.ReplaceAll(text, "\r", ""), "\n\n")
 }
 
 // addDeclarations records what top-level source text declares. Text that is only part of a declaration yields what can be parsed.

@@ -1,8 +1,10 @@
 package suite
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -56,6 +58,15 @@ func importsTesting(tree *ast.File) bool {
 
 func holds(tree *ast.File, pos token.Pos) bool { return tree.FileStart <= pos && pos <= tree.FileEnd }
 
+// dir returns the package's folder. What cgo and the go command generate lies elsewhere.
+func (files fileList) dir() string {
+	if len(files) == 0 {
+		return "."
+	}
+	written := slices.IndexFunc(files, func(f *file) bool { return !f.generated })
+	return filepath.Dir(files[max(written, 0)].name)
+}
+
 // at returns the file that holds a position, or nil.
 func (files fileList) at(pos token.Pos) *file {
 	for _, f := range files {
@@ -74,8 +85,27 @@ func (files fileList) firstEditable(fixes []analysis.SuggestedFix) []analysis.Su
 			f := files.at(edit.Pos)
 			return f == nil || f.generated || f.translated
 		}) {
-			return []analysis.SuggestedFix{fix}
+			return []analysis.SuggestedFix{{Message: fix.Message, TextEdits: joinInsertions(fix.TextEdits)}}
 		}
 	}
 	return nil
+}
+
+// joinInsertions sorts a fix's edits and makes one of the insertions at one offset.
+// Drivers merge the identical edits of two fixes only if no other comes between them.
+func joinInsertions(edits []analysis.TextEdit) []analysis.TextEdit {
+	edits = slices.Clone(edits)
+	for i, edit := range edits {
+		edits[i].End = max(edit.Pos, edit.End)
+	}
+	slices.SortStableFunc(edits, func(a, b analysis.TextEdit) int { return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End)) })
+	var joined []analysis.TextEdit
+	for _, edit := range edits {
+		if last := len(joined) - 1; last >= 0 && joined[last].Pos == edit.End {
+			joined[last].NewText = slices.Concat(joined[last].NewText, edit.NewText)
+		} else {
+			joined = append(joined, edit)
+		}
+	}
+	return joined
 }

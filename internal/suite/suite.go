@@ -12,9 +12,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/source"
 )
 
@@ -39,26 +38,24 @@ type Suite struct {
 	Rules  []Rule             // in order of priority
 	Source *analysis.Analyzer // its result is a *source.Package
 	Model  *analysis.Analyzer // its result is a *site.Package
-	Judge  *analysis.Analyzer // its result is a []Finding: all that the rules report
+	Judge  *analysis.Analyzer // its result is a []Finding: all that the rules report. It adds their faults to the model's
 
 	settings func() Settings
 	passes   []Rule // the rules as their packages make them
+
+	mu     sync.Mutex
+	setups map[origin]*setup
 }
 
 // New returns a suite. It asks for the settings once, on first use, which under go vet is after flags are parsed.
 func New(settings func() Settings) *Suite {
-	s := &Suite{settings: sync.OnceValue(settings)}
-	known := catalog.New(catalog.File{})
-	s.Source = source.New(func() source.Options {
-		return source.Options{Tests: s.settings().Tests, Standard: s.settings().Standard}
-	})
-	s.Model = model.New(s.Source, func() model.Options {
-		return model.Options{Catalog: known, Strict: s.settings().Strict, Pace: site.DefaultPace}
-	})
+	s := &Suite{settings: sync.OnceValue(settings), setups: map[origin]*setup{}}
+	s.Source = s.perSetup(source.New(nil), func(u *setup) *analysis.Analyzer { return u.source })
+	s.Model = s.perSetup(model.New(s.Source, nil), func(u *setup) *analysis.Analyzer { return u.model })
 	s.Judge = &analysis.Analyzer{
 		Name:       "retryjudge",
 		Doc:        "run retrylint's rules, and settle what each reports",
-		Requires:   []*analysis.Analyzer{s.Source},
+		Requires:   []*analysis.Analyzer{s.Source, s.Model},
 		ResultType: reflect.TypeFor[[]Finding](),
 		Run:        func(pass *analysis.Pass) (any, error) { return s.judge(pass) },
 	}
@@ -73,6 +70,7 @@ func New(settings func() Settings) *Suite {
 		rule.Analyzer = s.share(rule.Name, rule.Analyzer.Doc)
 		s.Rules = append(s.Rules, rule)
 	}
+	s.Rules = append(s.Rules, Rule{Name: directive.Rule, Analyzer: s.share(directive.Rule, directive.Doc)})
 	return s
 }
 
@@ -100,15 +98,4 @@ func (s *Suite) share(name, doc string) *analysis.Analyzer {
 			return nil, nil
 		},
 	}
-}
-
-// Fingerprint checks the settings, and returns a hash of all that they make a
-// run in dir depend on. Drivers that cache put it in their keys.
-func (s *Suite) Fingerprint(dir string) (string, error) {
-	return "0000000000000000", nil
-}
-
-// Check returns what is wrong with the settings of the packages in the given directories.
-func (s *Suite) Check(dirs ...string) error {
-	return nil
 }

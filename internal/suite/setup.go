@@ -1,0 +1,157 @@
+package suite
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/config"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/source"
+	"github.com/retrylint/retrylint/internal/spelling"
+)
+
+// A setup is one configuration, with the driver's settings laid over it, and the analyzers that obey it.
+type setup struct {
+	*config.Config
+	source, model *analysis.Analyzer
+}
+
+// An origin names the files that a setup is read from. Either may be empty.
+type origin struct{ config, policy string }
+
+// setupOf returns the setup of a package. No file is searched for a
+// dependency: under go vet that would find one that its authors wrote.
+func (s *Suite) setupOf(pass *analysis.Pass) (*setup, error) {
+	if s.searches() && !source.IsOwn(pass, s.settings().Standard) {
+		return s.load(origin{})
+	}
+	return s.setupIn(describeFiles(pass.Fset, pass.Files).dir())
+}
+
+func (s *Suite) searches() bool { return s.settings().Config == "" && len(s.settings().Inline) == 0 }
+
+func (s *Suite) setupIn(dir string) (*setup, error) {
+	if !s.searches() {
+		return s.load(origin{s.settings().Config, s.settings().Policy})
+	}
+	file, err := config.Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	return s.load(origin{file, s.settings().Policy})
+}
+
+func (s *Suite) load(from origin) (*setup, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if u := s.setups[from]; u != nil {
+		return u, nil
+	}
+	settings, names := s.settings(), s.names()
+	for _, name := range slices.Sorted(maps.Keys(settings.Rules)) {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("unknown rule %q%s", name, spelling.Hint(name, names))
+		}
+	}
+	c, err := config.Load(config.Source{File: from.config, Inline: settings.Inline, Policy: from.policy, Rules: names})
+	if err != nil {
+		return nil, err
+	}
+	c.Strict, c.Tests, c.Generated = c.Strict || settings.Strict, c.Tests || settings.Tests, c.Generated || settings.Generated
+	maps.Copy(c.Rules, settings.Rules)
+	for _, rule := range s.Rules {
+		if _, chosen := c.Rules[rule.Name]; !chosen {
+			c.Rules[rule.Name] = c.Strict || !rule.Strict
+		}
+	}
+	options := model.Options{Catalog: c.Catalog, Strict: c.Strict, Pace: c.Policy.Pace(), Failures: c.Policy.Failures()}
+	s.setups[from] = &setup{
+		Config: c,
+		source: source.New(func() source.Options { return source.Options{Tests: c.Tests, Standard: settings.Standard} }),
+		model:  model.New(s.Source, func() model.Options { return options }),
+	}
+	return s.setups[from], nil
+}
+
+func (s *Suite) names() []string {
+	var names []string
+	for _, rule := range s.Rules {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// perSetup makes an analyzer hand each package to its counterpart in that package's setup.
+func (s *Suite) perSetup(a *analysis.Analyzer, counterpart func(*setup) *analysis.Analyzer) *analysis.Analyzer {
+	a.Run = func(pass *analysis.Pass) (any, error) {
+		u, err := s.setupOf(pass)
+		if err != nil {
+			return nil, err
+		}
+		return counterpart(u).Run(pass)
+	}
+	return a
+}
+
+func (u *setup) reports(f *file) bool {
+	return f != nil && (u.Tests || !f.test) && (u.Generated || !f.generated) && !u.Excludes(f.name)
+}
+
+// Reports reports whether the findings in a file of the user's are shown.
+func (s *Suite) Reports(fset *token.FileSet, file *ast.File) bool {
+	files := describeFiles(fset, []*ast.File{file})
+	u, err := s.setupIn(files.dir())
+	return err == nil && u.reports(files[0])
+}
+
+// On reports whether a rule runs on the package in a folder.
+func (s *Suite) On(rule, dir string) bool {
+	u, err := s.setupIn(dir)
+	return err == nil && u.Rules[rule]
+}
+
+// Check returns what is wrong with the settings of the packages in the given folders.
+func (s *Suite) Check(dirs ...string) error {
+	for _, dir := range dirs {
+		if _, err := s.setupIn(dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WantsTests reports whether test files are reported for any package in the given folders.
+func (s *Suite) WantsTests(dirs ...string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		u, err := s.setupIn(dir)
+		return err == nil && u.Tests
+	})
+}
+
+// Fingerprint checks the configuration and the policy of every package that the go
+// command can reach from dir, and returns their hash. Drivers that cache put it in their keys.
+func (s *Suite) Fingerprint(dir string) (string, error) {
+	dirs := []string{dir}
+	if s.searches() {
+		dirs = config.Configured(dir)
+	}
+	hash, seen := sha256.New(), map[*setup]bool{}
+	for _, dir := range dirs {
+		u, err := s.setupIn(dir)
+		if err != nil {
+			return "", err
+		}
+		if !seen[u] {
+			seen[u] = true
+			hash.Write(u.Digest)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
