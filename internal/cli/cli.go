@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/term"
@@ -52,6 +51,8 @@ func (c *command) dispatch(ctx context.Context, args []string) (code int, err er
 		switch args[0] {
 		case "explain":
 			return exitClean, c.explain(args[1:])
+		case "baseline":
+			return c.baseline(ctx, args[1:])
 		case "help":
 			args = []string{"-help"}
 		}
@@ -71,10 +72,7 @@ func (c *command) say(format string, args ...any) {
 
 func (c *command) sayProblems(problems []load.Problem) {
 	for _, p := range problems {
-		message := p.Message
-		if p.Pos != "" {
-			message = strings.TrimPrefix(p.Pos, c.dir+string(filepath.Separator)) + ": " + message
-		}
+		message := report.Describe(p, c.dir)
 		if p.Warning {
 			message = "warning: " + message
 		}

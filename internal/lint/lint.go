@@ -20,13 +20,22 @@ type Result struct {
 	Findings []finding.Finding // sorted
 	Sites    []Site            // sorted
 	Problems []load.Problem    // the program's, and those of the analysis
+	Scopes   []load.Scope      // what was looked at
+	Offers   []Offer           // the findings that have a fix, which Add leaves out
+}
+
+// An Offer is a finding that has a fix, with the form in which the suite gave it.
+type Offer struct {
+	finding.Finding
+	Raw suite.Finding
+	In  *packages.Package
 }
 
 // A Site is a retry site with its place.
 type Site struct {
 	*site.Site
 	Span    finding.Span
-	Package *packages.Package
+	Package string // the import path
 }
 
 // Failed reports whether some of the code that was asked for could not be analyzed.
@@ -34,12 +43,23 @@ func (r *Result) Failed() bool {
 	return slices.ContainsFunc(r.Problems, func(p load.Problem) bool { return !p.Warning })
 }
 
+// Covers reports whether the result holds all the findings of the package with that import path.
+func (r *Result) Covers(importPath string) bool {
+	return slices.ContainsFunc(r.Scopes, func(scope load.Scope) bool { return scope.Covers(importPath) })
+}
+
 // Add adds another result to r.
 func (r *Result) Add(other *Result) {
-	r.Findings = finding.Sort(append(r.Findings, other.Findings...))
+	r.Findings = append(r.Findings, other.Findings...)
 	r.Sites = append(r.Sites, other.Sites...)
-	slices.SortStableFunc(r.Sites, func(a, b Site) int { return finding.ComparePositions(a.Span.Start, b.Span.Start) })
 	r.Problems = append(r.Problems, other.Problems...)
+	r.Scopes = append(r.Scopes, other.Scopes...)
+	r.sort()
+}
+
+func (r *Result) sort() {
+	r.Findings = finding.Sort(r.Findings)
+	slices.SortStableFunc(r.Sites, func(a, b Site) int { return finding.ComparePositions(a.Span.Start, b.Span.Start) })
 }
 
 // Run applies the suite to the packages that compile.
@@ -49,7 +69,7 @@ func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Problems: program.Problems()}
+	result := &Result{Problems: program.Problems(), Scopes: []load.Scope{program.Scope()}}
 	for action := range graph.All() {
 		if action.Err != nil && !slices.ContainsFunc(action.Deps, func(dep *checker.Action) bool { return dep.Err != nil }) {
 			result.Problems = append(result.Problems, load.Problem{
@@ -68,18 +88,21 @@ func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 			result.addModel(code, pkg, outcome)
 		case []suite.Finding:
 			for _, f := range outcome {
-				result.Findings = append(result.Findings, code.finding(pkg, f, sites[pkg]))
+				found := code.finding(pkg, f, sites[pkg])
+				result.Findings = append(result.Findings, found)
+				if len(found.Fixes) > 0 {
+					result.Offers = append(result.Offers, Offer{found, f, pkg})
+				}
 			}
 		}
 	}
-	sorted := &Result{}
-	sorted.Add(result)
-	return sorted, nil
+	result.sort()
+	return result, nil
 }
 
 func (r *Result) addModel(code *index, pkg *packages.Package, described *site.Package) {
 	for _, s := range described.Sites {
-		r.Sites = append(r.Sites, Site{Site: s, Span: code.span(s.Stmt.Pos(), s.Stmt.End()), Package: pkg})
+		r.Sites = append(r.Sites, Site{Site: s, Span: code.span(s.Stmt.Pos(), s.Stmt.End()), Package: pkg.PkgPath})
 	}
 	for _, fault := range described.Faults {
 		problem := load.Problem{Warning: true, Message: FaultMessage(pkg.PkgPath, fault)}

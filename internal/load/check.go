@@ -35,10 +35,12 @@ func (p *Program) check(roots []*packages.Package) {
 			visit(imported.ID)
 		}
 	}
-	isRoot := map[string]bool{}
 	for _, root := range roots {
-		isRoot[root.ID] = true
 		visit(root.ID)
+	}
+	named := map[string]bool{}
+	for _, root := range p.listing.roots {
+		named[root.ID] = true
 	}
 
 	var group sync.WaitGroup
@@ -51,7 +53,7 @@ func (p *Program) check(roots []*packages.Package) {
 				}
 			}
 			cores <- struct{}{}
-			p.checkUnit(u, isRoot[u.listed.ID] || p.own(u.listed))
+			p.checkUnit(u, named[u.listed.ID] || p.own(u.listed))
 			<-cores
 		})
 	}
@@ -121,6 +123,11 @@ func (p *Program) parse(pkg *packages.Package, whole bool) (files []*ast.File, r
 			pkg.Errors = append(pkg.Errors, packages.Error{Msg: err.Error(), Kind: packages.ParseError})
 			continue
 		}
+		if whole {
+			p.textsMu.Lock()
+			p.texts[name] = text
+			p.textsMu.Unlock()
+		}
 		mode := parser.SkipObjectResolution
 		if whole || !standard && bytes.Contains(text, []byte("retrylint:")) {
 			mode |= parser.ParseComments
@@ -156,7 +163,10 @@ func prune(file *ast.File) (left bool) {
 
 // ReadFile returns a file's content as the program sees it.
 func (p *Program) ReadFile(name string) ([]byte, error) {
-	if text, ok := p.edited[name]; ok {
+	p.textsMu.Lock()
+	text, ok := p.texts[name]
+	p.textsMu.Unlock()
+	if ok {
 		return text, nil
 	}
 	return os.ReadFile(name)

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -21,8 +22,10 @@ type Program struct {
 	Roots []*packages.Package // those that the patterns name; a file is in only one of them
 
 	listing *Listing
-	units   map[string]*unit  // by package ID
-	edited  map[string][]byte // content that stands in for a file's
+	units   map[string]*unit // by package ID
+
+	textsMu sync.Mutex
+	texts   map[string][]byte // the user's files as they were parsed, or as they are edited
 }
 
 // A unit is a package as the go command lists it, and the outcome of checking it.
@@ -34,7 +37,7 @@ type unit struct {
 
 // Check parses and type-checks the packages. What is wrong with them is left to [Program.Problems].
 func (l *Listing) Check() *Program {
-	p := &Program{Fset: token.NewFileSet(), listing: l, units: map[string]*unit{}}
+	p := &Program{Fset: token.NewFileSet(), listing: l, units: map[string]*unit{}, texts: map[string][]byte{}}
 	p.add(l.roots)
 	p.check(l.roots)
 	return p

@@ -4,8 +4,10 @@ package report
 import (
 	"go/token"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -17,13 +19,12 @@ import (
 type Report struct {
 	Findings []finding.Finding
 	Problems []load.Problem
-	Rules    []*analysis.Analyzer // those that are on
+	Rules    []*analysis.Analyzer // all of them, on or off
 	Version  string
 
-	Dir      string // the working directory, from which people read paths
-	Root     string // the repository's root, from which code hosts read them
-	Color    bool
-	ReadFile func(name string) ([]byte, error)
+	Dir   string // the working directory, from which people read paths
+	Root  string // the repository's root, from which code hosts read them
+	Color bool
 
 	lines map[string][]string
 }
@@ -33,8 +34,10 @@ type Format func(*Report, io.Writer) error
 
 // Formats holds the formats by name.
 var Formats = map[string]Format{
-	"text": (*Report).text,
-	"json": (*Report).json,
+	"text":   (*Report).text,
+	"json":   (*Report).json,
+	"sarif":  (*Report).sarif,
+	"github": (*Report).github,
 }
 
 // Relative returns a file's path from a directory, where there is one.
@@ -49,7 +52,7 @@ func Relative(dir, file string) string {
 func (r *Report) line(pos token.Position) string {
 	lines, ok := r.lines[pos.Filename]
 	if !ok {
-		content, _ := r.ReadFile(pos.Filename) // a //line directive may name a file that is not there
+		content, _ := os.ReadFile(pos.Filename) // a //line directive may name a file that is not there
 		lines = strings.Split(string(content), "\n")
 		if r.lines == nil {
 			r.lines = map[string][]string{}
@@ -60,4 +63,11 @@ func (r *Report) line(pos token.Position) string {
 		return ""
 	}
 	return strings.TrimSuffix(lines[pos.Line-1], "\r")
+}
+
+// column returns a position's column in characters, as code hosts count it, where Go counts bytes.
+func (r *Report) column(pos token.Position) int {
+	line := r.line(pos)
+	before := line[:min(max(pos.Column-1, 0), len(line))]
+	return utf8.RuneCountInString(strings.TrimPrefix(before, "\uFEFF")) + 1
 }

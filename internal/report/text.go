@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"github.com/retrylint/retrylint/internal/load"
 )
 
 const (
@@ -48,4 +50,12 @@ func Printable(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Describe returns a problem as one message, with its path from dir.
+func Describe(p load.Problem, dir string) string {
+	if p.Pos == "" {
+		return p.Message
+	}
+	return Relative(dir, p.Pos) + ": " + p.Message
 }
