@@ -13,8 +13,12 @@ import (
 	"os"
 
 	"github.com/retrylint/retrylint/internal/cli"
+	"github.com/retrylint/retrylint/internal/vet"
 )
 
 func main() {
+	if vet.Invoked(os.Args[1:]) {
+		vet.Main()
+	}
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/retrylint/retrylint/internal/lint"
 	"github.com/retrylint/retrylint/internal/load"
@@ -29,14 +28,12 @@ func (c *command) analyze(ctx context.Context, r *request, work analysis) (*lint
 		}
 		total.Add(result)
 	}
-	c.sayProblems(slices.Compact(total.Problems))
+	c.sayProblems(total.Problems)
 	return total, nil
 }
 
 func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings suite.Settings, work analysis) (*lint.Result, error) {
-	done := c.progress("listing packages")
-	listing, err := query.List(ctx)
-	done()
+	listing, err := c.list(ctx, query)
 	if err != nil {
 		return nil, err
 	}
@@ -45,6 +42,17 @@ func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings s
 	if err := s.Check(listing.Dirs()...); err != nil {
 		return nil, err
 	}
+	if !query.Tests && s.WantsTests(listing.Dirs()...) {
+		query.Tests = true
+		if listing, err = c.list(ctx, query); err != nil {
+			return nil, err
+		}
+	}
 	defer c.progress("analyzing " + count(len(listing.Dirs()), "package"))()
 	return work(listing.Check(), s)
+}
+
+func (c *command) list(ctx context.Context, query load.Query) (*load.Listing, error) {
+	defer c.progress("listing packages")()
+	return query.List(ctx)
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/policy/policycmd"
 	"github.com/retrylint/retrylint/internal/report"
 )
 
@@ -53,6 +54,10 @@ func (c *command) dispatch(ctx context.Context, args []string) (code int, err er
 			return exitClean, c.explain(args[1:])
 		case "baseline":
 			return c.baseline(ctx, args[1:])
+		case "sites":
+			return c.sites(ctx, args[1:])
+		case "policy":
+			return policycmd.Run(args[1:], c.stdout, c.stderr), nil
 		case "help":
 			args = []string{"-help"}
 		}

@@ -17,7 +17,6 @@ import (
 type index struct {
 	program   *load.Program
 	functions func() map[string]ast.Node // those with a body, by symbol: "example.com/shop.Client.do"
-	contents  map[string][]byte
 }
 
 func newIndex(program *load.Program) *index {
@@ -34,36 +33,35 @@ func newIndex(program *load.Program) *index {
 		}
 		return bySymbol
 	})
-	return &index{program: program, functions: functions, contents: map[string][]byte{}}
+	return &index{program: program, functions: functions}
 }
 
 func (x *index) span(pos, end token.Pos) finding.Span {
 	return finding.Span{Start: x.program.Fset.Position(pos), End: x.program.Fset.Position(cmp.Or(end, pos))}
 }
 
-// text returns a node's source, or nothing if its file has since been cut short.
+// text returns the source of a node of the user's own code.
 func (x *index) text(node ast.Node) []byte {
 	file := x.program.Fset.File(node.Pos())
-	content, ok := x.contents[file.Name()]
-	if !ok {
-		content, _ = x.program.ReadFile(file.Name())
-		x.contents[file.Name()] = content
-	}
-	if file.Offset(node.End()) > len(content) {
-		return nil
-	}
+	content, _ := x.program.ReadFile(file.Name()) // the program holds such files in memory
 	return content[file.Offset(node.Pos()):file.Offset(node.End())]
 }
 
-// enclosing returns the nodes around a position, from the inside out.
-func enclosing(pkg *packages.Package, pos token.Pos) []ast.Node {
+func fileAt(pkg *packages.Package, pos token.Pos) *ast.File {
 	for _, file := range pkg.Syntax {
 		if file.FileStart <= pos && pos < file.FileEnd {
-			path, _ := astutil.PathEnclosingInterval(file, pos, pos)
-			return path
+			return file
 		}
 	}
 	return nil
+}
+
+// enclosing returns the nodes around a position, from the inside out.
+func enclosing(pkg *packages.Package, pos token.Pos) (path []ast.Node) {
+	if file := fileAt(pkg, pos); file != nil {
+		path, _ = astutil.PathEnclosingInterval(file, pos, pos)
+	}
+	return path
 }
 
 // statement returns the innermost statement or declaration at a position, or nil.

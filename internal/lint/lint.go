@@ -18,7 +18,7 @@ import (
 // A Result is the outcome of one analysis.
 type Result struct {
 	Findings []finding.Finding // sorted
-	Sites    []Site            // sorted
+	Sites    []Site            // sorted; only those in files that are reported
 	Problems []load.Problem    // the program's, and those of the analysis
 	Scopes   []load.Scope      // what was looked at
 	Offers   []Offer           // the findings that have a fix, which Add leaves out
@@ -85,7 +85,7 @@ func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 		switch outcome := action.Result.(type) {
 		case *site.Package:
 			sites[pkg] = outcome.Sites
-			result.addModel(code, pkg, outcome)
+			result.addModel(code, s, pkg, outcome)
 		case []suite.Finding:
 			for _, f := range outcome {
 				found := code.finding(pkg, f, sites[pkg])
@@ -100,9 +100,11 @@ func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 	return result, nil
 }
 
-func (r *Result) addModel(code *index, pkg *packages.Package, described *site.Package) {
-	for _, s := range described.Sites {
-		r.Sites = append(r.Sites, Site{Site: s, Span: code.span(s.Stmt.Pos(), s.Stmt.End()), Package: pkg.PkgPath})
+func (r *Result) addModel(code *index, s *suite.Suite, pkg *packages.Package, described *site.Package) {
+	for _, found := range described.Sites {
+		if file := fileAt(pkg, found.Stmt.Pos()); file != nil && s.Reports(pkg.Fset, file) {
+			r.Sites = append(r.Sites, Site{Site: found, Span: code.span(found.Stmt.Pos(), found.Stmt.End()), Package: pkg.PkgPath})
+		}
 	}
 	for _, fault := range described.Faults {
 		problem := load.Problem{Warning: true, Message: FaultMessage(pkg.PkgPath, fault)}
@@ -111,13 +113,4 @@ func (r *Result) addModel(code *index, pkg *packages.Package, described *site.Pa
 		}
 		r.Problems = append(r.Problems, problem)
 	}
-}
-
-// FaultMessage tells the user that the model failed on some of a package's code.
-func FaultMessage(importPath string, fault site.Fault) string {
-	what := fault.Func
-	if what == "" {
-		what = importPath
-	}
-	return fmt.Sprintf("%s was not analyzed because of a bug in retrylint: %s", what, fault.Cause)
 }

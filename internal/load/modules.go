@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -15,7 +16,7 @@ import (
 // since the go command sees one module or workspace at a time. A tree that is
 // in no module, such as the root of many, stands for the modules below it.
 func (q Query) Split(ctx context.Context) ([]Query, error) {
-	home := ModuleRoot(q.Dir)
+	home := moduleRoot(q.Dir)
 	var queries []Query
 	add := func(dir, pattern string) {
 		i := slices.IndexFunc(queries, func(other Query) bool { return other.Dir == dir })
@@ -39,7 +40,7 @@ func (q Query) Split(ctx context.Context) ([]Query, error) {
 	for _, pattern := range q.Patterns {
 		tree, isTree := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
 		dir := absolute(q.Dir, tree)
-		switch root := ModuleRoot(dir); {
+		switch root := moduleRoot(dir); {
 		case !isDirectory(pattern) || root == home && (root != "" || !isTree):
 			add(q.Dir, pattern)
 		case root != "":
@@ -60,8 +61,11 @@ func (q Query) Split(ctx context.Context) ([]Query, error) {
 	return queries, nil
 }
 
-// ModuleRoot returns the nearest directory at or above dir that holds a go.mod, or "".
-func ModuleRoot(dir string) string {
+// Home returns the root of the module that dir is in, or else dir.
+func Home(dir string) string { return cmp.Or(moduleRoot(dir), dir) }
+
+// moduleRoot returns the nearest directory at or above dir that holds a go.mod, or "".
+func moduleRoot(dir string) string {
 	for {
 		if info, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil && !info.IsDir() {
 			return dir

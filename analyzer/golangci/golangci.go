@@ -1,0 +1,72 @@
+// Package golangci registers retrylint as a module plugin of golangci-lint.
+//
+// Import it for that effect, as .custom-gcl.yml does. The plugin's settings are
+// those of .retrylint.yml; with none, each package's file is used.
+package golangci
+
+import (
+	"fmt"
+	"go/token"
+	"os"
+
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/lint"
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/suite"
+)
+
+func init() {
+	register.Plugin("retrylint", func(raw any) (register.LinterPlugin, error) {
+		inline, ok := raw.(map[string]any)
+		if raw != nil && !ok {
+			return nil, fmt.Errorf("retrylint: the settings must be a mapping, not %v", raw)
+		}
+		return plugin{suite.Settings{Inline: inline}}, nil
+	})
+}
+
+type plugin struct{ settings suite.Settings }
+
+func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
+
+func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	s := suite.New(func() suite.Settings { return p.settings })
+	fingerprint, err := s.Fingerprint(load.Home(dir))
+	if err != nil {
+		return nil, err
+	}
+	// golangci-lint keys its cache on the names of the analyzers that it is given, and not on the files that they read.
+	s.Model.Name += fingerprint
+
+	analyzers := s.Analyzers()
+	for _, a := range analyzers {
+		// golangci-lint would make an issue of each step of a call chain.
+		lint.Reword(a, func(d *analysis.Diagnostic) { d.Related = nil })
+	}
+	return append(analyzers, s.Model, faults(s)), nil
+}
+
+// faults reports the model's faults as issues, since golangci-lint discards all other output of a linter.
+func faults(s *suite.Suite) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:     "fault",
+		Doc:      "report code on which retrylint itself failed",
+		Requires: []*analysis.Analyzer{s.Model, s.Judge},
+		Run: func(pass *analysis.Pass) (any, error) {
+			for _, fault := range pass.ResultOf[s.Model].(*site.Package).Faults {
+				if fault.Pos == token.NoPos {
+					fault.Pos = pass.Files[0].Package
+				}
+				pass.Reportf(fault.Pos, "%s", lint.FaultMessage(pass.Pkg.Path(), fault))
+			}
+			return nil, nil
+		},
+	}
+}

@@ -1,0 +1,106 @@
+package vet
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/retrylint/retrylint/internal/suite"
+)
+
+// factsFile is where the facts of a run that is not to be cached lie, in the directory that stands for their file.
+const factsFile = "facts"
+
+// prepare checks the settings for the package that the go command describes in
+// the named file, and keeps the run out of the cache where that would mislead.
+//
+// The go command caches a run if it can read the facts that the run writes. Given
+// a directory in their place, it caches nothing, and still hands its name to importers.
+func prepare(name string, s *suite.Suite, settings *suite.Settings) error {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	var unit unitchecker.Config
+	if err := json.Unmarshal(text, &unit); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+
+	// Of a file that a flag names, the cache's key holds only the name.
+	uncached := isOwn(&unit) && (settings.Config != "" || settings.Policy != "" || hidesFindings(&unit))
+	if err := checkSettings(&unit, s, settings); err != nil {
+		return err
+	}
+	for path, facts := range unit.PackageVetx {
+		if info, err := os.Stat(facts); err == nil && info.IsDir() {
+			// The key of this run lacks the hash of those facts.
+			unit.PackageVetx[path], uncached = filepath.Join(facts, factsFile), true
+		}
+	}
+	if !uncached || unit.VetxOutput == "" {
+		return nil
+	}
+	if err := os.Mkdir(unit.VetxOutput, 0o777); err != nil {
+		return err
+	}
+	unit.VetxOutput = filepath.Join(unit.VetxOutput, factsFile)
+	if unit.VetxOnly {
+		unit.Stdout = "" // an empty one would replace the cached findings of the same package
+	}
+	if text, err = json.Marshal(unit); err != nil {
+		return err
+	}
+	return os.WriteFile(name, text, 0o666)
+}
+
+func checkSettings(unit *unitchecker.Config, s *suite.Suite, settings *suite.Settings) error {
+	if !isOwn(unit) {
+		// A mistake is then told of once for each of the user's packages, and not for each dependency.
+		settings.Config, settings.Policy = "", ""
+		return nil
+	}
+	for _, path := range []string{settings.Config, settings.Policy} {
+		if path != "" && !filepath.IsAbs(path) {
+			return fmt.Errorf("go vet runs retrylint in each package's directory, so %s must be an absolute path", path)
+		}
+	}
+	return s.Check(unit.Dir)
+}
+
+func isOwn(unit *unitchecker.Config) bool {
+	if unit.Module != nil {
+		return unit.Module.Version == ""
+	}
+	return !unit.Standard[unit.ImportPath] && unit.ModuleVersion == "" //nolint:staticcheck // Go 1.26 sets only the deprecated field
+}
+
+// hidesFindings reports whether caching this run would hide the package's
+// findings from a later one. The key does not say whether a package was asked
+// for or only imported, unless its own test files make the two differ.
+func hidesFindings(unit *unitchecker.Config) bool {
+	if !unit.VetxOnly || len(unit.GoFiles) == 0 {
+		return false
+	}
+	entries, _ := os.ReadDir(unit.Dir) // in doubt, nothing is cached
+	name := packageName(unit.GoFiles[0])
+	return !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		file := filepath.Join(unit.Dir, entry.Name())
+		return strings.HasSuffix(file, "_test.go") && !strings.ContainsAny(entry.Name()[:1], "._") &&
+			!slices.Contains(unit.IgnoredFiles, file) && !slices.Contains(unit.GoFiles, file) && packageName(file) == name
+	})
+}
+
+func packageName(file string) string {
+	tree, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.PackageClauseOnly)
+	if err != nil {
+		return ""
+	}
+	return tree.Name.Name
+}

@@ -1,0 +1,101 @@
+// Package vet speaks the protocol of go vet -vettool, and makes up for what its cache would lose.
+package vet
+
+import (
+	"crypto/sha256"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/retrylint/retrylint/internal/lint"
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/option"
+	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/suite"
+)
+
+// Invoked reports whether the arguments come from the go command.
+func Invoked(args []string) bool {
+	return slices.Equal(args, []string{"-V=full"}) || slices.Equal(args, []string{"-flags"}) || hasUnit(args)
+}
+
+func hasUnit(args []string) bool {
+	return len(args) > 0 && filepath.Base(args[len(args)-1]) == "vet.cfg"
+}
+
+// Main answers the go command, and exits.
+func Main() {
+	var settings suite.Settings
+	s := suite.New(func() suite.Settings { return settings })
+	if os.Args[1] == "-V=full" {
+		exitOn(printVersion(s))
+		os.Exit(0)
+	}
+
+	option.Define(flag.CommandLine, &settings)
+	if last := len(os.Args) - 1; hasUnit(os.Args) {
+		// The driver has no hook between parsing the flags and reading the unit, so a last flag serves as one.
+		flag.Func("unit", "", func(name string) error {
+			settings.Rules = option.Rules(flag.CommandLine, s.Rules)
+			exitOn(prepare(name, s, &settings))
+			return nil
+		})
+		os.Args = slices.Insert(os.Args, last, "-unit="+os.Args[last])
+	}
+	warnOfFaults(s)
+	analyzers := s.Analyzers()
+	for _, a := range analyzers {
+		// go vet does not print the name of the rule.
+		lint.Reword(a, func(d *analysis.Diagnostic) { d.Message = a.Name + ": " + d.Message })
+	}
+	unitchecker.Main(analyzers...)
+}
+
+func exitOn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "retrylint:", err)
+		os.Exit(1)
+	}
+}
+
+// printVersion prints the line that the go command puts in its cache keys. It is
+// asked for on every run, and so is the place to find fault with the configuration.
+//
+// The module's directory is part of it, because a package is read whole in its own module
+// and not in another, and because with -trimpath two checkouts would share their findings' paths.
+func printVersion(s *suite.Suite) error {
+	dir, dirErr := os.Getwd()
+	name, nameErr := os.Executable()
+	if err := errors.Join(dirErr, nameErr); err != nil {
+		return err
+	}
+	dir = load.Home(dir)
+	settings, err := s.Fingerprint(dir)
+	if err != nil {
+		return err
+	}
+	binary, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Printf("retrylint version devel buildID=%x\n", sha256.Sum256(append(binary, settings+dir...)))
+	return err
+}
+
+// warnOfFaults tells of the model's faults on standard error, which go vet passes on without failing.
+func warnOfFaults(s *suite.Suite) {
+	judge := s.Judge.Run
+	s.Judge.Run = func(pass *analysis.Pass) (any, error) {
+		findings, err := judge(pass)
+		for _, fault := range pass.ResultOf[s.Model].(*site.Package).Faults {
+			fmt.Fprintln(os.Stderr, "retrylint: warning:", lint.FaultMessage(pass.Pkg.Path(), fault))
+		}
+		return findings, err
+	}
+}
