@@ -120,7 +120,7 @@ libraries:
 
   - name: avast/retry-go v3
     module: github.com/avast/retry-go
-    packages: [github.com/avast/retry-go, github.com/avast/retry-go/v3]
+    packages: [github.com/avast/retry-go]
     reach: pure
     retry:
       <<: *avast4
@@ -282,7 +282,7 @@ libraries:
         - {names: [Builder.WithMaxAttempts], sets: {attempts: $1}, zero: forever, negative: forever}
         - {names: [Builder.WithMaxDuration], sets: {elapsed: $1}}
         - {names: [Builder.WithBudget], sets: {elapsed: "?"}}
-        - {names: [Builder.WithDelay], sets: {delay: $1, growth: constant}}
+        - {names: ["*Builder.WithDelay"], sets: {delay: $1, growth: constant}}
         - {names: [Builder.WithBackoff], sets: {delay: $1, maxDelay: $2, growth: exponential, factor: "2"}}
         - {names: [Builder.WithBackoffFactor], sets: {delay: $1, maxDelay: $2, growth: exponential, factor: $3}}
         - {names: [Builder.WithRandomDelay], sets: {delay: $2, growth: constant, jitter: "true"}}

@@ -1,4 +1,4 @@
-# General-purpose clients that can be set up to retry.
+# General-purpose clients.
 libraries:
   - name: hashicorp/go-retryablehttp
     module: github.com/hashicorp/go-retryablehttp
@@ -61,3 +61,69 @@ libraries:
         - names: [Request.Get, Request.Head, Request.Options, Request.Post, Request.Put, Request.Patch, Request.Delete, Request.Execute, Request.Send]
           protocol: request
       on: [timeout, reset, refused]
+
+  - name: resty v3
+    module: resty.dev/v3
+    packages: [resty.dev/v3]
+    versions: {from: v3.0.0-rc.1}
+    reach: pure
+    calls: *resty
+    retry: &resty3
+      defaults: {retries: "0", delay: 100ms, growth: exponential, factor: "2", maxDelay: 2s, jitter: "true", retryAfter: "true", safeMethods: "true"}
+      options:
+        - {names: [Client.SetRetryCount, Request.SetRetryCount], sets: {retries: $1}}
+        - {names: [Client.SetRetryWaitTime, Request.SetRetryWaitTime], sets: {delay: $1}}
+        - {names: [Client.SetRetryMaxWaitTime, Request.SetRetryMaxWaitTime], sets: {maxDelay: $1}}
+        - {names: ["*.SetRetry*Strategy"], sets: {delay: "?", growth: "?", jitter: "?"}}
+        - {names: ["*.Set*AllowNonIdempotent*"], sets: {anyMethod: $1}}
+        - {names: ["*.AddRetryConditions", Request.SetRetryConditions], sets: {retryIf: $1}, adds: true}
+        - {names: [Client.SetContext, Request.SetContext, Request.WithContext], sets: {context: $1}}
+      runners: *restyRunners
+      on: [timeout]
+
+  - name: resty v3, betas
+    module: resty.dev/v3
+    packages: [resty.dev/v3]
+    versions: {before: v3.0.0-rc.1}
+    reach: pure
+    calls: *resty
+    retry:
+      <<: *resty3
+      on: [timeout, "429", "500", "502", "503", "504"]
+
+  - name: fasthttp
+    module: github.com/valyala/fasthttp
+    packages: [github.com/valyala/fasthttp]
+    reach: pure
+    calls:
+      - {names: [Get*, "*Client.Get*"], reach: remote, effect: read}
+      - {names: [Do*, Post, "*Client.Do*", "*Client.Post"], reach: remote}
+      - {names: [Dial*], reach: remote, effect: probe}
+    errors:
+      - {names: [ErrTimeout], matches: [timeout]}
+      - {names: [ErrConnectionClosed], matches: [reset]}
+      - {names: [ErrDialTimeout, ErrNoFreeConns], matches: [refused]}
+
+  - name: WebSocket clients
+    module: github.com/gorilla/websocket
+    packages: [github.com/gorilla/websocket, github.com/coder/websocket/..., golang.org/x/net/websocket]
+    reach: remote
+    calls:
+      - {names: [Dial*, Dialer.Dial*, Conn.Ping], effect: probe}
+
+  - name: golang.org/x/oauth2
+    module: golang.org/x/oauth2
+    packages: [golang.org/x/oauth2/...]
+    reach: remote
+    calls:
+      - {names: ["*.Token", Config.Exchange], effect: read}
+      - {names: ["*FromJSON*"], reach: pure}
+
+  - name: golang.org/x/crypto/ssh
+    module: golang.org/x/crypto
+    packages: [golang.org/x/crypto/ssh]
+    reach: remote
+    calls:
+      - {names: [Dial, NewClientConn, Client.Dial*], effect: probe}
+      - {names: [Session.Run, Session.Start, Session.Wait, Session.*Output], effect: blunt}
+      - {names: [Parse*, Marshal*, NewSigner*, NewPublicKey], reach: pure}

@@ -48,3 +48,17 @@ libraries:
     reach: pure
     calls:
       - {names: [New, Must, Generate, MustGenerate], effect: fresh}
+
+  - name: hashicorp/go-uuid
+    module: github.com/hashicorp/go-uuid
+    packages: [github.com/hashicorp/go-uuid]
+    reach: pure
+    calls:
+      - {names: [Generate*], effect: fresh}
+
+  - name: lithammer/shortuuid
+    module: github.com/lithammer/shortuuid/v4
+    packages: [github.com/lithammer/shortuuid/...]
+    reach: pure
+    calls:
+      - {names: [New, NewWithEncoder, NewWithAlphabet], effect: fresh}
