@@ -90,7 +90,7 @@ func parse(name, text string) (entries []Entry, err error) {
 		header, isHeader := strings.CutPrefix(strings.Join(fields, " "), title+" ")
 		switch {
 		case len(fields) == 0 || strings.HasPrefix(fields[0], "#"):
-		case strings.HasPrefix(line, "<<<<<<<"):
+		case strings.HasPrefix(fields[0], "<<<<<<<"):
 			return nil, fmt.Errorf("%s:%d: unresolved merge conflict; keep the lines of both sides", name, number)
 		case isHeader && header != version:
 			return nil, fmt.Errorf("%s:%d: this retrylint reads baselines of version %s, not %.20q; upgrade it", name, number, version, header)

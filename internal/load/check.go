@@ -80,7 +80,7 @@ func (p *Program) checkUnit(u *unit, whole bool) {
 		return
 	}
 	if !whole && cgoFailed(pkg) {
-		u.withoutC, pkg.Errors, pkg.CompiledGoFiles = true, nil, pkg.GoFiles
+		u.withoutC, pkg.Errors = true, nil
 	}
 
 	files, read := p.parse(pkg, whole)
@@ -109,9 +109,9 @@ func (p *Program) checkUnit(u *unit, whole bool) {
 	pkg.IllTyped = pkg.IllTyped || len(pkg.Errors) > 0
 }
 
-// cgoFailed reports whether the go command found the package's files and could not translate them.
+// cgoFailed reports whether the go command could not translate the package's files, and so lists them as they are.
 func cgoFailed(pkg *packages.Package) bool {
-	return len(pkg.Errors) > 0 && len(pkg.GoFiles) > 0 && !slices.Equal(pkg.GoFiles, pkg.CompiledGoFiles)
+	return len(pkg.Errors) > 0 && pkg.Imports["runtime/cgo"] != nil && slices.Equal(pkg.GoFiles, pkg.CompiledGoFiles)
 }
 
 // parse returns a package's files, and whether any analyzer reads more of them than their types.

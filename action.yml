@@ -1,0 +1,41 @@
+name: retrylint
+description: Finds Go retries that write twice, hammer a dead service or never end.
+
+inputs:
+  packages:
+    description: The package patterns, one a line.
+    default: ./...
+  working-directory:
+    description: Where retrylint runs. The other paths are relative to it.
+    default: .
+  only-new:
+    description: Report only the retries that the pull request or the push has changed.
+    default: "true"
+  base:
+    description: The revision that only-new compares with, in place of the event's.
+  baseline:
+    description: A file, from "retrylint baseline", of findings to leave out.
+  config:
+    description: The configuration file, in place of the nearest .retrylint.yml.
+  tags:
+    description: Build tags, comma-separated.
+  sarif-file:
+    description: Where to write the findings as SARIF, old ones included.
+
+runs:
+  using: composite
+  steps:
+    - name: Run retrylint
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: bash "$GITHUB_ACTION_PATH/action.sh"
+      env:
+        INPUT_PACKAGES: ${{ inputs.packages }}
+        INPUT_ONLY_NEW: ${{ inputs.only-new }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_TAGS: ${{ inputs.tags }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        EVENT_BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}

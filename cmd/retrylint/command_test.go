@@ -1,0 +1,178 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestText(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- b/b.go --\n"+buggy("b")+"-- a/a.go --\n"+buggy("a"))
+	o := p.in("b").lint("../...").exits(1)
+	lines := strings.Split(o.stdout, "\n")
+	if len(lines) != 5 || o.stderr != "" || strings.Contains(o.stdout, "\x1b") ||
+		!strings.HasPrefix(lines[0], "../a/a.go:9:2: blindretry: ") ||
+		lines[1] != "     9 | for attempt := range 3 {" ||
+		!strings.HasPrefix(lines[2], "b.go:9:2: blindretry: ") {
+		t.Error(o)
+	}
+}
+
+func TestExitCodesInEveryFormat(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- clean/a.go --\npackage clean\n-- buggy/a.go --\n"+buggy("buggy")+"-- broken/a.go --\npackage broken\n\nvar _ = missing\n")
+	for _, format := range []string{"text", "json", "sarif", "github"} {
+		p.lint("-format", format, "./clean").exits(0)
+		p.lint("-format", format, "./buggy").exits(1)
+		p.lint("-format", format, "./...").exits(2).says("blindretry", "broken/a.go:3:9: undefined: missing")
+	}
+	p.lint("sites", "./buggy").exits(0)
+	p.lint("sites").exits(2)
+	if o := p.lint("baseline").exits(2); o.stdout != "" {
+		t.Errorf("an incomplete baseline was printed: %v", o)
+	}
+}
+
+func TestMistakesNameTheirCause(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- a.go --\npackage m\n-- docs/a.txt --\n-- bad.yml --\nprofil: strict\n")
+	for args, want := range map[string]string{
+		"-nonsense":              "flag provided but not defined: -nonsense",
+		"-format xml":            `unknown format "xml"`,
+		"-json -format sarif":    "contradicts",
+		"-diff -json":            "takes no other format",
+		"./docs/...":             "./docs/... matches no packages",
+		". ./docs/...":           "./docs/... matches no packages",
+		". example.com/m/no/...": "example.com/m/no/... matches no packages",
+		"./missing":              "missing: directory not found",
+		"./missing/...":          "./missing/",
+		"-config bad.yml":        "bad.yml:1",
+		"-config missing.yml":    "missing.yml",
+		"-baseline missing":      "open missing",
+		"-new-from-rev main":     "needs a git repository",
+		"explain nonsense":       `unknown rule "nonsense"`,
+	} {
+		p.lint(strings.Fields(args)...).exits(2).says(want)
+	}
+	newPlace(t, "-- a.go --\npackage a\n").lint().exits(2).says("main module")
+	newPlace(t, "-- go.mod --\nmodul m\n").lint().exits(2).says("unknown directive: modul")
+}
+
+func TestBrokenPackagesCostOnlyThemselvesAndTheirImporters(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- good/a.go --\n"+buggy("good")+`
+-- syntax/a.go --
+package syntax
+
+func f( {
+-- importer/a.go --
+package importer
+
+import _ "example.com/m/syntax"
+-- lost/a.go --
+package lost
+
+import _ "example.com/m/missing"
+-- cycle/a.go --
+package cycle
+
+import _ "example.com/m/cycle"
+-- mixed/a.go --
+package a
+-- mixed/b.go --
+package b
+`)
+	p.with("GOPROXY=off").lint().exits(2).finds("good/a.go:9 blindretry").says(
+		"syntax/a.go:3:9: expected", "example.com/m/importer was not analyzed", "example.com/m/missing", "import cycle", "found packages a")
+}
+
+func TestRuleFlags(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- a.go --\n"+strings.Replace(buggy("m"), "time.Sleep(time.Second << attempt)", "_, _ = attempt, time.Second", 1))
+	for driver, run := range map[string]func(...string) outcome{"alone": p.lint, "vet": p.vet} {
+		t.Log(driver)
+		run(".").exits(1).finds("a.go:9 blindretry", "a.go:9 hotretry")
+		run("-hotretry=false", ".").exits(1).finds("a.go:9 blindretry")
+		run("-hotretry", ".").exits(1).finds("a.go:9 hotretry")
+		run("-hotretry=false", "-blindretry=false", ".").exits(0)
+	}
+	p.lint(".", "-hotretry").finds("a.go:9 hotretry")
+
+	p.write("a.go", buggy("m"))
+	p.lint("-strict").says("deafsleep: ")
+	p.vet("-strict", ".").says("deafsleep: ")
+}
+
+func TestTestsAndTags(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- a.go --\n"+buggy("m")+
+		"-- a_test.go --\n"+header("m")+blind("inner")+
+		"-- x_test.go --\n"+buggy("m_test")+
+		"-- tagged.go --\n//go:build extra\n\n"+header("m")+blind("tagged"))
+	all := []string{"a.go:9 blindretry", "a_test.go:9 blindretry", "x_test.go:9 blindretry"}
+	p.lint().finds(all[0])
+	p.lint("-tags", "extra,other").finds(all[0], "tagged.go:11 blindretry")
+	p.lint("-tests").finds(all...)
+	p.write(".retrylint.yml", "tests: true\n")
+	p.lint().finds(all...)
+}
+
+func TestHelp(t *testing.T) {
+	t.Parallel()
+	p := newPlace(t, "")
+	p.lint("-help").exits(0).says("-new-from-rev REV", "unkeyedwrite", "exit code")
+	p.lint("sites", "-h").exits(0).says("markdown")
+	p.lint("-version").exits(0).says("retrylint ", "built with go")
+	p.lint("explain", "freshkey").exits(0).says(strings.TrimSpace(p.in(project).read("passes/freshkey/doc.md")))
+}
+
+const nested = `
+func Sync(ctx context.Context, api interface{ Fetch(context.Context) error }) (err error) {
+	for range 4 {
+		if err = Get(ctx, api); err == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+`
+
+func TestSites(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- a.go --\n"+buggy("m")+nested)
+	p.lint("sites").exits(0).says("a.go:9:2: retry in Get (loop)", "api.Fetch", "every failure", "exponential from 1s", "12 attempts, 15s of waiting")
+	p.lint("sites", "-format", "markdown").exits(0).says("| Sync<br>a.go:19 |", "```mermaid", "n0 --> n1")
+
+	var got struct {
+		Version int
+		Sites   []struct {
+			Function string
+			Worst    struct{ Attempts int } `json:"worst_case"`
+		}
+	}
+	p.must(json.Unmarshal([]byte(p.lint("sites", "-json").stdout), &got))
+	if got.Version != 1 || len(got.Sites) != 2 || got.Sites[1].Function != "Sync" || got.Sites[1].Worst.Attempts != 12 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestInstallFromAFreshClone(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- a.go --\n"+buggy("m"))
+	// The clone holds what a commit of the working tree would.
+	source, origin := p.in(project), newPlace(t, "")
+	for name := range strings.SplitSeq(source.git("ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
+		if text, err := os.ReadFile(source.path(name)); err == nil {
+			origin.write(name, string(text))
+		}
+	}
+	origin.commit()
+	origin.git("clone", "-q", ".", "../clone")
+	installed := origin.in("../bin")
+	origin.in("../clone").with("GOBIN="+installed.dir).run("go", "install", "./cmd/retrylint").exits(0)
+	p.must(os.RemoveAll(origin.path("../clone")))
+	p.run(installed.path("retrylint"), "./...").exits(1).finds("a.go:9 blindretry")
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	_ "github.com/retrylint/retrylint/analyzer/golangci" // so that go test runs these tests again when it changes
+)
+
+var buildGolangci = sync.OnceValues(func() ([]byte, error) {
+	return exec.Command("go", "-C", filepath.Join(project, "tools"), "build", "-o", bin, "./golangci-lint").CombinedOutput()
+})
+
+// golangci runs the real golangci-lint with the plugin alone.
+func (p place) golangci(args ...string) outcome {
+	p.Helper()
+	if testing.Short() {
+		p.Skip("building golangci-lint takes minutes the first time")
+	}
+	if out, err := buildGolangci(); err != nil {
+		p.Fatalf("%v\n%s", err, out)
+	}
+	args = append([]string{"run", "--allow-parallel-runners", "--enable-only=retrylint", "--path-mode=abs"}, args...)
+	return p.with("GOLANGCI_LINT_CACHE="+filepath.Join(bin, "cache")).run(filepath.Join(bin, "golangci-lint"), args...)
+}
+
+// vetFindings reads go vet's JSON as sorted lines.
+func vetFindings(o outcome) (findings []string) {
+	for decoder := json.NewDecoder(strings.NewReader(o.stdout)); decoder.More(); {
+		var tree map[string]map[string][]struct{ Posn, Message string }
+		if err := decoder.Decode(&tree); err != nil {
+			o.Fatalf("%v in the output of %v", err, o)
+		}
+		for _, rules := range tree {
+			for rule, diagnostics := range rules {
+				for _, d := range diagnostics {
+					findings = append(findings, d.Posn+": "+rule+": "+strings.TrimPrefix(d.Message, rule+": "))
+				}
+			}
+		}
+	}
+	slices.Sort(findings)
+	return findings
+}
+
+func TestDriversAgree(t *testing.T) {
+	t.Parallel()
+	p := newPlace(t, "").in(filepath.Join(project, "testdata", "src"))
+	p.run("go", "mod", "download").exits(0)
+	alone := vetFindings(p.lint("-json", "./...").exits(1))
+	compare := func(driver string, findings []string) {
+		for _, f := range findings {
+			if !slices.Contains(alone, f) {
+				t.Errorf("only %s finds %s", driver, f)
+			}
+		}
+		for _, f := range alone {
+			if !slices.Contains(findings, f) {
+				t.Errorf("%s misses %s", driver, f)
+			}
+		}
+		if len(findings) != len(alone) {
+			t.Errorf("%s has %d findings, not %d", driver, len(findings), len(alone))
+		}
+	}
+	compare("go vet", vetFindings(p.vet("-json", "./...").exits(0)))
+
+	var report struct {
+		Issues []struct {
+			Text string
+			Pos  struct {
+				Filename     string
+				Line, Column int
+			}
+		}
+	}
+	o := p.golangci("--config", filepath.Join(project, ".golangci.example.yml"), "--output.json.path=stdout", "--show-stats=false", "./...").exits(1)
+	p.must(json.Unmarshal([]byte(o.stdout), &report))
+	var findings []string
+	for _, issue := range report.Issues {
+		findings = append(findings, fmt.Sprintf("%s:%d:%d: %s", issue.Pos.Filename, issue.Pos.Line, issue.Pos.Column, issue.Text))
+	}
+	compare("golangci-lint", findings)
+}
+
+func TestPluginSettings(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- a.go --\n"+buggy("m"))
+	example := p.in(project).read(".golangci.example.yml")
+	run := func(inline, file string) outcome {
+		p.write(".golangci.yml", strings.Replace(example, "settings: {}", "settings: "+cmp.Or(inline, "{}"), 1))
+		p.write(".retrylint.yml", file)
+		return p.golangci()
+	}
+	const off = "{rules: {blindretry: false}}"
+	run("", "").exits(1).finds(p.path("a.go") + ":9 blindretry")
+	run("", off).exits(0)
+	run("", "profile: strict").exits(1).says("deafsleep: ")
+	run(off, "").exits(0)
+	for range 2 {
+		run("", "profil: strict").exits(3).says(".retrylint.yml:1", "profil")
+		run("{profil: strict}", "").exits(3).says("profil")
+	}
+}
+
+// Each driver applies fixes in its own way, and a loop with several findings takes several runs.
+func TestRepeatedFixesConvergeInEveryDriver(t *testing.T) {
+	t.Parallel()
+	for driver, fix := range map[string]func(place) outcome{
+		"go vet":        func(p place) outcome { return p.vet("-fix", "./...").exits(0) },
+		"golangci-lint": func(p place) outcome { return p.golangci("--fix") },
+	} {
+		t.Run(driver, func(t *testing.T) {
+			p := newModule(t, "-- a.go --\n"+charge+"-- b.go --\n"+strings.ReplaceAll(charge, "Charge", "Refund"))
+			p.write(".golangci.yml", p.in(project).read(".golangci.example.yml"))
+			for range 10 {
+				fix(p)
+				if o := p.lint(); o.code == 0 {
+					return
+				} else if o.code != 1 {
+					t.Fatal(o)
+				}
+			}
+			t.Errorf("findings are left: %v", p.lint())
+		})
+	}
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+// charge is a file whose loop, on line 12, retries a payment without a key.
+const charge = `package m
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+func Charge(ctx context.Context, client *http.Client, body string) (err error) {
+	for attempt := range 3 {
+		var req *http.Request
+		if req, err = http.NewRequestWithContext(ctx, http.MethodPost, "https://bank.example/charges", strings.NewReader(body)); err != nil {
+			return err
+		}
+		var resp *http.Response
+		if resp, err = client.Do(req); err == nil {
+			resp.Body.Close()
+			if resp.StatusCode == http.StatusOK {
+				return nil
+			}
+			err = fmt.Errorf("the bank answered %s", resp.Status)
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+`
+
+func TestAdoption(t *testing.T) {
+	t.Parallel()
+	// An old repository has findings. With a baseline, it passes.
+	p := newPlace(t, "-- shop/go.mod --\n"+goMod("example.com/m")+"-- shop/old.go --\n"+buggy("m")+"\n"+blind("List"))
+	shop := p.in("shop")
+	shop.lint().exits(1).finds("old.go:9 blindretry", "old.go:19 blindretry")
+	shop.write(".retrylint.baseline", shop.lint("baseline").exits(0).stdout)
+	p.commit()
+	gates := [][]string{{"-baseline", ".retrylint.baseline"}, {"-new-from-rev", "main"}}
+	check := func(code int, args ...string) (outcomes []outcome) {
+		t.Helper()
+		for _, gate := range gates {
+			outcomes = append(outcomes, shop.lint(append(args, gate...)...).exits(code))
+		}
+		return outcomes
+	}
+	check(0)
+
+	// A pull request that moves code passes.
+	p.git("switch", "-qc", "tidy")
+	shop.write("old.go", "// Package m is a shop.\n"+buggy("m"))
+	shop.write("list.go", header("m")+blind("List"))
+	p.commit()
+	check(0)
+
+	// One that adds a retried charge fails, with an annotation on its line.
+	shop.write("charge.go", charge)
+	p.commit()
+	for _, o := range check(1, "-format", "github") {
+		o.says("::error file=shop/charge.go,line=12,col=2,title=retrylint unkeyedwrite::")
+		if strings.Count(o.stdout, "\n") != strings.Count(o.stdout, "charge.go,line=12,") {
+			t.Errorf("other lines are annotated: %v", o)
+		}
+	}
+
+	// -fix makes it pass, as -diff foretells, and leaves the old code alone.
+	p.write("../patch", shop.lint("-diff", "-new-from-rev", "main").exits(1).stdout)
+	shop.git("apply", "../../patch")
+	patched := p.git("diff")
+	p.git("restore", ".")
+	shop.lint("-fix", "-new-from-rev", "main").exits(0).says("fixed unkeyedwrite in Charge (charge.go): ", "0 findings left")
+	if fixed := p.git("diff"); fixed != patched || p.git("status", "--porcelain") != " M shop/charge.go\n" {
+		t.Errorf("-fix made\n%s\nand -diff\n%s", fixed, patched)
+	}
+	check(0)
+	shop.run("go", "build", "./...").exits(0)
+}
+
+func TestNewFromRev(t *testing.T) {
+	t.Parallel()
+	const api = `package api
+
+import "context"
+
+type API interface{ Fetch(context.Context) error }
+
+func Load(ctx context.Context, api API) error {
+	return api.Fetch(ctx)
+}
+
+func Other() {}
+`
+	old := strings.NewReplacer(`"time"`, `remote "example.com/m/api"; "time"`, "api.Fetch(ctx)", "remote.Load(ctx, api)").Replace(buggy("m"))
+	p := newModule(t, "-- a.go --\n"+old+"-- api/api.go --\n"+api)
+	p.commit()
+	p.git("branch", "topic")
+	// What main does after the branch has left it is not the branch's doing.
+	p.write("a.go", strings.Replace(old, "range 3", "range 4", 1))
+	p.commit()
+	p.git("switch", "-q", "topic")
+
+	for name, test := range map[string]struct {
+		file, text string
+		want       []string
+	}{
+		"nothing":               {"a.go", old, nil},
+		"line endings":          {"a.go", strings.ReplaceAll(old, "\n", "\r\n"), nil},
+		"a comment in the loop": {"a.go", strings.Replace(old, "\t\ttime.Sleep", "\t\t// Wait.\n\t\ttime.Sleep", 1), nil},
+		"a line after the loop": {"a.go", strings.Replace(old, "\treturn err", "\tprintln()\n\treturn err", 1), nil},
+		"another function":      {"api/api.go", strings.Replace(api, "Other() {}", "Other() { println() }", 1), nil},
+		"a line in the loop":    {"a.go", strings.Replace(old, "\t\ttime.Sleep", "\t\tprintln()\n\t\ttime.Sleep", 1), []string{"a.go:9 blindretry"}},
+		"the operation":         {"api/api.go", strings.Replace(api, "\treturn api", "\tprintln()\n\treturn api", 1), []string{"a.go:9 blindretry"}},
+		"a copy, not yet added": {"b.go", strings.Replace(old, "Get", "Copy", 1), []string{"b.go:9 blindretry"}},
+	} {
+		t.Log(name)
+		p.write(test.file, test.text)
+		p.lint("-new-from-rev", "main").exits(len(test.want)).finds(test.want...)
+		p.git("restore", ".")
+		p.git("clean", "-qf")
+	}
+
+	p.lint("-new-from-rev", "mian").exits(2).says(`does not know the revision "mian"`, "git fetch origin")
+	p.git("clone", "-q", "--depth=1", "--no-single-branch", "file://"+p.dir, "../shallow")
+	shallow := p.in("../shallow")
+	shallow.lint("-new-from-rev", "origin/main").exits(2).says("shallow", "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'")
+	shallow.git("fetch", "-q", "--unshallow", "origin", "+refs/heads/*:refs/remotes/origin/*")
+	shallow.lint("-new-from-rev", "origin/main").exits(0)
+}
+
+func TestStaleEntries(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, "-- a/a.go --\n"+buggy("a")+"-- b/b.go --\n"+buggy("b")+"-- c/c.go --\n"+buggy("c"))
+	p.write("known", p.lint("baseline").stdout)
+	p.write("a/a.go", "package a\n")
+	p.must(os.RemoveAll(p.path("b")))
+	o := p.lint("-baseline", "known", "./a").exits(0).says("known:2: stale", "example.com/m/a.Get", "known:3: stale")
+	if strings.Contains(o.stderr, "known:4") {
+		t.Errorf("an entry of a package that was not analyzed is called stale: %v", o)
+	}
+}
