@@ -129,13 +129,14 @@ func (f *Fix) Cut(stmt ast.Node) string {
 	return strings.ReplaceAll(text, "\n"+margin, "\n")
 }
 
-// Retire removes the local variables that nothing reads once the given code is gone.
-func (f *Fix) Retire(gone ...ast.Node) {
+// Retire removes the local variables that nothing reads once some code has given way to a replacement.
+func (f *Fix) Retire(replacement string, gone ...ast.Node) {
+	kept := scan(replacement)
 	seen := map[*types.Var]bool{}
 	for i := 0; i < len(gone); i++ {
 		for _, id := range f.Free(gone[i]) {
 			v := f.Var(id)
-			if v == nil || seen[v] || v.Kind() != types.LocalVar {
+			if v == nil || seen[v] || v.Kind() != types.LocalVar || slices.Contains(kept, word{token.IDENT, v.Name()}) {
 				continue
 			}
 			if updates, dead := f.updates(v, gone); dead {
@@ -184,4 +185,19 @@ func (f *Fix) drop(n ast.Node, v *types.Var) ast.Node {
 	}
 	f.Delete(n)
 	return n
+}
+
+// Element returns the value that a struct literal gives a field by name, or nil.
+// It also reports whether the literal names its fields, so that one more can be added.
+func Element(literal *ast.CompositeLit, field string) (value ast.Expr, keyed bool) {
+	for _, element := range literal.Elts {
+		pair, ok := element.(*ast.KeyValueExpr)
+		if !ok {
+			return nil, false
+		}
+		if key, ok := pair.Key.(*ast.Ident); ok && key.Name == field {
+			return pair.Value, true
+		}
+	}
+	return nil, true
 }
