@@ -24,11 +24,15 @@ type Retry struct {
 }
 
 // Of describes a site in the declaration that f fixes. It returns nil if f is nil.
+// Without a site, the result serves only as the fix.
 func Of(f *edit.Fix, s *site.Site) *Retry {
 	if f == nil {
 		return nil
 	}
 	r := &Retry{Fix: f, Site: s}
+	if s == nil {
+		return r
+	}
 	switch s.Form {
 	case site.Loop:
 		r.Stmts = edit.List(edit.LoopBody(s.Stmt))
@@ -125,8 +129,10 @@ func (r *Retry) servesOnlySite(pos token.Pos) bool {
 			continue
 		}
 		assign, ok := r.Parent(n).(*ast.AssignStmt)
-		if !ok || len(assign.Lhs) != 1 || assign.Tok != token.DEFINE || r.Var(assign.Lhs[0]) == nil ||
-			slices.ContainsFunc(r.References(r.Var(assign.Lhs[0])), func(id *ast.Ident) bool { return !r.inSite(id.Pos()) }) {
+		if !ok || len(assign.Lhs) != 1 || assign.Tok != token.DEFINE || r.Var(assign.Lhs[0]) == nil {
+			return false
+		}
+		if uses := r.References(r.Var(assign.Lhs[0])); len(uses) != 1 || !r.inSite(uses[0].Pos()) {
 			return false
 		}
 	}

@@ -131,12 +131,11 @@ func (f *Fix) Cut(stmt ast.Node) string {
 
 // Retire removes the local variables that nothing reads once some code has given way to a replacement.
 func (f *Fix) Retire(replacement string, gone ...ast.Node) {
-	kept := scan(replacement)
 	seen := map[*types.Var]bool{}
 	for i := 0; i < len(gone); i++ {
 		for _, id := range f.Free(gone[i]) {
 			v := f.Var(id)
-			if v == nil || seen[v] || v.Kind() != types.LocalVar || slices.Contains(kept, word{token.IDENT, v.Name()}) {
+			if v == nil || seen[v] || v.Kind() != types.LocalVar || Names(replacement, v.Name()) {
 				continue
 			}
 			if updates, dead := f.updates(v, gone); dead {
@@ -200,4 +199,9 @@ func Element(literal *ast.CompositeLit, field string) (value ast.Expr, keyed boo
 		}
 	}
 	return nil, true
+}
+
+// Names reports whether a piece of source has an identifier.
+func Names(text, name string) bool {
+	return strings.Contains(text, name) && slices.Contains(scan(text), word{token.IDENT, name})
 }

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/keyfix"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -16,7 +17,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 
 func run(pass *analysis.Pass, pkg *site.Package) {
 	for _, key := range pkg.SharedKeys {
-		pass.Report(analysis.Diagnostic{Pos: key.Set, Message: message(key), SuggestedFixes: fixes(pass, pkg, key)})
+		pass.Report(analysis.Diagnostic{Pos: key.Set, Message: message(key), SuggestedFixes: keyfix.Separate(pass, pkg, key)})
 	}
 }
 
