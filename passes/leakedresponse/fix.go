@@ -1,11 +1,259 @@
 package leakedresponse
 
 import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.SuggestedFix {
+const title = "Close the body of the failed response"
+
+// A leak is a response that a function may drop while it is open.
+type leak struct {
+	*attempt.Retry
+	resp attempt.Response
+}
+
+func fixes(pass *analysis.Pass, s *site.Site) []analysis.SuggestedFix {
+	r := attempt.Of(edit.New(pass, s.Stmt.Pos()), s)
+	if r == nil {
+		return nil
+	}
+	set := edit.NewSet(r.Fix)
+	for _, resp := range attempt.Responses(r.Fix, r.Stmts) {
+		if l := (leak{r, resp}); resp.Field == "" && l.closeInAttempt(l.open(r.Edges(l.flow()))) {
+			return set.Done(title)
+		}
+	}
+	// The response may be dropped by a function that the attempt calls.
+	if f := set.At(s.OpenBody.Made); f != nil && f.Func(s.OpenBody.Made) != nil && !r.Repeats(s.OpenBody.Made) {
+		body := f.Func(s.OpenBody.Made).Body
+		for _, resp := range attempt.Responses(f, body.List) {
+			if l := (leak{attempt.Of(f, nil), resp}); edit.Holds(resp.Assign, s.OpenBody.Made) && edit.Holds(body, resp.Var.Pos()) && !l.escapes() {
+				l.closeAt(slices.DeleteFunc(l.open(attempt.Returns(body, l.flow())), l.returned))
+			}
+		}
+	}
+	return set.Done(title)
+}
+
+// closeInAttempt reports whether there is anything to close.
+func (l leak) closeInAttempt(edges []attempt.Edge) bool {
+	if l.Op != nil {
+		edges = slices.DeleteFunc(edges, l.succeeds)
+	}
+	switch {
+	case len(edges) == 0:
+		return false
+	case l.escapes() || slices.ContainsFunc(edges, l.returned) || l.readAfterwards():
+		l.closePrevious()
+	default:
+		l.closeAt(edges)
+	}
+	return true
+}
+
+// The states of a response.
+const (
+	absent attempt.State = 1 << iota
+	open
+	closed
+)
+
+func (l leak) flow() attempt.Flow { return attempt.Flow{Start: absent, Step: l.step, Assume: l.assume} }
+
+func (l leak) open(edges []attempt.Edge) []attempt.Edge {
+	return slices.DeleteFunc(edges, func(e attempt.Edge) bool { return e.State&open == 0 })
+}
+
+func (l leak) step(n ast.Node, s attempt.State) attempt.State {
+	if n == l.resp.Assign {
+		return absent | open
+	}
+	for inner := range ast.Preorder(n) {
+		if method, ok := inner.(*ast.SelectorExpr); ok && method.Sel.Name == "Close" && l.Uses(method.X, l.resp.Var) && s&open != 0 {
+			return closed
+		}
+	}
+	for field := range edit.Within[*ast.SelectorExpr](n) {
+		if l.Var(field.X) == l.resp.Var && s != absent {
+			return s &^ absent
+		}
+	}
+	return s
+}
+
+func (l leak) assume(test ast.Expr, holds bool, s attempt.State) attempt.State {
+	comparison, ok := test.(*ast.BinaryExpr)
+	if !ok || !l.Pass.TypesInfo.Types[comparison.Y].IsNil() {
+		return s
+	}
+	isNil := holds == (comparison.Op == token.EQL)
+	switch v := l.Var(comparison.X); {
+	case v == nil || v != l.resp.Var && (v != l.resp.Err || l.overwritten(test.Pos())):
+		return s
+	case isNil == (v == l.resp.Var):
+		return s & absent
+	}
+	return s &^ absent
+}
+
+// overwritten reports whether the error at pos may be another one than the call's.
+func (l leak) overwritten(pos token.Pos) bool {
+	return slices.ContainsFunc(l.Stores(l.resp.Err), func(store edit.Store) bool { return l.resp.Assign.End() <= store.Node.Pos() && store.Node.End() <= pos })
+}
+
+// succeeds reports whether an operation's return, if there is a response, has no error and hands the response on.
+func (l leak) succeeds(e attempt.Edge) bool {
+	results := e.Stmt.(*ast.ReturnStmt).Results
+	if len(results) == 0 {
+		return false
+	}
+	last := results[len(results)-1]
+	noError := l.Pass.TypesInfo.Types[last].IsNil() || l.resp.Err != nil && l.Var(last) == l.resp.Err && !l.overwritten(last.Pos())
+	return noError && (l.returned(e) || l.escapes() || !l.Repeats(l.resp.Var.Pos()))
+}
+
+// returned reports whether an edge hands on the response or its body.
+func (l leak) returned(e attempt.Edge) bool {
+	ret, ok := e.Stmt.(*ast.ReturnStmt)
+	if !ok || l.Site != nil && l.Site.Form == site.Recursion {
+		return false
+	}
+	return len(ret.Results) == 0 && l.resp.Var.Kind() == types.ResultVar || slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
+		return edit.Holds(ret, id.Pos()) && l.kept(id)
+	})
+}
+
+// kept reports whether a mention of the response makes it, or its body, part of some other value.
+func (l leak) kept(id *ast.Ident) bool {
+	var value ast.Expr = id
+	if field, ok := l.Parent(id).(*ast.SelectorExpr); ok && field.Sel.Name == "Body" {
+		value = field
+	}
+	switch parent := l.Parent(value).(type) {
+	case *ast.AssignStmt:
+		return slices.Contains(parent.Rhs, value)
+	case *ast.ReturnStmt, *ast.CompositeLit, *ast.KeyValueExpr, *ast.SendStmt, *ast.ValueSpec:
+		return true
+	}
+	return false
+}
+
+// escapes reports whether the response is stored somewhere from where it may still be read.
+func (l leak) escapes() bool {
+	return slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
+		_, returns := l.Statement(id).(*ast.ReturnStmt)
+		return l.kept(id) && !returns
+	})
+}
+
+// readAfterwards reports whether the last failed response may be used once the attempts have run out.
+func (l leak) readAfterwards() bool {
+	if l.Repeats(l.resp.Var.Pos()) || l.Site.Form == site.Recursion {
+		return false
+	}
+	return l.resp.Var.Kind() != types.LocalVar || slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
+		ret, returns := l.Statement(id).(*ast.ReturnStmt)
+		onSuccess := l.Op != nil && returns && l.Pass.TypesInfo.Types[ret.Results[len(ret.Results)-1]].IsNil() && len(ret.Results) > 1
+		return !l.Repeats(id.Pos()) && !onSuccess
+	})
+}
+
+// closeAt closes the body on each edge, and before the pause if nothing reads it from there on.
+func (l leak) closeAt(edges []attempt.Edge) {
+	for _, e := range edges {
+		text := l.closing(l.resp.Var.Name(), e.State&absent != 0)
+		if !l.Visible(l.resp.Var, l.Pos(e)) {
+			l.closeInScope()
+			return
+		}
+		switch pause := l.pauseBefore(e); {
+		case e.Stmt != nil && l.reads(e.Stmt):
+			l.AtEdge(e, l.guarded(l.resp.Var.Name(), "defer "+l.resp.Var.Name()+".Body.Close()", e.State&absent != 0))
+		case pause != nil:
+			l.Before(pause, text)
+		default:
+			l.AtEdge(e, text)
+		}
+	}
+}
+
+// closeInScope serves a response that is declared in an inner block, and closes it where that block ends.
+func (l leak) closeInScope() {
+	block, ok := l.Parent(l.Statement(l.resp.Assign)).(*ast.BlockStmt)
+	if !ok || !l.Visible(l.resp.Var, block.Rbrace) {
+		l.Abandon()
+		return
+	}
+	l.Append(block, l.closing(l.resp.Var.Name(), true))
+}
+
+// reads reports whether a statement may read the body.
+func (l leak) reads(stmt ast.Stmt) bool {
+	return slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
+		field, selected := l.Parent(id).(*ast.SelectorExpr)
+		return edit.Holds(stmt, id.Pos()) && (!selected || field.Sel.Name == "Body")
+	})
+}
+
+// pauseBefore returns the statement that waits on the straight way to an edge, or nil.
+func (l leak) pauseBefore(e attempt.Edge) ast.Stmt {
+	before := l.Stmts
+	if e.Stmt != nil {
+		before, _ = l.Siblings(e.Stmt)
+	}
+	for _, stmt := range slices.Backward(before) {
+		_, selects := stmt.(*ast.SelectStmt)
+		call, simple := stmt.(*ast.ExprStmt)
+		switch {
+		case selects || simple && strings.Contains(strings.ToLower(types.ExprString(call.X)), "sleep"):
+			return stmt
+		case l.Uses(stmt, l.resp.Var) || !simple:
+			return nil
+		}
+	}
 	return nil
+}
+
+// closePrevious closes a response only once there is to be another, since the last one is read.
+func (l leak) closePrevious() {
+	if !l.Repeats(l.resp.Var.Pos()) && l.resp.Var.Kind() != types.ParamVar && l.Site.Form != site.Recursion {
+		l.Ahead(l.resp.Assign, l.closing(l.resp.Var.Name(), true))
+		return
+	}
+	setup, previous := l.Setup(), l.Name("previous")
+	if setup == nil || !l.Stands(l.resp.Assign) {
+		l.Abandon()
+		return
+	}
+	l.Before(setup, l.Sprintf("var %s *${net/http}.Response", previous))
+	l.Ahead(l.resp.Assign, l.closing(previous, true))
+	l.After(l.resp.Assign, previous+" = "+l.resp.Var.Name())
+}
+
+// closing follows the file's habit about the error of Close.
+func (l leak) closing(resp string, mayBeNil bool) string {
+	text := resp + ".Body.Close()"
+	for n := range ast.Preorder(l.File) {
+		if assign, ok := n.(*ast.AssignStmt); ok && types.ExprString(assign.Lhs[0]) == "_" && strings.HasSuffix(types.ExprString(assign.Rhs[0]), ".Close()") {
+			return l.guarded(resp, "_ = "+text, mayBeNil)
+		}
+	}
+	return l.guarded(resp, text, mayBeNil)
+}
+
+func (l leak) guarded(resp, statement string, mayBeNil bool) string {
+	if mayBeNil {
+		return edit.Block("if "+resp+" != nil", statement)
+	}
+	return statement
 }

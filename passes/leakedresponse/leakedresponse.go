@@ -20,6 +20,6 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried while the failed response is still open, so each attempt leaks a connection; close its body first", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, s))
 	}
 }

@@ -1,11 +1,161 @@
 package spentbody
 
 import (
-	"golang.org/x/tools/go/analysis"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
 
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.SuggestedFix {
+// A body is a reader or a request that outlives the attempts which send it.
+type body struct {
+	*attempt.Retry
+	v    *types.Var
+	args []ast.Expr // where the attempts pass it on
+}
+
+func fixes(pass *analysis.Pass, s *site.Site) []analysis.SuggestedFix {
+	r := attempt.Of(edit.New(pass, s.Stmt.Pos()), s)
+	if r == nil {
+		return nil
+	}
+	b, ok := spent(r)
+	switch {
+	case !ok:
+		return nil
+	case isRequest(b.v.Type()):
+		return b.Done(b.rewindRequest())
+	}
+	return b.Done(b.renewReader())
+}
+
+// spent returns the variable that holds the body: the only one that can, or the one that the model points at.
+func spent(r *attempt.Retry) (body, bool) {
+	var all []body
+	code := slices.Clone(r.Stmts)
+	if primed := r.Primed(); primed != nil {
+		code = slices.Insert(code, 0, ast.Stmt(&ast.ExprStmt{X: primed}))
+	}
+	for _, stmt := range code {
+		for call := range edit.Within[*ast.CallExpr](stmt) {
+			for i, arg := range call.Args {
+				v := r.Var(subject(r, arg))
+				if v == nil || !edit.Holds(r.Decl, v.Pos()) || r.Repeats(v.Pos()) || !isRequest(v.Type()) && !isReader(paramType(r, call, i)) {
+					continue
+				}
+				at := slices.IndexFunc(all, func(b body) bool { return b.v == v })
+				if at < 0 {
+					at, all = len(all), append(all, body{Retry: r, v: v})
+				}
+				all[at].args = append(all[at].args, arg)
+			}
+		}
+	}
+	if len(all) > 1 {
+		all = slices.DeleteFunc(all, func(b body) bool {
+			made := r.Site.SpentBody.Made
+			return b.v.Pos() != made && !slices.ContainsFunc(r.Stores(b.v), func(store edit.Store) bool { return edit.Holds(store.Node, made) })
+		})
+	}
+	if len(all) != 1 {
+		return body{}, false
+	}
+	return all[0], true
+}
+
+// subject returns what an argument stands for: the x of &x, and the req of req.Clone(ctx).
+func subject(r *attempt.Retry, arg ast.Expr) ast.Expr {
+	switch arg := ast.Unparen(arg).(type) {
+	case *ast.UnaryExpr:
+		if arg.Op == token.AND {
+			return arg.X
+		}
+	case *ast.CallExpr:
+		if method, ok := arg.Fun.(*ast.SelectorExpr); ok && isRequest(r.Pass.TypesInfo.TypeOf(method.X)) && isRequest(r.Pass.TypesInfo.TypeOf(arg)) {
+			return method.X
+		}
+	}
+	return arg
+}
+
+func paramType(r *attempt.Retry, call *ast.CallExpr, i int) types.Type {
+	if sig, ok := r.Pass.TypesInfo.TypeOf(call.Fun).Underlying().(*types.Signature); ok && i < sig.Params().Len() {
+		return sig.Params().At(i).Type()
+	}
 	return nil
+}
+
+func isRequest(t types.Type) bool { return t != nil && edit.IsNamed(t, "net/http", "Request") }
+func isReader(t types.Type) bool  { return t != nil && edit.IsNamed(t, "io", "Reader") }
+
+// calls returns e if it is a call of one of the functions, and otherwise nil.
+func (b body) calls(e ast.Expr, functions ...string) *ast.CallExpr {
+	if call, ok := e.(*ast.CallExpr); ok {
+		if fn, ok := typeutil.Callee(b.Pass.TypesInfo, call).(*types.Func); ok && slices.Contains(functions, fn.FullName()) {
+			return call
+		}
+	}
+	return nil
+}
+
+// made returns the statement that gives the variable its only value, and that value. Both may be nil.
+func (b body) made() (ast.Node, ast.Expr) {
+	if stores := b.Stores(b.v); len(stores) == 1 && b.v.Kind() == types.LocalVar {
+		if assign, ok := stores[0].Node.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
+			return assign, assign.Rhs[0]
+		}
+	}
+	return nil, nil
+}
+
+const rewindSource = `
+// rewindBody gives a request its whole body for one more attempt.
+// A body that cannot be had again is read into memory on the first call.
+func rewindBody(req *${net/http}.Request) (err error) {
+	if req.Body == nil || req.Body == ${net/http}.NoBody {
+		return nil
+	}
+	if req.GetBody == nil {
+		data, err := $io.ReadAll(req.Body)
+		_ = req.Body.Close()
+		if err != nil {
+			return err
+		}
+		req.GetBody = func() ($io.ReadCloser, error) { return $io.NopCloser($bytes.NewReader(data)), nil }
+	}
+	req.Body, err = req.GetBody()
+	return err
+}`
+
+func (b body) rewindRequest() string {
+	req := b.v.Name()
+	text := req + ".Body, _ = " + req + ".GetBody() // it is in memory, so this cannot fail"
+	for _, arg := range b.args {
+		if !b.inMemory() {
+			text = edit.Block("if err := "+b.Helper("rewindBody", rewindSource)+"("+req+"); err != nil", b.Return(arg.Pos(), "err"))
+		}
+		// A recursion passes the request to itself as well.
+		if b.Parent(arg) != b.Site.Stmt {
+			b.Ahead(arg, text)
+		}
+	}
+	return "Give the request its body again for each attempt"
+}
+
+// inMemory reports whether net/http has given the request a GetBody.
+func (b body) inMemory() bool {
+	_, value := b.made()
+	build := b.calls(value, "net/http.NewRequest", "net/http.NewRequestWithContext")
+	if build == nil {
+		return false
+	}
+	t, ok := b.Pass.TypesInfo.TypeOf(build.Args[len(build.Args)-1]).(*types.Pointer)
+	return ok && (edit.IsNamed(t, "bytes", "Reader") || edit.IsNamed(t, "bytes", "Buffer") || edit.IsNamed(t, "strings", "Reader"))
 }

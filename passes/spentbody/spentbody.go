@@ -20,6 +20,6 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried with a body that the first attempt has consumed, so it sends nothing; build the body anew for each attempt", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, s))
 	}
 }

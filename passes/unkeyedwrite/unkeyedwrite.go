@@ -22,21 +22,21 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		if !s.Owns(func(s *site.Site) bool { return unkeyed(s) != nil }) {
 			continue
 		}
-		w := unkeyed(s)
-		rule.Report(pass, s, w.Chain, message(s, w), fixes(pass, pkg, s, w))
+		writes := unkeyed(s)
+		rule.Report(pass, s, writes[0].Chain, message(s, writes[0]), fixes(pass, pkg, s, writes))
 	}
 }
 
-func unkeyed(s *site.Site) *site.Write {
+func unkeyed(s *site.Site) (writes []*site.Write) {
 	if s.Kind == site.Dead || slices.ContainsFunc(s.Writes, func(w site.Write) bool { return w.Key.State == site.FreshKey }) {
 		return nil
 	}
 	for i, w := range s.Writes {
 		if w.Key.State == site.NoKey && w.Repeated != "" && !w.Uncertain {
-			return &s.Writes[i]
+			writes = append(writes, &s.Writes[i])
 		}
 	}
-	return nil
+	return writes
 }
 
 func message(s *site.Site, w *site.Write) string {

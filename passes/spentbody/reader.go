@@ -1,0 +1,86 @@
+package spentbody
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// renewReader gives each attempt a reader of its own. It shares none, since a
+// transport may still be reading the last one when the next attempt starts.
+func (b body) renewReader() string {
+	name := b.v.Name()
+	def, value := b.made()
+	switch {
+	case b.calls(value, "bytes.NewReader", "strings.NewReader", "bytes.NewBuffer", "bytes.NewBufferString") != nil && b.movable(def):
+		b.Ahead(b.args[0], b.Cut(def))
+	case edit.IsNamed(b.v.Type(), "bytes", "Buffer"):
+		b.replace(b.Sprintf("$bytes.NewReader(%s.Bytes())", name))
+	case b.calls(value, "os.Open") != nil && b.closed():
+		b.replace(b.Sprintf("$io.NewSectionReader(%s, 0, $math.MaxInt64)", name))
+	default:
+		return b.buffer()
+	}
+	return "Make the reader anew for each attempt"
+}
+
+// movable reports whether the reader's definition can stand before its first use.
+func (b body) movable(def ast.Node) bool {
+	first := b.Statement(b.args[0])
+	return b.Repeats(first.Pos()) && b.Fits(def, first.Pos()) &&
+		!slices.ContainsFunc(b.Free(def), func(id *ast.Ident) bool { return b.Changes(b.Var(id)) }) &&
+		!slices.ContainsFunc(b.References(b.v), func(id *ast.Ident) bool {
+			return id.Pos() < first.Pos() || !b.Repeats(id.Pos()) || !edit.Holds(b.Parent(first), id.Pos())
+		})
+}
+
+func (b body) replace(text string) {
+	for _, arg := range b.args {
+		b.Replace(arg, text)
+	}
+}
+
+// closed reports whether the function closes the reader itself, and does not leave that to net/http.
+func (b body) closed() bool {
+	return slices.ContainsFunc(b.References(b.v), func(id *ast.Ident) bool {
+		method, ok := b.Parent(id).(*ast.SelectorExpr)
+		return ok && method.Sel.Name == "Close"
+	})
+}
+
+// buffer reads the body into memory before the attempts.
+func (b body) buffer() string {
+	data, source := b.Name("data", "payload"), b.v.Name()
+	// What lies beyond a limit is not sent, and may not fit in memory.
+	for i, arg := range b.args {
+		if limited := b.calls(b.Parent(arg).(ast.Expr), "io.LimitReader"); limited != nil {
+			source, b.args[i] = b.Text(limited), limited
+			if len(b.Free(limited)) > 1 {
+				b.Abandon()
+			}
+		}
+	}
+	if b.Site.Form == site.Recursion {
+		first := b.Stmts[0]
+		b.Before(first, b.readAll(first, data, source))
+	} else if setup := b.Setup(b.args[0].Pos()); setup != nil && b.Visible(b.v, setup.Pos()) && !b.Changes(b.v) {
+		b.Before(setup, b.readAll(setup, data, source))
+	} else {
+		b.Abandon()
+	}
+	b.replace(b.Sprintf("$bytes.NewReader(%s)", data))
+	return "Read the body into memory once, and send it from there"
+}
+
+func (b body) readAll(before ast.Stmt, data, source string) string {
+	name, release := b.v.Name(), ""
+	if closer, _, _ := types.LookupFieldOrMethod(b.v.Type(), true, nil, "Close"); closer != nil && !b.closed() && b.v.Kind() == types.LocalVar {
+		release = "defer " + name + ".Close()"
+	}
+	read := edit.Block(b.Sprintf("if %s, err = $io.ReadAll(%s); err != nil", data, source),
+		b.Return(before.Pos(), b.Sprintf(`$fmt.Errorf("read the body: %%w", err)`)))
+	return "// Each attempt needs the whole body.\nvar " + data + " []byte\n" + edit.Block("if "+name+" != nil", release, "var err error", read)
+}
