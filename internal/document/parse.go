@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -32,15 +34,28 @@ func ParseYAML(name string, text []byte) (*Document, error) {
 	}
 }
 
-// The YAML library gives the line of a syntax error in its text only, and not at all for the first line.
-var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+// The YAML library gives the line of a syntax error in its text only, and
+// none for the first line, an unknown alias or a byte that is not text.
+var (
+	yamlMessage  = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(unknown anchor '(.*)'.*|.*)`)
+	controlByte  = regexp.MustCompile(`[^\P{Cc}\t\r\n]`)
+	tabIndent    = regexp.MustCompile(`^ *\t`)
+	unquotedGlob = regexp.MustCompile(`[-\[,:] *\*`)
+)
 
 func yamlError(name string, text []byte, err error) error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
+	lines := strings.Split(string(text), "\n")
 	line, _ := strconv.Atoi(parts[1])
-	cause := "bad YAML: " + parts[2]
-	if lines := bytes.Split(text, []byte("\n")); 0 < line && line <= len(lines) && bytes.HasPrefix(bytes.TrimLeft(lines[line-1], " "), []byte("\t")) {
+	cause, alias := "bad YAML: "+parts[2], parts[3]
+	if line == 0 {
+		line = 1 + slices.IndexFunc(lines, func(s string) bool { return alias != "" && strings.Contains(s, "*"+alias) || controlByte.MatchString(s) })
+	}
+	switch line = min(max(line, 1), len(lines)); {
+	case tabIndent.MatchString(lines[line-1]):
 		cause += "; indent with spaces, not tabs"
+	case unquotedGlob.MatchString(lines[line-1]):
+		cause += "; put quotes around a pattern that starts with *"
 	}
 	return &Error{Name: name, Line: line, Cause: cause}
 }

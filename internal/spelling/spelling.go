@@ -4,6 +4,7 @@ package spelling
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -30,7 +31,7 @@ func Nearest(word string, names []string) string {
 	if word = fold(word); word == "" || len(word) > maxLength {
 		return ""
 	}
-	nearest, least := "", max(len(word)/3, 1)+1
+	nearest, least := "", max(utf8.RuneCountInString(word)/3, 1)+1
 	for _, name := range names {
 		folded := fold(name)
 		distance := levenshtein.ComputeDistance(word, folded)
