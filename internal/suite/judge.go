@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/agent"
 	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/source"
@@ -28,6 +29,8 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+	described := pass.ResultOf[s.Model].(*site.Package)
+	described.Faults = append(described.Faults, pass.ResultOf[s.Agents].(*agent.Package).Faults...)
 	var findings []Finding
 	for _, rule := range s.passes {
 		if u.Rules[rule.Name] {

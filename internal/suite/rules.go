@@ -3,6 +3,7 @@ package suite
 import (
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/passes/agentloop"
 	"github.com/retrylint/retrylint/passes/blindretry"
 	"github.com/retrylint/retrylint/passes/deadretry"
 	"github.com/retrylint/retrylint/passes/deafsleep"
@@ -16,6 +17,7 @@ import (
 	"github.com/retrylint/retrylint/passes/retryafter"
 	"github.com/retrylint/retrylint/passes/sharedkey"
 	"github.com/retrylint/retrylint/passes/spentbody"
+	"github.com/retrylint/retrylint/passes/toolerror"
 	"github.com/retrylint/retrylint/passes/unboundedretry"
 	"github.com/retrylint/retrylint/passes/unkeyedwrite"
 	"github.com/retrylint/retrylint/passes/weakbackoff"
@@ -48,6 +50,8 @@ func (s *Suite) table() []Rule {
 		{Analyzer: nestedretry.New(s.Model)},
 		{Analyzer: retryafter.New(s.Model)},
 		{Analyzer: hotretry.New(s.Model)},
+		{Analyzer: agentloop.New(s.Agents)},
+		{Analyzer: toolerror.New(s.Model, s.Agents)},
 		{Analyzer: weakbackoff.New(s.Model), Strict: true},
 		{Analyzer: errortext.New(s.Model), Strict: true},
 		{Analyzer: deafsleep.New(s.Model), Strict: true},

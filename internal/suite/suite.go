@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/agent"
 	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/source"
@@ -38,6 +39,7 @@ type Suite struct {
 	Rules  []Rule             // in order of priority
 	Source *analysis.Analyzer // its result is a *source.Package
 	Model  *analysis.Analyzer // its result is a *site.Package
+	Agents *analysis.Analyzer // its result is an *agent.Package
 	Judge  *analysis.Analyzer // its result is a []Finding: all that the rules report. It adds their faults to the model's
 
 	settings func() Settings
@@ -52,6 +54,7 @@ func New(settings func() Settings) *Suite {
 	s := &Suite{settings: sync.OnceValue(settings), setups: map[origin]*setup{}}
 	s.Source = s.perSetup(source.New(nil), func(u *setup) *analysis.Analyzer { return u.source })
 	s.Model = s.perSetup(model.New(s.Source, nil), func(u *setup) *analysis.Analyzer { return u.model })
+	s.Agents = agent.New(s.Source)
 	s.Judge = &analysis.Analyzer{
 		Name:       "retryjudge",
 		Doc:        "run retrylint's rules, and settle what each reports",

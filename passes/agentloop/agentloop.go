@@ -1,0 +1,52 @@
+package agentloop
+
+import (
+	"fmt"
+	"go/ast"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// New returns the rule, which reads the result of agents, made by agent.New.
+func New(agents *analysis.Analyzer) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:     "agentloop",
+		Doc:      doc,
+		Requires: []*analysis.Analyzer{agents},
+		Run: func(pass *analysis.Pass) (any, error) {
+			run(pass, pass.ResultOf[agents].(*agent.Package))
+			return nil, nil
+		},
+	}
+}
+
+func run(pass *analysis.Pass, pkg *agent.Package) {
+	for _, loop := range pkg.Loops {
+		if !loop.Limited || !loop.Notices {
+			rule.Report(pass, &site.Site{Stmt: loop.Stmt}, nil, message(loop), guard(pass, loop))
+		}
+	}
+	for _, runner := range pkg.Runners {
+		text := fmt.Sprintf("%s makes an agent loop with no step limit, so a model that keeps asking for tools never stops; set %s", runner.Name, runner.Limit)
+		rule.Report(pass, &site.Site{Stmt: runner.Call}, nil, text, limitRunner(pass, runner))
+	}
+}
+
+func message(loop *agent.Loop) string {
+	limit := "limit the steps"
+	if _, recursive := loop.Stmt.(*ast.CallExpr); recursive {
+		limit = "pass a step count down and limit it"
+	}
+	const detect = "stop when one tool gets the same arguments three times in a row"
+	switch {
+	case loop.Limited:
+		return fmt.Sprintf("the agent loop in %s does not notice a repeated tool call, so a stuck model spends every step on it; %s", loop.Func, detect)
+	case loop.Notices:
+		return fmt.Sprintf("the agent loop in %s has no step limit, so a model that varies its tool calls never stops; %s", loop.Func, limit)
+	}
+	return fmt.Sprintf("the agent loop in %s has no step limit and does not notice a repeated tool call, so a stuck model never stops; %s, and %s", loop.Func, limit, detect)
+}

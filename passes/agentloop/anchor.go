@@ -1,0 +1,112 @@
+package agentloop
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/edit"
+)
+
+// An anchor is a place that every tool call of a step passes before it is run.
+type anchor struct {
+	stmt      ast.Stmt
+	call      string   // the variable that holds one call there
+	list      ast.Expr // or else the slice that holds them all
+	signature agent.Signature
+}
+
+func (g *guarding) findCalls() (anchor, bool) {
+	for _, run := range g.loop.Runs {
+		if !edit.Holds(g.body, run) {
+			continue
+		}
+		if at, ok := g.singleCall(run); ok {
+			return at, true
+		}
+		if at, ok := g.listOfCalls(run); ok {
+			return at, true
+		}
+	}
+	return anchor{}, false
+}
+
+// singleCall looks for a variable of the loop that holds the call that is run at a position.
+func (g *guarding) singleCall(run token.Pos) (anchor, bool) {
+	for _, v := range g.Locals(run) {
+		signature, ok := agent.SignatureOf(v.Type())
+		if !ok || !edit.Holds(g.body, v.Pos()) || !g.sameFunc(v.Pos()) || !g.canSelect(signature) {
+			continue
+		}
+		runs := slices.DeleteFunc(slices.Clone(g.loop.Runs), func(pos token.Pos) bool { return pos < v.Pos() || !v.Parent().Contains(pos) })
+		for n := range g.Around(run) {
+			list := edit.List(n)
+			if len(list) == 0 || !g.sameFunc(list[0].Pos()) || !edit.Holds(n, runs[0]) || !edit.Holds(n, runs[len(runs)-1]) {
+				continue
+			}
+			if _, clause := list[0].(*ast.CaseClause); clause {
+				continue
+			}
+			for _, stmt := range list {
+				if stmt.Pos() > v.Pos() && (edit.Holds(stmt, runs[0]) || g.mentions(stmt, signature) && !skips(stmt)) {
+					return anchor{stmt: stmt, call: v.Name(), signature: signature}, g.Visible(v, stmt.Pos()) && (!signature.Mixed || g.sorted(stmt, v))
+				}
+			}
+		}
+	}
+	return anchor{}, false
+}
+
+// listOfCalls looks for a slice of calls that the call at a position is given.
+func (g *guarding) listOfCalls(run token.Pos) (anchor, bool) {
+	call := edit.Enclosing[*ast.CallExpr](g.Fix, run)
+	if call == nil || !g.sameFunc(run) {
+		return anchor{}, false
+	}
+	for _, arg := range call.Args {
+		list, ok := g.Pass.TypesInfo.TypeOf(arg).Underlying().(*types.Slice)
+		if !ok || len(slices.Collect(edit.Within[*ast.CallExpr](arg))) > 0 {
+			continue
+		}
+		if signature, ok := agent.SignatureOf(list.Elem()); ok && !signature.Mixed && g.canSelect(signature) {
+			return anchor{stmt: g.Statement(call), list: arg, signature: signature}, true
+		}
+	}
+	return anchor{}, false
+}
+
+func (g *guarding) sameFunc(pos token.Pos) bool {
+	return g.Func(pos).Node == g.Func(g.body.Pos()).Node
+}
+
+// canSelect reports whether the fields of a signature can be named here, and read without a test for nil.
+func (g *guarding) canSelect(signature agent.Signature) bool {
+	return !slices.ContainsFunc(slices.Concat(signature.Name, signature.Args), func(field *types.Var) bool {
+		_, pointer := field.Type().(*types.Pointer)
+		return !field.Exported() && field.Pkg() != g.Pass.Pkg || pointer && !g.Uses(g.body, field)
+	})
+}
+
+// mentions reports whether a statement reads a call's arguments.
+func (g *guarding) mentions(stmt ast.Stmt, signature agent.Signature) bool {
+	return g.Uses(stmt, signature.Args[len(signature.Args)-1])
+}
+
+// skips reports whether a statement only passes over what is not to be run.
+func skips(stmt ast.Stmt) bool {
+	branch, ok := stmt.(*ast.IfStmt)
+	if !ok || branch.Init != nil || len(branch.Body.List) != 1 {
+		return false
+	}
+	_, ok = branch.Body.List[0].(*ast.BranchStmt)
+	return ok
+}
+
+// sorted reports whether a part of an answer has been tested before a statement, so that it is a call there.
+func (g *guarding) sorted(stmt ast.Stmt, part *types.Var) bool {
+	before, _ := g.Siblings(stmt)
+	return g.Parent(g.Parent(stmt)).Pos() > part.Pos() ||
+		slices.ContainsFunc(before, func(s ast.Stmt) bool { return skips(s) && g.Uses(s, part) })
+}

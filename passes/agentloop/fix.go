@@ -1,0 +1,221 @@
+package agentloop
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/edit"
+)
+
+const (
+	maxSteps   = 25
+	maxRepeats = 3
+)
+
+func limitRunner(pass *analysis.Pass, runner agent.Runner) []analysis.SuggestedFix {
+	f := edit.New(pass, runner.Config.Pos())
+	if f == nil {
+		return nil
+	}
+	title := fmt.Sprintf("Limit the runner to %d steps", maxSteps)
+	for _, element := range runner.Config.Elts {
+		if pair := element.(*ast.KeyValueExpr); f.Text(pair.Key) == runner.Limit {
+			f.Replace(pair.Value, strconv.Itoa(maxSteps))
+			return f.Done(title)
+		}
+	}
+	f.AddElement(runner.Config, fmt.Sprintf("%s: %d", runner.Limit, maxSteps))
+	return f.Done(title)
+}
+
+// A guarding is the fix of one loop.
+type guarding struct {
+	*edit.Fix
+	loop *agent.Loop
+	body *ast.BlockStmt
+
+	declarations []string // to go before the loop
+	counters     []string // to start again when a person has spoken
+	newLabel     string
+}
+
+// guard adds whichever of its two guards a loop lacks.
+func guard(pass *analysis.Pass, loop *agent.Loop) []analysis.SuggestedFix {
+	g := &guarding{Fix: edit.New(pass, loop.Stmt.Pos()), loop: loop, body: edit.LoopBody(loop.Stmt)}
+	if g.Fix == nil || g.body == nil || g.jumps() {
+		return nil
+	}
+	var titles []string
+	if !loop.Limited {
+		g.limitSteps()
+		titles = append(titles, fmt.Sprintf("after %d steps", maxSteps))
+	}
+	if !loop.Notices {
+		g.detectRepeats()
+		titles = append(titles, "when a tool call comes three times in a row")
+	}
+	g.Before(loop.Stmt, strings.Join(g.declarations, "\n"))
+	if g.newLabel != "" {
+		margin := g.Indent(loop.Stmt.Pos())
+		g.Splice(loop.Stmt.Pos()-1, loop.Stmt.Pos(), g.newLabel+":\n"+margin)
+	}
+	for _, input := range loop.Inputs {
+		if len(g.counters) > 0 {
+			call := edit.Enclosing[*ast.CallExpr](g.Fix, input)
+			if call == nil || call.Lparen != input || g.Parent(g.Statement(call)) == g.body {
+				return nil // it is not plain which passes wait
+			}
+			g.Before(call, strings.Join(g.counters, ", ")+" = "+strings.Repeat("0, ", len(g.counters)-1)+"0")
+		}
+	}
+	return g.Done("Stop " + strings.Join(titles, ", and "))
+}
+
+// jumps reports whether the function has a goto, which must not pass over a new declaration.
+func (g *guarding) jumps() bool {
+	for branch := range edit.Within[*ast.BranchStmt](g.Func(g.body.Pos()).Body) {
+		if branch.Tok == token.GOTO {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *guarding) limitSteps() {
+	limit := g.Name("maxSteps", "stepLimit")
+	g.declarations = append(g.declarations, fmt.Sprintf("const %s = %d", limit, maxSteps))
+	stop := g.stop("the model gave no final answer in %d steps", limit)
+	if loop, ok := g.loop.Stmt.(*ast.ForStmt); ok && loop.Init == nil && loop.Post == nil && len(g.loop.Inputs) == 0 {
+		step := g.Name("step", "turn")
+		if loop.Cond == nil {
+			g.Splice(loop.For, g.body.Lbrace, fmt.Sprintf("for %s := 0; ; %[1]s++ ", step))
+		} else {
+			g.Splice(loop.For, loop.Cond.Pos(), fmt.Sprintf("for %s := 0; ", step))
+			g.Splice(loop.Cond.End(), g.body.Lbrace, fmt.Sprintf("; %s++ ", step))
+		}
+		g.Prepend(g.body, edit.Block(fmt.Sprintf("if %s == %s", step, limit), stop))
+		return
+	}
+	steps := g.Name("steps", "stepCount")
+	g.declarations, g.counters = append(g.declarations, steps+" := 0"), append(g.counters, steps)
+	// The count follows the input, so that a turn that ends on its last step is no failure.
+	check := edit.Block(fmt.Sprintf("if %s++; %[1]s > %s", steps, limit), stop)
+	for _, stmt := range g.body.List {
+		if len(g.loop.Inputs) > 0 && edit.Holds(stmt, g.loop.Inputs[len(g.loop.Inputs)-1]) {
+			g.After(stmt, check)
+			return
+		}
+	}
+	g.Prepend(g.body, check)
+}
+
+func (g *guarding) detectRepeats() {
+	at, ok := g.findCalls()
+	if !ok {
+		g.Abandon()
+		return
+	}
+	last, repeats, key := g.Name("lastCall", "previousCall"), g.Name("repeats", "repeatCount"), g.Name("thisCall", "callKey")
+	g.declarations, g.counters = append(g.declarations, fmt.Sprintf(`%s, %s := "", 0`, last, repeats)), append(g.counters, repeats)
+	call := at.call
+	if at.list != nil {
+		call = g.Name("call", "toolCall")
+	}
+	name := selection(call, at.signature.Name)
+	check := edit.Block(
+		fmt.Sprintf("if %s := %s; %[1]s != %[3]s", key, g.identity(call, at.signature), last),
+		fmt.Sprintf("%s, %s = %s, 0", last, repeats, key),
+	) + "\n" + edit.Block(
+		fmt.Sprintf("if %s++; %[1]s == %d", repeats, maxRepeats),
+		g.stop("the model called %s with the same arguments %d times in a row", name, repeats),
+	)
+	if at.list != nil {
+		check = edit.Block(fmt.Sprintf("for _, %s := range %s", call, g.Text(at.list)), check)
+	}
+	g.Before(at.stmt, check)
+}
+
+// identity returns a string expression that is the same for two calls if their tool and their arguments are.
+func (g *guarding) identity(call string, signature agent.Signature) string {
+	name, args := selection(call, signature.Name), selection(call, signature.Args)
+	nameType, argsType := signature.Name[len(signature.Name)-1].Type(), signature.Args[len(signature.Args)-1].Type()
+	text := types.Typ[types.String]
+	switch {
+	case !types.ConvertibleTo(nameType, text):
+		g.Abandon()
+	case !types.Identical(nameType, text):
+		name = "string(" + name + ")"
+	}
+	switch {
+	case types.Identical(argsType, text):
+	case types.ConvertibleTo(argsType, text):
+		args = "string(" + args + ")"
+	case printsByValue(argsType):
+		args = g.Sprintf("$fmt.Sprint(%s)", args)
+	case types.NewMethodSet(types.NewPointer(argsType)).Lookup(nil, "String") != nil:
+		args += ".String()"
+	default:
+		g.Abandon()
+	}
+	return name + ` + " " + ` + args
+}
+
+// printsByValue reports whether a type is one that JSON is decoded into, which fmt prints with sorted keys.
+func printsByValue(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Map, *types.Slice:
+		return true
+	case *types.Interface:
+		return t.Empty()
+	}
+	return false
+}
+
+func selection(root string, fields []*types.Var) string {
+	for _, field := range fields {
+		root += "." + field.Name()
+	}
+	return root
+}
+
+// stop returns the statements that end the loop's function for a reason.
+func (g *guarding) stop(format string, args ...string) string {
+	reason := strconv.Quote(format) + ", " + strings.Join(args, ", ")
+	fn := g.Func(g.body.Pos())
+	switch decl, _ := fn.Node.(*ast.FuncDecl); {
+	case g.ReturnsError(g.body.Pos()):
+		return g.Return(g.body.Pos(), g.Sprintf("$fmt.Errorf(%s)", reason))
+	case decl != nil && decl.Recv == nil && decl.Name.Name == "main" && g.Pass.Pkg.Name() == "main":
+		return g.Sprintf("$log.Fatalf(%s)", reason)
+	case g.loop.Limited && g.ends():
+		// A stuck model would come to the same place once it had spent its steps.
+		return "break " + g.label()
+	}
+	g.Abandon() // nobody would hear that the loop gave up
+	return ""
+}
+
+// ends reports whether the loop's own header counts its steps, so that the code after it expects them to run out.
+func (g *guarding) ends() bool {
+	loop, ok := g.loop.Stmt.(*ast.ForStmt)
+	return !ok || loop.Cond != nil && loop.Post != nil
+}
+
+// label returns the loop's label, which is new if it has none.
+func (g *guarding) label() string {
+	if labeled, ok := g.Parent(g.loop.Stmt).(*ast.LabeledStmt); ok {
+		return labeled.Label.Name
+	}
+	if g.Between(g.loop.Stmt.Pos()-1, g.loop.Stmt.Pos()) != "\t" {
+		g.Abandon()
+	}
+	g.newLabel = g.Name("steps", "agentSteps")
+	return g.newLabel
+}

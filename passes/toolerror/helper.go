@@ -1,0 +1,71 @@
+package toolerror
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/edit"
+)
+
+// A timeout gets a warning, since a model that is told to retry a payment will.
+const helper = `// toolFailure describes a failure so that a model can act on it. The code is
+// for an error that is of no kind known here.
+func toolFailure(code string, err error) string {
+	retryable, detail := false, $fmt.Sprint(err)
+	var network *$net.OpError
+	var slow interface{ Timeout() bool }
+	switch {
+%s	case $errors.As(err, &network) && network.Op == "dial":
+		code, retryable = "unavailable", true
+	case $errors.As(err, &slow) && slow.Timeout():
+		code, retryable = "timeout", true
+		detail += "; the call may have taken effect, so check before you repeat a change"
+%s	}
+	text, _ := ${encoding/json}.Marshal(map[string]any{"code": code, "retryable": retryable, "detail": detail})
+	return string(text)
+}`
+
+var (
+	retryable = catalog.List{"transient", "retryable", "retriable", "temporary", "should retry"}
+	negated   = catalog.List{"not", "non", "no"}
+)
+
+// helperSource returns the helper, which knows the package's own sentinels and its own test for a transient error.
+func helperSource(f *edit.Fix, words catalog.Words) string {
+	var sentinels, classifier string
+	scope := f.Pass.Pkg.Scope()
+	for _, name := range scope.Names() {
+		switch obj := scope.Lookup(name); {
+		case !f.InEveryBuild(obj):
+		case isSentinel(obj):
+			if class := words.Classify(name).Class; class != "" {
+				code := strings.Join(catalog.Split(name)[1:], "_")
+				sentinels += fmt.Sprintf("\tcase $errors.Is(err, %s):\n\t\tcode, retryable = %q, %t\n", name, code, class == catalog.Transient || class == catalog.Contended)
+			}
+		case isPredicate(obj) && retryable.In(name) && !negated.In(name) && classifier == "":
+			classifier = fmt.Sprintf("\tcase err != nil && %s(err):\n\t\tcode, retryable = \"unavailable\", true\n", name)
+		}
+	}
+	source := fmt.Sprintf(helper, sentinels, classifier)
+	if !f.GoAtLeast("go1.18") {
+		source = strings.Replace(source, "]any{", "]interface{}{", 1)
+	}
+	return source
+}
+
+func isSentinel(obj types.Object) bool {
+	_, ok := obj.(*types.Var)
+	words := catalog.Split(obj.Name())
+	return ok && edit.IsError(obj.Type()) && len(words) > 1 && words[0] == "err"
+}
+
+func isPredicate(obj types.Object) bool {
+	fn, ok := obj.(*types.Func)
+	if !ok {
+		return false
+	}
+	params, results := fn.Signature().Params(), fn.Signature().Results()
+	return params.Len() == 1 && edit.IsError(params.At(0).Type()) && results.Len() == 1 && types.Identical(results.At(0).Type(), types.Typ[types.Bool])
+}
