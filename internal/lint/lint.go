@@ -65,7 +65,13 @@ func (r *Result) sort() {
 // Run applies the suite to the packages that compile.
 func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 	roots := slices.DeleteFunc(slices.Clone(program.Roots), func(pkg *packages.Package) bool { return pkg.IllTyped })
-	graph, err := checker.Analyze([]*analysis.Analyzer{s.Model, s.Judge}, roots, nil)
+	// The checker reads files from disk, where the last round's fixes are not.
+	judge := *s.Judge
+	judge.Run = func(pass *analysis.Pass) (any, error) {
+		pass.ReadFile = program.ReadFile
+		return s.Judge.Run(pass)
+	}
+	graph, err := checker.Analyze([]*analysis.Analyzer{s.Model, &judge}, roots, nil)
 	if err != nil {
 		return nil, err
 	}
