@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/callers"
 	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/source"
@@ -30,7 +31,7 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 		return nil, err
 	}
 	described := pass.ResultOf[s.Model].(*site.Package)
-	described.Faults = append(described.Faults, pass.ResultOf[s.Agents].(*agent.Package).Faults...)
+	described.Faults = slices.Concat(described.Faults, pass.ResultOf[s.Agents].(*agent.Package).Faults, pass.ResultOf[s.callers].(*callers.Package).Faults)
 	var findings []Finding
 	for _, rule := range s.passes {
 		if u.Rules[rule.Name] {
@@ -80,12 +81,17 @@ func (s *Suite) run(pass *analysis.Pass, rule *analysis.Analyzer) []Finding {
 			fault.Cause = fmt.Sprintf("%s: %v", rule.Name, err)
 			whole.Faults = append(whole.Faults, fault)
 		}
-		findings = append(findings, found...)
+		for _, f := range found {
+			// What is not about sites comes up in every part.
+			if !slices.ContainsFunc(findings, func(g Finding) bool { return f.Pos == g.Pos && f.Message == g.Message }) {
+				findings = append(findings, f)
+			}
+		}
 		return err == nil
 	}
 	part := *whole
-	if part.Sites = nil; !tryPart(part, site.Fault{}) || len(findings) > 0 {
-		return findings // the rule is not about sites
+	if part.Sites = nil; !tryPart(part, site.Fault{}) {
+		return nil
 	}
 	for _, one := range whole.Sites {
 		part.Sites = []*site.Site{one}

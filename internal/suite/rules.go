@@ -15,6 +15,7 @@ import (
 	"github.com/retrylint/retrylint/passes/nestedretry"
 	"github.com/retrylint/retrylint/passes/permanentretry"
 	"github.com/retrylint/retrylint/passes/retryafter"
+	"github.com/retrylint/retrylint/passes/retrypolicy"
 	"github.com/retrylint/retrylint/passes/sharedkey"
 	"github.com/retrylint/retrylint/passes/spentbody"
 	"github.com/retrylint/retrylint/passes/toolerror"
@@ -52,6 +53,7 @@ func (s *Suite) table() []Rule {
 		{Analyzer: hotretry.New(s.Model)},
 		{Analyzer: agentloop.New(s.Agents)},
 		{Analyzer: toolerror.New(s.Model, s.Agents)},
+		{Analyzer: retrypolicy.New(s.Model, s.callers)},
 		{Analyzer: weakbackoff.New(s.Model), Strict: true},
 		{Analyzer: errortext.New(s.Model), Strict: true},
 		{Analyzer: deafsleep.New(s.Model), Strict: true},

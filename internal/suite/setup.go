@@ -13,6 +13,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/config"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/policy"
 	"github.com/retrylint/retrylint/internal/source"
 	"github.com/retrylint/retrylint/internal/spelling"
 )
@@ -98,6 +99,15 @@ func (s *Suite) perSetup(a *analysis.Analyzer, counterpart func(*setup) *analysi
 		return counterpart(u).Run(pass)
 	}
 	return a
+}
+
+// policyOf returns a package's policy, or nil. A mistake in its setup has failed the analyzers that come first.
+func (s *Suite) policyOf(pass *analysis.Pass) *policy.Policy {
+	u, err := s.setupOf(pass)
+	if err != nil {
+		return nil
+	}
+	return u.Policy
 }
 
 func (u *setup) reports(f *file) bool {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/callers"
 	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/source"
@@ -43,6 +44,7 @@ type Suite struct {
 	Judge  *analysis.Analyzer // its result is a []Finding: all that the rules report. It adds their faults to the model's
 
 	settings func() Settings
+	callers  *analysis.Analyzer
 	passes   []Rule // the rules as their packages make them
 
 	mu     sync.Mutex
@@ -55,6 +57,7 @@ func New(settings func() Settings) *Suite {
 	s.Source = s.perSetup(source.New(nil), func(u *setup) *analysis.Analyzer { return u.source })
 	s.Model = s.perSetup(model.New(s.Source, nil), func(u *setup) *analysis.Analyzer { return u.model })
 	s.Agents = agent.New(s.Source)
+	s.callers = callers.New(s.Source, s.Model, s.Agents, s.policyOf)
 	s.Judge = &analysis.Analyzer{
 		Name:       "retryjudge",
 		Doc:        "run retrylint's rules, and settle what each reports",

@@ -1,0 +1,146 @@
+package retrypolicy
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/callers"
+	"github.com/retrylint/retrylint/internal/policy"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// New returns the rule, which reads the results of the given model and of the analyzer that callers.New makes.
+func New(model, above *analysis.Analyzer) *analysis.Analyzer {
+	a := rule.New("retrypolicy", doc, model, func(pass *analysis.Pass, pkg *site.Package) {
+		run(pass, pkg, pass.ResultOf[above].(*callers.Package))
+	})
+	a.Requires = append(a.Requires, above)
+	return a
+}
+
+// A clause returns the message for a site that breaks it, or "".
+type clause func(*site.Site, []ruling) string
+
+func run(pass *analysis.Pass, pkg *site.Package, above *callers.Package) {
+	if above.Policy == nil {
+		return
+	}
+	for _, s := range pkg.Sites {
+		if s.Kind != site.Retry || s.Trivial() || s.Attempt.Blunt {
+			continue
+		}
+		for _, broken := range []clause{forbidden, givenUp, tooMany, tooSoon} {
+			message := func(s *site.Site) string { return broken(s, rulings(s, above.Policy)) }
+			if s.Owns(func(s *site.Site) bool { return message(s) != "" }) {
+				rule.Report(pass, s, s.Attempt.Chain, message(s), nil)
+			}
+		}
+		if message := undelivered(pass, s, above); message != "" {
+			rule.Report(pass, s, s.Attempt.Chain, message, nil)
+		}
+	}
+	reportOverdrafts(pass, above)
+}
+
+// forbidden is broken by a site that retries a code that the policy does not.
+func forbidden(s *site.Site, all []ruling) string {
+	for _, r := range all {
+		switch {
+		case r.Verdict != site.Retried || r.entry.Retries():
+		case s.Blind():
+			return fmt.Sprintf("%s is retried on every error, but the policy says %s; stop on that code", s.Attempt.Name, r.entry)
+		default:
+			return fmt.Sprintf("%s is retried after %s, but the policy says %s; stop on it", s.Attempt.Name, r.failure(s), r.entry)
+		}
+	}
+	return ""
+}
+
+// givenUp is broken by a site that tells failures apart, and stops on a code that the policy retries.
+func givenUp(s *site.Site, all []ruling) string {
+	if len(s.Inner) > 0 || !slices.ContainsFunc(s.Retried(), waitsOut) {
+		return ""
+	}
+	unsafe := slices.ContainsFunc(s.Writes, func(w site.Write) bool { return w.Key.State != site.StableKey })
+	for _, r := range all {
+		if r.Verdict != site.Stopped || !r.entry.Retries() || r.entry.Code == policy.InvalidResponse {
+			continue
+		}
+		// After such a failure the write may have happened, and unkeyedwrite forbids what the policy allows.
+		if unsafe && (r.Failure.Ambiguous || r.entry.Code == policy.NetworkTimeout) {
+			continue
+		}
+		if !r.handledAsAnother(s) {
+			return fmt.Sprintf("%s is given up after %s, but the policy says %s; retry it", s.Attempt.Name, r.failure(s), r.entry)
+		}
+	}
+	return ""
+}
+
+// tooMany is broken by a site that makes more attempts than the policy allows.
+func tooMany(s *site.Site, all []ruling) string {
+	var strictest *ruling
+	for i, r := range all {
+		if r.paced() && r.entry.Attempts > 0 && exceeds(s, r) && (strictest == nil || r.entry.Attempts < strictest.entry.Attempts) {
+			strictest = &all[i]
+		}
+	}
+	if strictest == nil {
+		return ""
+	}
+	count := "with no limit on the count"
+	if n := strictest.attempts(s); n > 0 {
+		count = fmt.Sprintf("%d times", n)
+	}
+	return fmt.Sprintf("%s is attempted %s after %s, but the policy says %s; stop after %d attempts",
+		s.Attempt.Name, count, strictest.failure(s), strictest.entry, strictest.entry.Attempts)
+}
+
+func exceeds(s *site.Site, r ruling) bool {
+	if n := r.attempts(s); n > 0 {
+		return n > r.entry.Attempts
+	}
+	switch s.Bound.Limit {
+	case site.None, site.Caller:
+		return true
+	case site.Deadline:
+		delays := r.delays(s)
+		var waited time.Duration
+		for _, delay := range delays[:min(len(delays), r.entry.Attempts)] {
+			waited += delay
+		}
+		return len(delays) >= r.entry.Attempts && waited < s.Bound.Elapsed
+	}
+	return false
+}
+
+// tooSoon is broken by a site that pauses less than the policy asks.
+func tooSoon(s *site.Site, all []ruling) string {
+	for _, r := range all {
+		if !r.paced() || r.entry.First == 0 {
+			continue
+		}
+		if r.Unpaused {
+			return fmt.Sprintf("%s is retried with no pause after %s, but the policy says %s; wait at least %s",
+				s.Attempt.Name, r.failure(s), r.entry, policy.FormatDelay(r.entry.First))
+		}
+		if s.Pause.RetryAfter && r.entry.Code == policy.RateLimit {
+			continue // the server says how long
+		}
+		for n, delay := range r.delays(s) {
+			retry := n + 2
+			if attempts := r.attempts(s); attempts > 0 && retry > attempts || r.entry.Attempts > 0 && retry > r.entry.Attempts {
+				break
+			}
+			if want := r.entry.Delay(n); delay < want {
+				return fmt.Sprintf("%s waits %s before attempt %d after %s, but the policy says %s; wait at least %s",
+					s.Attempt.Name, policy.FormatDelay(delay), retry, r.failure(s), r.entry, policy.FormatDelay(want))
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,1 @@
+policy: {retry_budget: 3}
