@@ -8,6 +8,9 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -21,6 +24,38 @@ type Retry struct {
 	Op *ast.FuncLit
 	// Stmts run on each attempt. There are none if the attempts are made out of sight.
 	Stmts []ast.Stmt
+
+	// The rest is set by New only.
+	Package *site.Package
+	Body    *ast.BlockStmt // of the loop, of Op, or of the function that jumps or recurs; nil if out of sight
+	Call    *ast.CallExpr  // of a library, a helper or a client
+	words   catalog.Words
+	info    *types.Info
+}
+
+// New starts a fix of a site. It returns nil if the site's file cannot be edited.
+func New(pass *analysis.Pass, pkg *site.Package, s *site.Site) *Retry {
+	r := Of(edit.New(pass, s.Stmt.Pos()), s)
+	if r == nil {
+		return nil
+	}
+	r.Package, r.words, r.info = pkg, pkg.Catalog.Words(), pass.TypesInfo
+	switch {
+	case s.Form == site.Loop:
+		r.Body = edit.LoopBody(s.Stmt)
+	case r.HandWritten():
+		r.Body = r.Func(s.Stmt.Pos()).Body
+	default:
+		if r.Call, _ = s.Stmt.(*ast.CallExpr); r.Op != nil {
+			r.Body = r.Op.Body
+		}
+	}
+	return r
+}
+
+// HandWritten reports whether the site is a loop, a goto or a recursion.
+func (r *Retry) HandWritten() bool {
+	return r.Site.Form == site.Loop || r.Site.Form == site.Goto || r.Site.Form == site.Recursion
 }
 
 // Of describes a site in the declaration that f fixes. It returns nil if f is nil.

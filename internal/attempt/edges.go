@@ -18,6 +18,8 @@ type Flow struct {
 	Step func(ast.Node, State) State
 	// Assume, if it is set, returns the state once a test with no &&, || or ! has come out that way.
 	Assume func(test ast.Expr, holds bool, before State) State
+	// Pass, if it is set, is told the states around each member of a statement list.
+	Pass func(stmt ast.Stmt, before, after State)
 }
 
 // An Edge is a way from one attempt to the next.
@@ -99,7 +101,10 @@ type walker struct {
 
 func (w *walker) list(stmts []ast.Stmt, s State) State {
 	for _, stmt := range stmts {
-		s = w.stmt(stmt, s)
+		before := s
+		if s = w.stmt(stmt, s); w.Pass != nil {
+			w.Pass(stmt, before, s)
+		}
 	}
 	return s
 }

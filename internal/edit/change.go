@@ -59,6 +59,10 @@ func (f *Fix) After(n ast.Node, text string) {
 
 // Prepend puts statements at the start of a block.
 func (f *Fix) Prepend(block *ast.BlockStmt, text string) {
+	if f.SameLine(block.Lbrace, block.Rbrace) {
+		f.Replace(block, strings.TrimSpace(Block("", text, strings.TrimSpace(f.Between(block.Lbrace+1, block.Rbrace)))))
+		return
+	}
 	text = "\n" + indent(text, f.Indent(block.Rbrace)+"\t")
 	if f.endsLine(block.Lbrace + 1) {
 		f.add(f.lineEnd(block.Lbrace), token.NoPos, text)

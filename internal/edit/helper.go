@@ -5,6 +5,8 @@ import (
 	"go/build"
 	"go/build/constraint"
 	"go/format"
+	"go/token"
+	"go/types"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -14,7 +16,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-// Helper adds a top-level function to the package and returns its name.
+// Helper adds a top-level function, or a type without methods, to the package and returns its name.
 //
 // The source is the function, declared and documented under the name that it
 // would like to have, with imports written as for Sprintf. If the package has
@@ -25,7 +27,7 @@ func (f *Fix) Helper(name, source string) string {
 		return given
 	}
 	renamed := func(to string) string {
-		return regexp.MustCompile(`(?m)^(// |func )`+name+`\b`).ReplaceAllString(strings.TrimSpace(source), "${1}"+to)
+		return regexp.MustCompile(`(?m)^(// |func |type )`+name+`\b`).ReplaceAllString(strings.TrimSpace(source), "${1}"+to)
 	}
 	present := false
 	given := firstFree([]string{name}, func(name string) bool {
@@ -76,4 +78,14 @@ func inEveryBuild(pass *analysis.Pass, file *ast.File) bool {
 	name := filepath.Base(pass.Fset.File(file.Package).Name())
 	matches, _ := nowhere.MatchFile("", name)
 	return matches && !strings.HasSuffix(name, "_test.go")
+}
+
+// Reachable reports whether a package-level object exists in every build that has the code at pos.
+// For an object of another package, it assumes so.
+func Reachable(pass *analysis.Pass, obj types.Object, pos token.Pos) bool {
+	if obj.Pkg() != pass.Pkg {
+		return true
+	}
+	file := fileAt(pass, obj.Pos())
+	return file == nil || file == fileAt(pass, pos) || inEveryBuild(pass, file)
 }

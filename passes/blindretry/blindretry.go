@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/classify"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -15,6 +16,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) {
+	index := classify.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry || !s.Owns((*site.Site).Blind) {
 			continue
@@ -23,6 +25,6 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried on every error, even one that will never clear; stop on permanent and business errors", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s, index))
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/classify"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -15,11 +16,12 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) {
+	index := classify.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.ReadsText }) {
 			continue
 		}
 		message := fmt.Sprintf("the error's text decides whether %s is retried, so a reworded message changes the decision; test its type, a sentinel or a code", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s, index))
 	}
 }

@@ -1,11 +1,113 @@
 package nestedretry
 
 import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strconv"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
+// fixes turns the inner retry off, if this function sets it up and the outer
+// retry sees to the same failures. Shared code is left alone, as its other callers rely on it.
 func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, inner *site.Inner) []analysis.SuggestedFix {
+	r := attempt.New(pass, pkg, s)
+	if r == nil || len(inner.Chain) == 0 || len(s.Inner) > 1 || !takesOver(s) {
+		return nil
+	}
+	if call := edit.Enclosing[*ast.CallExpr](r.Fix, inner.Chain[0].Pos); call != nil && edit.Holds(r.Decl, call.Pos()) && !servesOthers(r, call) {
+		if !lowerCount(r, call, inner) && !addOption(r, call, inner) {
+			setField(r, call, inner)
+		}
+	}
+	return r.Done("Turn the inner retry off")
+}
+
+// takesOver reports whether the outer retry rides out an outage by itself.
+func takesOver(s *site.Site) bool {
+	unavailable := s.Decision("503")
+	seen := !s.Attempt.HTTP || unavailable.StatusTested
+	return seen && unavailable.Verdict == site.Retried && s.Decision(catalog.Timeout).Verdict == site.Retried
+}
+
+// servesOthers reports whether the client of a call is used outside the retry too, once it is set up.
+func servesOthers(r *attempt.Retry, call *ast.CallExpr) bool {
+	origins := r.Origins(call)
+	client := receiver(r, call)
+	return client != nil && slices.ContainsFunc(r.References(client), func(id *ast.Ident) bool {
+		return !r.Repeats(id.Pos()) && !slices.ContainsFunc(origins, func(n ast.Node) bool { return edit.Holds(n, id.Pos()) })
+	})
+}
+
+// receiver returns the local variable at the start of a chain of calls, or nil.
+func receiver(r *attempt.Retry, e ast.Expr) *types.Var {
+	switch e := e.(type) {
+	case *ast.CallExpr:
+		return receiver(r, e.Fun)
+	case *ast.SelectorExpr:
+		return receiver(r, e.X)
+	}
+	if v := r.Var(e); v != nil && v.Kind() == types.LocalVar {
+		return v
+	}
 	return nil
+}
+
+func once(count attempt.Count) string {
+	if count == attempt.Count(catalog.Retries) {
+		return "0"
+	}
+	return "1"
+}
+
+func lowerCount(r *attempt.Retry, call *ast.CallExpr, inner *site.Inner) bool {
+	for _, c := range r.Choices(call, inner.Library) {
+		count := r.CountOf(c, inner.Library == nil)
+		if count == "" || c.Value == nil || r.Pass.TypesInfo.Types[c.Value].Value == nil {
+			continue
+		}
+		// The user's own helper shows by the number itself whether it counts the first attempt.
+		if value := r.Pass.TypesInfo.Types[c.Value].Value.String(); inner.Library == nil && value == strconv.Itoa(inner.Attempts) {
+			count = attempt.Count(catalog.Attempts)
+		} else if inner.Library == nil && value != strconv.Itoa(inner.Attempts-1) {
+			continue
+		}
+		r.Replace(c.Value, once(count))
+		return true
+	}
+	return false
+}
+
+func addOption(r *attempt.Retry, call *ast.CallExpr, inner *site.Inner) bool {
+	option, _, count := r.CountOption(inner.Library)
+	if option == nil || option.Signature().Params().Len() != 1 || !r.Accepts(call, option) {
+		return false
+	}
+	r.AddArg(call, r.Ref(option)+"("+once(count)+")")
+	return true
+}
+
+func setField(r *attempt.Retry, call *ast.CallExpr, inner *site.Inner) {
+	client := receiver(r, call)
+	if client == nil || edit.Named(client.Type()) == nil {
+		return
+	}
+	fields, ok := edit.Named(client.Type()).Underlying().(*types.Struct)
+	made, isCall := r.Origin(r.References(client)[0]).(*ast.CallExpr)
+	// Only the library's constructor is sure to return a client that nobody else has.
+	if !ok || !isCall || len(made.Args) > 0 || !r.Constructs(inner.Library, made) {
+		return
+	}
+	for field := range fields.Fields() {
+		if count := r.CountOf(attempt.Choice{Sets: attempt.FieldSets(inner.Library, client.Type(), field.Name())}, false); count != "" {
+			r.After(made, client.Name()+"."+field.Name()+" = "+once(count))
+			return
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/classify"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -18,11 +19,12 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) {
+	index := classify.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return len(hopeless(s)) > 0 }) {
 			continue
 		}
-		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s, index))
 	}
 }
 

@@ -1,0 +1,231 @@
+package attempt
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// StatusError returns an error that names the status of the attempt's response.
+func (a *Attempt) StatusError() string {
+	return a.Sprintf(`$fmt.Errorf("unexpected status %%d", %s)`, a.Status())
+}
+
+// Cause returns an expression for the failure at a point, after the statement that it needs, if any.
+// The expression is empty if there is no failure to name.
+func (a *Attempt) Cause(p Point) (prepare, cause string) {
+	if other := a.testedAround(p); other != nil && other != a.Err {
+		return "", other.Name()
+	}
+	hasResponse := a.Resp != nil && a.Visible(a.Resp, p.Pos)
+	switch {
+	case p.Pos < a.Stmt.Pos() && !p.Failed:
+		return "", ""
+	case p.Answered && hasResponse:
+		return "", a.StatusError()
+	case p.Answered:
+		return "", ""
+	case !p.Failed && hasResponse:
+		return edit.Block("if "+a.ErrName()+" == nil", a.ErrName()+" = "+a.StatusError()), a.ErrName()
+	}
+	return "", a.ErrName()
+}
+
+// testedAround returns the error that the if statement right around a point has found not to be nil.
+func (a *Attempt) testedAround(p Point) *types.Var {
+	if branch, ok := a.Parent(p.owner).(*ast.IfStmt); ok && branch.Body == p.owner {
+		if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && a.info.Types[test.Y].IsNil() && edit.IsError(a.info.TypeOf(test.X)) {
+			return a.Var(test.X)
+		}
+	}
+	return nil
+}
+
+// Release returns the statement that closes the attempt's response, unless that is done by the time that a point is reached.
+func (a *Attempt) Release(p Point) string {
+	if a.Resp == nil || p.Failed || !edit.IsNamed(a.Resp.Type(), "net/http", "Response") || p.Pos < a.Stmt.Pos() {
+		return ""
+	}
+	for n := range ast.Preorder(a.Body) {
+		if sel, ok := n.(*ast.SelectorExpr); ok && sel.Sel.Name == "Close" && sel.Pos() < p.Pos && a.Uses(sel, a.Resp) {
+			if !a.leftBefore(sel, p) {
+				return ""
+			}
+		}
+	}
+	if release := a.Resp.Name() + ".Body.Close()"; p.Answered {
+		return release
+	}
+	return edit.Block("if "+a.Resp.Name()+" != nil", a.Resp.Name()+".Body.Close()")
+}
+
+// leftBefore reports whether n lies in a block that does not lead on to the point.
+func (a *Attempt) leftBefore(n ast.Node, p Point) bool {
+	block := edit.Enclosing[*ast.BlockStmt](a.Fix, n.Pos())
+	_, literal := a.Parent(block).(*ast.FuncLit)
+	return !literal && !edit.Holds(block, p.Pos) && a.diverts(block, failed|answered)
+}
+
+// Leave returns the statements by which a hand-written retry stops early at a point, for the given cause.
+//
+// Where the code after the loop reports the last failure, they break, so that
+// its wrapping, cleaning up and falling back still happen.
+func (a *Attempt) Leave(p Point, cause string) string {
+	exhausts := a.Site.Bound.Limit == site.Count && a.hasExit() && a.canBreak(p) && a.Site.Exhaustion.Loss == ""
+	switch {
+	case exhausts && a.Reported(p):
+		return "break"
+	case exhausts && !a.ReturnsError(p.Pos) && a.logged(p):
+		return "break"
+	case exhausts && !a.ReturnsError(p.Pos):
+		return a.Log("giving up", cause) + "\nbreak"
+	case !a.ReturnsError(p.Pos) && a.logged(p):
+		return a.quit(p)
+	case !a.ReturnsError(p.Pos):
+		return a.Log("giving up", cause) + "\n" + a.quit(p)
+	}
+	return a.Fail(p, cause)
+}
+
+// Fail returns the statement that returns an error at a point.
+func (a *Attempt) Fail(p Point, err string) string {
+	if a.unlocksLater(p) {
+		a.Abandon()
+	}
+	return a.Return(p.Pos, err)
+}
+
+// GiveUp returns the statements by which a hand-written retry reports at a point that its attempts have run out.
+func (a *Attempt) GiveUp(p Point, attempts string) string {
+	prepare, cause := a.Cause(p)
+	if release := a.Release(p); release != "" && prepare != "" {
+		prepare = release + "\n" + prepare
+	} else if release != "" {
+		prepare = release
+	}
+	if prepare != "" {
+		prepare += "\n"
+	}
+	switch {
+	case !a.ReturnsError(p.Pos) && cause == "":
+		a.Abandon()
+	case !a.ReturnsError(p.Pos):
+		return prepare + a.Log("giving up on "+a.Site.Attempt.Name, cause) + "\n" + a.quit(p)
+	case cause == "":
+		return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts", %s)`, attempts))
+	case p.Answered && a.Resp != nil && cause == a.StatusError():
+		return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts: status %%d", %s, %s)`, attempts, a.Status()))
+	}
+	return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts: %%w", %s, %s)`, attempts, cause))
+}
+
+// quit returns from a function without results. That is safe only if the
+// function has nothing left to do, for no caller can learn of the failure.
+func (a *Attempt) quit(p Point) string {
+	fn := a.Func(p.Pos)
+	for n := a.Site.Stmt; a.Site.Form == site.Loop && n != fn.Node; n = a.Parent(n) {
+		list := edit.List(a.Parent(n))
+		if len(list) > 0 && list[len(list)-1] != n || n != a.Site.Stmt && edit.LoopBody(n) != nil {
+			a.Abandon()
+		}
+	}
+	if fn.Sig.Results().Len() > 0 || a.unlocksLater(p) {
+		a.Abandon()
+	}
+	return "return"
+}
+
+// Log returns a statement that logs an error, with log/slog if the package uses that.
+func (r *Retry) Log(message, err string) string {
+	if r.Dependency("log/slog") != nil {
+		return r.Sprintf(`${log/slog}.Error(%s, "err", %s)`, strconv.Quote(message), err)
+	}
+	return r.Sprintf(`$log.Println(%s, %s)`, strconv.Quote(message+":"), err)
+}
+
+func (a *Attempt) hasExit() bool {
+	if loop, ok := a.Site.Stmt.(*ast.ForStmt); ok {
+		return loop.Cond != nil
+	}
+	return a.Site.Form == site.Loop
+}
+
+func (a *Attempt) canBreak(p Point) bool {
+	return a.target(&ast.BranchStmt{TokPos: p.owner.End() - 1, Tok: token.BREAK}) == a.Site.Stmt
+}
+
+// Reported reports whether the failure is, by the time that a point is reached, in a variable that is read after the loop.
+func (a *Attempt) Reported(p Point) bool {
+	for assign := range edit.Within[*ast.AssignStmt](a.Body) {
+		if assign != a.Stmt && (assign.Pos() >= p.Pos || a.leftBefore(assign, p) || !a.mentionsErr(assign) && !a.ReadsStatus(assign)) {
+			continue
+		}
+		for _, v := range a.assigned(assign) {
+			// A response is no error, so the attempt's own results do not tell of its status.
+			tells := assign != a.Stmt || v == a.Err && !p.Answered && a.Resp == nil || v == a.Resp && a.statusReadLater()
+			if tells && a.Outside(v) && a.readLater(v) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (a *Attempt) statusReadLater() bool {
+	_, after := a.Siblings(a.Site.Stmt)
+	return slices.ContainsFunc(after, func(stmt ast.Stmt) bool { return a.ReadsStatus(stmt) })
+}
+
+func (a *Attempt) readLater(v *types.Var) bool {
+	for n := range ast.Preorder(a.Func(a.Site.Stmt.Pos()).Body) {
+		if n.Pos() < a.Site.Stmt.End() {
+			continue
+		}
+		if ret, ok := n.(*ast.ReturnStmt); ok && len(ret.Results) == 0 && v.Kind() == types.ResultVar {
+			return true
+		}
+		if id, ok := n.(*ast.Ident); ok && a.info.Uses[id] == v {
+			return true
+		}
+	}
+	return false
+}
+
+// logged reports whether a statement on the way to the point hands the error to someone.
+func (a *Attempt) logged(p Point) bool {
+	return slices.ContainsFunc(edit.List(p.owner), func(stmt ast.Stmt) bool {
+		_, call := stmt.(*ast.ExprStmt)
+		return call && stmt.End() <= p.Pos && a.mentionsErr(stmt)
+	})
+}
+
+// unlocksLater reports whether a return at the point would skip the release of a lock or a wait group.
+func (a *Attempt) unlocksLater(p Point) bool {
+	held := 0
+	for stmt := range edit.Within[*ast.ExprStmt](a.Func(p.Pos).Body) {
+		call, ok := stmt.X.(*ast.CallExpr)
+		if !ok {
+			continue
+		}
+		fn := typeutil.StaticCallee(a.info, call)
+		if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != "sync" || stmt.Pos() < p.Pos {
+			continue
+		}
+		switch fn.Name() {
+		case "Lock", "RLock":
+			held--
+		case "Unlock", "RUnlock", "Done":
+			if held++; held > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,105 @@
+package attempt
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// Limit declares the most attempts that are made, before the statement that holds n, and returns the constant's name.
+func (r *Retry) Limit(n ast.Node, count Count) string {
+	attempts := r.Package.Pace.Attempts
+	// What a wait waits for takes time to come up, however short the pause is.
+	if pause := r.Site.Pause; r.Site.Kind == site.Wait && r.Package.Pace == site.DefaultPace && pause.Growth == catalog.Constant && pause.First > 0 {
+		attempts = max(attempts, int(time.Minute/pause.First))
+	}
+	name := r.Name("maxAttempts", "attemptLimit")
+	if count == Count(catalog.Retries) {
+		name, attempts = r.Name("maxRetries", "retryLimit"), attempts-1
+	}
+	r.Before(n, "const "+name+" = "+strconv.Itoa(attempts))
+	return name
+}
+
+// SetCount gives a library or a helper a positive count of attempts, in the place of none or one that is not positive.
+func (r *Retry) SetCount() {
+	lib, own := r.Site.Library, r.Site.Form == site.Helper
+	choices := slices.DeleteFunc(r.Choices(r.Call, lib), func(c Choice) bool { return r.CountOf(c, own) == "" || c.Value == nil && len(c.Sets) == 0 })
+	option, index, count := r.CountOption(lib)
+	switch {
+	case len(choices) == 0:
+		if !r.addCountField(own) && (option == nil || !r.addCountOption(option, index, count)) {
+			r.Abandon()
+		}
+	case len(choices) > 1:
+		r.Abandon()
+	case choices[0].Value == nil && option != nil && option.Signature().Params().Len() == 1 && member(lib, r.info.Uses[calleeName(choices[0].Call)]) == choices[0].Name:
+		r.Replace(choices[0].Call, r.Ref(option)+"("+r.Limit(choices[0].Call, count)+")")
+	case choices[0].Value != nil && r.notPositive(choices[0].Value):
+		r.Replace(choices[0].Value, r.Limit(choices[0].Value, r.CountOf(choices[0], own)))
+	default:
+		r.Abandon()
+	}
+}
+
+func calleeName(call *ast.CallExpr) *ast.Ident {
+	if sel, ok := call.Fun.(*ast.SelectorExpr); ok {
+		return sel.Sel
+	}
+	id, _ := call.Fun.(*ast.Ident)
+	return id
+}
+
+func (r *Retry) notPositive(e ast.Expr) bool {
+	value := r.info.Types[e].Value
+	return value != nil && value.Kind() == constant.Int && constant.Sign(value) <= 0
+}
+
+func (r *Retry) addCountField(own bool) bool {
+	for _, n := range r.Origins(r.Call) {
+		literal, ok := n.(*ast.CompositeLit)
+		if !ok {
+			continue
+		}
+		for _, field := range r.Fields(literal) {
+			choice := Choice{Name: field.Name(), Sets: FieldSets(r.Site.Library, r.info.TypeOf(literal), field.Name())}
+			if count := r.CountOf(choice, own); count != "" && isCount(field.Type()) {
+				r.AddElement(literal, field.Name()+": "+r.Limit(literal, count))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// addCountOption passes the option to a call that takes options, or wraps the backoff in it.
+func (r *Retry) addCountOption(option *types.Func, index int, count Count) bool {
+	params := option.Signature().Params()
+	for _, n := range r.Origins(r.Call) {
+		if call, ok := n.(*ast.CallExpr); ok && params.Len() == 1 && r.Accepts(call, option) {
+			r.AddArg(call, r.Ref(option)+"("+r.Limit(call, count)+")")
+			return true
+		}
+	}
+	sig, ok := r.info.TypeOf(r.Call.Fun).(*types.Signature)
+	for i, arg := range r.Call.Args {
+		if !ok || params.Len() != 2 || i >= sig.Params().Len() || !types.Identical(sig.Params().At(i).Type(), params.At(1-index).Type()) {
+			continue
+		}
+		if limit := r.Limit(r.Call, count); index == 0 {
+			r.Insert(arg.Pos(), r.Ref(option)+"("+limit+", ")
+			r.Insert(arg.End(), ")")
+		} else {
+			r.Insert(arg.Pos(), r.Ref(option)+"(")
+			r.Insert(arg.End(), ", "+limit+")")
+		}
+		return true
+	}
+	return false
+}

@@ -1,0 +1,178 @@
+package attempt
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// What may be true of the attempt's error.
+const (
+	failed   State = 1 << iota // it is not nil
+	answered                   // it is nil
+	pending                    // the attempt is yet to be made
+)
+
+func (a *Attempt) isErr(e ast.Expr) bool {
+	return ast.Unparen(e) == a.Failing || a.Err != nil && a.Var(e) == a.Err
+}
+
+func (a *Attempt) mentionsErr(n ast.Node) bool {
+	return a.Err != nil && a.Uses(n, a.Err) || a.Err == nil && edit.Holds(n, a.Failing.Pos())
+}
+
+// outcomes is the flow of what is known of the attempt's error.
+func (a *Attempt) outcomes() Flow {
+	step := func(n ast.Node, s State) State {
+		if edit.Holds(n, a.Failing.Pos()) || a.Err != nil && slices.Contains(a.assigned(n), a.Err) {
+			return failed | answered
+		}
+		return s
+	}
+	return Flow{Start: pending, Step: step, Assume: a.assume}
+}
+
+func (a *Attempt) assume(test ast.Expr, holds bool, s State) State {
+	switch e := test.(type) {
+	case *ast.BinaryExpr:
+		if !a.isErr(e.X) || !a.info.Types[e.Y].IsNil() {
+			return s
+		}
+		if holds == (e.Op == token.NEQ) {
+			return s &^ answered
+		}
+		return s &^ failed
+	case *ast.CallExpr:
+		// A predicate of the error alone, or errors.Is, does not hold for nil.
+		if holds && len(e.Args) > 0 && a.isErr(e.Args[0]) && (len(e.Args) == 1 || MakesError(a.info, e)) {
+			return s &^ answered
+		}
+	}
+	return s
+}
+
+// decides returns the outcomes for which a condition can be true, and those for which it can be false.
+func (a *Attempt) decides(cond ast.Expr) (yes, no State) {
+	w := walker{Flow: a.outcomes()}
+	return w.test(cond, failed|answered)
+}
+
+// diverts reports whether control never gets past a statement after an outcome.
+func (a *Attempt) diverts(stmt ast.Stmt, outcome State) bool {
+	w := walker{Flow: a.outcomes(), isEdge: a.isEdge}
+	return w.stmt(stmt, outcome) == 0
+}
+
+// primed reports whether the loop goes on while the error is not nil.
+func (a *Attempt) primed() bool {
+	loop, ok := a.Site.Stmt.(*ast.ForStmt)
+	if !ok || loop.Cond == nil {
+		return false
+	}
+	yes, _ := a.decides(loop.Cond)
+	return yes == failed
+}
+
+// stateAt returns what is known before a statement, or at the end of a list if next is nil.
+func (a *Attempt) stateAt(list []ast.Stmt, next ast.Stmt) (state State) {
+	flow := a.outcomes()
+	if a.primed() {
+		flow.Start = failed
+	}
+	flow.Pass = func(stmt ast.Stmt, before, after State) {
+		if stmt == next {
+			state = before
+		} else if next == nil && len(list) > 0 && stmt == list[len(list)-1] {
+			state = after
+		}
+	}
+	a.Edges(flow)
+	return state
+}
+
+// target returns the statement that a break or a continue applies to.
+func (r *Retry) target(jump *ast.BranchStmt) ast.Node {
+	for n := range r.Around(jump.Pos()) {
+		switch n := n.(type) {
+		case *ast.LabeledStmt:
+			if jump.Label != nil && n.Label.Name == jump.Label.Name {
+				return n.Stmt
+			}
+		case *ast.ForStmt, *ast.RangeStmt:
+			if jump.Label == nil {
+				return n
+			}
+		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+			if jump.Label == nil && jump.Tok == token.BREAK {
+				return n
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Retry) breaks(stmt ast.Node) []*ast.BranchStmt {
+	return slices.DeleteFunc(slices.Collect(edit.Within[*ast.BranchStmt](stmt)), func(jump *ast.BranchStmt) bool {
+		return jump.Tok != token.BREAK || r.target(jump) != stmt
+	})
+}
+
+// Breaks reports whether a break leaves the site's loop.
+func (r *Retry) Breaks() bool { return len(r.breaks(r.Site.Stmt)) > 0 }
+
+// jumps returns the statements in n that lead to another attempt.
+func (r *Retry) jumps(n ast.Node) []ast.Stmt {
+	return slices.DeleteFunc(slices.Collect(edit.Within[ast.Stmt](n)), func(stmt ast.Stmt) bool { return !r.goesRound(stmt) })
+}
+
+func (r *Retry) goesRound(stmt ast.Stmt) bool {
+	if ret, ok := stmt.(*ast.ReturnStmt); ok && r.Op != nil {
+		return r.asksAgain(ret)
+	}
+	return r.isEdge(stmt) && (r.Site.Form != site.Recursion || r.Statement(r.Site.Stmt) == stmt)
+}
+
+// Pauses reports whether a statement waits between attempts.
+func (r *Retry) Pauses(stmt ast.Stmt) bool {
+	for n := range edit.Within[ast.Node](stmt) {
+		switch n := n.(type) {
+		case *ast.UnaryExpr:
+			if n.Op == token.ARROW && edit.IsNamed(r.info.TypeOf(n), "time", "Time") {
+				return true
+			}
+		case *ast.CallExpr:
+			if callee := typeutil.Callee(r.info, n); callee != nil && callee.Name() != "After" && r.words.Pauses.Starts(callee.Name()) {
+				return true
+			}
+		}
+	}
+	return edit.Holds(stmt, r.Site.Pause.Pos)
+}
+
+// announces reports whether a statement tells someone that another attempt is coming.
+func (r *Retry) announces(stmt ast.Stmt) bool {
+	if _, ok := stmt.(*ast.ExprStmt); !ok {
+		return false
+	}
+	for literal := range edit.Within[*ast.BasicLit](stmt) {
+		if value := r.info.Types[literal].Value; value != nil && value.Kind() == constant.String {
+			text := strings.ToLower(constant.StringVal(value))
+			if slices.ContainsFunc([]string{"retrying", "will retry", "retry in", "again"}, func(phrase string) bool { return strings.Contains(text, phrase) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Continues reports whether a plain continue at pos would start the site's next attempt.
+func (r *Retry) Continues(pos token.Pos) bool {
+	return r.target(&ast.BranchStmt{TokPos: pos, Tok: token.CONTINUE}) == r.Site.Stmt
+}

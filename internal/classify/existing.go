@@ -1,0 +1,133 @@
+package classify
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// The names of predicates.
+var (
+	again = catalog.List{"transient", "temporary", "retryable", "retriable", "recoverable", "retry", "retrying"}
+	stop  = catalog.List{"permanent", "fatal", "terminal", "unrecoverable", "nonretryable", "non retryable", "non retriable",
+		"not retryable", "no retry", "stop", "abort"}
+)
+
+// Polarity tells from the name of a predicate whether it holds for the errors to retry.
+func Polarity(name string) (transient, known bool) {
+	return !stop.In(name), stop.In(name) || again.In(name)
+}
+
+// IsPredicate reports whether t is that of a func(error) bool.
+func IsPredicate(t types.Type) bool {
+	sig, ok := t.Underlying().(*types.Signature)
+	return ok && sig.Params().Len() == 1 && edit.IsError(sig.Params().At(0).Type()) &&
+		sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Bool]
+}
+
+// existing returns a classifier that the package has for these errors, or nil.
+func (x *Index) existing(r *attempt.Retry, e *Errors) *Test {
+	scope := x.pass.Pkg.Scope()
+	for _, name := range scope.Names() {
+		fn, _ := scope.Lookup(name).(*types.Func)
+		if fn == nil || !IsPredicate(fn.Type()) {
+			continue
+		}
+		transient, known := Polarity(name)
+		decl := x.Declaration(fn)
+		if known && decl != nil && r.Visible(fn, r.Site.Stmt.Pos()) && edit.Reachable(x.pass, fn, r.Decl.Pos()) && x.sound(r, fn) && x.fits(r, decl, e, transient) {
+			return Call(name, transient)
+		}
+	}
+	return nil
+}
+
+// sound reports whether a predicate is not itself what lets a hopeless failure through, here or at another site.
+func (x *Index) sound(r *attempt.Retry, fn *types.Func) bool {
+	return !slices.ContainsFunc(x.pkg.Sites, func(s *site.Site) bool {
+		badRequest := s.Decision("400")
+		careless := s.Blind() || badRequest.Verdict == site.Retried && badRequest.StatusTested || s == r.Site
+		// A flawed site that only mentions the predicate says nothing against it, if that can say no.
+		return careless && r.Uses(s.Stmt, fn) && (!s.Blind() || alwaysHolds(x.Declaration(fn)))
+	})
+}
+
+// alwaysHolds reports whether a predicate does nothing but return true, or whether its argument is an error at all.
+func alwaysHolds(decl *ast.FuncDecl) bool {
+	for ret := range edit.Within[*ast.ReturnStmt](decl.Body) {
+		for _, result := range ret.Results {
+			if text := types.ExprString(result); text != "true" && (len(decl.Type.Params.List[0].Names) == 0 || text != decl.Type.Params.List[0].Names[0].Name+" != nil") {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// fits reports whether a predicate is about this operation's errors. One that
+// lists what to retry must also know all of them that may be transient.
+func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient bool) bool {
+	knows := x.mentions(decl, map[types.Object]bool{})
+	grpc := false
+	for obj := range knows {
+		grpc = grpc || obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes"
+	}
+	if alwaysHolds(decl) || len(e.inFile(r.Fix)) > 0 || e.grpc && !grpc {
+		return false
+	}
+	_, kinds := x.hopeless(e)
+	return (e.grpc || slices.ContainsFunc(e.Own, func(obj types.Object) bool { return knows[obj] })) &&
+		!slices.ContainsFunc(e.Own, func(obj types.Object) bool {
+			if transient {
+				return !knows[obj] && !x.final(obj) && (slices.Contains(kinds, obj) || x.words.Classify(obj.Name()).Class == catalog.Transient)
+			}
+			return !knows[obj] && x.final(obj)
+		})
+}
+
+// mentions adds the objects that a function names, and those of the package's functions that it calls.
+func (x *Index) mentions(decl *ast.FuncDecl, seen map[types.Object]bool) map[types.Object]bool {
+	for n := range ast.Preorder(decl.Body) {
+		if obj := x.objectOf(n); obj != nil && !seen[obj] {
+			seen[obj] = true
+			if fn, ok := obj.(*types.Func); ok && x.Declaration(fn) != nil {
+				x.mentions(x.Declaration(fn), seen)
+			}
+		}
+	}
+	return seen
+}
+
+// forms returns the types under which an error type is returned. With a value
+// receiver that can be itself or a pointer to it, and errors.As tells the two apart.
+func (x *Index) forms(name *types.TypeName) []types.Type {
+	t := errorType(name)
+	if _, pointer := t.(*types.Pointer); pointer {
+		return []types.Type{t}
+	}
+	var asValue, asPointer bool
+	for _, file := range x.pass.Files {
+		ast.Inspect(file, func(n ast.Node) bool {
+			e, ok := n.(ast.Expr)
+			if _, literal := ast.Unparen(e).(*ast.CompositeLit); ok && literal {
+				asValue = asValue || types.Identical(x.pass.TypesInfo.TypeOf(e), t)
+			} else if _, address := e.(*ast.UnaryExpr); address && types.Identical(x.pass.TypesInfo.TypeOf(e), types.NewPointer(t)) {
+				asPointer = true
+				return false
+			}
+			return true
+		})
+	}
+	switch {
+	case asValue == asPointer:
+		return []types.Type{t, types.NewPointer(t)}
+	case asPointer:
+		return []types.Type{types.NewPointer(t)}
+	}
+	return []types.Type{t}
+}

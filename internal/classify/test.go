@@ -1,0 +1,221 @@
+package classify
+
+import (
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A Test tells the errors that are worth another attempt from those that are not. It never holds for nil.
+type Test struct {
+	// Of returns the condition, given the error's name.
+	Of func(err string) string
+	// Transient is set if the condition holds for the errors to retry, and not for those to stop on.
+	Transient bool
+	// Func is the function that the condition calls, if it does nothing else.
+	Func string
+}
+
+// Call returns the test that a function of the error makes.
+func Call(name string, transient bool) *Test {
+	return &Test{func(err string) string { return name + "(" + err + ")" }, transient, name}
+}
+
+// Is returns the test that stops on some sentinels.
+func Is(f *edit.Fix, sentinels []types.Object) *Test {
+	return &Test{Of: func(err string) string { return strings.Join(matches(f, sentinels, err), " || ") }}
+}
+
+func matches(f *edit.Fix, sentinels []types.Object, err string) []string {
+	var terms []string
+	for _, sentinel := range sentinels {
+		terms = append(terms, f.Sprintf("$errors.Is(%s, %s)", err, f.Ref(sentinel)))
+	}
+	return terms
+}
+
+// Stop returns the condition under which to stop. Unless failed is set, the error may be nil.
+func (t *Test) Stop(err string, failed bool) string { return t.holds(err, failed, !t.Transient) }
+
+// Again returns the condition under which to try again. Unless failed is set, the error may be nil.
+func (t *Test) Again(err string, failed bool) string { return t.holds(err, failed, t.Transient) }
+
+func (t *Test) holds(err string, failed, want bool) string {
+	cond := t.Of(err)
+	if want {
+		return cond
+	}
+	cond = "!" + strings.ReplaceAll(cond, " || ", " && !")
+	if failed {
+		return cond
+	}
+	return err + " != nil && " + cond
+}
+
+// Test returns the test for an operation's errors, adding to the fix what that needs.
+// It returns nil, and adds nothing, if no error is known that time cannot cure.
+func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
+	flattened := len(e.inFile(r.Fix)) > 0
+	if existing := x.existing(r, e); existing != nil {
+		return existing
+	}
+	sentinels, kinds := x.hopeless(e)
+	switch rest := len(kinds) > 0 || flattened || e.grpc || e.files || e.noRows || x.postgres(e); {
+	case !rest && len(sentinels) == 0 && !e.transport:
+		return nil
+	case !rest && len(sentinels) > 0 && len(sentinels) <= 2:
+		return Is(r.Fix, sentinels)
+	}
+	e.keepStatuses(r.Fix)
+	return Call(r.Helper("isPermanent", x.source(r.Fix, x.shared(r, e))), false)
+}
+
+// shared adds the errors of the package's other blind retries, so that they all use one classifier.
+func (x *Index) shared(r *attempt.Retry, e *Errors) *Errors {
+	if x.union == nil {
+		x.union = &Errors{}
+		for _, s := range x.pkg.Sites {
+			if s.Kind != site.Retry || s.Attempt.Call == nil || s.Attempt.Blunt || s.Trivial() || !s.Owns((*site.Site).Blind) {
+				continue
+			}
+			other := x.Of(s, s.Attempt.Call)
+			if them := attempt.New(x.pass, x.pkg, s); them != nil && !s.Attempt.HTTP && x.existing(them, other) == nil {
+				x.union.merge(other)
+			}
+		}
+	}
+	all := &Errors{}
+	all.merge(x.union)
+	all.merge(e)
+	all.Own = slices.DeleteFunc(all.Own, func(obj types.Object) bool { return !edit.Reachable(x.pass, obj, r.Decl.Pos()) })
+	all.transport = e.transport
+	return all
+}
+
+func (e *Errors) merge(other *Errors) {
+	for _, obj := range other.Own {
+		if !slices.Contains(e.Own, obj) {
+			e.Own = append(e.Own, obj)
+		}
+	}
+	e.flattened = append(e.flattened, other.flattened...)
+	e.grpc, e.files = e.grpc || other.grpc, e.files || other.files
+	e.noRows, e.sqlState = e.noRows || other.noRows, e.sqlState || other.sqlState
+}
+
+// postgres reports whether the operation's errors may carry an SQLSTATE.
+func (x *Index) postgres(e *Errors) bool {
+	return e.sqlState && slices.ContainsFunc(x.pass.Pkg.Imports(), func(pkg *types.Package) bool {
+		return strings.HasPrefix(pkg.Path(), "github.com/jackc/") || pkg.Path() == "github.com/lib/pq"
+	})
+}
+
+// hopeless returns the sentinels to stop on, and the types to stop on or to read a status from.
+func (x *Index) hopeless(e *Errors) (sentinels, kinds []types.Object) {
+	for _, obj := range e.Own {
+		name, isType := obj.(*types.TypeName)
+		if isType {
+			if _, status := statusOf(name); status != "" || x.final(obj) {
+				kinds = append(kinds, obj)
+			}
+		} else if x.final(obj) {
+			sentinels = append(sentinels, obj)
+		}
+	}
+	return sentinels, kinds
+}
+
+var missing = catalog.List{"not found", "notfound", "not exist", "no such"}
+
+// final reports whether the name of an error says that another attempt is of no use.
+// A name that also speaks of a passing state, as ErrInvalidConnection does, does not.
+func (x *Index) final(obj types.Object) bool {
+	name := obj.Name()
+	class := x.words.Classify(name).Class
+	passing := x.words.Transient.In(name) || x.words.Ambiguous.In(name) || garbled.In(name)
+	return class == catalog.Business || class == catalog.Permanent && (!passing || negated.In(name)) || class == catalog.Absent && missing.In(name)
+}
+
+var (
+	garbled = catalog.List{"conn", "response", "checksum"}
+	negated = catalog.List{"non", "not", "nonretryable", "unrecoverable", "permanent"}
+)
+
+// source writes the classifier.
+func (x *Index) source(f *edit.Fix, e *Errors) string {
+	sentinels, kinds := x.hopeless(e)
+	var body, terms []string
+	names := []string{"err"}
+	as := func(name, kind, more string) {
+		for base, i := name, 2; slices.Contains(names, name) || f.Pass.Pkg.Scope().Lookup(name) != nil; i++ {
+			name = base + strconv.Itoa(i)
+		}
+		names, body = append(names, name), append(body, "var "+name+" "+kind)
+		terms = append(terms, "$errors.As(err, &"+name+")"+strings.ReplaceAll(more, "@", name))
+	}
+	for _, obj := range kinds {
+		more := ""
+		if response, status := statusOf(obj.(*types.TypeName)); response != "" {
+			more = " && @" + response + " != nil && " + PermanentStatus(f) + "(@" + status + ")"
+		} else if status != "" {
+			more = " && " + PermanentStatus(f) + "(@" + status + ")"
+		}
+		for _, t := range x.forms(obj.(*types.TypeName)) {
+			as(variableFor(obj.Name()), f.Type(t), more)
+		}
+	}
+	if len(e.inFile(f)) > 0 && !slices.ContainsFunc(kinds, func(obj types.Object) bool { return obj.Name() == statusError(f) }) {
+		as("statusErr", "*"+statusError(f), " && "+PermanentStatus(f)+"(@.code)")
+	}
+	if x.postgres(e) {
+		as("sqlErr", "interface{ SQLState() string }", ` && ($strings.HasPrefix(@.SQLState(), "22") || $strings.HasPrefix(@.SQLState(), "42"))`)
+	}
+	if e.transport && f.GoAtLeast("go1.20") {
+		as("certErr", "*${crypto/tls}.CertificateVerificationError", "")
+	}
+	terms = append(terms, matches(f, sentinels, "err")...)
+	if e.noRows {
+		terms = append(terms, "$errors.Is(err, ${database/sql}.ErrNoRows)")
+	}
+	if e.files {
+		terms = append(terms, "$errors.Is(err, $os.ErrPermission)")
+	}
+	if e.grpc {
+		body = append([]string{grpcCodes}, body...)
+	} else if len(terms) == 0 {
+		f.Abandon()
+	}
+	if len(terms) == 0 {
+		terms = []string{"false"}
+	}
+	return "// isPermanent reports whether err is a failure that another attempt cannot cure.\n" +
+		edit.Block("func isPermanent(err error) bool", append(body, "return "+strings.Join(terms, " ||\n"))...)
+}
+
+var grpcCodes = strings.NewReplacer("status.", "${google.golang.org/grpc/status}.", "codes.", "${google.golang.org/grpc/codes}.").Replace(
+	`switch status.Code(err) {
+case codes.InvalidArgument, codes.NotFound, codes.PermissionDenied, codes.Unauthenticated,
+	codes.FailedPrecondition, codes.OutOfRange, codes.Unimplemented:
+	return true
+}`)
+
+// variableFor returns "apiErr" for "APIError".
+func variableFor(typeName string) string {
+	words := catalog.Split(strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(typeName, "Error"), "Error"), "Err"))
+	name := "api"
+	for i, word := range words {
+		if first := []rune(word); i == 0 {
+			name = word
+		} else {
+			name += string(unicode.ToUpper(first[0])) + string(first[1:])
+		}
+	}
+	return name + "Err"
+}

@@ -1,0 +1,117 @@
+// Package stop makes a retry of any form stop on some failures, each form in its own idiom.
+package stop
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/classify"
+	"github.com/retrylint/retrylint/internal/edit"
+)
+
+// OnPermanent stops the retry on the failures of its operation that time
+// cannot cure. It abandons the fix if none is known, or there is no way to stop.
+func OnPermanent(r *attempt.Retry, index *classify.Index) {
+	if p := predicateOf(r); p != nil && p.response() != nil {
+		p.refuseStatus()
+		return
+	}
+	attempts := r.Attempts()
+	for _, a := range attempts {
+		if a.Resp != nil && a.ReadsStatus(a.Body) {
+			onStatus(a)
+			return
+		}
+		// A response's status may become an error in a later call.
+		if a.Resp != nil && a != attempts[len(attempts)-1] && r.Uses(attempts[slices.Index(attempts, a)+1].Failing, a.Resp) {
+			continue
+		}
+		if a.Resp != nil && r.Site.Decision("400").StatusTested {
+			onStatus(a)
+			return
+		}
+		if test := index.Test(r, index.Of(r.Site, a.Failing)); test != nil {
+			at(r, a, test)
+			return
+		}
+	}
+	if op := r.Operation(); op != nil && r.Op == nil {
+		if test := index.Test(r, index.Of(r.Site, op)); test != nil {
+			at(r, nil, test)
+			return
+		}
+	}
+	r.Abandon()
+}
+
+// When stops the retry on the errors that a test picks, or abandons the fix.
+func When(r *attempt.Retry, test *classify.Test) { at(r, r.Attempt(), test) }
+
+func at(r *attempt.Retry, a *attempt.Attempt, test *classify.Test) {
+	if !r.HandWritten() && (byPredicate(r, a, test) || a == nil && wrapOperation(r, test)) {
+		return
+	}
+	if a == nil {
+		r.Abandon()
+		return
+	}
+	p, err := a.OnError(), a.ErrName()
+	switch {
+	case !r.HandWritten():
+		a.Put(p, edit.Block("if "+test.Stop(err, p.Failed), a.Stop(p, a.Returned(p, err))))
+	case !inCondition(a, p, test):
+		a.Put(p, edit.Block("if "+test.Stop(err, p.Failed), a.Leave(p, err)))
+	}
+}
+
+// inCondition adds the test to a loop that goes on "while err != nil", if it also ends when its count runs out.
+func inCondition(a *attempt.Attempt, p attempt.Point, test *classify.Test) bool {
+	loop, ok := a.Site.Stmt.(*ast.ForStmt)
+	if !ok || !p.Failed || p.Pos > a.Stmt.Pos() || a.Leave(p, a.ErrName()) != "break" || p.Next != loop.Body.List[0] {
+		return false
+	}
+	for _, operand := range attempt.Operands(loop.Cond, token.LAND) {
+		if a.Uses(operand, a.Err) {
+			a.Insert(operand.End(), " && "+test.Again(a.ErrName(), true))
+			return true
+		}
+	}
+	return false
+}
+
+func onStatus(a *attempt.Attempt) {
+	p := a.OnStatus()
+	cond := classify.PermanentStatus(a.Fix) + "(" + a.Status() + ")"
+	if !p.Answered {
+		cond = a.Resp.Name() + " != nil && " + cond
+	}
+	answered := p
+	answered.Answered = true
+	if !a.HandWritten() {
+		if predicateOf(a.Retry) != nil && overridden(a.Retry) {
+			a.Abandon()
+		}
+		stop := a.Stop(p, a.Returned(p, a.StatusError()))
+		if !strings.HasPrefix(stop, "return") {
+			a.Put(p, edit.Block("if "+cond, stop))
+			return
+		}
+		a.Put(p, edit.Block("if "+cond, a.Release(answered), stop))
+		return
+	}
+	leave := a.Leave(answered, a.StatusError())
+	if leave == "break" && a.Outside(a.Resp) {
+		a.Put(p, edit.Block("if "+cond, leave))
+		return
+	}
+	a.Put(p, edit.Block("if "+cond, a.Release(answered), leave))
+}
+
+func overridden(r *attempt.Retry) bool {
+	marker := r.Marker(catalog.MarkStop)
+	return marker != nil && marker.Overridden
+}

@@ -1,0 +1,73 @@
+package losterror
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// tell makes a loop that runs out of attempts say so, by an error or, if the function has none, in the log.
+func tell(a *attempt.Attempt, ret *ast.ReturnStmt) {
+	if a.Site.Form != site.Loop {
+		return
+	}
+	loop := a.Statement(a.Site.Stmt)
+	if loop, ok := a.Site.Stmt.(*ast.ForStmt); ok && loop.Cond == nil {
+		return
+	}
+	_, after := a.Siblings(loop)
+	if !a.Breaks() && len(after) > 0 && after[0] == ret && a.ReturnsError(ret.Pos()) && len(ret.Results) > 0 {
+		// Only exhaustion comes here.
+		if result := ret.Results[len(ret.Results)-1]; a.Pass.TypesInfo.Types[result].IsNil() {
+			last, _ := lastFailure(a, ret.Pos())
+			a.Replace(result, last)
+			return
+		}
+	}
+	last := outcome(a, loop)
+	report := a.Log("giving up on "+a.Site.Attempt.Name, last)
+	if a.ReturnsError(loop.Pos()) {
+		report = a.Fail(attempt.Point{Pos: loop.End()}, a.Sprintf(`$fmt.Errorf("giving up: %%w", %s)`, last))
+	}
+	a.After(loop, edit.Block("if "+last+" != nil", report))
+}
+
+// outcome returns the name of a variable that, after the loop, is nil if and only if the last attempt succeeded.
+func outcome(a *attempt.Attempt, loop ast.Stmt) string {
+	plain := a.Resp == nil && !slices.ContainsFunc(a.Rounds(), func(p attempt.Point) bool { return p.Answered })
+	if plain && a.Outside(a.Err) {
+		return a.Err.Name()
+	}
+	last := a.Declare(loop.Pos())
+	if plain && a.Err != nil && a.Stands(a.Stmt) {
+		a.After(a.Stmt, last+" = "+a.Err.Name())
+		return last
+	}
+	if a.Breaks() {
+		a.Prepend(a.Body, last+" = nil")
+	}
+	a.Record(last)
+	return last
+}
+
+// checkResult reports the error of a library or a helper, which the function drops.
+func checkResult(r *attempt.Retry) {
+	stmt := r.Statement(r.Call)
+	assign, discards := stmt.(*ast.AssignStmt)
+	if expr, ok := stmt.(*ast.ExprStmt); (!ok || expr.X != r.Call) && (!discards || len(assign.Lhs) > 1 || r.Var(assign.Lhs[0]) != nil) {
+		return
+	}
+	if !edit.IsError(r.Pass.TypesInfo.TypeOf(r.Call)) || r.Site.Library != nil && r.Site.Library.Retry.Defaults[catalog.LosesCause] != "" {
+		return
+	}
+	report := r.Log("giving up on "+r.Site.Attempt.Name, "err")
+	if r.ReturnsError(stmt.Pos()) {
+		report = r.Return(stmt.Pos(), "err")
+	}
+	r.Splice(stmt.Pos(), r.Call.Pos(), "if err := ")
+	r.Insert(r.Call.End(), edit.Block("; err != nil", report))
+}

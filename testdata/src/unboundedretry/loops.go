@@ -1,0 +1,104 @@
+package unboundedretry
+
+import (
+	"context"
+	"log"
+	"net"
+	"net/http"
+	"time"
+
+	"example.com/src/depot"
+)
+
+func Bare(url string) ([]byte, error) {
+	for { // want "unboundedretry: depot.Get is retried for ever"
+		body, err := depot.Get(context.Background(), url)
+		if !depot.Transient(err) {
+			return body, err
+		}
+		log.Printf("retrying: %v", err)
+		time.Sleep(time.Second)
+	}
+}
+
+func Cancellable(ctx context.Context, url string) ([]byte, error) {
+	for {
+		body, err := depot.Get(ctx, url)
+		if !depot.Transient(err) {
+			return body, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+func Counted(url string) ([]byte, error) {
+	for n := 0; ; n++ { // want "unboundedretry"
+		body, err := depot.Get(context.TODO(), url)
+		if !depot.Transient(err) {
+			return body, err
+		}
+		time.Sleep(time.Duration(n+1) * time.Second)
+	}
+}
+
+// Two ways lead to another attempt.
+func Response(url string) (*http.Response, error) {
+	for { // want "unboundedretry"
+		resp, err := http.Get(url)
+		if err != nil {
+			time.Sleep(time.Second)
+			continue
+		}
+		if resp.StatusCode < 500 {
+			return resp, nil
+		}
+		resp.Body.Close()
+		time.Sleep(2 * time.Second)
+	}
+}
+
+func Jump(url string) error {
+again: // want "unboundedretry"
+	err := depot.Touch(context.Background(), url)
+	if depot.Transient(err) {
+		time.Sleep(time.Second)
+		goto again
+	}
+	return err
+}
+
+func Background(url string) {
+	go func() {
+		for { // want "unboundedretry"
+			if err := depot.Touch(context.Background(), url); !depot.Transient(err) {
+				return
+			}
+			time.Sleep(time.Second)
+		}
+	}()
+}
+
+// A wait gets a minute, whatever its pause.
+func Wait(addr string) (net.Conn, error) {
+	for { // want "unboundedretry"
+		conn, err := net.Dial("tcp", addr)
+		if err == nil {
+			return conn, nil
+		}
+		time.Sleep(2 * time.Second)
+	}
+}
+
+// The function has no way to fail, so there is no fix.
+func MustDial(addr string) net.Conn {
+	for { // want "unboundedretry"
+		if conn, err := net.Dial("tcp", addr); err == nil {
+			return conn
+		}
+		time.Sleep(time.Second)
+	}
+}
