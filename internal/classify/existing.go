@@ -73,15 +73,17 @@ func alwaysHolds(decl *ast.FuncDecl) bool {
 // lists what to retry must also know all of them that may be transient.
 func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient bool) bool {
 	knows := x.mentions(decl, map[types.Object]bool{})
-	grpc := false
+	grpc, keepsStatus := false, false
 	for obj := range knows {
+		keepsStatus = keepsStatus || obj.Name() == statusErrorName
 		grpc = grpc || obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes"
 	}
-	if alwaysHolds(decl) || len(e.inFile(r.Fix)) > 0 || e.grpc && !grpc {
+	flattened := len(e.inFile(r.Fix)) > 0
+	if alwaysHolds(decl) || flattened && !keepsStatus || e.grpc && !grpc {
 		return false
 	}
 	_, kinds := x.hopeless(e)
-	return (e.grpc || slices.ContainsFunc(e.Own, func(obj types.Object) bool { return knows[obj] })) &&
+	return (e.grpc || flattened || slices.ContainsFunc(e.Own, func(obj types.Object) bool { return knows[obj] })) &&
 		!slices.ContainsFunc(e.Own, func(obj types.Object) bool {
 			if transient {
 				return !knows[obj] && !x.final(obj) && (slices.Contains(kinds, obj) || x.words.Classify(obj.Name()).Class == catalog.Transient)

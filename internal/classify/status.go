@@ -124,8 +124,10 @@ func (e *Errors) keepStatuses(f *edit.Fix) {
 	}
 }
 
+const statusErrorName = "statusError"
+
 func statusError(f *edit.Fix) string {
-	return f.Helper("statusError", `
+	return f.Helper(statusErrorName, `
 // statusError is an error that carries the HTTP status that caused it.
 type statusError struct {
 	code int

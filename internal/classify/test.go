@@ -64,6 +64,7 @@ func (t *Test) holds(err string, failed, want bool) string {
 func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
 	flattened := len(e.inFile(r.Fix)) > 0
 	if existing := x.existing(r, e); existing != nil {
+		e.keepStatuses(r.Fix)
 		return existing
 	}
 	sentinels, kinds := x.hopeless(e)
