@@ -98,6 +98,11 @@ libraries:
         - {names: [Options.RetryMaxAttempts, Config.RetryMaxAttempts, StandardOptions.MaxAttempts], sets: {attempts: $1}, zero: default}
       on: *transient
 
+  - name: AWS SDK v1, DynamoDB
+    module: github.com/aws/aws-sdk-go
+    packages: [github.com/aws/aws-sdk-go/service/dynamodb/...]
+    retry: {builtIn: true, defaults: {retries: "10"}, on: *transient}
+
   - name: AWS SDK v1
     module: github.com/aws/aws-sdk-go
     packages: [github.com/aws/aws-sdk-go/service/*, github.com/aws/aws-sdk-go/service/*/*iface, github.com/aws/aws-sdk-go/service/s3/s3manager]
@@ -123,10 +128,12 @@ libraries:
       - {names: [IsErrorThrottle], matches: ["429"]}
     retry:
       builtIn: true
+      defaults: {retries: "3"}
       options:
         - {names: [Config.WithMaxRetries], sets: {retries: $1}, negative: default}
       fields:
         - {names: [Config.MaxRetries], sets: {retries: $1}, negative: default}
+      on: *transient
 
   - name: MinIO
     module: github.com/minio/minio-go/v7
