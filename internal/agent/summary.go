@@ -20,6 +20,7 @@ const (
 	reads                       // waits for a person, or for the next job
 	drives                      // holds a whole agent loop
 	posts                       // sends an HTTP request
+	decodes // reads tool calls from JSON
 	converts                    // turns a handler's Go error into a result
 	flags                       // makes a result that is marked as a failure
 	coded                       // speaks of an error code
@@ -98,11 +99,11 @@ func (s *survey) eventsOf(fn *ssa.Function) (events []event, compares label) {
 			events = append(events, event{instr, t})
 		}
 	}
-	if total(events)&posts != 0 {
-		for i, e := range events {
-			if s.decodesAnswer(e.Instruction) {
-				events[i].traits |= asks
-			}
+	// Without an SDK, a question is a request that carries the conversation, or whose answer is decoded on the spot.
+	decoding := slices.ContainsFunc(events, func(e event) bool { return s.decodesAnswer(e.Instruction) })
+	for i, e := range events {
+		if e.traits&(posts|runs|answers) == posts && (decoding || s.sendsConversation(e.Instruction)) {
+			events[i].traits |= asks
 		}
 	}
 	return events, compares

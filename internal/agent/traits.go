@@ -116,8 +116,10 @@ func (s *survey) callTraits(instr ssa.CallInstruction) (t traits) {
 		return asks
 	case listed(obj, failing):
 		return flags
-	case calleePackage(call) == "net/http" && (name == "Do" || name == "Post"), s.decodesAnswer(instr):
+	case unseen && (name == "Do" || name == "Post") && given&toolArgs == 0 && call.Signature().Results().Len() == 2:
 		return posts
+	case s.decodesAnswer(instr):
+		return decodes
 	case unseen && w.Reads.Ends(name) && !s.shapes.holds(call.Signature().Results(), isMessage):
 		return reads
 	case isPure(call):
@@ -171,17 +173,28 @@ func (s *survey) isAsk(call *ssa.CallCommon) bool {
 		return false
 	}
 	remote := anyVar(sig.Params(), isContext) || anyVar(sig.Results(), isError)
-	if body := s.body(call); body != nil && s.summarize(body).Traits&posts == 0 || call.StaticCallee() != nil && !remote {
+	if body := s.body(call); body != nil && s.summarize(body).Traits&(posts|decodes) == 0 || call.StaticCallee() != nil && !remote {
 		return false
 	}
 	if anyVar(sig.Params(), func(t types.Type) bool { return s.shapes.of(element(t)).call() }) {
 		return false
 	}
-	conversation := anyVar(sig.Params(), func(t types.Type) bool { return is[*types.Slice](t) && s.shapes.of(element(t)).message })
 	answer := func(t types.Type) bool { return !is[*types.Slice](t) && s.shapes.holds(t, shape.call) }
 	callback := func(t types.Type) bool { return is[*types.Signature](t) && answer(t) }
 	return sig.Params().Len() > 0 && (anyVar(sig.Results(), answer) || anyVar(sig.Params(), callback)) ||
-		conversation && sig.Results().Len() > 1
+		anyVar(sig.Params(), s.isConversation) && sig.Results().Len() > 1
+}
+
+func (s *survey) isConversation(t types.Type) bool {
+	return is[*types.Slice](t) && s.shapes.of(element(t)).message
+}
+
+// sendsConversation reports whether a call is given the messages so far, alone or in a request.
+func (s *survey) sendsConversation(instr ssa.Instruction) bool {
+	call, ok := instr.(*ssa.Call)
+	return ok && anyVar(call.Call.Signature().Params(), func(t types.Type) bool {
+		return s.isConversation(t) || is[*types.Struct](deref(t)) && slices.ContainsFunc(parts(deref(t)), s.isConversation)
+	})
 }
 
 func objectPackage(call *ssa.CallCommon) *types.Package {
