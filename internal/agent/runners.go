@@ -20,7 +20,7 @@ func (s *survey) findRunners(fn *ssa.Function) {
 			}
 			config, limit, _ := strings.Cut(entry.Limit, ".")
 			expr := s.callAt(call.Pos())
-			if lit := s.settings(expr, config); lit != nil && s.leavesZero(lit, limit) && !s.stepsByHand(fn, entry) {
+			if lit := s.settings(expr, config); lit != nil && s.leavesZero(lit, limit) && !s.setsLater(fn, expr, lit, limit) && !s.stepsByHand(fn, entry) {
 				s.found.Runners = append(s.found.Runners, Runner{Call: expr, Name: obj.Name(), Config: lit, Limit: limit})
 			}
 		}
@@ -62,7 +62,7 @@ func withoutAddress(e ast.Expr) ast.Expr {
 	return ast.Unparen(e)
 }
 
-// leavesZero reports whether a literal leaves a field zero, and nothing in the package assigns it later.
+// leavesZero reports whether a literal leaves a field zero.
 func (s *survey) leavesZero(lit *ast.CompositeLit, field string) bool {
 	for _, element := range lit.Elts {
 		pair, ok := element.(*ast.KeyValueExpr)
@@ -73,21 +73,35 @@ func (s *survey) leavesZero(lit *ast.CompositeLit, field string) bool {
 			return false
 		}
 	}
-	owner := s.pass.TypesInfo.TypeOf(lit)
-	for _, selection := range s.pass.TypesInfo.Selections {
-		if selection.Obj().Name() == field && types.Identical(deref(selection.Recv()), deref(owner)) {
-			return false
+	return true
+}
+
+// setsLater reports whether a function names the field after all, or lends out the address of the settings.
+func (s *survey) setsLater(fn *ssa.Function, call *ast.CallExpr, lit *ast.CompositeLit, field string) bool {
+	info := s.pass.TypesInfo
+	isSettings := func(e ast.Expr) bool { return types.Identical(deref(info.TypeOf(e)), info.TypeOf(lit)) }
+	if fn.Syntax() == nil || lit.Pos() < fn.Syntax().Pos() || lit.End() > fn.Syntax().End() {
+		return true // they are declared elsewhere, where anything may change them
+	}
+	for n := range ast.Preorder(fn.Syntax()) {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			if n.Sel.Name == field && isSettings(n.X) {
+				return true
+			}
+		case *ast.CallExpr:
+			lends := func(arg ast.Expr) bool { return is[*types.Pointer](info.TypeOf(arg)) && isSettings(arg) }
+			if n != call && slices.ContainsFunc(n.Args, lends) {
+				return true
+			}
 		}
 	}
-	return true
+	return false
 }
 
 // stepsByHand reports whether a function takes a runner's steps in a loop that counts them.
 func (s *survey) stepsByHand(fn *ssa.Function, entry runner) bool {
 	stepped, counted := false, false
-	if fn.Syntax() == nil {
-		return false
-	}
 	for n := range ast.Preorder(fn.Syntax()) {
 		switch n := n.(type) {
 		case *ast.CallExpr:

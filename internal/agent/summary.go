@@ -20,7 +20,7 @@ const (
 	reads                       // waits for a person, or for the next job
 	drives                      // holds a whole agent loop
 	posts                       // sends an HTTP request
-	decodes // reads tool calls from JSON
+	decodes                     // reads tool calls from JSON
 	converts                    // turns a handler's Go error into a result
 	flags                       // makes a result that is marked as a failure
 	coded                       // speaks of an error code

@@ -11,5 +11,8 @@
 // a fake service. Its sections "before" and "after" hold what it prints before
 // and after it is fixed. A line "args: ..." in its comment gives flags for the fix.
 //
+// The module testdata/agentsdks holds cases for SDKs that take minutes to
+// compile. It is linted and fixed in the same way, but only type-checked.
+//
 // With -update, the tests write the golden files and the pages in docs/rules.
 package ruletest

@@ -11,7 +11,12 @@ import (
 
 func TestFindings(t *testing.T) {
 	t.Parallel()
-	dir := copyOfCases(t)
+	checkWants(t, copyOfCases(t))
+}
+
+// checkWants compares the findings in the module at dir with its want comments.
+func checkWants(t *testing.T, dir string) {
+	t.Helper()
 	findings := lint(t, dir, pattern())
 	files := sources(t, dir)
 	for _, name := range slices.Sorted(maps.Keys(files)) {

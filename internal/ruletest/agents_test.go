@@ -1,0 +1,30 @@
+package ruletest
+
+import (
+	"go/format"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestAgentSDKs(t *testing.T) {
+	if *only != "..." {
+		t.Skip("is not in testdata/src")
+	}
+	t.Parallel()
+	const module = project + "/testdata/agentsdks"
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	check(t, err)
+	check(t, os.CopyFS(dir, os.DirFS(module)))
+	checkWants(t, dir)
+
+	// The command succeeds only if the result type-checks and has no finding left.
+	_, err = run(dir, binary, "-fix", "./...")
+	check(t, err)
+	for name, text := range sources(t, dir) {
+		if formatted, err := format.Source([]byte(text)); err != nil || string(formatted) != text {
+			t.Errorf("%s is not gofmt-clean after the fixes", name)
+		}
+		golden(t, filepath.Join(module, name+".golden"), text)
+	}
+}
