@@ -125,12 +125,15 @@ func (p *Program) Unit(path string) *Unit {
 	return nil
 }
 
-// Func returns a function's body, or nil if it cannot be seen.
-func (p *Program) Func(path, name string) *Func {
-	if u := p.Unit(path); u != nil {
-		return u.Func(name)
+// Near returns the code of the package itself and of its direct imports, in no order.
+func (p *Program) Near() []*Unit {
+	units := []*Unit{p.Own}
+	for _, imported := range p.imports {
+		if imported.hops == 1 {
+			units = append(units, imported.unit())
+		}
 	}
-	return nil
+	return units
 }
 
 // Export returns the fact of the program's own package.

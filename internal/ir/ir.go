@@ -5,7 +5,10 @@
 // a call into another package exactly as it follows one into its own.
 package ir
 
-import "go/token"
+import (
+	"go/token"
+	"strings"
+)
 
 // A Unit is the code of one package. It does not change once it is exported.
 type Unit struct {
@@ -246,3 +249,40 @@ func (c *Callee) Signature() *Type { return c.unit.Types[c.Type] }
 
 // Symbol returns the callee's full name.
 func (c *Callee) Symbol() string { return c.Pkg + "." + c.Name }
+
+// CalleesFirst returns the functions so that, but for cycles, each follows those that it mentions.
+func (u *Unit) CalleesFirst() []*Func {
+	var order []*Func
+	seen := map[*Func]bool{}
+	var visit func(*Func)
+	mention := func(callee *Callee) {
+		if callee != nil && callee.Pkg == u.Path {
+			visit(u.Func(callee.Name))
+		}
+	}
+	visit = func(fn *Func) {
+		if fn == nil || seen[fn] {
+			return
+		}
+		seen[fn] = true
+		for _, c := range fn.Consts {
+			mention(fn.Callee(c.Callee))
+		}
+		for _, block := range fn.Blocks {
+			for i := range block.Instrs {
+				mention(fn.Callee(block.Instrs[i].Callee))
+			}
+		}
+		order = append(order, fn)
+	}
+	// A client reaches its transport with no call that names it.
+	for _, fn := range u.Funcs {
+		if strings.HasSuffix(fn.Name, ".RoundTrip") {
+			visit(fn)
+		}
+	}
+	for _, fn := range u.Funcs {
+		visit(fn)
+	}
+	return order
+}

@@ -1,0 +1,265 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// A call is one call on one path.
+type call struct {
+	world
+	*knowledge
+	frame    *frame
+	name     id
+	text     string     // the callee as it is written
+	callee   *ir.Callee // nil for a func value that is not known
+	value    *value     // that func value
+	sig      *ir.Type
+	args     []*value // the receiver first
+	bindings []*value
+	deferred bool
+}
+
+func (m *machine) newCall(f *frame, w world, args []*value) *call {
+	c := &call{world: w, frame: f, name: f.name(), text: f.at.Name, args: args}
+	if callee := f.fn.Callee(f.at.Callee); callee != nil {
+		m.target(c, callee)
+	} else {
+		c.args = args[1:]
+		m.targetValue(c, args[0], f.fn.Type(f.at.Owner))
+	}
+	return c
+}
+
+// invoke calls a func value on behalf of a library. It gets, for each
+// parameter, the first of the offered values that has its type.
+func (m *machine) invoke(from *call, w world, fn *value, offer func(*ir.Type) *value) []outcome {
+	c := &call{world: w, frame: from.frame, name: from.frame.name().with(fn.id)}
+	m.targetValue(c, fn, fn.typ)
+	for i, param := range c.sig.Vars {
+		t := c.sig.Of(param.Type)
+		arg := offer(t)
+		if arg == nil {
+			arg = &value{id: c.name.with(id(i)), typ: t, solid: true}
+		}
+		c.args = append(c.args, arg)
+	}
+	if c.callee != nil {
+		c.text = c.callee.Name
+	}
+	return m.call(c)
+}
+
+func (m *machine) targetValue(c *call, fn *value, sig *ir.Type) {
+	if fn.kind != closure || fn.callee == nil {
+		short := c.text[strings.LastIndex(c.text, ".")+1:]
+		c.value, c.sig, c.knowledge = fn, sig, m.know("", short, "")
+		return
+	}
+	for _, binding := range fn.fields {
+		c.bindings = append(c.bindings, binding.val)
+	}
+	if fn.aspect == boundMethod {
+		c.args, c.bindings = slices.Concat(c.bindings, c.args), nil
+	}
+	m.target(c, fn.callee)
+}
+
+func (m *machine) target(c *call, callee *ir.Callee) {
+	c.callee, c.sig, c.knowledge = callee, callee.Signature(), m.knowCallee(callee)
+	if !callee.Method || len(c.args) == 0 || !c.args[0].boxed || !callee.Dynamic || c.entry != nil && c.library == nil {
+		return
+	}
+	concrete, t := *callee, c.args[0].typ.Base()
+	concrete.Pkg, concrete.Name, concrete.Dynamic = t.Pkg, t.Name+"."+c.short, false
+	if k := m.knowCallee(&concrete); k.body != nil && (c.entry == nil || c.library.Module == "std") || k.entry != nil || k.stepper != nil {
+		c.callee, c.knowledge = &concrete, k
+	}
+}
+
+func (c *call) isMethod() bool { return c.callee != nil && c.callee.Method && len(c.args) > 0 }
+
+func (c *call) symbol() string {
+	if c.callee == nil {
+		return ""
+	}
+	return c.callee.Symbol()
+}
+
+// params returns the arguments without the receiver.
+func (c *call) params() []*value {
+	if c.isMethod() {
+		return c.args[1:]
+	}
+	return c.args
+}
+
+// arg returns an argument by the catalog's numbering, or absent.
+func (c *call) arg(n int) *value {
+	if params := c.params(); n >= 1 && n <= len(params) {
+		return params[n-1]
+	}
+	return absent
+}
+
+// paramType returns the declared type of the argument at an index of params.
+func (c *call) paramType(i int) *ir.Type {
+	if i >= len(c.sig.Vars) {
+		return noType
+	}
+	return c.sig.Of(c.sig.Vars[i].Type)
+}
+
+func (c *call) resultTypes() []*ir.Type {
+	types := make([]*ir.Type, len(c.sig.Returns))
+	for i, t := range c.sig.Returns {
+		types[i] = c.sig.Of(t)
+	}
+	return types
+}
+
+// resultType returns the type of the first result.
+func (c *call) resultType() *ir.Type {
+	if len(c.sig.Returns) == 0 {
+		return c.frame.fn.Type(c.frame.at.Type)
+	}
+	return c.sig.Of(c.sig.Returns[0])
+}
+
+// errorIndex returns the place of the error among the results, or -1.
+func (c *call) errorIndex() int { return slices.IndexFunc(c.resultTypes(), isErrorType) }
+
+func isErrorType(t *ir.Type) bool { return t.Error && t.Kind != ir.Int && t.Kind != ir.Struct }
+
+func (c *call) gives(results ...*value) []outcome {
+	return []outcome{{world: c.world, result: tupleOf(results...)}}
+}
+
+// results returns one value for each result: err for an error, and otherwise an unknown of that lineage.
+func (c *call) results(l lineage, err *value) []*value {
+	var results []*value
+	for i, t := range c.resultTypes() {
+		v := &value{id: c.name.with(id(i)), typ: t, lineage: l}
+		if isErrorType(t) && err != nil {
+			v = err
+		}
+		results = append(results, v)
+	}
+	return results
+}
+
+func (m *machine) call(c *call) []outcome {
+	if c.callee != nil && c.callee.Builtin {
+		return m.builtin(c)
+	}
+	if m.trial != nil && (c.trace.failed != nil || m.trial.following) && c.callee != nil {
+		t := c.note()
+		t.calls = &calling{c.symbol(), t.calls}
+	}
+	outcomes := m.dispatch(c)
+	if m.trial != nil && !m.trial.following {
+		outcomes = m.trial.observeReturn(m, c, outcomes)
+	}
+	return outcomes
+}
+
+func (m *machine) dispatch(c *call) []outcome {
+	if c.exits {
+		m.handOver(&c.world, c.args...)
+		m.die(c.world)
+		return nil
+	}
+	if m.trial != nil && m.trial.entersAgain(c) {
+		return nil
+	}
+	if outcomes, ok := m.intrinsic(c); ok {
+		return outcomes
+	}
+	if outcomes, ok := m.callLibrary(c); ok {
+		return outcomes
+	}
+	if c.body != nil && m.follows(c) {
+		if outcomes, ok := m.inline(c); ok {
+			return outcomes
+		}
+	}
+	return m.external(c)
+}
+
+// follows reports whether a call is worth following into its body.
+func (m *machine) follows(c *call) bool {
+	switch t := m.trial; {
+	case c.frame.seeking && m.goal.isAt(c.frame, c.frame.point()):
+		return true
+	case m.costly[c.body], c.frame.depth >= maxDepth, c.logs && c.errorIndex() < 0:
+		return false
+	case t != nil && t.shallow:
+		return c.frame.depth < t.frame.depth+2 && (c.errorIndex() < 0 || m.deep(&c.world, c.args...).taint&fromFailure != 0)
+	case t != nil && t.opaque && t.isTop(c) && c.errorIndex() >= 0:
+		return m.deep(&c.world, c.args...).taint&fromFailure != 0
+	}
+	nested := 0
+	for f := c.frame; f != nil; f = f.parent {
+		if f.fn == c.body {
+			nested++
+		}
+	}
+	// A retry helper is entered again by the operation that it runs.
+	return nested == 0 || nested <= 2 && len(c.body.Retries) > 0 && c.frame.fn != c.body
+}
+
+func (f *frame) point() ir.Point {
+	instrs := f.fn.Blocks[f.block].Instrs
+	for i := range instrs {
+		if &instrs[i] == f.at {
+			return ir.Point{Block: f.block, Index: i}
+		}
+	}
+	return ir.Point{Block: -1}
+}
+
+// inline runs a callee's body. It fails if that takes more fuel than the call is worth.
+func (m *machine) inline(c *call) ([]outcome, bool) {
+	f := &frame{
+		fn: c.body, parent: c.frame, depth: c.frame.depth + 1, args: c.args,
+		path: c.frame.path.with(c.frame.spot()).named(c.body.Name), ctx: c.name,
+		seeking: c.frame.seeking && m.goal.isAt(c.frame, c.frame.point()),
+	}
+	args := slices.Clone(c.args)
+	if c.body.Method && len(args) > 0 && args[0].typ.Kind == ir.Pointer && c.body.Type(c.body.Params[0].Type).Kind != ir.Pointer {
+		args[0] = m.load(&c.world, args[0], args[0].typ.Elem())
+	}
+	if len(args) != len(c.body.Params) {
+		return nil, false
+	}
+	args = append(args, c.bindings...)
+
+	before := m.fuel
+	if settingUp := m.trial == nil || m.trial.following || m.trial.shallow; settingUp && !f.seeking {
+		allowed := min(before, m.setupFuel())
+		m.fuel = allowed
+		outcomes := m.enter(f, c.world, args)
+		finished := m.fuel > 0
+		m.fuel = before - (allowed - max(m.fuel, 0))
+		if !finished && allowed == m.setupFuel() && m.trial == nil && m.goal == nil {
+			m.costly[c.body] = true
+		}
+		return outcomes, finished
+	}
+	outcomes := m.enter(f, c.world, args)
+	if m.trial != nil && m.trial.weighing && before-m.fuel > fuelPerCall && !strings.Contains(c.body.Name, "$") {
+		m.costly[c.body], m.fuel = true, before
+		m.trial.stale = true
+		return nil, false
+	}
+	return outcomes, true
+}
+
+func (m *machine) setupFuel() int {
+	if m.audit != nil {
+		return 3 * fuelPerSetup
+	}
+	return fuelPerSetup
+}

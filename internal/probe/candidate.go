@@ -1,0 +1,157 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// Candidates returns the places in a function that are worth a study, inner ones first.
+// The functions that it calls must have been studied, so that the helpers among them are known.
+func (e *Engine) Candidates(fn *ir.Func) (candidates []ir.Retry) {
+	recursive := false
+	for b, block := range fn.Blocks {
+		for i := range block.Instrs {
+			in, point := &block.Instrs[i], ir.Point{Block: b, Index: i}
+			if in.Op != ir.Call {
+				continue
+			}
+			if callee := fn.Callee(in.Callee); callee != nil && e.knowCallee(callee).body == fn {
+				if !recursive && e.screen(fn, ir.Retry{Recursive: true}) {
+					candidates = append(candidates, ir.Retry{Point: point, Recursive: true})
+				}
+				recursive = true
+			} else if e.mayRetry(fn, in) {
+				candidates = append(candidates, ir.Retry{Point: point})
+			}
+		}
+	}
+	for loop := len(fn.Loops); loop > 0; loop-- {
+		if candidate := (ir.Retry{Point: ir.Point{Loop: loop}}); e.mayFail(fn, loop) && e.screen(fn, candidate) {
+			candidates = append(candidates, candidate)
+		}
+	}
+	return candidates
+}
+
+// mayRetry reports whether a call may run a library, a helper, a retrying client or an iterator.
+func (e *Engine) mayRetry(fn *ir.Func, in *ir.Instr) bool {
+	callee := fn.Callee(in.Callee)
+	if callee == nil {
+		t := fn.Type(in.Owner)
+		return len(t.Vars) == 1 && len(t.Returns) == 0 && e.yieldMayFail(fn, in.Args[len(in.Args)-1])
+	}
+	switch k := e.knowCallee(callee); {
+	case k.runner != nil:
+		return true
+	case k.body != nil:
+		return slices.ContainsFunc(k.body.Retries, func(r ir.Retry) bool { return r.Open > 0 })
+	case k.effect() == catalog.HTTP:
+		return callee.Method && e.seesClients
+	}
+	return false
+}
+
+// YieldOf returns the body of the range over a function that a call starts, or nil.
+func (e *Engine) YieldOf(fn *ir.Func, arg ir.Reg) *ir.Func {
+	for _, block := range fn.Blocks {
+		for _, in := range block.Instrs {
+			if in.Op == ir.Closure && in.Dst == arg {
+				if body := e.knowCallee(fn.Callee(fn.Consts[^in.Args[0]].Callee)).body; body != nil && body.Yield {
+					return body
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (e *Engine) yieldMayFail(fn *ir.Func, arg ir.Reg) bool {
+	body := e.YieldOf(fn, arg)
+	return body != nil && e.mayFail(body, 0)
+}
+
+// mayFail reports whether a loop makes a call that may be, or hide, an operation.
+func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
+	for b, block := range fn.Blocks {
+		if !fn.Within(b, loop) {
+			continue
+		}
+		for _, in := range block.Instrs {
+			if in.Op != ir.Call {
+				continue
+			}
+			sig, k := fn.Type(in.Owner), &knowledge{}
+			if callee := fn.Callee(in.Callee); callee != nil {
+				sig, k = callee.Signature(), e.knowCallee(callee)
+			}
+			tells := func(t ir.TypeID) bool {
+				return isErrorType(sig.Of(t)) || sig.Of(t).Kind == ir.Bool && (k.body != nil || in.Callee == 0)
+			}
+			if k.reach != catalog.Pure && (slices.ContainsFunc(sig.Returns, tells) || k.entry != nil && k.entry.Deferred) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fuelPerScreen keeps the look at a loop that is no retry cheap.
+const fuelPerScreen = 200_000
+
+// screen tries a loop or a recursion cheaply, knowing nothing of what comes
+// before it and following few calls, and reports whether it may be a retry.
+func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) bool {
+	if candidate.Loop != 0 && e.words.Counters.In(fn.Loops[candidate.Loop-1].Names) {
+		return true
+	}
+	m := e.newMachine()
+	m.fuel = fuelPerScreen
+	f := &frame{fn: fn}
+	start := &state{world: world{trace: &trace{}}, regs: make([]*value, fn.Regs)}
+	for _, block := range fn.Blocks {
+		for _, phi := range block.Phis {
+			start.regs[phi.Dst] = someValue(id(23).with(id(phi.Dst)), fn.Type(phi.Type), 0)
+		}
+		for _, in := range block.Instrs {
+			if in.Dst >= 0 {
+				start.regs[in.Dst] = someValue(id(23).with(id(in.Dst)), fn.Type(in.Type), 0)
+			}
+		}
+	}
+	for i, v := range slices.Concat(fn.Params, fn.Free) {
+		start.regs[i] = someValue(id(23).with(id(i)), fn.Type(v.Type), 0)
+	}
+	var c *cycle
+	if candidate.Recursive {
+		c = m.recursion(f, start)
+	} else {
+		c = m.loopCycle(f, candidate.Loop, start)
+	}
+	q := m.inquire(c)
+	q.shallow = true
+	survey := m.survey(q)
+	if len(survey.ops) == 0 {
+		return false
+	}
+	ops, _ := m.retriedOperations(q, survey, m.try(q, anyFailure, idsOf(foremost(survey.ops, maxSurveyed))...))
+	return len(ops) > 0 && !m.halted()
+}
+
+// seeClients reports whether the code in sight makes an HTTP client that retries.
+func (e *Engine) seeClients(units []*ir.Unit) bool {
+	for _, unit := range units {
+		for _, callee := range unit.Callees {
+			for _, library := range e.catalog.Package(callee.Pkg, callee.Version) {
+				if library.Retry != nil && library.Retry.On != nil && !library.Retry.BuiltIn {
+					return true
+				}
+			}
+			if callee.Symbol() == "net/http.RoundTripper.RoundTrip" {
+				return true
+			}
+		}
+	}
+	return false
+}

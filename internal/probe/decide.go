@@ -1,0 +1,185 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A table holds what a site does about each failure.
+type table struct {
+	rows           []*row
+	ops            []*operation // those that some failure is retried for
+	main           *operation
+	staysOnSuccess bool
+}
+
+// A row is a decision, with the paths that show it.
+type row struct {
+	site.Decision
+	op      *operation
+	repeats []repeat // of op
+	others  []repeat // of every operation that is retried after this failure
+	trace   *trace
+}
+
+// decide tries the operations with each failure, those that their code asks about included.
+func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
+	var results [][]*row // by failure, then by operation
+	for i := 0; i < len(q.failures) && !m.halted(); i++ {
+		failure := q.failures[i]
+		able := slices.DeleteFunc(slices.Clone(ops), func(op *operation) bool { return !m.canMeet(q, op, failure) })
+		if len(able) == 0 {
+			continue
+		}
+		t := m.try(q, failure, idsOf(able)...)
+		var rows []*row
+		for _, op := range able {
+			if r := m.judgeRow(t, op, failure, fromFailure|fromBody); r != nil && !m.ignoresStatus(t, r) {
+				rows = append(rows, r)
+			}
+		}
+		results = append(results, rows)
+	}
+
+	tab := &table{}
+	for _, op := range ops {
+		if slices.ContainsFunc(slices.Concat(results...), func(r *row) bool { return r.op == op && r.Verdict != site.Stopped && !r.Failure.Context }) ||
+			slices.ContainsFunc(slices.Concat(results...), func(r *row) bool { return r.op == op && r.Verdict == site.Retried }) {
+			tab.ops = append(tab.ops, op)
+			tab.staysOnSuccess = tab.staysOnSuccess || len(survey.repeatsOf(op)) > 0
+		}
+	}
+	if len(tab.ops) == 0 {
+		return nil
+	}
+	tab.main = tab.ops[0]
+	for _, rows := range results {
+		if rows = slices.DeleteFunc(rows, func(r *row) bool { return !slices.Contains(tab.ops, r.op) }); len(rows) > 0 {
+			for _, r := range rows {
+				if r.Verdict == site.Retried {
+					rows[0].others = append(rows[0].others, r.repeats...)
+				}
+			}
+			tab.rows = append(tab.rows, rows[0])
+		}
+	}
+	if tab.changesRequest() {
+		return nil
+	}
+	m.addOwnErrors(tab, survey)
+	return tab
+}
+
+// canMeet is produces, but for the errors that a helper offers its callers:
+// only the user's code returns those, and here it can be seen not to.
+func (m *machine) canMeet(q *inquiry, op *operation, f catalog.Failure) bool {
+	pkg, _ := splitSymbol(f.Symbol)
+	offered := q.frame.parent != nil && pkg == q.frame.fn.Unit().Path && op.known.library != nil && f.Name[0] != '"'
+	return op.produces(f) && !offered
+}
+
+// judgeRow returns what a trial shows of one operation, or nil if it never failed.
+func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, doubt taint) *row {
+	r := &row{Decision: site.Decision{Failure: failure, Verdict: site.Stopped}, op: op, repeats: t.repeatsOf(op)}
+	leaving := t.leaving(func(t *trace) bool { return t.failure() == op.id })
+	worlds := leaving
+	if len(r.repeats) > 0 {
+		r.Verdict, worlds = site.Retried, worldsOf(r.repeats)
+		if anyGuard(m.guards(t.forks, worlds, leaving), doubt) {
+			r.Verdict = ""
+		}
+	}
+	if len(worlds) == 0 {
+		return nil
+	}
+	r.trace = worlds[0].trace
+	for _, w := range worlds[1:] {
+		r.trace = r.trace.merge(w.trace)
+	}
+	r.Test, r.NamedBy, r.StatusTested = r.trace.test, r.trace.namedBy, r.trace.statusTested
+	if r.Verdict == site.Retried {
+		r.Response = r.trace.holdsAnswer
+		r.Repaired = r.trace.repaired && failure.Class == catalog.Permanent || slices.ContainsFunc(r.repeats, repeat.isChanged)
+	}
+	return r
+}
+
+func (r repeat) isChanged() bool { return r.op.inputs&(fromChange|fromFailure|fromCause) != 0 }
+
+// changesRequest reports whether every pass sends something new, whatever the failure was.
+func (tab *table) changesRequest() bool {
+	return !slices.ContainsFunc(tab.rows, func(r *row) bool {
+		return r.Verdict != site.Stopped && (r.Failure.Status == 401 || !slices.ContainsFunc(r.repeats, repeat.isChanged))
+	})
+}
+
+// ignoresStatus reports whether a failed response passes for a success, because nothing ever looks at it.
+func (m *machine) ignoresStatus(t *trial, r *row) bool {
+	if !r.op.http || r.Failure.Status == 0 || r.Verdict != site.Stopped || r.StatusTested || t.frame.parent != nil || t.cycle.form == site.Client {
+		return false
+	}
+	if t.statusIgnored == nil {
+		outcomes := m.followExits(t, func(exit flow) bool { return exit.trace.failure() == r.op.id })
+		ignored := len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(o outcome) bool {
+			return o.trace.statusTested || o.trace.told || o.result != nil && m.deep(&o.world, o.result).taint&(fromFailure|fromCause) != 0
+		})
+		t.statusIgnored = &ignored
+	}
+	return *t.statusIgnored
+}
+
+// addOwnErrors adds the errors that the attempt's visible code returns by itself.
+func (m *machine) addOwnErrors(tab *table, survey *trial) {
+	var own []*operation
+	for _, w := range slices.Concat(worldsOf(survey.repeats), survey.leaving(func(*trace) bool { return true })) {
+		op := w.trace.failed
+		if op != nil && !op.error.Context && op.top == tab.main.top && !slices.Contains(idsOf(own), op.id) {
+			own = append(own, op)
+		}
+	}
+	for _, op := range own {
+		r := m.judgeRow(survey, op, op.error, fromResult|fromUnseen)
+		known := slices.IndexFunc(tab.rows, func(known *row) bool { return known.Failure.Name == op.error.Name })
+		if r != nil && known < 0 && (r.Verdict != site.Retried || r.Test != "") {
+			tab.rows = append(tab.rows, r)
+		}
+	}
+}
+
+func (tab *table) retried() []*row {
+	return slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict != site.Retried || r.op.soft })
+}
+
+func lastName(name string) string { return name[strings.LastIndex(name, ".")+1:] }
+
+func (m *machine) kindOf(q *inquiry, tab *table, polls bool) site.Kind {
+	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Context })
+	only := func(test func(catalog.Failure) bool) bool {
+		return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !test(r.Failure) })
+	}
+	if only(func(f catalog.Failure) bool { return f.Class == catalog.Contended }) {
+		return site.Contention
+	}
+	if only(func(f catalog.Failure) bool {
+		return f.Class == catalog.Absent || f.Class == catalog.Contended || f.Status == 404
+	}) {
+		return site.Wait
+	}
+	op := tab.main
+	if op.write != nil && !op.write.uncertain && !polls {
+		return site.Retry
+	}
+	probes := !slices.ContainsFunc(tab.ops, func(op *operation) bool {
+		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
+	})
+	named := m.words.Waits.In(lastName(op.names[0])) || m.words.Waits.In(lastName(op.attempt.Name)) ||
+		m.words.Probes.Starts(lastName(op.attempt.Name)) && (op.attempt.Effect != catalog.Idempotent || !op.http) ||
+		q.cycle.library != nil && m.words.Waits.Starts(q.cycle.names) || m.words.Waits.Starts(lastName(declared(q.frame.fn.Name)))
+	if polls || named || probes && op.attempt.Effect == catalog.Probe {
+		return site.Wait
+	}
+	return site.Retry
+}

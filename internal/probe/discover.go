@@ -1,0 +1,89 @@
+package probe
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+)
+
+// maxFailures is how many failures a site is tried with.
+const maxFailures = 80
+
+// discover adds a failure that the site's code asks about.
+func (q *inquiry) discover(f catalog.Failure) {
+	same := func(known catalog.Failure) bool {
+		return known.Name == f.Name && known.Symbol == f.Symbol
+	}
+	if len(q.failures) < maxFailures && !slices.ContainsFunc(q.failures, same) {
+		q.failures = append(q.failures, f)
+	}
+}
+
+// discoverSymbol adds the failure that a sentinel, a type or a predicate stands for.
+func (t *trial) discoverSymbol(m *machine, pkg, name string) {
+	entry := m.errorEntry(pkg, name)
+	if entry == nil || len(entry.Matches) == 0 {
+		if !t.following {
+			t.discover(m.failureOf(pkg, name))
+		}
+		return
+	}
+	for _, matched := range entry.Matches {
+		if status, err := strconv.Atoi(matched); err == nil {
+			t.discover(catalog.StatusFailure(status))
+		}
+	}
+}
+
+// failureOf classifies a sentinel, a type or a predicate: by the catalog, its name or its message.
+func (m *machine) failureOf(pkg, name string) catalog.Failure {
+	f := m.words.Classify(name)
+	if entry := m.errorEntry(pkg, name); entry != nil {
+		f.Class, f.Ambiguous = entry.Class, entry.Ambiguous
+		f.Context = slices.Contains(entry.Matches, catalog.Canceled) || slices.Equal(entry.Matches, []string{catalog.Expired})
+	} else if message := m.message(pkg, name); message != hole {
+		if f.Text = message; f.Class == "" {
+			f.Class, f.Ambiguous = m.words.Classify(message).Class, m.words.Classify(message).Ambiguous
+		}
+	}
+	f.Symbol = pkg + "." + name
+	return f
+}
+
+// discoverText adds the failure whose message or code says something, unless a standard one does.
+func (t *trial) discoverText(m *machine, text string, whole bool) {
+	lower := strings.ToLower(text)
+	standard := slices.ContainsFunc(catalog.StandardFailures(), func(f catalog.Failure) bool {
+		return strings.Contains(strings.ToLower(f.Text), lower) && (!whole || catalog.List{lower}.In(f.Text))
+	})
+	typed := t.failure.Symbol != "" && m.errorEntry(splitSymbol(t.failure.Symbol)) == nil && whole
+	if t.following || t.failure == anyFailure || standard && !typed {
+		return
+	}
+	f := m.words.Classify(text)
+	f.Name, f.Text = strconv.Quote(text), text
+	if whole {
+		// A code is a part of the error type that has just been tested for.
+		f.Symbol = t.failure.Symbol
+	}
+	t.discover(f)
+}
+
+func splitSymbol(symbol string) (pkg, name string) {
+	i := strings.LastIndex(symbol, ".")
+	return symbol[:max(i, 0)], symbol[i+1:]
+}
+
+// toldToWait is a 429 that says when to come back.
+var toldToWait = catalog.Failure{Name: "429 with Retry-After", Class: catalog.Transient, Status: 429, Code: "ResourceExhausted", Text: "429 Too Many Requests"}
+
+// retryAfterHeader returns the failed response's Retry-After. Only one failure has it, as servers often leave it out.
+func (t *trial) retryAfterHeader() string {
+	t.discover(toldToWait)
+	if t.failure == toldToWait {
+		return "7"
+	}
+	return ""
+}

@@ -1,0 +1,311 @@
+package probe
+
+import (
+	"cmp"
+	"go/token"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/sqltext"
+)
+
+// A write is what an operation does that may happen twice, with what protects it.
+type write struct {
+	what, harm string
+	uncertain  bool // it may be harmless
+	request    token.Pos
+	marks      []mark
+	hidden     bool  // a key may be added out of sight
+	payload    taint // what its content depends on
+}
+
+const someHarm = "take effect twice"
+
+// harmOf returns what it costs to repeat the operation with that name, if the name plainly says.
+func (e *Engine) harmOf(name string) string {
+	switch w := e.words; {
+	case w.Payments.Starts(name) && catalog.List{"charge", "capture", "pay", "payment"}.In(name):
+		return "charge twice"
+	case w.Payments.Starts(name):
+		return "move the money twice"
+	case w.Orders.Starts(name):
+		return "place the order twice"
+	case w.Messages.Starts(name):
+		return "send the message twice"
+	}
+	return ""
+}
+
+func (m *machine) describeRequest(c *call, op *operation, r *request) {
+	w := &c.world
+	op.http, op.attempt.HTTP, op.attempt.Reach, op.attempt.Effect = true, true, catalog.Remote, ""
+	if r.context.kind != null && op.context == nil {
+		op.context = r.context
+	}
+	body := m.deep(w, r.body)
+	op.open = op.open || r.method.from(fromParam) && r.method.kind != text
+	if !r.foreign || op.names[0] == "RoundTrip" || strings.HasSuffix(op.names[0], ".RoundTrip") || r.body.typ.Reader && !r.body.from(fromShared) {
+		if c.retrier == nil || !c.retrier.Retry.Rewinds {
+			op.readers = m.readersIn(w, r.body)
+		}
+	}
+
+	method, known := r.method.exact()
+	path := pathOf(r.url.template())
+	if known {
+		op.method = strings.ToUpper(method)
+	}
+	switch method = strings.ToUpper(method); {
+	case known && (method == http.MethodHead || method == http.MethodGet && m.words.Probes.In(lastSegment(path))):
+		op.attempt.Effect = catalog.Probe
+		return
+	case known && (method == http.MethodGet || method == "" || method == http.MethodOptions):
+		op.attempt.Effect = catalog.Read
+		return
+	case known && method != http.MethodPost && method != http.MethodPatch:
+		op.attempt.Effect = catalog.Idempotent
+		return
+	}
+	harm := m.harmOfRequest(path, op.names)
+	op.write = &write{
+		harm: cmp.Or(harm, someHarm), uncertain: !known || harm == "", request: r.built.inner, payload: body.taint,
+		marks:  slices.Concat(m.scan(w, []*value{r.header, r.body}), m.marksInText(r.url), m.marksInText(r.body)),
+		hidden: r.foreign || m.hasHiddenHeader(w, r.header),
+	}
+	op.open = op.open || op.write.hidden || r.url.from(fromParam) && strings.HasSuffix(hole+path, hole) && len(catalog.Split(path)) < 2
+	if known {
+		op.write.what = strings.TrimSpace(method + " " + strings.ReplaceAll(path, hole, "…"))
+		if op.attempt.Effect = catalog.Write; harm == "" {
+			op.attempt.Effect = catalog.Idempotent
+		}
+	}
+}
+
+// hasHiddenHeader reports whether a caller, or code out of sight, adds headers whose names are not known.
+func (m *machine) hasHiddenHeader(w *world, header *value) bool {
+	if header.kind == null || header.typ.Base().Name == "Request" {
+		return false
+	}
+	content := m.load(w, header, noType)
+	if f := content.field(anyIndex); f != nil && f.val.from(fromParam|fromUnseen) {
+		return true
+	}
+	return content.from(fromUnseen) || content.kind != record
+}
+
+// marksInText finds a key that is written into a URL or a body.
+func (m *machine) marksInText(v *value) []mark {
+	if v.kind == text && m.words.Keys.In(v.str) {
+		return []mark{{name: "the key", val: &value{id: v.id, typ: noType, lineage: lineage{taint: fromUnseen}}}}
+	}
+	return nil
+}
+
+// pathOf returns the path of a URL, from its first known part on.
+func pathOf(url string) string {
+	url, _, _ = strings.Cut(url, "?")
+	if _, rest, found := strings.Cut(url, "://"); found {
+		_, path, _ := strings.Cut(rest, "/")
+		return "/" + path
+	}
+	return strings.TrimLeft(url, hole)
+}
+
+// lastSegment returns the last part of a path that has a word in it.
+func lastSegment(path string) string {
+	for _, segment := range slices.Backward(strings.Split(path, "/")) {
+		if len(catalog.Split(segment)) > 0 {
+			return segment
+		}
+	}
+	return ""
+}
+
+// harmOfRequest returns what it costs to repeat a POST or a PATCH, or "" if
+// its path or the names of its functions show it to be harmless.
+func (m *machine) harmOfRequest(path string, names []string) string {
+	harmless, segment := m.words.Harmless, lastSegment(path)
+	named := ""
+	for _, name := range names {
+		if named = m.harmOf(name[strings.LastIndex(name, ".")+1:]); named != "" {
+			break
+		}
+	}
+	if m.harmOf(segment) == "" && (harmless.Starts(segment) || harmless.Ends(segment)) {
+		if (catalog.List{"graphql", "rpc", "jsonrpc"}).In(segment) {
+			return named
+		}
+		return ""
+	}
+	if named != "" {
+		return named
+	}
+	for i, name := range names[:len(names)-1] {
+		name = name[strings.LastIndex(name, ".")+1:]
+		if harmless.Starts(name) || i < 3 && harmless.In(name) && !(catalog.List{"create", "add", "append", "insert", "submit"}).Starts(name) {
+			return ""
+		}
+	}
+	return cmp.Or(m.harmOf(segment), m.harmOf("create "+strings.TrimSuffix(segment, "s")), someHarm)
+}
+
+func (m *machine) describeStatement(c *call, op *operation) {
+	query := c.arg(c.entry.Query)
+	op.open, op.attempt.Effect = op.open || query.from(fromParam), ""
+	statement := sqltext.Parse(query.template())
+	if statement.Reads {
+		op.attempt.Effect = catalog.Read
+	}
+	if statement.Doubles == "" {
+		return
+	}
+	arguments := m.deep(&c.world, c.params()[c.entry.Query:]...)
+	keyed := slices.ContainsFunc(statement.Columns, func(column string) bool { return m.isKeyName(column) || m.words.Identities.Is(column) })
+	op.attempt.Effect = catalog.Write
+	op.write = &write{what: statement.Verb, harm: statement.Doubles, hidden: keyed, payload: arguments.taint}
+	op.pending = c.entry.Transaction || m.trial != nil && m.trial.transactions > 0 || opensTransaction(c.trace.sent)
+}
+
+// opensTransaction reports whether an earlier operation of the pass begins a transaction.
+func opensTransaction(sent *sending) bool {
+	for ; sent != nil; sent = sent.next {
+		if strings.HasPrefix(sent.op.known.short, "Begin") {
+			return true
+		}
+	}
+	return false
+}
+
+// describeCall describes an operation by the catalog or, if it is not there, by its name.
+func (m *machine) describeCall(c *call, op *operation) {
+	w, entry := &c.world, cmp.Or(c.entry, &catalog.Call{})
+	for i, arg := range c.params() {
+		if t := c.paramType(i); c.reach != catalog.Local && entry.Effect != catalog.Decode || c.short == "ReadAll" || c.short == "Copy" {
+			if t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write") {
+				op.readers = append(op.readers, m.readersIn(w, arg)...)
+			} else if body := m.load(w, arg, noType).field(bodyMember); body != nil && arg.kind == ref && c.reach == catalog.Remote {
+				op.readers = append(op.readers, m.readersIn(w, body.val)...)
+			}
+		}
+	}
+	if entry.Effect == catalog.Commit {
+		op.write, op.attempt.Effect = committed(c.trace.sent), ""
+		return
+	}
+	if entry.Effect == "" && m.words.Probes.Starts(c.short) {
+		op.attempt.Effect = catalog.Probe
+	} else if entry.Effect == "" && m.words.Reads.Starts(c.short) {
+		op.attempt.Effect = catalog.Read
+	}
+	if op.attempt.Effect != "" && op.attempt.Effect != catalog.Write || c.reach == catalog.Local || c.reach == catalog.Pure {
+		return
+	}
+
+	harm := entry.Harm
+	if entry.Effect == catalog.Write {
+		harm = cmp.Or(harm, m.harmOf(c.short), someHarm)
+		if _, maybe := m.isSet(w, c.params(), entry.Unless); maybe {
+			harm = ""
+		} else if set, _ := m.isSet(w, c.params(), entry.When); !set && len(entry.When) > 0 {
+			harm = ""
+		}
+	} else if c.body == nil {
+		harm = m.harmOfUnseen(c)
+	}
+	params := slices.DeleteFunc(slices.Clone(c.params()), isContext)
+	op.write = &write{what: c.text, harm: cmp.Or(harm, someHarm), uncertain: harm == "", payload: m.deep(w, params...).taint}
+	op.pending = entry.Transaction || m.trial != nil && m.trial.transactions > 0 && entry.Effect == catalog.Write && opensDatabase(c)
+	if harm != "" {
+		op.attempt.Effect = catalog.Write
+	}
+	m.findKeys(c, entry.Key, op.write)
+}
+
+// opensDatabase reports whether a write is one that a transaction can roll back.
+func opensDatabase(c *call) bool {
+	return catalog.List{"sql*", "gorm", "pgx", "mongo", "db", "bun", "ent"}.In(c.symbol())
+}
+
+// committed returns the first write of the transaction that a commit ends.
+func committed(sent *sending) (first *write) {
+	for ; sent != nil; sent = sent.next {
+		if sent.op.pending && sent.op.write != nil && !sent.op.write.uncertain {
+			first = sent.op.write
+		}
+	}
+	return first
+}
+
+// harmOfUnseen judges an interface method, a stub or a func field by its name.
+func (m *machine) harmOfUnseen(c *call) string {
+	if harm := m.harmOf(c.short); harm != "" {
+		return harm
+	}
+	if c.short != "Send" && c.short != "SendContext" || c.callee == nil || (catalog.List{"stream*", "conn", "socket", "transport", "encoder"}).In(c.callee.Name) {
+		return ""
+	}
+	about := c.callee.Name
+	for _, param := range c.sig.Vars {
+		about += " " + c.sig.Of(param.Type).Base().Name
+	}
+	if (catalog.List{"message", "mail*", "email", "sms", "notifi*"}).In(about) && c.context() != nil || (catalog.List{"mail*", "email", "sms"}).In(about) {
+		return "send the message twice"
+	}
+	return ""
+}
+
+// findKeys collects the keys that a call's arguments carry.
+func (m *machine) findKeys(c *call, slot catalog.KeySlot, wr *write) {
+	w := &c.world
+	for i, arg := range c.params() {
+		if i+1 == slot.Arg || i < len(c.sig.Vars) && m.isKeyName(c.sig.Vars[i].Name) && c.paramType(i).Kind != ir.Bool {
+			wr.marks = append(wr.marks, mark{name: cmp.Or(c.sig.Vars[i].Name, "the key"), val: m.plainKey(w, arg), set: m.here()})
+		} else if i < len(c.sig.Vars) && m.words.Identities.Is(c.sig.Vars[i].Name) && c.entry == nil {
+			wr.marks = append(wr.marks, mark{name: c.sig.Vars[i].Name, val: m.plainKey(w, arg), identity: true})
+		}
+	}
+	found := m.scan(w, c.params())
+	if c.entry != nil && c.entry.Effect == catalog.Write && c.library != nil {
+		// The catalog knows what this API deduplicates by, and an ID in the payload is not it.
+		found = slices.DeleteFunc(found, func(m mark) bool { return m.identity })
+	}
+	wr.marks = append(wr.marks, found...)
+	if c.isMethod() {
+		wr.marks = append(wr.marks, m.deep(w, c.args[0]).marks...)
+	}
+	if slot.Field != "" {
+		m.findKeyField(c, slot, wr)
+	}
+	if c.sig.Variadic && c.paramType(len(c.sig.Vars)-1).Elem().Kind != ir.String {
+		options := c.params()[len(c.params())-1]
+		_, known := m.elements(w, options)
+		wr.hidden = wr.hidden || !known && slot.Option != "" || c.entry == nil && !isStub(c) && options.kind != null && m.deep(w, options).draw != nil
+	}
+}
+
+// findKeyField finds a key that the catalog names, and makes one where the SDK stores its own in the request.
+func (m *machine) findKeyField(c *call, slot catalog.KeySlot, wr *write) {
+	w := &c.world
+	for _, arg := range c.params() {
+		m.walk(w, []*value{arg}, func(v *value) bool {
+			if v.kind != record && (v.kind != unknown || v.typ.Base().Kind != ir.Struct || w.heap.get(v.id) != nil) {
+				return true
+			}
+			for _, f := range membersOf(v, v.typ.Base()) {
+				if f.name != slot.Field {
+					continue
+				}
+				key := m.plainKey(w, f.val)
+				if key == nil && slot.Stored {
+					wr.marks = slices.DeleteFunc(wr.marks, func(m mark) bool { return m.name == f.name })
+					wr.hidden = wr.hidden || m.trial == nil || m.trial.outlives(arg)
+				}
+				wr.marks = append(wr.marks, mark{name: f.name, val: key, set: f.set})
+			}
+			return v.kind == record
+		})
+	}
+}

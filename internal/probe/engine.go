@@ -1,0 +1,185 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// An Engine studies the retries of one package. It is not safe for concurrent use.
+type Engine struct {
+	program  *ir.Program
+	catalog  *catalog.Catalog
+	words    catalog.Words
+	failures []catalog.Failure
+
+	serial int            // of the latest draw
+	fixed  map[id]*object // what package variables and constructors have made
+
+	knowledge map[string]*knowledge
+	made      map[string]*value
+	consts    map[*ir.Func][]*value
+	live      map[*ir.Func][][]ir.Reg
+	keyNames  map[string]bool
+	keyUsers  map[*ir.Func]bool
+	mentions  map[mention]bool
+
+	seesClients bool
+}
+
+// New returns an engine that tries each site with the standard failures and with the extra ones.
+func New(program *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engine {
+	e := &Engine{
+		program: program, catalog: c, words: c.Words(), failures: slices.Concat(catalog.StandardFailures(), extra),
+		fixed: map[id]*object{}, knowledge: map[string]*knowledge{}, made: map[string]*value{},
+		consts: map[*ir.Func][]*value{}, live: map[*ir.Func][][]ir.Reg{}, keyNames: map[string]bool{}, keyUsers: map[*ir.Func]bool{},
+		mentions: map[mention]bool{},
+	}
+	e.seesClients = e.seeClients(program.Near())
+	return e
+}
+
+func (e *Engine) liveIn(fn *ir.Func) [][]ir.Reg {
+	if e.live[fn] == nil {
+		e.live[fn] = fn.LiveIn()
+	}
+	return e.live[fn]
+}
+
+func (e *Engine) constants(fn *ir.Func) []*value {
+	values, ok := e.consts[fn]
+	if !ok {
+		for _, c := range fn.Consts {
+			values = append(values, constant(fn, c))
+		}
+		e.consts[fn] = values
+	}
+	return values
+}
+
+func constant(fn *ir.Func, c ir.Const) *value {
+	t := fn.Type(c.Type)
+	switch c.Kind {
+	case ir.Zero:
+		return zeroOf(t)
+	case ir.Number:
+		return numberOf(c.Int)
+	case ir.Real:
+		return floatOf(c.Float)
+	case ir.Truth:
+		return yes
+	case ir.Text:
+		return textOf(c.Str).inheriting(lineage{origin: fn})
+	case ir.Sentinel:
+		return sentinelOf(c.Pkg, c.Str, t)
+	case ir.Global:
+		name := id(0).named(c.Pkg).named(c.Str)
+		return &value{kind: ref, id: name, obj: name, typ: t, num: -1, pkg: c.Pkg, str: c.Str, rest: someValue(name, t, 0)}
+	case ir.Function:
+		callee := fn.Callee(c.Callee)
+		return &value{kind: closure, id: id(0).named(callee.Symbol()), typ: t, callee: callee}
+	}
+	return absent
+}
+
+// knowledge is what is known of a callee before it is called.
+type knowledge struct {
+	short string // its last name
+	body  *ir.Func
+
+	library *catalog.Library
+	entry   *catalog.Call
+	reach   catalog.Reach
+
+	retrier *catalog.Library // the entry that describes its library's retries
+	option  *catalog.Option
+	runner  *catalog.Runner
+	marker  *catalog.Marker
+	stepper *catalog.Stepper
+	policy  bool
+
+	logs, pauses, exits bool // by its name
+}
+
+func (k *knowledge) effect() catalog.Effect {
+	if k.entry == nil {
+		return ""
+	}
+	return k.entry.Effect
+}
+
+func (e *Engine) know(pkg, name, version string) *knowledge {
+	symbol := pkg + "." + name
+	if k := e.knowledge[symbol]; k != nil {
+		return k
+	}
+	k := &knowledge{short: name[strings.LastIndex(name, ".")+1:]}
+	e.knowledge[symbol] = k
+	for _, library := range e.catalog.Package(pkg, version) {
+		if library.Module != "std" || pkg != e.program.Own.Path {
+			k.consult(library, name)
+		}
+	}
+	unit := e.program.Unit(pkg)
+	if unit != nil {
+		if i := slices.IndexFunc(unit.Marks, func(m ir.Mark) bool { return m.Name == name }); i >= 0 {
+			k.entry = &catalog.Call{Effect: catalog.Effect(unit.Marks[i].Effect)}
+			k.reach = catalog.Remote
+		}
+		described := k.entry != nil || k.runner != nil || k.marker != nil || k.option != nil
+		if !described && (k.library == nil && k.retrier == nil || unit.Own && (k.library == nil || k.library.Module != "std")) {
+			k.body = unit.Func(name)
+		}
+	}
+	about := catalog.List{"log*", "zap", "zerolog", "slog", "klog", "glog", "metric*", "telemetry", "trac*", "span", "stat*", "fmt"}
+	k.logs = e.words.Logs.Starts(k.short) && about.In(symbol)
+	k.pauses = e.words.Pauses.In(k.short) && (k.reach != catalog.Pure || strings.HasPrefix(k.short, "Wait") || strings.HasPrefix(k.short, "Sleep"))
+	k.exits = symbol == "os.Exit" || symbol == "runtime.Goexit" || catalog.List{"fatal*", "panic*"}.Starts(k.short) && (k.body == nil || about.In(symbol))
+	return k
+}
+
+// consult adds what a catalog entry says of a name, unless an earlier one has said it.
+func (k *knowledge) consult(library *catalog.Library, name string) {
+	if k.entry == nil && k.reach == "" {
+		k.entry = match(library.Calls, name, func(c *catalog.Call) []string { return c.Names })
+		if k.reach = library.Reach; k.entry != nil && k.entry.Reach != "" {
+			k.reach = k.entry.Reach
+		}
+		if k.entry != nil || k.reach != "" {
+			k.library = library
+		}
+	}
+	if retry := library.Retry; retry != nil && k.retrier == nil {
+		k.retrier = library
+		k.option = match(retry.Options, name, func(o *catalog.Option) []string { return o.Names })
+		k.runner = match(retry.Runners, name, func(r *catalog.Runner) []string { return r.Names })
+		k.marker = match(retry.Markers, name, func(m *catalog.Marker) []string { return m.Names })
+		k.stepper = match(retry.Steppers, name, func(s *catalog.Stepper) []string { return s.Names })
+		k.policy = catalog.Match(retry.Policies, name)
+	}
+}
+
+func match[T any](entries []T, name string, names func(*T) []string) *T {
+	for i := range entries {
+		if catalog.Match(names(&entries[i]), name) {
+			return &entries[i]
+		}
+	}
+	return nil
+}
+
+func (e *Engine) knowCallee(c *ir.Callee) *knowledge { return e.know(c.Pkg, c.Name, c.Version) }
+
+func (e *Engine) errorEntry(pkg, name string) *catalog.Error {
+	for _, library := range e.catalog.Package(pkg, "") {
+		if entry := match(library.Errors, name, func(e *catalog.Error) []string { return e.Names }); entry != nil {
+			return entry
+		}
+	}
+	return nil
+}
+
+// ReachOf returns how far the catalog says that a function goes.
+func (e *Engine) ReachOf(pkg, name string) catalog.Reach { return e.know(pkg, name, "").reach }

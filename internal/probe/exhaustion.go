@@ -1,0 +1,173 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// fuelPerEnding is the fuel for following paths from a site to the end of its function.
+const fuelPerEnding = 60_000
+
+// followExits runs some of a trial's exits on to the end of the function. It returns nil if that takes too long.
+func (m *machine) followExits(t *trial, wanted func(flow) bool) []outcome {
+	return m.followFlows(t, slices.DeleteFunc(slices.Clone(t.exits), func(exit flow) bool { return !wanted(exit) }))
+}
+
+func (m *machine) followFlows(t *trial, exits []flow) []outcome {
+	after := *t
+	after.following, after.died = true, nil
+	if t.cycle.form != site.Recursion {
+		exits = slices.Clone(exits)
+		for i := range exits {
+			exits[i].state = exits[i].fork()
+			exits[i].note().calls = nil
+		}
+	}
+	m.trial, m.top, t.frame.ctx = &after, t.frame, t.base.with(22)
+	fuel := m.fuel
+	m.fuel = fuelPerEnding
+	outcomes := t.cycle.follow(exits)
+	finished := m.fuel > 0
+	if m.fuel = fuel; !finished {
+		return nil
+	}
+	for _, w := range after.died {
+		w.note().told = true
+		outcomes = append(outcomes, outcome{world: w})
+	}
+	return outcomes
+}
+
+func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *persistence, survey *trial) {
+	r := q.cycle.library
+	if len(p.lastOnes) == 0 || r != nil && (r.protocol == yields || r.protocol == catalog.Request) {
+		return
+	}
+	endings := m.followFlows(p.trial, p.lastOnes)
+	if len(endings) == 0 {
+		return
+	}
+	fn := q.frame.fn
+	index := slices.IndexFunc(fn.Results, func(t ir.TypeID) bool { return isErrorType(fn.Type(t)) })
+	out := site.Exhaustion{Followed: true, Returned: index >= 0}
+	for _, exit := range p.lastOnes {
+		out.Calls = append(out.Calls, exit.trace.calls.symbols()...)
+	}
+	var usual []string // the calls that follow a success too
+	successes := m.followExits(survey, func(exit flow) bool { return exit.trace.failed == nil && exit.trace.sent != nil })
+	for _, o := range successes {
+		usual = append(usual, o.trace.calls.symbols()...)
+	}
+
+	kept := false
+	for _, o := range endings {
+		calls := o.trace.calls.symbols()
+		out.Calls = append(out.Calls, calls...)
+		loss, cancelled := m.lossOf(fn, index, o, tab)
+		if loss == site.Swallowed && slices.ContainsFunc(calls, func(symbol string) bool { return !slices.Contains(usual, symbol) && m.isAction(symbol) }) {
+			loss = ""
+		}
+		if loss == site.Swallowed && !asIfSucceeded(fn, index, o, successes) {
+			loss = ""
+		}
+		switch {
+		case cancelled:
+		case loss == "":
+			kept = true
+		case out.Loss == "" || loss != site.NoCause:
+			if out.Loss = loss; o.ret != nil && m.owns(q.frame) {
+				out.Pos = o.ret.Pos()
+			}
+		}
+	}
+	if kept || out.Loss == site.Swallowed && !out.Returned && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
+		out.Loss, out.Pos = "", 0
+	}
+	slices.Sort(out.Calls)
+	out.Calls = slices.Compact(out.Calls)
+	s.Exhaustion = out
+}
+
+// isAction reports whether a call does something, so that making it only after a failure is a deliberate fallback.
+func (m *machine) isAction(symbol string) bool {
+	pkg, _ := splitSymbol(symbol)
+	k := m.knowledge[symbol]
+	return k != nil && (k.reach != catalog.Pure || k.logs) && pkg != "" && k.stepper == nil
+}
+
+// lossOf returns how the cause goes missing on one path, if it does, and whether the path ends with the caller's context instead.
+func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss site.Loss, cancelled bool) {
+	if o.result == nil || len(fn.Results) == 0 {
+		return unlessTold(o, site.Swallowed), false
+	}
+	l := m.deep(&o.world, o.result)
+	if l.taint&(fromFailure|fromCause) != 0 {
+		return "", false
+	}
+	if index < 0 {
+		return unlessTold(o, site.Swallowed), false
+	}
+	err := o.result.parts(len(fn.Results))[index]
+	switch cause := m.deep(&o.world, err).taint; {
+	case cause&fromContext != 0:
+		return "", true
+	case err.kind == null && o.ret.Flag && m.attemptSetsError(tab):
+		return site.AlwaysNil, false
+	case err.kind == null, cause&fromResult != 0:
+		return unlessTold(o, site.Swallowed), false
+	case cause&(fromShared|fromUnseen) != 0 && err.kind == unknown, m.namesTheError(&o.world, err, tab):
+		return "", false
+	}
+	return unlessTold(o, site.NoCause), false
+}
+
+func (m *machine) attemptSetsError(tab *table) bool {
+	return slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Status == 0 || !r.op.http })
+}
+
+func unlessTold(o outcome, loss site.Loss) site.Loss {
+	if o.trace.told {
+		return ""
+	}
+	return loss
+}
+
+// asIfSucceeded reports whether a caller cannot tell a path from a success by its results.
+func asIfSucceeded(fn *ir.Func, index int, o outcome, successes []outcome) bool {
+	if o.result == nil || len(fn.Results) == 0 {
+		return true
+	}
+	sameReturn := slices.ContainsFunc(successes, func(s outcome) bool { return s.ret == o.ret })
+	for i, v := range o.result.parts(len(fn.Results)) {
+		// A flag or a lone nil says that there is no result, and another value is a deliberate default.
+		if i != index && (v.kind == truth || index < 0 || !sameReturn && !v.empty() && v.kind != record) {
+			return false
+		}
+	}
+	return true
+}
+
+// namesTheError reports whether only one kind of error is retried, and the final error names it.
+func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
+	said := ""
+	for _, link := range m.tree(w, err) {
+		said += " " + m.printed(w, link).template() + " " + link.typ.Base().Name
+		if link.aspect == sentinel {
+			said += " " + link.str
+		}
+	}
+	return !slices.ContainsFunc(tab.retried(), func(r *row) bool {
+		f := r.Failure
+		class := m.words.Classify(said)
+		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||
+			f.Status != 0 && strings.Contains(said, f.Name) || f.Status == 404 && class.Class == catalog.Absent
+		for _, word := range catalog.Split(r.Test) {
+			named = named || len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
+		}
+		return !named
+	})
+}

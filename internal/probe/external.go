@@ -1,0 +1,261 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// external stands in for a call whose body is not followed.
+func (m *machine) external(c *call) []outcome {
+	if outcomes, ok := m.recursiveRetry(c); ok {
+		return outcomes
+	}
+	if outcomes, ok := m.examine(c); ok {
+		return outcomes
+	}
+	if outcomes, ok := m.prepare(c); ok {
+		return outcomes
+	}
+	fallible := c.errorIndex() >= 0 || c.entry != nil && c.entry.Deferred
+	if c.pauses && c.entry == nil || !fallible && c.reach == "" && !c.logs && m.trial != nil && c.trace.failed != nil && mayPause(c) {
+		return m.unseenPause(c)
+	}
+	if outcomes, ok := m.callBack(c); ok {
+		return outcomes
+	}
+	m.rewind(c)
+	isOperation := fallible && !c.logs && !c.deferred && c.short != "Close" && (c.reach != catalog.Pure || c.effect() == catalog.Decode)
+	if isOperation {
+		return m.operate(c)
+	}
+	return c.gives(m.compute(c)...)
+}
+
+// mayPause holds for an unseen call between attempts that is given a duration, or is a callback that may be there to wait.
+func mayPause(c *call) bool {
+	if c.callee == nil {
+		return !slices.ContainsFunc(c.resultTypes(), func(t *ir.Type) bool { return t.Kind == ir.Bool }) || len(c.args) != 1
+	}
+	return c.body != nil || slices.ContainsFunc(c.sig.Vars, func(v ir.Var) bool { return c.sig.Of(v.Type).Is("time", "Duration") })
+}
+
+// compute returns the results of a call that is no operation, and applies what it does to its arguments.
+func (m *machine) compute(c *call) []*value {
+	w := &c.world
+	l := m.deep(w, slices.DeleteFunc(slices.Clone(c.args), isContext)...)
+	l.origin = nil
+	switch {
+	case c.effect() == catalog.Fresh:
+		return m.drawFresh(c, l)
+	case l.taint&fromRandom != 0 && c.reach == catalog.Local:
+		m.newDraw(c, &l)
+	case c.reach != catalog.Pure:
+		l.taint |= fromUnseen | m.takesItem(c)
+	case strings.HasPrefix(c.short, "Marshal") || strings.HasPrefix(c.short, "Encode"):
+		l.absorb(lineage{marks: m.scan(w, c.args)})
+	}
+	if c.reach != catalog.Pure || c.logs || len(c.sig.Returns) == 0 {
+		m.handOverTo(c)
+	}
+	if !c.logs {
+		m.fillArguments(c, l)
+	}
+	var err *value
+	if c.reach == catalog.Pure && (m.trial == nil || !m.trial.following) || c.logs || c.short == "Close" {
+		err = nilVal
+	}
+	results := c.results(l, err)
+	for i, v := range results {
+		if v.kind == unknown && c.reach == catalog.Pure {
+			v.solid = v.typ.Kind == ir.Pointer || v.typ.Kind == ir.Signature || v.typ.Kind == ir.String && v.draw != nil
+		}
+		if v.typ.Reader {
+			m.madeAt[v.id] = m.here().inner
+		}
+		if v.typ.Kind == ir.Pointer && v.typ.Elem().Kind <= ir.String && len(c.args) == 1 && c.args[0].kind >= number && c.args[0].kind <= text {
+			// An SDK's String or Int64 only takes the address of its argument.
+			results[i] = m.alloc(w, c.name, v.typ, c.args[0])
+		}
+	}
+	return results
+}
+
+// takesItem returns the taint of what a call such as Next or Receive returns.
+func (m *machine) takesItem(c *call) taint {
+	if t := m.nextTaint(); t != 0 && m.words.Items.Starts(c.short) {
+		return t
+	}
+	return 0
+}
+
+// fillArguments applies what unseen code may write through its arguments.
+func (m *machine) fillArguments(c *call, l lineage) {
+	w := &c.world
+	if c.isMethod() && m.isOwnObject(w, c.args[0]) && (len(c.args) > 1 || l.taint&fromItem != 0) {
+		m.amend(w, c.args[0], func(content *value) {
+			if content.kind == record && content.rest == nil && c.reach != catalog.Pure {
+				content.rest = someValue(c.name, content.typ, fromUnseen)
+			}
+			content.absorb(l)
+		})
+	}
+	for i, arg := range c.params() {
+		t := c.paramType(i)
+		switch {
+		case arg.kind == closure:
+			m.escape(w, c.name, []*value{arg})
+		case t.Has("Write") && m.isOwnObject(w, arg):
+			m.amend(w, arg, func(content *value) { content.absorb(l) })
+		case c.reach == catalog.Pure && c.effect() != catalog.Decode && c.errorIndex() < 0, strings.HasPrefix(c.short, "Marshal"), c.short == "Encode":
+		case arg.kind == ref && arg.typ.Kind == ir.Pointer && (t.Kind == ir.Interface || arg.typ.Elem().Kind != ir.Struct):
+			m.overwrite(w, arg, c.name, lineage{taint: l.taint})
+		case t.Kind == ir.List && t.Elem().Kind == ir.Interface:
+			targets, _ := m.elements(w, arg)
+			for _, target := range targets {
+				if target.typ.Kind == ir.Pointer {
+					m.overwrite(w, target, c.name, lineage{taint: l.taint})
+				}
+			}
+		}
+	}
+}
+
+// isOwnObject reports whether a value refers to something that was made on this path.
+func (m *machine) isOwnObject(w *world, v *value) bool {
+	if v.kind == ref {
+		return m.root(w, v).local
+	}
+	return v.kind == unknown && v.aspect == plain && v.solid && !v.from(fromShared)
+}
+
+// escape applies what a closure may do when it runs out of sight: write to the variables that it captures.
+func (m *machine) escape(w *world, name id, values []*value) {
+	m.handOver(w, values...)
+	for _, v := range values {
+		if v.kind != closure || v.callee == nil {
+			continue
+		}
+		body := m.knowCallee(v.callee).body
+		for i, binding := range v.fields {
+			if body != nil && v.aspect != boundMethod && writesTo(body, ir.Reg(len(body.Params)+i)) {
+				m.amend(w, binding.val, func(content *value) {
+					*content = *someValue(name.with(id(i)), binding.val.typ.Elem(), fromUnseen|fromShared)
+				})
+			}
+		}
+	}
+}
+
+// writesTo reports whether a function does more with a captured variable than read it.
+func writesTo(fn *ir.Func, cell ir.Reg) bool {
+	for _, block := range fn.Blocks {
+		for _, in := range block.Instrs {
+			if in.Op != ir.Load && slices.Contains(in.Args, cell) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// callBack treats an unseen function that is given a fallible callback as one that
+// runs it once and returns its error: a transaction, a breaker, a span.
+func (m *machine) callBack(c *call) ([]outcome, bool) {
+	i := slices.IndexFunc(c.params(), func(arg *value) bool {
+		n := len(arg.typ.Returns)
+		return arg.typ.Kind == ir.Signature && arg.kind != null && n > 0 && isErrorType(arg.typ.Of(arg.typ.Returns[n-1]))
+	})
+	if i < 0 || c.errorIndex() < 0 || m.trial == nil || m.trial.shallow || c.body != nil || c.frame.depth >= maxDepth {
+		return nil, false
+	}
+	if m.words.Sessions.In(c.short) || (catalog.List{"walk*", "each", "range", "list*", "page*", "iterate", "retry*"}).In(c.short) {
+		return nil, false
+	}
+	fn := c.params()[i]
+	inTransaction := c.entry != nil && c.entry.Transaction || catalog.List{"tx", "txn", "transact*"}.In(c.short)
+	if inTransaction {
+		m.trial.transactions++
+		defer func() { m.trial.transactions-- }()
+	}
+	outcomes := m.invoke(c, c.world, fn, func(t *ir.Type) *value {
+		if isContextType(t) {
+			return c.context()
+		}
+		return nil
+	})
+	for i, o := range outcomes {
+		parts := o.result.parts(len(fn.typ.Returns))
+		outcomes[i].result = tupleOf(c.results(lineage{taint: fromResult}, parts[len(parts)-1])...)
+	}
+	return outcomes, true
+}
+
+func (m *machine) newDraw(c *call, l *lineage) {
+	m.serial++
+	l.draw = &draw{id: c.name, serial: m.serial, maker: c.text, at: m.here(), atStart: strings.HasPrefix(c.frame.rootFrame().fn.Name, "init$")}
+}
+
+// drawFresh returns the results of a source of fresh values.
+func (m *machine) drawFresh(c *call, l lineage) []*value {
+	m.newDraw(c, &l)
+	if c.callee != nil && c.callee.Pkg == "time" {
+		l.taint |= fromClock
+	} else {
+		l.taint |= fromRandom
+	}
+	results := c.results(l, nilVal)
+	params := c.params()
+	switch t := c.resultType(); {
+	case len(params) == 1 && params[0].typ.Kind == ir.List:
+		m.overwrite(&c.world, params[0], c.name, l)
+	case l.taint&fromClock != 0 || c.callee == nil || !strings.HasPrefix(c.callee.Pkg, "math/rand"):
+	case len(params) == 1 && params[0].kind == number:
+		// A draw below n stands for n, the longest pause that it can make.
+		results[0] = params[0].inheriting(l).clone()
+		results[0].rough, results[0].id = true, c.name
+	case t.Kind == ir.Float:
+		results[0] = floatOf(1).inheriting(l)
+		results[0].rough, results[0].id = true, c.name
+	}
+	if len(results) > 0 && results[0].kind == unknown {
+		results[0].solid = true
+	}
+	return results
+}
+
+// handOverTo notes that a call gets the failure, unless all that it does is judge it.
+func (m *machine) handOverTo(c *call) {
+	if c.trace.failed == nil || len(c.sig.Returns) == 1 && c.resultType().Kind == ir.Bool {
+		return
+	}
+	if c.logs || c.reach != "" {
+		m.tell(&c.world, c.args...)
+	} else {
+		m.handOver(&c.world, c.args...)
+	}
+}
+
+// tell notes that values reach someone, who then knows the cause if it is among them.
+func (m *machine) tell(w *world, values ...*value) {
+	if w.trace.failed != nil && !w.trace.told && m.deep(w, values...).taint&(fromFailure|fromCause) != 0 {
+		w.note().told = true
+	}
+}
+
+// handOver notes that unseen code gets values, and may read or close the failed response if it is among them.
+func (m *machine) handOver(w *world, values ...*value) {
+	if w.trace.failed == nil {
+		return
+	}
+	m.tell(w, values...)
+	m.walk(w, values, func(v *value) bool {
+		if v.aspect == failedAnswer || v.aspect == answerBody {
+			t := w.note()
+			t.openAnswer, t.retryAfter = false, t.retryAfter || v.aspect == failedAnswer
+		}
+		return true
+	})
+}

@@ -1,0 +1,129 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// A mark is a named part of a request that tells the server which operation this is.
+type mark struct {
+	name     string
+	val      *value // nil for a slot that is left empty
+	set      place
+	identity bool // it is the ID of what is created, rather than an idempotency key
+}
+
+const maxMarks = 8
+
+// isKeyName reports whether a header, a field or a parameter holds an idempotency key.
+func (e *Engine) isKeyName(name string) bool {
+	if len(name) < 5 || len(name) > 48 {
+		return false
+	}
+	is, ok := e.keyNames[name]
+	if !ok {
+		is = e.words.Keys.Ends(name) || e.words.Keys.In(name) && catalog.List{"key", "id", "token"}.Ends(name)
+		e.keyNames[name] = is
+	}
+	return is
+}
+
+// isIdentity reports whether a field of a payload identifies the thing that the payload creates.
+func (e *Engine) isIdentity(name string, payload *ir.Type) bool {
+	if e.words.Identities.Is(name) {
+		return true
+	}
+	words := catalog.Split(name)
+	return len(words) == 2 && words[1] == "id" && slices.Contains(catalog.Split(payload.Name), words[0])
+}
+
+// scan returns the keys, key slots and identities in values and in what they refer to.
+func (m *machine) scan(w *world, values []*value) (marks []mark) {
+	add := func(found mark) {
+		if len(marks) < maxMarks && !slices.Contains(marks, found) {
+			marks = append(marks, found)
+		}
+	}
+	payloads := 0 // identities count near the top only
+	m.walk(w, values, func(v *value) bool {
+		for _, carried := range v.marks {
+			add(carried)
+		}
+		t := v.typ.Base()
+		if v.kind != record && (v.kind != unknown || t.Kind != ir.Struct) || isContext(v) {
+			return true
+		}
+		if v.kind == unknown && w.heap.get(v.id) != nil {
+			return true
+		}
+		if t.Kind == ir.Struct || t.Kind == ir.Map {
+			payloads++
+		}
+		for _, f := range membersOf(v, t) {
+			val := m.plainKey(w, f.val)
+			switch {
+			case val != nil && (val.kind == truth || val.typ.Kind == ir.Bool):
+			case m.isKeyName(f.name):
+				add(mark{name: f.name, val: val, set: f.set})
+			case val != nil && payloads <= 2 && m.isIdentity(f.name, t):
+				add(mark{name: f.name, val: val, set: f.set, identity: true})
+			}
+		}
+		return v.kind == record && !t.Is("net/http", "Request")
+	})
+	return marks
+}
+
+// membersOf returns the fields of a struct, set or not, or the known entries of a map.
+func membersOf(v *value, t *ir.Type) []field {
+	members := slices.Clone(v.fields)
+	if t.Kind != ir.Struct {
+		return members
+	}
+	for _, declared := range t.Vars {
+		if v.field(declared.Name) != nil {
+			continue
+		}
+		val := v.member(declared.Name, noType)
+		members = append(members, field{name: declared.Name, val: val})
+		if embedded := t.Of(declared.Type); declared.Embedded && embedded.Kind == ir.Struct {
+			members = append(members, membersOf(val, embedded)...)
+		}
+	}
+	return members
+}
+
+// plainKey returns the string behind a pointer or in a list of one, or nil if there is none.
+func (m *machine) plainKey(w *world, v *value) *value {
+	if elements, ok := m.elements(w, v); ok && len(elements) == 1 {
+		v = elements[0]
+	} else if v.kind == ref {
+		v = m.load(w, v, noType)
+	}
+	if v.empty() || v.kind == record && v.fields == nil && v.rest == nil {
+		return nil
+	}
+	if v.kind == record {
+		return &value{id: v.id, typ: v.typ, lineage: m.deep(w, v)}
+	}
+	return v
+}
+
+// isSet reports whether values hold, at any depth, a field or a map entry with one of the names.
+func (m *machine) isSet(w *world, values []*value, names []string) (set, maybe bool) {
+	m.walk(w, values, func(v *value) bool {
+		if v.kind != record && (v.kind != unknown || v.typ.Base().Kind != ir.Struct) {
+			return true
+		}
+		for _, f := range membersOf(v, v.typ.Base()) {
+			if slices.Contains(names, f.name) && m.plainKey(w, f.val) != nil {
+				stored := v.field(f.name) != nil
+				set, maybe = set || stored, true
+			}
+		}
+		return true
+	})
+	return set, maybe
+}

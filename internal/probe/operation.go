@@ -1,0 +1,257 @@
+package probe
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// An operation is one execution of a call that can fail and whose body is not followed.
+type operation struct {
+	id    id              // the same in every pass
+	top   id              // of the call in the site that leads to it
+	soft  bool            // it stands for an error that visible code returns by itself
+	error catalog.Failure // what that error is
+
+	attempt site.Attempt
+	at      place
+	call    token.Pos // of the attempt's call in the function under study
+	names   []string  // of the functions from the one under study down to it
+	known   *knowledge
+	http    bool
+	method  string // of an HTTP request, if it is known
+	mayMark bool   // it is the user's code out of sight, so its error may bear a library's marker
+
+	inputs   taint // what its arguments depend on
+	context  *value
+	open     bool // what it does is chosen by the caller of the function under study
+	callback bool // it is a func value that this caller passes
+
+	write   *write
+	pending bool // its write waits for a commit
+	readers []id
+	spent   *site.Resource // a reader that it finds consumed
+	builtIn *site.Inner    // the retries of its SDK
+}
+
+// operate runs an operation: it succeeds, or fails as the trial wants.
+func (m *machine) operate(c *call) []outcome {
+	if outcomes, ok := m.throughTransport(c); ok {
+		return outcomes
+	}
+	t := m.trial
+	if m.audit != nil {
+		op := m.newOperation(c)
+		m.audit.observeOperation(m, c, op)
+		return m.succeed(c, op, nilVal)
+	}
+	m.handOverTo(c)
+	if t == nil || t.following {
+		return m.succeed(c, &operation{}, nil)
+	}
+	op := m.newOperation(c)
+	m.consume(&c.world, op)
+	return t.perform(m, c, op)
+}
+
+func (m *machine) newOperation(c *call) *operation {
+	w := &c.world
+	op := &operation{id: c.frame.path.with(c.frame.spot()).named(c.symbol()), at: m.here(), known: c.knowledge, context: c.context()}
+	op.attempt = site.Attempt{Reach: c.reach, Effect: c.effect(), GRPC: c.library != nil && c.library.GRPC || isStub(c)}
+	for f := c.frame; f != nil; f = f.parent {
+		op.names = append([]string{declared(f.fn.Name)}, op.names...)
+	}
+	op.names = append(op.names, c.short)
+	op.callback = c.value != nil && c.value.from(fromParam)
+	op.open = op.callback
+	op.inputs = m.deep(w, slices.DeleteFunc(slices.Clone(c.args), isContext)...).taint
+	if c.value != nil {
+		op.inputs |= c.value.taint
+	}
+	if m.trial != nil {
+		m.trial.place(m, c, op)
+	}
+
+	request := m.requestOf(c)
+	switch {
+	case request != nil:
+		m.describeRequest(c, op, request)
+	case c.effect() == catalog.SQL:
+		m.describeStatement(c, op)
+	default:
+		m.describeCall(c, op)
+	}
+	if op.attempt.GRPC && op.attempt.Reach == "" {
+		op.attempt.Reach = catalog.Remote
+	}
+	if c.effect() == catalog.Blunt {
+		op.attempt.Blunt, op.attempt.Effect = true, ""
+	}
+	op.attempt.HasContext = op.context != nil
+	op.builtIn = m.builtInRetry(c, op)
+	return op
+}
+
+// isStub reports whether the call is a method of a generated gRPC client.
+func isStub(c *call) bool {
+	return c.sig.Variadic && c.paramType(len(c.sig.Vars)-1).Elem().Is("google.golang.org/grpc", "CallOption")
+}
+
+// succeed returns the results of an operation that works. If err is nil, it is not known whether it does.
+func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
+	l := lineage{taint: fromResult | op.inputs&fromItem | m.takesItem(c)}
+	if c.reach == catalog.Local || c.effect() == catalog.Decode {
+		// What is read from a failed response is part of the failure.
+		l = m.deep(&c.world, c.args...)
+		if l.taint |= m.takesItem(c); l.taint&fromBody == 0 {
+			l.taint |= fromResult
+		}
+		if l.taint&fromRandom != 0 {
+			m.newDraw(c, &l)
+			if buffer := c.arg(2); buffer.typ.Kind == ir.List {
+				m.overwrite(&c.world, buffer, c.name, l)
+			}
+		}
+	}
+	m.fillArguments(c, l)
+	if err == nil {
+		err = someValue(c.name.with(14), noType, fromResult|fromUnseen)
+	}
+	results := c.results(l, err)
+	for i, v := range results {
+		if v == err || v.kind != unknown {
+			continue
+		}
+		if v.typ.Reader {
+			m.madeAt[v.id] = m.here().inner
+		}
+		v.solid = err.kind == null && (v.typ.Kind == ir.Pointer || v.typ.Kind == ir.Interface)
+		if err.kind == null && isAnswerType(v.typ) {
+			v.aspect = goodAnswer
+		}
+		if i == 0 && c.entry != nil && c.entry.Deferred {
+			v.aspect, v.solid, v.fields = pending, true, []field{{val: err}}
+		}
+	}
+	return c.gives(results...)
+}
+
+func isAnswerType(t *ir.Type) bool {
+	base := t.Base()
+	return t.Kind == ir.Pointer && base.Name == "Response" ||
+		t.Kind == ir.Pointer && strings.HasSuffix(base.Name, "Response") && slices.ContainsFunc(base.Vars, func(v ir.Var) bool { return v.Name == "StatusCode" })
+}
+
+// fail returns the results of an operation that fails: with a response, or with an error.
+func (m *machine) fail(c *call, op *operation, answered bool) outcome {
+	w := c.world
+	t := w.note()
+	if t.failedPass != m.trial.pass || t.failed == nil {
+		t.hits, t.inner = 0, nil
+	}
+	t.since = since{openAnswer: answered && op.http && c.resultType().Is("net/http", "Response"), told: t.told && t.failed != nil}
+	t.failed, t.failedPass, t.sentBefore = op, m.trial.pass, t.sent
+	t.hits++
+	if op.builtIn != nil && slices.Contains(op.builtIn.Library.Retry.On, m.current().Name) {
+		t.inner = op.builtIn
+	}
+
+	err := rawFailureValue
+	if answered && op.http {
+		err = nilVal
+	}
+	results := c.results(lineage{taint: fromBody}, err)
+	for i, v := range results {
+		switch {
+		case v == err:
+		case i == 0 && c.entry != nil && c.entry.Deferred:
+			v.aspect, v.solid, v.fields, v.taint = pending, true, []field{{val: err}}, 0
+		case isAnswerType(v.typ) && answered:
+			v.aspect, v.solid, v.taint = failedAnswer, true, fromFailure
+		case isAnswerType(v.typ) && c.library != nil && c.library.Module != "std" && op.http:
+			v.solid = true
+		case holdsStatus("status", v.typ) && c.reach == "" && len(results) > 2:
+		case v.typ.Kind != ir.Bool && v.typ.Kind != ir.Int:
+			results[i] = zeroOf(v.typ)
+		}
+	}
+	return outcome{world: w, result: tupleOf(results...)}
+}
+
+// produces reports whether an operation can fail in that way.
+func (op *operation) produces(f catalog.Failure) bool {
+	decodes, effect := op.known.effect() == catalog.Decode, op.known.effect()
+	switch {
+	case f == anyFailure:
+		return true
+	case decodes || f.Name == catalog.Malformed:
+		return f.Name == catalog.Malformed && (decodes || op.attempt.Reach == "")
+	case f.Status != 0 || f.Code != "" && f.Text == "":
+		return op.attempt.Reach != catalog.Local && op.attempt.Reach != catalog.Pure && effect != catalog.SQL && effect != catalog.Commit && effect != catalog.Probe
+	}
+	return true
+}
+
+// consume marks the readers that an operation sends as used up.
+func (m *machine) consume(w *world, op *operation) {
+	for _, reader := range op.readers {
+		if !slices.Contains(w.trace.spent, reader) {
+			t := w.note()
+			t.spent = append(slices.Clip(t.spent), reader)
+		} else if op.spent == nil {
+			op.spent = &site.Resource{Made: m.madeAt[reader], Used: op.at.inner}
+		}
+	}
+}
+
+// rewind notes that a call refills or rewinds a reader, or may.
+func (m *machine) rewind(c *call) {
+	if len(c.trace.spent) == 0 {
+		return
+	}
+	var touched []*value
+	if c.isMethod() && (catalog.List{"seek", "reset", "rewind", "write*", "encode", "truncate", "read from"}).Starts(c.short) {
+		touched = c.args[:1]
+	}
+	for i, arg := range c.params() {
+		if t := c.paramType(i); t.Has("Write") || t.Has("Seek") || c.reach == "" && !c.logs && c.errorIndex() < 0 {
+			touched = append(slices.Clip(touched), arg)
+		}
+	}
+	for _, reader := range m.readersIn(&c.world, touched...) {
+		t := c.note()
+		t.spent = slices.DeleteFunc(slices.Clone(t.spent), func(spent id) bool { return spent == reader })
+	}
+}
+
+// readersIn returns the readers that values are or wrap.
+func (m *machine) readersIn(w *world, values ...*value) (readers []id) {
+	m.walk(w, values, func(v *value) bool {
+		t := v.typ
+		switch {
+		case v.kind == null, v.aspect != plain, t.Is("net/http", "noBody"), t.Has("Write") && t.Has("Close"), t.Base().Pkg == "net", v.from(fromRandom) && v.draw == nil:
+			return false
+		case v.kind == unknown && t.Reader, v.kind == ref && t.Reader && t.Base().Pkg == "bytes":
+			readers = append(readers, v.id)
+			return false
+		}
+		return t.Reader || v.kind == record
+	})
+	return readers
+}
+
+// closeLater notes that a deferred call will close the failed response.
+func (m *machine) closeLater(w *world, args []*value) {
+	if w.trace.openAnswer {
+		m.walk(w, args, func(v *value) bool {
+			if v.aspect == answerBody || v.aspect == failedAnswer {
+				w.note().openAnswer = false
+			}
+			return true
+		})
+	}
+}

@@ -1,0 +1,328 @@
+package probe
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A Finding is a retry that a study has found.
+type Finding struct {
+	Site *site.Site // without its syntax
+	Call token.Pos  // of the attempt's call
+
+	Helper *ir.Func // the function that the site calls to do the retrying, if any
+	Via    ir.Retry // its retry
+
+	OpenOperation bool // the function's callers choose what is retried
+	OpenSettings  bool // they may choose how
+}
+
+// Study tries a candidate, and returns nil if it is no retry site.
+func (e *Engine) Study(fn *ir.Func, candidate ir.Retry) *Finding {
+	m := e.newMachine()
+	g := &goal{Retry: candidate}
+	m.goal = g
+	m.start(fn, fromParam)
+	if g.found != nil && g.helper != nil {
+		g.found.Helper, g.found.Via, g.found.Site.Form = g.helper, g.via, site.Helper
+	}
+	return g.found
+}
+
+func (m *machine) study(c *cycle) {
+	g := m.goal
+	m.goal, c.frame.seeking = nil, false
+	found := m.describe(m.inquire(c))
+	if !m.halted() {
+		g.found = found
+	}
+	m.goal, m.trial, g.reached = g, nil, true
+}
+
+// An inquiry is all the trials of one cycle.
+type inquiry struct {
+	cycle    *cycle
+	frame    *frame
+	base     id
+	failures []catalog.Failure
+	usual    map[id]bool // the operations of a pass in which all goes well
+
+	shallow bool // calls that can fail are not followed
+	opaque  bool // neither are those in the site, as there is no operation within them
+
+	session, grpc, marksAgain, readsRetryAfter bool
+	statusIgnored                              *bool
+}
+
+func (m *machine) inquire(c *cycle) *inquiry {
+	c.start.trace = &trace{}
+	return &inquiry{cycle: c, frame: c.frame, base: c.frame.ctx.with(21), failures: slices.Clone(m.failures), usual: map[id]bool{}}
+}
+
+// survey runs two passes in which every operation works.
+func (m *machine) survey(q *inquiry) *trial {
+	for {
+		t := m.begin(q, catalog.Failure{})
+		t.surveying, t.weighing = true, !q.shallow
+		if m.advance(t); t.stale && !m.halted() {
+			continue
+		}
+		t.weighing = false
+		for _, op := range t.ops {
+			q.usual[op.id] = true
+		}
+		m.advance(t)
+		return t
+	}
+}
+
+// try makes operations fail once, and sees which of them are come back to.
+func (m *machine) try(q *inquiry, failure catalog.Failure, failing ...id) *trial {
+	t := m.begin(q, failure, failing...)
+	t.brief = true
+	m.advance(t)
+	m.advance(t)
+	return t
+}
+
+// Limits on the operations of one attempt that are made to fail.
+const (
+	maxSurveyed = 24
+	maxTried    = 4
+)
+
+func (m *machine) describe(q *inquiry) *Finding {
+	if r := q.cycle.library; r != nil {
+		if attempts, known := r.policy.get(catalog.Attempts).integer(); known && attempts == 1 {
+			return nil
+		}
+	}
+	survey := m.survey(q)
+	if len(survey.ops) == 0 && slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.soft }) {
+		q.opaque = true
+		survey = m.survey(q)
+	}
+	if len(survey.ops) == 0 {
+		return nil
+	}
+	wild := m.try(q, anyFailure, idsOf(foremost(survey.ops, maxSurveyed))...)
+	if dead := m.deadCause(q, survey, wild); dead != "" {
+		op := foremost(survey.ops, 1)[0]
+		return &Finding{Site: m.newSite(q, op, site.Dead, dead), Call: op.call}
+	}
+	ops, polls := m.retriedOperations(q, survey, wild)
+	if len(ops) == 0 {
+		return nil
+	}
+	table := m.decide(q, survey, foremost(ops, maxTried))
+	if table == nil {
+		return nil
+	}
+	s := m.newSite(q, table.main, "", "")
+	found := &Finding{Site: s, Call: table.main.call}
+	s.Kind = m.kindOf(q, table, polls)
+	m.describeRepeats(s, table)
+	found.OpenSettings = m.describeSchedule(q, s, table, survey)
+	for _, row := range table.rows {
+		s.Decisions = append(s.Decisions, row.Decision)
+	}
+	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
+	if !limited && (q.session || m.words.Sessions.In(lastName(s.Attempt.Name))) || table.staysOnSuccess && !limited && s.Bound.Limit != site.Caller {
+		return nil
+	}
+	found.OpenOperation = slices.ContainsFunc(table.ops, func(op *operation) bool { return op.open })
+	return found
+}
+
+func (m *machine) newSite(q *inquiry, op *operation, kind site.Kind, dead site.DeadCause) *site.Site {
+	s := &site.Site{Kind: kind, Dead: dead, Form: q.cycle.form, Attempt: op.attempt}
+	s.Attempt.GRPC = s.Attempt.GRPC || q.grpc
+	if q.opaque {
+		s.Attempt.Reach = catalog.Pure
+	}
+	if r := q.cycle.library; r != nil {
+		s.Library = r.library
+	}
+	return s
+}
+
+func idsOf(ops []*operation) []id {
+	ids := make([]id, len(ops))
+	for i, op := range ops {
+		ids[i] = op.id
+	}
+	return ids
+}
+
+// foremost returns up to n operations: writes, then other remote ones, then unseen ones, then local ones.
+func foremost(ops []*operation, n int) []*operation {
+	rank := func(op *operation) int {
+		switch {
+		case op.write != nil && !op.write.uncertain:
+			return 0
+		case op.attempt.Reach == catalog.Remote && op.attempt.Effect != catalog.Probe:
+			return 1
+		case op.attempt.Reach == "" && op.attempt.HasContext:
+			return 2
+		case op.attempt.Reach == catalog.Remote:
+			return 3
+		case op.attempt.Reach == "":
+			return 4
+		case op.attempt.Reach == catalog.Local:
+			return 5
+		}
+		return 6
+	}
+	ops = slices.Clone(ops)
+	slices.SortStableFunc(ops, func(a, b *operation) int { return rank(a) - rank(b) })
+	return ops[:min(n, len(ops))]
+}
+
+// repeatsOf returns the paths that have come back to an operation.
+func (t *trial) repeatsOf(op *operation) []repeat {
+	return slices.DeleteFunc(slices.Clone(t.repeats), func(r repeat) bool { return r.op.id != op.id })
+}
+
+// leaving returns the paths that have left the cycle and that pass a test.
+func (t *trial) leaving(test func(*trace) bool) (worlds []world) {
+	for _, exit := range t.exits {
+		worlds = append(worlds, exit.world)
+	}
+	return slices.DeleteFunc(append(worlds, t.died...), func(w world) bool { return !test(w.trace) })
+}
+
+func worldsOf(repeats []repeat) []world {
+	worlds := make([]world, len(repeats))
+	for i, r := range repeats {
+		worlds[i] = r.world
+	}
+	return worlds
+}
+
+// A guard is an unknown condition that, taken one way, always leads out of a cycle.
+type guard struct {
+	condition
+	name id
+	out  ways
+}
+
+func (m *machine) guards(forks []id, staying, leaving []world) (guards []guard) {
+	if len(leaving) == 0 {
+		return nil
+	}
+	taken := func(worlds []world, name id) (all ways) {
+		for _, w := range worlds {
+			all |= w.ways.get(name)
+		}
+		return all &^ wentPast
+	}
+	seen := map[id]bool{}
+	for _, name := range forks {
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		stays := taken(staying, name)
+		if out := taken(leaving, name) &^ stays; stays != 0 && out != 0 && (out == wentTrue || !m.conditions[name].event) {
+			guards = append(guards, guard{m.conditions[name], name, out})
+		}
+	}
+	m.burn(len(seen) * (len(staying) + len(leaving)) / 8)
+	return guards
+}
+
+func anyGuard(guards []guard, t taint) bool {
+	return slices.ContainsFunc(guards, func(g guard) bool { return g.taint&t != 0 })
+}
+
+// A success is what follows when an operation works.
+type success struct {
+	leaves, stays bool
+	guards        []guard // when it can do both
+	paused        bool    // staying includes a pause
+}
+
+func (m *machine) successOf(survey *trial, op *operation) success {
+	repeats := survey.repeatsOf(op)
+	leaving := survey.leaving(func(t *trace) bool {
+		return t.failed == nil && (t.sent.find(op.id) != nil || t.sentBefore.find(op.id) != nil)
+	})
+	return success{
+		leaves: len(leaving) > 0, stays: len(repeats) > 0,
+		guards: m.guards(survey.forks, worldsOf(repeats), leaving),
+		paused: slices.ContainsFunc(repeats, func(r repeat) bool { return r.trace.pause != nil }),
+	}
+}
+
+// retriedOperations returns the operations that are run again because they failed,
+// and whether the site also goes round to wait for a state.
+func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*operation, polls bool) {
+	counted := m.words.Counters.In(q.cycle.names)
+	for _, op := range survey.ops {
+		repeats := wild.repeatsOf(op)
+		if len(repeats) == 0 {
+			continue
+		}
+		if !slices.ContainsFunc(repeats, func(r repeat) bool { return !worksOnSomethingElse(r, counted) }) {
+			return nil, false
+		}
+		after := m.successOf(survey, op)
+		if after.stays {
+			failing := wild.leaving(func(t *trace) bool { return t.failure() == op.id })
+			ignored := anyGuard(m.guards(wild.forks, worldsOf(repeats), failing), fromResult)
+			if ignored || !anyGuard(after.guards, fromResult) || !after.paused && !counted {
+				continue
+			}
+			polls = polls || slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromResult|fromCheck) == fromResult })
+		}
+		if after.leaves {
+			ops = append(ops, op)
+		}
+	}
+	return ops, polls
+}
+
+// worksOnSomethingElse reports whether the next pass has the next item, number or random draw.
+func worksOnSomethingElse(r repeat, counted bool) bool {
+	hurried := r.trace.pause == nil && !counted
+	return r.op.inputs&fromItem != 0 || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
+		r.trace.pause == nil && r.op.inputs&fromRandom != 0 && r.op.attempt.Reach == catalog.Local
+}
+
+// deadCause returns why a cycle that is written to retry never does, or "".
+func (m *machine) deadCause(q *inquiry, survey, wild *trial) site.DeadCause {
+	op := foremost(survey.ops, 1)[0]
+	neverAgain := len(wild.repeats) == 0 && len(survey.repeats) == 0 && !m.halted()
+	if r := q.cycle.library; r != nil {
+		_, counted := r.policy.chosen.choices[catalog.Attempts]
+		switch {
+		case r.policy.get(catalog.Attempts).empty():
+			return site.NeverRuns
+		case !neverAgain || op.mayMark || len(m.costly) > 0:
+		case r.protocol == catalog.OptIn && !q.marksAgain:
+			return site.NothingMarked
+		case r.protocol == catalog.Condition && counted:
+			return site.NeverAsks
+		}
+		return ""
+	}
+	if q.cycle.loop == 0 || !m.words.Counters.In(q.cycle.names) || op.attempt.Reach == catalog.Local || op.attempt.Reach == catalog.Pure {
+		return ""
+	}
+	after := m.successOf(survey, op)
+	moves := slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.inputs&(fromItem|fromChange) != 0 })
+	if !after.stays || after.paused || moves || slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromCounter|fromContext) == 0 }) {
+		return ""
+	}
+	if len(wild.repeatsOf(op)) > 0 {
+		return site.SuccessStays
+	}
+	if (catalog.List{"retry", "retries"}).In(q.cycle.names) {
+		return site.FailureLeaves
+	}
+	return ""
+}
