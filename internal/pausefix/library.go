@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
@@ -69,47 +70,67 @@ func (p *fixer) configure() bool {
 	return false
 }
 
-// settings returns the calls and literals in this declaration that set up the site, the site's own call included.
-func (p *fixer) settings() []ast.Expr {
-	var found []ast.Expr
-	var visit func(ast.Node)
-	visit = func(root ast.Node) {
-		for e := range edit.Within[ast.Expr](root) {
-			switch e.(type) {
-			case *ast.CallExpr, *ast.CompositeLit:
-				if !slices.Contains(found, e) {
-					found = append(found, e)
-				}
-			case *ast.Ident:
-				if def, ok := p.Definition(e); ok && def.Value != nil && def.Value != ast.Expr(p.Op) {
-					visit(def.Value)
-				}
-			}
-		}
-	}
-	visit(p.Site.Stmt)
-	return found
-}
-
 // subject returns the function that a call names, or the type of a literal.
-func (p *fixer) subject(e ast.Expr) types.Object {
-	if call, ok := e.(*ast.CallExpr); ok {
-		if fn := p.callee(call); fn != nil && fn.Pkg() != nil {
+func (p *fixer) subject(n ast.Node) types.Object {
+	switch n := n.(type) {
+	case *ast.CallExpr:
+		if fn := p.callee(n); fn != nil && fn.Pkg() != nil {
 			return fn
 		}
-	} else if named := edit.Named(p.Pass.TypesInfo.TypeOf(e)); named != nil {
-		return named.Obj()
+	case *ast.CompositeLit:
+		if named := edit.Named(p.Pass.TypesInfo.TypeOf(n)); named != nil {
+			return named.Obj()
+		}
 	}
 	return nil
 }
 
-func (p *fixer) configureLibrary() (changed bool) {
-	for _, use := range p.settings() {
-		if obj := p.subject(use); obj != nil && p.Site.Library != nil && p.Site.Library.Covers(obj.Pkg().Path()) {
-			changed = p.applyIdiom(use, obj) || p.lengthenSetting(use, obj) || changed
+func (p *fixer) configureLibrary() bool {
+	lib := p.Site.Library
+	var replaced []ast.Node
+	for _, use := range p.Origins(p.Call) {
+		if obj := p.subject(use); obj != nil && lib != nil && lib.Covers(obj.Pkg().Path()) && p.applyIdiom(use.(ast.Expr), obj) {
+			replaced = append(replaced, use)
 		}
 	}
-	return changed
+	return p.lengthenSetting(replaced, func(c attempt.Choice) bool { return slices.Contains(c.Sets, catalog.Delay) }) || len(replaced) > 0
+}
+
+// configureHelper knows the delay of the user's own helper by its name.
+func (p *fixer) configureHelper() bool {
+	return p.lengthenSetting(nil, func(c attempt.Choice) bool {
+		named := p.pkg.Catalog.Words().Pauses.In(c.Name) || catalog.List{"interval", "base", "initial"}.In(c.Name)
+		return slices.Contains(c.Sets, catalog.Delay) || named && !catalog.List{"max*", "cap", "limit"}.In(c.Name)
+	})
+}
+
+// lengthenSetting gives the policy's first pause to the delay that is set to no time, or that a literal leaves out.
+func (p *fixer) lengthenSetting(done []ast.Node, isDelay func(attempt.Choice) bool) bool {
+	for _, c := range p.Choices(p.Call, p.Site.Library) {
+		if c.Value == nil || !p.isDuration(c.Value) || !isDelay(c) {
+			continue
+		}
+		if !p.tiny(c.Value) || slices.Contains(done, ast.Node(c.Call)) {
+			return false
+		}
+		p.Replace(c.Value, p.Duration(p.pkg.Pace.First))
+		p.Retire("", c.Value)
+		return true
+	}
+	for _, n := range p.Origins(p.Call) {
+		literal, ok := n.(*ast.CompositeLit)
+		if !ok || p.Site.Pause.Growth != catalog.NoPause {
+			continue
+		}
+		for _, field := range p.Fields(literal) {
+			c := attempt.Choice{Name: field.Name(), Sets: attempt.FieldSets(p.Site.Library, p.Pass.TypesInfo.TypeOf(literal), field.Name())}
+			if edit.IsNamed(field.Type(), "time", "Duration") && isDelay(c) {
+				p.AddElement(literal, field.Name()+": "+p.Duration(p.pkg.Pace.First))
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (p *fixer) applyIdiom(use ast.Expr, obj types.Object) bool {
@@ -172,86 +193,4 @@ func (p *fixer) dropArgument(arg ast.Expr) {
 		return
 	}
 	p.Splice(call.Args[slices.Index(call.Args, arg)-1].End(), arg.End(), "")
-}
-
-// lengthenSetting mends an argument or a field that the catalog knows as the delay, if it is no pause.
-func (p *fixer) lengthenSetting(use ast.Expr, obj types.Object) bool {
-	retry := p.Site.Library.Retry
-	if literal, ok := use.(*ast.CompositeLit); ok {
-		return p.lengthenField(literal, func(field string) bool {
-			return slices.ContainsFunc(retry.Fields, func(o catalog.Option) bool {
-				return o.Sets[catalog.Delay] == "$1" && o.Zero == "" && catalog.Match(o.Names, obj.Name()+"."+field)
-			})
-		})
-	}
-	options := slices.Clone(retry.Options)
-	for _, runner := range retry.Runners {
-		options = append(options, runner.Option)
-	}
-	for _, o := range options {
-		n, ok := strings.CutPrefix(o.Sets[catalog.Delay], "$")
-		if args := use.(*ast.CallExpr).Args; ok && catalog.Match(o.Names, memberName(obj.(*types.Func))) && int(n[0]-'1') < len(args) {
-			return p.lengthen(args[n[0]-'1'])
-		}
-	}
-	return false
-}
-
-func memberName(fn *types.Func) string {
-	if recv := fn.Signature().Recv(); recv != nil && edit.Named(recv.Type()) != nil {
-		return edit.Named(recv.Type()).Obj().Name() + "." + fn.Name()
-	}
-	return fn.Name()
-}
-
-func (p *fixer) lengthen(delay ast.Expr) bool {
-	if !p.tiny(delay) {
-		return false
-	}
-	p.Replace(delay, p.Duration(p.pkg.Pace.First))
-	p.Retire("", delay)
-	return true
-}
-
-// lengthenField sets the first duration field that isDelay accepts, if the literal leaves it out or makes it no pause.
-func (p *fixer) lengthenField(literal *ast.CompositeLit, isDelay func(field string) bool) bool {
-	fields, ok := p.Pass.TypesInfo.TypeOf(literal).Underlying().(*types.Struct)
-	if !ok {
-		return false
-	}
-	for field := range fields.Fields() {
-		if !edit.IsNamed(field.Type(), "time", "Duration") || !isDelay(field.Name()) || !field.Exported() && field.Pkg() != p.Pass.Pkg {
-			continue
-		}
-		value, keyed := edit.Element(literal, field.Name())
-		if value != nil {
-			return p.lengthen(value)
-		}
-		if keyed {
-			p.AddElement(literal, field.Name()+": "+p.Duration(p.pkg.Pace.First))
-		}
-		return keyed
-	}
-	return false
-}
-
-// configureHelper knows the delay of the user's own helper by its name.
-func (p *fixer) configureHelper() bool {
-	isDelay := func(name string) bool {
-		return (p.pkg.Catalog.Words().Pauses.In(name) || catalog.List{"interval", "base", "initial"}.In(name)) && !catalog.List{"max*", "cap", "limit"}.In(name)
-	}
-	for _, use := range p.settings() {
-		if literal, ok := use.(*ast.CompositeLit); ok && p.lengthenField(literal, isDelay) {
-			return true
-		}
-		if call, ok := use.(*ast.CallExpr); ok && p.callee(call) != nil {
-			params := p.callee(call).Signature().Params()
-			for i, arg := range call.Args[:min(len(call.Args), params.Len())] {
-				if (isDelay(params.At(i).Name()) || isDelay(p.callee(call).Name())) && p.lengthen(arg) {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

@@ -28,7 +28,7 @@ type fixer struct {
 
 // build returns the fix that mend makes, under the title that it returns.
 func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixer) string) []analysis.SuggestedFix {
-	r := attempt.Of(edit.New(pass, s.Stmt.Pos()), s)
+	r := attempt.New(pass, pkg, s)
 	if r == nil {
 		return nil
 	}

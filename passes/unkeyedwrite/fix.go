@@ -1,12 +1,69 @@
 package unkeyedwrite
 
 import (
+	"go/ast"
+	"go/types"
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/classify"
+	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/keyfix"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/stop"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write) []analysis.SuggestedFix {
-	return keyfix.Add(pass, pkg, s, writes)
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write, index *classify.Index) []analysis.SuggestedFix {
+	if keyed := keyfix.Add(pass, pkg, s, writes); keyed != nil {
+		return keyed
+	}
+	// Giving up the retries after a timeout is a loss, so it is only for an API that offers nothing better.
+	r := attempt.New(pass, pkg, s)
+	if r == nil || slices.ContainsFunc(writes, hasSlot) || s.Attempt.GRPC || s.Attempt.HTTP || s.Attempt.Call == nil {
+		return nil
+	}
+	test := index.Unsent(r, index.Of(s, s.Attempt.Call), writes[0])
+	switch {
+	case test == nil:
+		return nil
+	case s.Decision(catalog.Refused).Verdict == site.Retried:
+		stop.When(r, test)
+	default:
+		replaceClassifier(r, test)
+	}
+	return r.Done("Retry only when nothing was sent, as the call takes no idempotency key")
+}
+
+func hasSlot(w *site.Write) bool {
+	if w.HTTP {
+		return len(w.Chain) > 0 && w.Chain[len(w.Chain)-1].Pos.IsValid()
+	}
+	return w.Key.Slot != ""
+}
+
+// replaceClassifier serves a site that retries just the ambiguous failures: a narrower test would leave it nothing to retry.
+func replaceClassifier(r *attempt.Retry, test *classify.Test) {
+	var used []ast.Expr
+	ast.Inspect(r.Decl, func(n ast.Node) bool {
+		name, _ := n.(*ast.Ident)
+		if qualified, ok := n.(*ast.SelectorExpr); ok {
+			name = qualified.Sel
+		}
+		fn, ok := r.Pass.TypesInfo.Uses[name].(*types.Func)
+		if !ok || !classify.IsPredicate(fn.Type()) || !r.Repeats(n.Pos()) && !edit.Holds(r.Site.Stmt, n.Pos()) {
+			return true
+		}
+		if transient, known := classify.Polarity(fn.Name()); transient && (known || catalog.List{"timeout"}.In(fn.Name())) {
+			used = append(used, n.(ast.Expr))
+		}
+		return false
+	})
+	if len(used) != 1 {
+		r.Abandon()
+		return
+	}
+	r.Replace(used[0], test.Func)
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/classify"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -18,12 +19,13 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) {
+	index := classify.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if !s.Owns(func(s *site.Site) bool { return unkeyed(s) != nil }) {
 			continue
 		}
 		writes := unkeyed(s)
-		rule.Report(pass, s, writes[0].Chain, message(s, writes[0]), fixes(pass, pkg, s, writes))
+		rule.Report(pass, s, writes[0].Chain, message(s, writes[0]), fixes(pass, pkg, s, writes, index))
 	}
 }
 
