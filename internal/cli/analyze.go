@@ -37,7 +37,8 @@ func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings s
 	if err != nil {
 		return nil, err
 	}
-	settings.Standard = listing.Standard
+	// Whoever reads our output applies one fix at a time, and -fix settles conflicts in its rounds.
+	settings.Standard, settings.AllFixes = listing.Standard, true
 	s := suite.New(func() suite.Settings { return settings })
 	if err := s.Check(listing.Dirs()...); err != nil {
 		return nil, err

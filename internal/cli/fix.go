@@ -45,7 +45,6 @@ func (c *command) diff(ctx context.Context, r *request, only *novelty) (int, err
 
 // plan adds up the plans of all modules, so that nothing is written before all are analyzed.
 func (c *command) plan(ctx context.Context, r *request, only *novelty) (*fix.Plan, error) {
-	r.settings.AllFixes = true
 	filter := func(findings []finding.Finding) ([]finding.Finding, error) { return only.filter(ctx, findings) }
 	var total fix.Plan
 	left, err := c.analyze(ctx, r, func(program *load.Program, s *suite.Suite) (*lint.Result, error) {

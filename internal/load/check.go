@@ -106,6 +106,10 @@ func (p *Program) checkUnit(u *unit, whole bool) {
 	}
 	pkg.Types = types.NewPackage(pkg.PkgPath, pkg.Name)
 	_ = types.NewChecker(config, p.Fset, pkg.Types, pkg.TypesInfo).Files(files) // config.Error has seen every error
+	if !whole && isStandard(pkg) {
+		// It compiles. If it is newer than retrylint, what cannot be read of it matters only to code that uses it.
+		pkg.Errors = slices.DeleteFunc(pkg.Errors, func(err packages.Error) bool { return err.Kind != packages.ListError })
+	}
 	pkg.IllTyped = pkg.IllTyped || len(pkg.Errors) > 0
 }
 

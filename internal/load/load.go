@@ -9,7 +9,6 @@ package load
 import (
 	"fmt"
 	"go/token"
-	"slices"
 	"strings"
 	"sync"
 
@@ -81,6 +80,7 @@ const maxErrors = 10
 // Problems returns what is wrong with the packages, dependencies first.
 func (p *Program) Problems() []Problem {
 	var problems []Problem
+	seen := map[Problem]bool{}
 	for _, pattern := range p.listing.unmatched() {
 		problems = append(problems, Problem{Message: pattern + " matches no packages"})
 	}
@@ -90,7 +90,12 @@ func (p *Program) Problems() []Problem {
 				"cgo failed in %s, so it is read without its C declarations: %s", pkg.PkgPath, cause(u.listed.Errors[0].Msg))})
 		}
 		for _, err := range pkg.Errors[:min(len(pkg.Errors), maxErrors)] {
-			if problem := (Problem{Pos: strings.TrimPrefix(err.Pos, "-"), Message: strings.TrimSpace(err.Msg)}); !slices.Contains(problems, problem) {
+			problem := Problem{Pos: strings.TrimPrefix(err.Pos, "-"), Message: strings.TrimSpace(err.Msg)}
+			if strings.Contains(err.Msg, "requires newer Go version") {
+				problem.Message += "; build retrylint again with the newer Go"
+			}
+			if !seen[problem] { // a package and its test variant have the same errors
+				seen[problem] = true
 				problems = append(problems, problem)
 			}
 		}

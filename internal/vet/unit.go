@@ -82,10 +82,11 @@ func isOwn(unit *unitchecker.Config) bool {
 }
 
 // hidesFindings reports whether caching this run would hide the package's
-// findings from a later one. The key does not say whether a package was asked
-// for or only imported, unless its own test files make the two differ.
+// findings from a later one. Before Go 1.27, which is also the first to fill in
+// Module, the key does not say whether a package was asked for or only
+// imported, unless its own test files make the two differ.
 func hidesFindings(unit *unitchecker.Config) bool {
-	if !unit.VetxOnly || len(unit.GoFiles) == 0 {
+	if !unit.VetxOnly || unit.Module != nil || len(unit.GoFiles) == 0 {
 		return false
 	}
 	entries, _ := os.ReadDir(unit.Dir) // in doubt, nothing is cached
