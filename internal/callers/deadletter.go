@@ -54,7 +54,9 @@ func (g *graph) ownDeadLetters(fn *ssa.Function) []symbol.Symbol {
 	return letters
 }
 
-func isError(v ssa.Value) bool { return types.Identical(v.Type(), types.Universe.Lookup("error").Type()) }
+func isError(v ssa.Value) bool {
+	return types.Identical(v.Type(), types.Universe.Lookup("error").Type())
+}
 
 // underErrorTest reports whether a block runs only once some error has been found not to be nil.
 func underErrorTest(block *ssa.BasicBlock) bool {

@@ -120,4 +120,3 @@ func (g *graph) retries(s *site.Site) Spending {
 	n := min(s.Bound.Attempts-1, maxRetries)
 	return Spending{n, []Draw{{Op: s.Attempt.Name, Retries: n, site: s}}}
 }
-

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/attempt"
@@ -17,13 +18,21 @@ import (
 func (x *Index) Unsent(r *attempt.Retry, e *Errors, w *site.Write) *Test {
 	body := []string{"var netErr *$net.OpError"}
 	terms := []string{`$errors.As(err, &netErr) && netErr.Op == "dial"`}
+	helper := "safeToRepeat"
 	as := func(name, kind, more string) {
-		if !slices.ContainsFunc(body, func(line string) bool { return strings.HasPrefix(line, "var "+name+" ") }) {
-			body, terms = append(body, "var "+name+" "+kind), append(terms, fmt.Sprintf("$errors.As(err, &%s)%s", name, strings.ReplaceAll(more, "@", name)))
+		if slices.ContainsFunc(body, func(line string) bool { return strings.HasPrefix(line, "var "+name+" ") }) {
+			name += strconv.Itoa(len(body))
+		}
+		body, terms = append(body, "var "+name+" "+kind), append(terms, fmt.Sprintf("$errors.As(err, &%s)%s", name, strings.ReplaceAll(more, "@", name)))
+	}
+	asAny := func(name *types.TypeName, more string) {
+		for _, t := range x.forms(name) {
+			as(variableFor(name.Name()), r.Type(t), more)
 		}
 	}
 	if len(w.Chain) > 0 && strings.HasPrefix(w.Chain[len(w.Chain)-1].Symbol, "net/smtp.") {
 		as("reply", "*${net/textproto}.Error", " && @.Code/100 == 4")
+		helper = "safeToResend"
 	}
 	if x.postgres(e) {
 		as("sqlErr", "interface{ SQLState() string }", ` && (@.SQLState() == "40001" || @.SQLState() == "40P01")`)
@@ -36,11 +45,11 @@ func (x *Index) Unsent(r *attempt.Retry, e *Errors, w *site.Write) *Test {
 			terms, kept = append(terms, matches(r.Fix, []types.Object{obj}, "err")...), append(kept, obj.Name())
 		case !isType:
 		case undone(x.words.Classify(obj.Name())):
-			as(variableFor(obj.Name()), r.Type(x.forms(name)[0]), "")
+			asAny(name, "")
 			kept = append(kept, obj.Name())
 		default:
 			if response, status := statusOf(name); response == "" && status != "" && r.Site.Decision("429").Verdict == site.Retried {
-				as(variableFor(obj.Name()), r.Type(x.forms(name)[0]), " && @"+status+" == ${net/http}.StatusTooManyRequests")
+				asAny(name, " && @"+status+" == ${net/http}.StatusTooManyRequests")
 				kept = append(kept, "429")
 			}
 		}
@@ -51,9 +60,12 @@ func (x *Index) Unsent(r *attempt.Retry, e *Errors, w *site.Write) *Test {
 	}) {
 		return nil
 	}
-	source := "// safeToRepeat reports whether err proves that the operation had no effect.\n// After a timeout or a dropped connection it may have gone through.\n" +
-		edit.Block("func safeToRepeat(err error) bool", append(body, "return "+strings.Join(terms, " ||\n"))...)
-	return Call(r.Helper("safeToRepeat", source), true)
+	if len(terms) == 1 {
+		helper = "neverSent"
+	}
+	source := "// " + helper + " reports whether err proves that the operation had no effect.\n// After a timeout or a dropped connection it may have gone through.\n" +
+		edit.Block("func "+helper+"(err error) bool", append(body, "return "+strings.Join(terms, " ||\n"))...)
+	return Call(r.Helper(helper, source), true)
 }
 
 // undone reports whether a failure is worth another attempt, and says that nothing was done.

@@ -49,7 +49,9 @@ func yamlError(name string, text []byte, err error) error {
 	line, _ := strconv.Atoi(parts[1])
 	cause, alias := "bad YAML: "+parts[2], parts[3]
 	if line == 0 {
-		line = 1 + slices.IndexFunc(lines, func(s string) bool { return alias != "" && strings.Contains(s, "*"+alias) || controlByte.MatchString(s) })
+		line = 1 + slices.IndexFunc(lines, func(s string) bool {
+			return alias != "" && strings.Contains(s, "*"+alias) || controlByte.MatchString(s)
+		})
 	}
 	switch line = min(max(line, 1), len(lines)); {
 	case tabIndent.MatchString(lines[line-1]):

@@ -49,10 +49,29 @@ func (k *fixer) makeOnce() bool {
 	}
 	for i, s := range route {
 		if draw := k.drawIn(s); draw != nil {
-			return !k.retriedFromAbove(route[0]) && !slices.ContainsFunc(route[:i+1], k.amongItems) && k.lift(route[:i+1], draw)
+			return !k.retriedFromAbove(route[0]) && !slices.ContainsFunc(route[:i+1], k.amongItems) &&
+				(i > 0 && k.preempt(route[0], s, draw) || k.lift(route[:i+1], draw))
 		}
 	}
 	return false
+}
+
+// preempt sets the key field of the request, if the draw below is only the default for an empty one.
+func (k *fixer) preempt(top, below step, draw *ast.CallExpr) bool {
+	guard := edit.Enclosing[*ast.IfStmt](below.Fix, draw.Pos())
+	if guard == nil || top.call == nil || k.Site.Form == site.Recursion || !k.comparesEmpty(guard.Cond) {
+		return false
+	}
+	tested, ok := guard.Cond.(*ast.BinaryExpr).X.(*ast.SelectorExpr)
+	if !ok || !slices.ContainsFunc(top.call.Args, func(arg ast.Expr) bool {
+		field, _ := k.keyField(top, k.typeOf(arg))
+		return field != nil && field == below.Var(tested.Sel)
+	}) {
+		return false
+	}
+	calls := k.withTwins(top)
+	key := k.operationKey(calls, k.maker(k.Fix), types.Typ[types.String], "")
+	return key != nil && !slices.ContainsFunc(calls, func(call step) bool { return !k.inField(call, nil, key) })
 }
 
 // drawIn returns the call in a step's declaration that draws the key or leads to the draw, or nil.

@@ -152,8 +152,8 @@ func (k *fixer) inBuilder(s step, _ *types.Signature, key *key) bool {
 }
 
 const postSource = `
-// httpPostWithKey is client.Post with an idempotency key, by which the server can drop a repeat.
-func httpPostWithKey(client *${%[1]s}.Client, url, contentType string, body %[2]s, key string) (*${net/http}.Response, error) {
+// %[4]s is client.Post with an idempotency key, by which the server can drop a repeat.
+func %[4]s(client *${%[1]s}.Client, url, contentType string, body %[2]s, key string) (*${net/http}.Response, error) {
 	req, err := ${%[1]s}.NewRequest(${net/http}.MethodPost, url, body)
 	if err != nil {
 		return nil, err
@@ -181,7 +181,8 @@ func (k *fixer) inShorthand(s step, sig *types.Signature, key *key) bool {
 	if client == "" || fn.Name() != "Post" && fn.Name() != "PostForm" {
 		return false
 	}
-	s.Splice(s.call.Pos(), s.call.Lparen+1, s.Helper("httpPostWithKey", fmt.Sprintf(postSource, fn.Pkg().Path(), body, k.header()))+"("+client+", ")
+	name := fn.Pkg().Name() + "PostWithKey"
+	s.Splice(s.call.Pos(), s.call.Lparen+1, s.Helper(name, fmt.Sprintf(postSource, fn.Pkg().Path(), body, k.header(), name))+"("+client+", ")
 	if form := s.call.Args[1]; fn.Name() == "PostForm" {
 		s.Insert(form.Pos(), s.Sprintf(`"application/x-www-form-urlencoded", $strings.NewReader(`))
 		s.Insert(form.End(), ".Encode())")

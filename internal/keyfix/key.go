@@ -1,6 +1,7 @@
 package keyfix
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -18,6 +19,7 @@ type key struct {
 
 	// These are set where the key is made, and not for a parameter.
 	value  string
+	noun   string   // what to call it, if not "key"
 	setup  ast.Stmt // the key is made before this
 	inline bool     // the attempts are made below the call that takes it, so it needs no variable
 
@@ -29,7 +31,7 @@ const keyComment = "// Every attempt carries the same key, so that the server ca
 // variable returns the name of the key, which it declares on first use.
 func (k *key) variable() string {
 	if k.name == "" {
-		k.name = k.fix.Name("key", "operationKey")
+		k.name = k.fix.Name(cmp.Or(k.noun, "key"), "operationKey")
 		k.fix.Before(k.setup, keyComment+k.name+" := "+k.value)
 	}
 	return k.name
@@ -55,7 +57,30 @@ func (k *fixer) operationKey(calls []step, value string, t types.Type, name stri
 	if setup == nil || len(calls) == 0 {
 		return nil
 	}
-	return &key{fix: k.Fix, value: value, setup: setup}
+	made := &key{fix: k.Fix, value: value, setup: setup}
+	if edit.IsNamed(t, "time", "Time") {
+		made.noun = "started"
+	}
+	return made
+}
+
+// unsentKey returns the name of a key that is made just for this operation and only ever logged, or "".
+func (k *fixer) unsentKey(setup ast.Stmt, top step) string {
+	for _, v := range k.Locals(setup.Pos()) {
+		stores := k.Stores(v)
+		if !k.keyWords.In(v.Name()) || !isString(v.Type()) || v.Kind() != types.LocalVar || len(stores) != 1 || k.Parent(stores[0].Node) != k.Parent(setup) {
+			continue
+		}
+		if _, drawn := stores[0].Value.(*ast.CallExpr); drawn && k.Visible(v, top.node().Pos()) &&
+			!slices.ContainsFunc(k.References(v), func(id *ast.Ident) bool { return !k.logs(edit.Enclosing[*ast.CallExpr](k.Fix, id.Pos())) }) {
+			return v.Name()
+		}
+	}
+	return ""
+}
+
+func (k *fixer) logs(call *ast.CallExpr) bool {
+	return call != nil && k.callee(call) != nil && k.pkg.Catalog.Words().Logs.Starts(k.callee(call).Name())
 }
 
 const randomKeySource = `

@@ -80,6 +80,9 @@ func (k *fixer) send() bool {
 	}
 	calls := k.withTwins(top)
 	key := k.operationKey(calls, k.maker(k.Fix), types.Typ[types.String], "")
+	if key != nil && key.setup != nil && len(k.served) == 0 {
+		key.name = k.unsentKey(key.setup, top)
+	}
 	return key != nil && k.deliver(calls, key, 0)
 }
 

@@ -121,6 +121,21 @@ func (k *fixer) renew(set token.Pos, value ast.Expr) {
 	}
 	k.Replace(value, text)
 	k.Retire(text, value)
+	k.retireGlobal(value)
+}
+
+// retireGlobal removes the constant or package variable that served as the key and as nothing else.
+func (k *fixer) retireGlobal(value ast.Expr) {
+	id, _ := value.(*ast.Ident)
+	obj := k.Pass.TypesInfo.Uses[id]
+	if obj == nil || obj.Parent() != k.Pass.Pkg.Scope() || !k.onlyUsers(obj, 1) {
+		return
+	}
+	if f := k.set.At(obj.Pos()); f != nil {
+		if decl := f.Decl.(*ast.GenDecl); decl.Doc == nil && !decl.Lparen.IsValid() && len(decl.Specs[0].(*ast.ValueSpec).Names) == 1 && decl.Specs[0].(*ast.ValueSpec).Comment == nil {
+			f.Delete(decl)
+		}
+	}
 }
 
 // sink makes a key inside the loop over the items.

@@ -71,7 +71,7 @@ func (k *fixer) carriesKey(fn *types.Func, i, depth int) bool {
 }
 
 // siblingWords may follow a function's name in that of its keyed variant.
-var siblingWords = catalog.List{"with", "key", "keyed", "once", "idempoten*"}
+var siblingWords = catalog.List{"with", "key", "keyed", "once", "as", "idempoten*"}
 
 // inSibling calls the variant of the function that takes a key, such as postKeyed for post.
 func (k *fixer) inSibling(s step, sig *types.Signature, key *key) bool {
@@ -85,13 +85,29 @@ func (k *fixer) inSibling(s step, sig *types.Signature, key *key) bool {
 		params := typesOf(sibling.Signature().Params())
 		for i, param := range params {
 			rest := slices.Delete(slices.Clone(params), i, i+1)
-			if isString(param) && slices.EqualFunc(rest, typesOf(sig.Params()), types.Identical) && k.carriesKey(sibling, i, maxDepth) {
+			if isString(param) && slices.EqualFunc(rest, typesOf(sig.Params()), types.Identical) && k.carriesKey(sibling, i, maxDepth) &&
+				(!key.optional || k.allowsEmpty(sibling, i)) {
 				passKey(s, keyed{name: sibling.Name(), index: i}, key.expr())
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// allowsEmpty reports whether a function tests a parameter for the empty string, and so does not send it as a key.
+func (k *fixer) allowsEmpty(fn *types.Func, i int) bool {
+	f, decl := k.set.Declaration(fn)
+	return decl != nil && slices.ContainsFunc(f.References(fn.Signature().Params().At(i)), func(id *ast.Ident) bool { return k.comparesEmpty(f.Parent(id)) })
+}
+
+func (k *fixer) comparesEmpty(n ast.Node) bool {
+	test, ok := n.(*ast.BinaryExpr)
+	if !ok || test.Op != token.EQL && test.Op != token.NEQ {
+		return false
+	}
+	text, constant := k.text(test.Y)
+	return constant && text == "" || k.Pass.TypesInfo.Types[test.Y].IsNil()
 }
 
 // relatives returns the functions of fn's package, or the methods of its type, that this package can call.
@@ -278,7 +294,7 @@ func (k *fixer) passedElsewhere(s step, v *types.Var) bool {
 			return false
 		}
 		_, member := s.Parent(id).(*ast.SelectorExpr)
-		return !member && !k.pkg.Catalog.Words().Logs.In(types.ExprString(call.Fun))
+		return !member && !k.logs(call)
 	})
 }
 

@@ -83,19 +83,19 @@ func keyIndex(fn *types.Func) int {
 	return fn.Signature().Params().Len()
 }
 
-// onlyUsers reports whether nothing but that many calls depends on a function's signature.
-func (k *fixer) onlyUsers(fn *types.Func, calls int) bool {
-	for _, obj := range k.Pass.TypesInfo.Uses {
-		if used, ok := obj.(*types.Func); ok && used.Origin() == fn {
-			calls--
+// onlyUsers reports whether nothing but that many uses depends on an object: no other code, and no interface.
+func (k *fixer) onlyUsers(obj types.Object, uses int) bool {
+	for _, used := range k.Pass.TypesInfo.Uses {
+		if used.Pos() == obj.Pos() {
+			uses--
 		}
 	}
-	for _, obj := range k.Pass.TypesInfo.Defs {
-		if method, ok := obj.(*types.Func); ok && method.Name() == fn.Name() && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) {
+	for _, defined := range k.Pass.TypesInfo.Defs {
+		if method, ok := defined.(*types.Func); ok && method.Name() == obj.Name() && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) {
 			return false
 		}
 	}
-	return calls == 0 && !fn.Exported() && !k.mentionedElsewhere(fn.Name())
+	return uses == 0 && !obj.Exported() && !k.mentionedElsewhere(obj.Name())
 }
 
 // mentionedElsewhere looks in the files of the package that this build leaves out, such as its tests.

@@ -60,9 +60,15 @@ func (p *fixer) pauseEverywhere() {
 	// At the top, one pause serves every failing path, and none follows the last attempt.
 	top := place(body.Lbrace + 1)
 	if p.Primed() != nil {
-		p.Prepend(body, p.newPause(top))
+		// What comes before the call reports the last failure, or stops on it.
+		if call := p.Site.Attempt.Call; call != nil && p.Parent(p.Statement(call)) == body {
+			p.Before(call, p.newPause(place(p.Statement(call).Pos())))
+		} else {
+			p.Prepend(body, p.newPause(top))
+		}
 		return
 	}
+	p.counts = "attempts"
 	c := p.count(top.Pos())
 	text := edit.Block("if "+c.name+" > "+strconv.Itoa(c.start), p.pause(top, p.atLeast(top.Pos(), p.paced(c.plus(0), p.first()))))
 	if c.manual {

@@ -113,7 +113,7 @@ func (p *fixer) newCounter() *counter {
 			return c
 		}
 	}
-	c := &counter{name: p.Name("pauses"), manual: true}
+	c := &counter{name: p.Name(p.counts, "retries"), manual: true}
 	if setup := p.Setup(); setup != nil {
 		p.Before(setup, c.name+" := 0")
 	} else {

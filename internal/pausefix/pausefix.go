@@ -22,6 +22,7 @@ type fixer struct {
 	set   *edit.Set
 	waits []wait
 
+	counts       string   // what a counter that the fix adds would count
 	counter      *counter // made on first use
 	lastResponse string   // the variable that carries a response to the next attempt, once there is one
 }
@@ -32,7 +33,7 @@ func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixe
 	if r == nil {
 		return nil
 	}
-	p := &fixer{Retry: r, pkg: pkg, set: edit.NewSet(r.Fix)}
+	p := &fixer{Retry: r, pkg: pkg, counts: "failures", set: edit.NewSet(r.Fix)}
 	p.waits = p.findWaits()
 	return p.set.Done(mend(p))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -112,8 +113,11 @@ func (p *fixer) lengthenForServer(resp attempt.Response) {
 // answerless reports whether a statement lies in the branch that the error of the response's call takes.
 func (p *fixer) answerless(resp attempt.Response, stmt ast.Stmt) bool {
 	for n := range p.Around(stmt.Pos()) {
-		if branch, ok := n.(*ast.IfStmt); ok && resp.Field == "" && edit.Holds(branch.Body, stmt.Pos()) && branch == p.errorCheck(resp) {
-			return true
+		branch, ok := n.(*ast.IfStmt)
+		if ok && resp.Field == "" && edit.Holds(branch.Body, stmt.Pos()) && p.testsError(resp, branch) && !slices.ContainsFunc(p.Stores(resp.Err), func(store edit.Store) bool {
+			return resp.Assign.End() <= store.Node.Pos() && store.Node.Pos() < branch.Cond.Pos()
+		}) {
+			return branch.Cond.Pos() > resp.Assign.Pos()
 		}
 	}
 	return false
@@ -125,9 +129,24 @@ func (p *fixer) errorCheck(resp attempt.Response) *ast.IfStmt {
 	if _, after := p.Siblings(resp.Assign); branch == nil && len(after) > 0 {
 		branch, _ = after[0].(*ast.IfStmt)
 	}
-	if branch != nil {
-		if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && resp.Err != nil && p.Var(test.X) == resp.Err {
-			return branch
+	if branch == nil || !p.testsError(resp, branch) {
+		return nil
+	}
+	return branch
+}
+
+func (p *fixer) testsError(resp attempt.Response, branch *ast.IfStmt) bool {
+	test, ok := branch.Cond.(*ast.BinaryExpr)
+	return ok && test.Op == token.NEQ && resp.Err != nil && p.Var(test.X) == resp.Err && p.Pass.TypesInfo.Types[test.Y].IsNil()
+}
+
+// throttledBranch returns the block that runs just for status 429, or nil.
+func (p *fixer) throttledBranch(resp attempt.Response) *ast.BlockStmt {
+	for branch := range edit.Within[*ast.IfStmt](p.Body) {
+		if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.EQL && p.Uses(test.X, resp.Var) {
+			if status, _ := p.constant(test.Y); status == http.StatusTooManyRequests {
+				return branch.Body
+			}
 		}
 	}
 	return nil
@@ -139,16 +158,26 @@ func (p *fixer) waitForServer(resp attempt.Response) {
 	if check := p.errorCheck(resp); check != nil && resp.Field == "" {
 		at = check
 	}
-	if _, after := p.Siblings(at); len(after) > 0 && p.releases(after[0]) {
-		at = after[0]
+	if _, after := p.Siblings(at); len(after) > 0 {
+		if _, deferred := after[0].(*ast.DeferStmt); deferred || p.releases(after[0]) {
+			at = after[0]
+		}
 	}
 	if !p.Visible(resp.Var, at.End()) {
 		p.Abandon()
 	}
 	name, asked := resp.Var.Name(), p.retryAfter(plain(resp), "0")
 	setter := p.delaySetter()
+	if branch := p.throttledBranch(resp); setter == "" && branch != nil && len(branch.List) > 0 {
+		last := branch.List[len(branch.List)-1]
+		p.Before(last, p.pause(place(last.Pos()), asked))
+		return
+	}
 	if setter == "" {
-		status := p.Sprintf("%s != nil && %s.StatusCode == ${net/http}.StatusTooManyRequests", name, plain(resp))
+		status := p.Sprintf("%s.StatusCode == ${net/http}.StatusTooManyRequests", plain(resp))
+		if p.errorCheck(resp) == nil || resp.Field != "" || !p.leaves(p.errorCheck(resp).Body) {
+			status = name + " != nil && " + status
+		}
 		p.After(at, edit.Block("if "+status, p.pause(place(at.End()), asked)))
 		return
 	}
@@ -158,6 +187,17 @@ func (p *fixer) waitForServer(resp attempt.Response) {
 		text = edit.Block("if "+name+" != nil", text)
 	}
 	p.After(at, text)
+}
+
+func (p *fixer) leaves(block *ast.BlockStmt) bool {
+	if len(block.List) == 0 {
+		return false
+	}
+	switch block.List[len(block.List)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return true
+	}
+	return false
 }
 
 // delaySetter returns the method of the operation's parameter by which the library takes the server's delay, or "".

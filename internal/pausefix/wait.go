@@ -169,7 +169,7 @@ func (p *fixer) mayBreak(at ast.Node) bool {
 	for n := range p.Around(at.Pos()) {
 		switch n.(type) {
 		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt, *ast.FuncLit:
-			if n != at {
+			if n.Pos() < at.Pos() {
 				return n == p.Site.Stmt && !p.cleansUp(at, n)
 			}
 		}
@@ -186,7 +186,7 @@ func (p *fixer) cleansUp(at, outer ast.Node) bool {
 			break
 		}
 		for _, stmt := range edit.List(n) {
-			if stmt.Pos() > at.Pos() && p.releases(stmt) {
+			if stmt.Pos() >= at.End() && p.releases(stmt) {
 				return true
 			}
 		}
