@@ -32,7 +32,10 @@ func (g *graph) deadLettersAbove(sites []*site.Site) map[*site.Site][]symbol.Sym
 	}
 	bySite := map[*site.Site][]symbol.Symbol{}
 	for _, s := range sites {
-		bySite[s] = above[g.homes[s]]
+		// A helper's site ends with the helper, so the function that calls it is a caller too.
+		if bySite[s] = above[g.homes[s]]; s.Form == site.Helper && g.homes[s] != nil {
+			bySite[s] = slices.Concat(bySite[s], g.ownDeadLetters(g.homes[s]))
+		}
 	}
 	return bySite
 }

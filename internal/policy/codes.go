@@ -80,7 +80,7 @@ func (m Match) failures() []catalog.Failure {
 
 // Spelled returns the failure that bears the code itself as its text or code string.
 func (e *Entry) Spelled() catalog.Failure {
-	return catalog.Failure{Name: e.Code, Text: e.Code, Class: e.Class}
+	return catalog.Failure{Name: "policy:" + e.Code, Text: e.Code, Class: e.Class}
 }
 
 // Failures returns what sites must be tried with, besides the standard failures, to be held to the policy.

@@ -8,16 +8,17 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 )
 
-// maxFailures is how many failures a site is tried with.
-const maxFailures = 80
+// maxDiscovered is how many failures a site's code can add to those that every site is tried with.
+const maxDiscovered = 60
 
 // discover adds a failure that the site's code asks about.
 func (q *inquiry) discover(f catalog.Failure) {
 	same := func(known catalog.Failure) bool {
 		return known.Name == f.Name && known.Symbol == f.Symbol
 	}
-	if len(q.failures) < maxFailures && !slices.ContainsFunc(q.failures, same) {
+	if q.discovered < maxDiscovered && !slices.ContainsFunc(q.failures, same) {
 		q.failures = append(q.failures, f)
+		q.discovered++
 	}
 }
 

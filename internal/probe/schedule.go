@@ -133,6 +133,18 @@ func (p *persistence) unpaused() bool {
 	return len(p.pauses) > 0 && !slices.ContainsFunc(p.pauses[:min(len(p.pauses), 3)], func(v *value) bool { return !isTiny(v) })
 }
 
+// delays returns the pauses in order, as far as they are known.
+func (p *persistence) delays() []time.Duration {
+	var delays []time.Duration
+	for _, v := range p.pauses {
+		if v = cmp.Or(v, numberOf(0)); v.kind != number {
+			break
+		}
+		delays = append(delays, time.Duration(v.num))
+	}
+	return delays
+}
+
 func (p *persistence) isGrowing() bool {
 	n := len(p.pauses)
 	return n > 1 && p.pauses[n-1] != nil && p.pauses[n-1].kind == number && p.pauses[n-1].from(fromCounter) && p.pauses[n-1].num > 0 &&
@@ -160,7 +172,7 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 			runs[key] = m.persist(q, r)
 		}
 		p := runs[key]
-		r.Unpaused, r.Attempts = p.unpaused(), p.bound.Attempts
+		r.Unpaused, r.Attempts, r.Delays = p.unpaused(), p.bound.Attempts, p.delays()
 		if main == nil || main.trial.failure.Class == catalog.Contended || main.unpaused() && !p.unpaused() && r.Failure.Class == catalog.Transient {
 			main = p
 		}

@@ -45,11 +45,12 @@ func (m *machine) study(c *cycle) {
 
 // An inquiry is all the trials of one cycle.
 type inquiry struct {
-	cycle    *cycle
-	frame    *frame
-	base     id
-	failures []catalog.Failure
-	usual    map[id]bool // the operations of a pass in which all goes well
+	cycle      *cycle
+	frame      *frame
+	base       id
+	failures   []catalog.Failure
+	discovered int         // how many of them the site's code added
+	usual      map[id]bool // the operations of a pass in which all goes well
 
 	shallow bool // calls that can fail are not followed
 	opaque  bool // neither are those in the site, as there is no operation within them

@@ -1,6 +1,10 @@
 package site
 
-import "github.com/retrylint/retrylint/internal/catalog"
+import (
+	"time"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+)
 
 // Verdict is what a site does about one failure.
 type Verdict string
@@ -28,6 +32,8 @@ type Decision struct {
 	Unpaused bool // attempts follow each other with no pause
 	Response bool // the site's own package holds the *http.Response
 	Attempts int  // how often this failure is tried, if that is a known count
+
+	Delays []time.Duration // the pauses after this failure, as far as they are known, at their longest
 }
 
 // Proximity tells where some code lies, seen from a site.

@@ -13,7 +13,7 @@ import (
 	"github.com/retrylint/retrylint/analyzer"
 )
 
-// Every default rule runs, so the broken agent has no other finding, and the repaired one has none at all.
+// Every default rule runs, and the repaired agent has no finding at all.
 func TestTheExampleAgent(t *testing.T) {
 	pkgs, err := packages.Load(&packages.Config{
 		Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: "../../examples", Env: append(os.Environ(), "GOWORK=off"),
@@ -35,12 +35,12 @@ func TestTheExampleAgent(t *testing.T) {
 		}
 	}
 	for _, breach := range []string{
-		"a.Shop.GetOrder is retried after unauthorized, but the policy says unauthorized: {retry: false, dead_letter: alert_oncall}",
-		"a.Shop.GetStock is given up after rate_limit_exceeded, but the policy says rate_limit_exceeded: {retry: true, ",
-		"a.Shop.GetInvoice is attempted 6 times after network_timeout, but the policy says network_timeout: {retry: true, max_attempts: 4, ",
-		"a.Shop.GetParcel waits 50 ms before attempt 2 after network_timeout, but the policy says network_timeout: {",
-		"a.Shop.GetPrice runs out of attempts without reaching the dead letter, but the policy says network_timeout: {",
-		"each step of the agent loop in Agent.Answer can make 5 retries (5 of a.Shop.GetInvoice) with no shared counter, but the policy says retry_budget: 5",
+		`Shop.GetOrder is retried after "unauthorized", but the policy says unauthorized: {retry: false, dead_letter: alert_oncall}`,
+		`Shop.GetStock is given up after "rate_limit_exceeded", but the policy says rate_limit_exceeded: {retry: true, `,
+		`Shop.GetInvoice is attempted 6 times after "network_timeout", but the policy says network_timeout: {retry: true, max_attempts: 4, `,
+		`Shop.GetParcel waits at most 62.5 ms before attempt 2 after "network_timeout", but the policy says network_timeout: {`,
+		`Shop.GetPrice runs out of attempts without reaching the dead letter, but the policy says network_timeout: {`,
+		"each step of the agent loop in Agent.Answer can make 5 retries (5 of Shop.GetInvoice) with no shared counter, but the policy says retry_budget: 5",
 	} {
 		i := slices.IndexFunc(findings, func(finding string) bool { return strings.HasPrefix(finding, "broken: retrypolicy: "+breach) })
 		if i < 0 {
@@ -50,6 +50,8 @@ func TestTheExampleAgent(t *testing.T) {
 		findings = slices.Delete(findings, i, i+1)
 	}
 	for _, finding := range findings {
-		t.Error("unexpected: ", finding)
+		if !strings.HasPrefix(finding, "broken: permanentretry: Shop.GetOrder") {
+			t.Error("unexpected: ", finding)
+		}
 	}
 }

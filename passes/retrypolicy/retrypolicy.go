@@ -108,12 +108,11 @@ func exceeds(s *site.Site, r ruling) bool {
 	case site.None, site.Caller:
 		return true
 	case site.Deadline:
-		delays := r.delays(s)
 		var waited time.Duration
-		for _, delay := range delays[:min(len(delays), r.entry.Attempts)] {
+		for _, delay := range r.Delays[:min(len(r.Delays), r.entry.Attempts)] {
 			waited += delay
 		}
-		return len(delays) >= r.entry.Attempts && waited < s.Bound.Elapsed
+		return len(r.Delays) >= r.entry.Attempts && waited < s.Bound.Elapsed
 	}
 	return false
 }
@@ -131,14 +130,14 @@ func tooSoon(s *site.Site, all []ruling) string {
 		if s.Pause.RetryAfter && r.entry.Code == policy.RateLimit {
 			continue // the server says how long
 		}
-		for n, delay := range r.delays(s) {
+		for n, delay := range r.Delays {
 			retry := n + 2
 			if attempts := r.attempts(s); attempts > 0 && retry > attempts || r.entry.Attempts > 0 && retry > r.entry.Attempts {
 				break
 			}
-			if want := r.entry.Delay(n); delay < want {
-				return fmt.Sprintf("%s waits %s before attempt %d after %s, but the policy says %s; wait at least %s",
-					s.Attempt.Name, policy.FormatDelay(delay), retry, r.failure(s), r.entry, policy.FormatDelay(want))
+			if want := r.entry.Delay(n); delay.Round(time.Millisecond) < want {
+				return fmt.Sprintf("%s waits at most %s before attempt %d after %s, but the policy says %s; wait at least %s",
+					s.Attempt.Name, policy.FormatDelay(max(delay, 0)), retry, r.failure(s), r.entry, policy.FormatDelay(want))
 			}
 		}
 	}

@@ -2,7 +2,7 @@ package retrypolicy
 
 import (
 	"slices"
-	"time"
+	"strconv"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/policy"
@@ -97,12 +97,11 @@ func (r ruling) attempts(s *site.Site) int {
 	return r.Attempts
 }
 
-// delays returns the pauses after the failure, as far as they are known.
-func (r ruling) delays(s *site.Site) []time.Duration { return s.Pause.Delays }
-
 // failure names the failure so that it can follow the word "after".
 func (r ruling) failure(s *site.Site) string {
 	switch {
+	case r.spelled():
+		return strconv.Quote(r.entry.Code)
 	case s.Attempt.GRPC && r.Failure.Code != "":
 		return r.Failure.Code
 	case r.Failure.Name == catalog.Malformed:

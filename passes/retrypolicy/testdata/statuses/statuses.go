@@ -111,7 +111,7 @@ func tooManyForARateLimit(url string) (*http.Response, error) {
 	return nil, errGaveUp
 }
 
-func untilCanceled(ctx context.Context, url string) (*http.Response, error) {
+func noCount(ctx context.Context, url string) (*http.Response, error) {
 	for { // want `attempted with no limit on the count after a timeout`
 		if resp, err := http.Get(url); err == nil {
 			return resp, nil
@@ -144,7 +144,7 @@ func noPause(url string) (resp *http.Response, err error) {
 }
 
 func pauseDoesNotGrow(url string) (resp *http.Response, err error) {
-	for range 4 { // want `waits 1 s before attempt 4 after a timeout, .*; wait at least 2 s`
+	for range 4 { // want `waits at most 1 s before attempt 4 after a timeout, .*; wait at least 2 s`
 		if resp, err = http.Get(url); err == nil {
 			break
 		}
