@@ -88,6 +88,9 @@ func (m *machine) binary(w *world, op token.Token, a, b *value, t *ir.Type) *val
 	}
 	v := derived(someValue(name, t, 0), a, b)
 	v.rough = false
+	if op == token.ADD && a.aspect == rising && b.kind == number {
+		v.aspect, v.float = rising, a.float+float64(b.num)
+	}
 	return v
 }
 
@@ -199,6 +202,10 @@ func compareKnown(op token.Token, a, b *value) (result, known bool) {
 		if !a.rough && !b.rough {
 			return order(cmp.Compare(a.float, b.float))
 		}
+	case a.aspect == rising && b.kind == number && float64(b.num) < a.float:
+		return order(1)
+	case b.aspect == rising && a.kind == number && float64(a.num) < b.float:
+		return order(-1)
 	case xExact && yExact:
 		return order(cmp.Compare(x, y))
 	case op != token.EQL:

@@ -184,6 +184,9 @@ func (m *machine) length(w *world, v *value) *value {
 	if n.from(fromFailure) {
 		n = someValue(n.id, noType, n.taint&^fromFailure)
 	}
+	if n.from(fromResult) {
+		n = n.tainted(fromCheck)
+	}
 	return n.tainted(v.taint & (fromCounter | fromInner))
 }
 
@@ -211,4 +214,16 @@ func (m *machine) growthTaint() taint {
 		return fromInner
 	}
 	return 0
+}
+
+// lastAppended returns the member that list[len(list)-1] is, for a list of which only the end is known.
+func (m *machine) lastAppended(w *world, list, index *value) string {
+	if list.kind != ref || list.num >= 0 || index.kind != unknown {
+		return ""
+	}
+	fields := m.load(w, list, noType).fields
+	if len(fields) == 0 || index.id != m.binary(w, token.SUB, m.length(w, list), numberOf(1), noType).id {
+		return ""
+	}
+	return fields[len(fields)-1].name
 }

@@ -88,7 +88,7 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 	worlds := leaving
 	if len(r.repeats) > 0 {
 		r.Verdict, worlds = site.Retried, worldsOf(r.repeats)
-		if anyGuard(m.guards(t.forks, worlds, leaving), doubt) {
+		if m.turnsOn(doubt, t.forks, worlds, leaving) {
 			r.Verdict = ""
 		}
 	}
@@ -102,7 +102,7 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 	r.Test, r.NamedBy, r.StatusTested = r.trace.test, r.trace.namedBy, r.trace.statusTested
 	if r.Verdict == site.Retried {
 		r.Response = r.trace.holdsAnswer
-		r.Repaired = r.trace.repaired && failure.Class == catalog.Permanent || slices.ContainsFunc(r.repeats, repeat.isChanged)
+		r.Repaired = r.trace.repaired && (failure.Class == catalog.Permanent || failure.Class == catalog.Absent) || slices.ContainsFunc(r.repeats, repeat.isChanged)
 	}
 	return r
 }
@@ -141,7 +141,7 @@ func (m *machine) addOwnErrors(tab *table, survey *trial) {
 		}
 	}
 	for _, op := range own {
-		r := m.judgeRow(survey, op, op.error, fromResult|fromUnseen)
+		r := m.judgeRow(survey, op, op.error, fromResult|fromUnseen|fromBody)
 		known := slices.IndexFunc(tab.rows, func(known *row) bool { return known.Failure.Name == op.error.Name })
 		if r != nil && known < 0 && (r.Verdict != site.Retried || r.Test != "") {
 			tab.rows = append(tab.rows, r)
@@ -176,10 +176,28 @@ func (m *machine) kindOf(q *inquiry, tab *table, polls bool) site.Kind {
 		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
 	})
 	named := m.words.Waits.In(lastName(op.names[0])) || m.words.Waits.In(lastName(op.attempt.Name)) ||
-		m.words.Probes.Starts(lastName(op.attempt.Name)) && (op.attempt.Effect != catalog.Idempotent || !op.http) ||
+		m.words.Probes.Starts(lastName(op.attempt.Name)) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1 ||
 		q.cycle.library != nil && m.words.Waits.Starts(q.cycle.names) || m.words.Waits.Starts(lastName(declared(q.frame.fn.Name)))
 	if polls || named || probes && op.attempt.Effect == catalog.Probe {
 		return site.Wait
 	}
 	return site.Retry
+}
+
+// turnsOn reports whether it may depend on a condition with some taint that a path leaves.
+func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) bool {
+	guards := m.guards(forks, staying, leaving)
+	if anyGuard(guards, doubt) {
+		return true
+	}
+	// A search of a list ends at the list's end, which hides the tests that it makes.
+	unexplained := slices.DeleteFunc(slices.Clone(leaving), func(w world) bool {
+		return slices.ContainsFunc(guards, func(g guard) bool {
+			return g.taint&(fromCounter|fromContext|fromClock) != 0 && w.ways.get(g.name) == g.out
+		})
+	})
+	return len(unexplained) > 0 && slices.ContainsFunc(forks, func(name id) bool {
+		left := waysOf(unexplained, name)
+		return m.conditions[name].taint&doubt&(fromFailure|fromBody) != 0 && left != 0 && left != waysOf(staying, name)
+	})
 }

@@ -143,13 +143,17 @@ func (m *machine) harmOfRequest(path string, names []string) string {
 	if named != "" {
 		return named
 	}
+	byPath := cmp.Or(m.harmOf(segment), m.harmOf("create "+strings.TrimSuffix(segment, "s")))
 	for i, name := range names[:len(names)-1] {
 		name = name[strings.LastIndex(name, ".")+1:]
+		if byPath != "" && !m.words.Reads.Starts(name) && !(catalog.List{"set", "update", "cancel", "delete", "modify", "amend"}).Starts(name) {
+			continue
+		}
 		if harmless.Starts(name) || i < 3 && harmless.In(name) && !(catalog.List{"create", "add", "append", "insert", "submit"}).Starts(name) {
 			return ""
 		}
 	}
-	return cmp.Or(m.harmOf(segment), m.harmOf("create "+strings.TrimSuffix(segment, "s")), someHarm)
+	return cmp.Or(byPath, someHarm)
 }
 
 func (m *machine) describeStatement(c *call, op *operation) {
@@ -195,7 +199,7 @@ func (m *machine) describeCall(c *call, op *operation) {
 		op.write, op.attempt.Effect = committed(c.trace.sent), ""
 		return
 	}
-	if entry.Effect == "" && m.words.Probes.Starts(c.short) {
+	if entry.Effect == "" && m.words.Probes.Starts(c.short) && (c.short != "Connect" || !slices.ContainsFunc(c.resultTypes(), isAnswerType)) {
 		op.attempt.Effect = catalog.Probe
 	} else if entry.Effect == "" && m.words.Reads.Starts(c.short) {
 		op.attempt.Effect = catalog.Read

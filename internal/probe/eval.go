@@ -72,6 +72,9 @@ func (m *machine) eval(f *frame, s *state, args []*value) *value {
 	case ir.Field:
 		return m.member(w, args[0], in.Name, t, args[0].id)
 	case ir.IndexAddr:
+		if last := m.lastAppended(w, args[0], args[1]); last != "" {
+			return inside(args[0], last, t)
+		}
 		return inside(args[0], indexName(args[1]), t).tainted(m.itemTaint(args[1]))
 	case ir.Index:
 		return args[0].member(indexName(args[1]), t).tainted(m.itemTaint(args[1]))

@@ -126,7 +126,7 @@ func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss si
 }
 
 func (m *machine) attemptSetsError(tab *table) bool {
-	return slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Status == 0 || !r.op.http })
+	return slices.ContainsFunc(tab.rows, func(r *row) bool { return r.Verdict != site.Stopped && (r.Failure.Status == 0 || !r.op.http) })
 }
 
 func unlessTold(o outcome, loss site.Loss) site.Loss {
@@ -160,7 +160,7 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 			said += " " + link.str
 		}
 	}
-	return !slices.ContainsFunc(tab.retried(), func(r *row) bool {
+	return len(tab.retried()) > 0 && !slices.ContainsFunc(tab.retried(), func(r *row) bool {
 		f := r.Failure
 		class := m.words.Classify(said)
 		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||

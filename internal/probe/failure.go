@@ -59,10 +59,10 @@ func (m *machine) failureHasType(w *world, t *ir.Type) *value {
 	f, base := m.current(), t.Base()
 	entry := m.errorEntry(base.Pkg, base.Name)
 	switch {
-	case f == anyFailure && base.Name == "":
-		return undecidedTest(strings.Join(t.Methods, " "))
 	case entry != nil && len(entry.Matches) > 0:
-	case m.hasStatus(t) && f != anyFailure:
+	case f == anyFailure && (base.Name == "" || m.hasStatus(t)):
+		return undecidedTest(t.Symbol() + strings.Join(t.Methods, " "))
+	case m.hasStatus(t):
 		op := w.trace.failed
 		return truthOf(f.Symbol == t.Symbol() || f.Status != 0 && op != nil && !op.http || isCodeString(f) && hasText(base))
 	case t.Kind == ir.Interface && (t.Has("Timeout") || t.Has("Temporary")):
@@ -87,8 +87,8 @@ func hasText(t *ir.Type) bool {
 // hasStatus reports whether an error type carries an HTTP status.
 func (m *machine) hasStatus(t *ir.Type) bool {
 	base := t.Base()
-	if entry := m.errorEntry(base.Pkg, base.Name); entry != nil && entry.Status != "" {
-		return true
+	if entry := m.errorEntry(base.Pkg, base.Name); entry != nil {
+		return entry.Status != ""
 	}
 	if t.Has("StatusCode") || t.Has("HTTPStatusCode") || t.Has("GRPCStatus") {
 		return true

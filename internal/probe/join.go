@@ -104,6 +104,9 @@ func widen(before, after *value, name id, cause taint) *value {
 	}
 	out := &value{id: name, typ: after.typ, lineage: after.lineage, solid: after.notNil()}
 	out.taint |= cause
+	if after.kind == number && before.kind == number && after.num > before.num && !after.rough {
+		out.aspect, out.float = rising, float64(after.num)
+	}
 	if after.kind == ref {
 		out.taint |= before.taint
 	}

@@ -42,7 +42,7 @@ func (e *Engine) isIdentity(name string, payload *ir.Type) bool {
 // scan returns the keys, key slots and identities in values and in what they refer to.
 func (m *machine) scan(w *world, values []*value) (marks []mark) {
 	add := func(found mark) {
-		if len(marks) < maxMarks && !slices.Contains(marks, found) {
+		if len(marks) < maxMarks && !slices.ContainsFunc(marks, func(m mark) bool { return m.name == found.name && (m.val != nil || found.val == nil) }) {
 			marks = append(marks, found)
 		}
 	}

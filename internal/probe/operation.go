@@ -91,6 +91,13 @@ func (m *machine) newOperation(c *call) *operation {
 	if c.effect() == catalog.Blunt {
 		op.attempt.Blunt, op.attempt.Effect = true, ""
 	}
+	if c.body != nil && c.reach == "" {
+		if below := m.spanOf(c.body); below.remote {
+			op.attempt.Reach = catalog.Remote
+		} else if below.blunt {
+			op.attempt.Reach, op.attempt.Blunt = catalog.Local, true
+		}
+	}
 	op.attempt.HasContext = op.context != nil
 	op.builtIn = m.builtInRetry(c, op)
 	return op
@@ -104,7 +111,9 @@ func isStub(c *call) bool {
 // succeed returns the results of an operation that works. If err is nil, it is not known whether it does.
 func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
 	l := lineage{taint: fromResult | op.inputs&fromItem | m.takesItem(c)}
-	if c.reach == catalog.Local || c.effect() == catalog.Decode {
+	if m.trial == nil && m.audit == nil {
+		l.taint = fromEarlier
+	} else if c.reach == catalog.Local || c.effect() == catalog.Decode {
 		// What is read from a failed response is part of the failure.
 		l = m.deep(&c.world, c.args...)
 		if l.taint |= m.takesItem(c); l.taint&fromBody == 0 {
@@ -119,7 +128,7 @@ func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
 	}
 	m.fillArguments(c, l)
 	if err == nil {
-		err = someValue(c.name.with(14), noType, fromResult|fromUnseen)
+		err = someValue(c.name.with(14), noType, l.taint&(fromResult|fromEarlier)|fromUnseen)
 	}
 	results := c.results(l, err)
 	for i, v := range results {

@@ -63,7 +63,7 @@ func (m *machine) describeWrite(s *site.Site, written map[id]int, failure catalo
 
 // compareKeys judges a write's key by the values that it has in two attempts.
 func compareKeys(first, again *write) site.Key {
-	var fresh, empty *mark
+	var fresh, stable, empty *mark
 	for i, now := range again.marks {
 		if now.val == nil {
 			if empty == nil && !now.identity {
@@ -74,14 +74,16 @@ func compareKeys(first, again *write) site.Key {
 		j := slices.IndexFunc(first.marks, func(m mark) bool { return m.name == now.name && m.val != nil })
 		switch {
 		case j < 0 || !differs(first.marks[j].val, now.val):
-			if fresh == nil || !now.identity {
-				return site.Key{State: site.StableKey, Slot: now.name, Set: now.set.inner}
+			if stable == nil || !now.identity {
+				stable = &again.marks[i]
 			}
 		case !now.identity:
 			fresh = &again.marks[i]
 		}
 	}
 	switch {
+	case stable != nil && (fresh == nil || !stable.identity && stable.set.inner.IsValid()):
+		return site.Key{State: site.StableKey, Slot: stable.name, Set: stable.set.inner}
 	case fresh != nil:
 		key := site.Key{State: site.FreshKey, Slot: fresh.name, Set: fresh.set.inner}
 		if d := fresh.val.draw; d != nil {

@@ -49,8 +49,10 @@ func (m *machine) persist(q *inquiry, r *row) *persistence {
 		p.readPauses()
 	}
 	if len(t.states) == 0 {
-		p.bound = site.Bound{Limit: site.Count, Attempts: 1 + len(p.pauses), Shared: p.bound.Shared}
-		p.lastOnes = runningOut(t.exits)
+		p.bound, p.lastOnes = site.Bound{Shared: p.bound.Shared}, t.runningOut()
+		if len(p.lastOnes) > 0 || len(t.died) > 0 {
+			p.bound.Limit, p.bound.Attempts = site.Count, 1+len(p.pauses)
+		}
 	}
 	for _, in := range slices.SortedFunc(maps.Keys(t.tests), func(a, b *ir.Instr) int { return cmp.Compare(a.Name, b.Name) }) {
 		if test := t.tests[in]; test.varied || test.stuck && p.counter == nil {
@@ -68,9 +70,11 @@ func (m *machine) lastGuards(t *trial) []guard {
 	return m.guards(t.forks, staying, t.leaving(func(tr *trace) bool { return tr.failed != nil }))
 }
 
-// runningOut returns the exits that no context or channel has chosen.
-func runningOut(exits []flow) []flow {
-	return slices.DeleteFunc(slices.Clone(exits), func(exit flow) bool { return exit.trace.failed == nil || exit.ways.get(doneMark) == wentTrue })
+// runningOut returns the exits that neither a context nor some other operation has chosen.
+func (t *trial) runningOut() []flow {
+	return slices.DeleteFunc(slices.Clone(t.exits), func(exit flow) bool {
+		return exit.trace.failed == nil || exit.ways.get(doneMark) == wentTrue || !t.hasFailed(exit.trace) && exit.trace.sent != nil
+	})
 }
 
 // boundOf runs one pass that stands for all later ones, and sees what can end it.
@@ -103,7 +107,7 @@ func (m *machine) boundOf(p *persistence) {
 	if i := slices.IndexFunc(p.guards, func(g guard) bool { return g.taint == fromRenewed }); i >= 0 && (p.bound.Limit == site.None || p.bound.Limit == site.Caller) {
 		p.bound.Broken, p.bound.Pos = site.RenewedTimer, p.guards[i].pos
 	}
-	p.lastOnes = slices.DeleteFunc(runningOut(t.exits), func(exit flow) bool {
+	p.lastOnes = slices.DeleteFunc(t.runningOut(), func(exit flow) bool {
 		return !slices.ContainsFunc(p.guards, func(g guard) bool {
 			return g.taint&(fromCounter|fromClock) != 0 && g.taint&fromContext == 0 && exit.ways.get(g.name)&g.out != 0
 		})
@@ -154,6 +158,9 @@ func (p *persistence) isGrowing() bool {
 // describeSchedule records a site's bound, pause and exhaustion. It reports whether the function's callers may change them.
 func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey *trial) (open bool) {
 	rows := tab.retried()
+	if len(rows) == 0 {
+		rows = slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict != "" || r.op.soft })
+	}
 	type way struct {
 		route   id
 		op      *operation
@@ -241,7 +248,7 @@ func isTrustworthy(p *persistence) bool { return len(p.trial.late) > 0 }
 func attemptsBeforeLoop(q *inquiry) bool {
 	return slices.ContainsFunc(q.cycle.carried, func(r ir.Reg) bool {
 		v := q.cycle.start.regs[r]
-		return v != nil && v.kind != null && (v.kind == fault || v.typ.Error || v.typ == noType && v.from(fromResult)) && v.aspect != sentinel &&
+		return v != nil && v.kind != null && (v.kind == fault || v.typ.Error || v.typ == noType && v.from(fromEarlier)) && v.aspect != sentinel &&
 			(v.kind != fault || v.taint != 0)
 	})
 }

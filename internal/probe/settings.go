@@ -154,7 +154,7 @@ func (m *machine) gatherAt(w *world, v *value, depth int) *settings {
 	switch {
 	case depth == 0:
 		return nil
-	case v.kind == ref || v.kind == unknown && w.heap.get(v.id) != nil:
+	case v.kind == ref || v.kind == unknown && (w.heap.get(v.id) != nil || m.fixed[v.id] != nil):
 		return m.gatherAt(w, m.load(w, v, noType), depth-1)
 	case v.kind == closure && v.callee != nil && v.fields == nil:
 		if k := m.knowCallee(v.callee); k.option != nil {

@@ -125,6 +125,9 @@ func (m *machine) describe(q *inquiry) *Finding {
 	}
 	s := m.newSite(q, table.main, "", "")
 	found := &Finding{Site: s, Call: table.main.call}
+	if s.Attempt.Reach != catalog.Remote && slices.ContainsFunc(survey.ops, func(op *operation) bool { return op.attempt.Blunt && op.top == table.main.top }) {
+		s.Attempt.Blunt = s.Attempt.Reach == catalog.Local || !s.Attempt.HasContext || len(s.Attempt.Chain) > 2
+	}
 	s.Kind = m.kindOf(q, table, polls)
 	m.describeRepeats(s, table)
 	found.OpenSettings = m.describeSchedule(q, s, table, survey)
@@ -215,25 +218,26 @@ func (m *machine) guards(forks []id, staying, leaving []world) (guards []guard) 
 	if len(leaving) == 0 {
 		return nil
 	}
-	taken := func(worlds []world, name id) (all ways) {
-		for _, w := range worlds {
-			all |= w.ways.get(name)
-		}
-		return all &^ wentPast
-	}
 	seen := map[id]bool{}
 	for _, name := range forks {
 		if seen[name] {
 			continue
 		}
 		seen[name] = true
-		stays := taken(staying, name)
-		if out := taken(leaving, name) &^ stays; stays != 0 && out != 0 && (out == wentTrue || !m.conditions[name].event) {
+		stays := waysOf(staying, name)
+		if out := waysOf(leaving, name) &^ stays; stays != 0 && out != 0 && (out == wentTrue || !m.conditions[name].event) {
 			guards = append(guards, guard{m.conditions[name], name, out})
 		}
 	}
 	m.burn(len(seen) * (len(staying) + len(leaving)) / 8)
 	return guards
+}
+
+func waysOf(worlds []world, condition id) (all ways) {
+	for _, w := range worlds {
+		all |= w.ways.get(condition)
+	}
+	return all &^ wentPast
 }
 
 func anyGuard(guards []guard, t taint) bool {
@@ -290,7 +294,12 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 // worksOnSomethingElse reports whether the next pass has the next item, number or random draw.
 func worksOnSomethingElse(r repeat, counted bool) bool {
 	hurried := r.trace.pause == nil && !counted
-	return r.op.inputs&fromItem != 0 || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
+	for sent := r.trace.sent; sent != nil; sent = sent.next {
+		if sent.op.inputs&fromItem != 0 {
+			return true
+		}
+	}
+	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach != catalog.Remote && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
 		r.trace.pause == nil && r.op.inputs&fromRandom != 0 && r.op.attempt.Reach == catalog.Local
 }
 

@@ -43,6 +43,7 @@ const (
 	endless             // a context, or its channel, that never ends
 	timer               // a timer, a ticker or its channel; its field is the duration
 	pending             // a result that reports its failure later; its field is the error
+	rising              // a counter that is at least float
 	boundMethod         // a closure whose binding is its receiver
 )
 
@@ -53,6 +54,7 @@ const (
 	fromFailure taint = 1 << iota // the failure's error, status or response
 	fromCause                     // an error that was made because of the failure
 	fromBody                      // what came with the failure, and is not modelled
+	fromEarlier                   // the result of an operation before the first attempt
 	fromResult                    // the result of an operation that succeeded
 	fromCounter                   // something that advances with the attempts
 	fromItem                      // the next item, page or endpoint
@@ -300,6 +302,10 @@ func (v *value) member(name string, t *ir.Type) *value {
 		return v.rest.member(name, t).tainted(v.taint)
 	}
 	part := &value{id: v.id.named(name), typ: t, lineage: v.lineage}
+	if t.Is("net/http", "Client") {
+		// The client within a retrying one does not retry.
+		part.settings = nil
+	}
 	if v.aspect == timer {
 		part.aspect, part.fields, part.num = timer, v.fields, v.num
 	}

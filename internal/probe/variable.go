@@ -161,7 +161,7 @@ func (m *machine) lasting(w *world, v *value, tables bool) *value {
 // keep makes the objects of a maker's world visible to every path.
 func (m *machine) keep(w world) {
 	w.heap.diff(nil, func(name id, o, _ *object) bool {
-		if o.local {
+		if o.local || o.val.kind == record && o.val.rest != nil && o.val.rest.settings != nil || o.val.settings != nil {
 			m.fixed[name] = &object{val: o.val}
 		}
 		return true

@@ -55,7 +55,7 @@ func read(pass *analysis.Pass, options Options) *Package {
 		}
 	}
 	wanted := func(decl *ast.FuncDecl) bool { return pkg.Own || ReadsDependency(pass.Pkg.Name(), decl) }
-	if !pkg.Own && !slices.ContainsFunc(pkg.Files, func(file *ast.File) bool { return declares(file, wanted) }) {
+	if len(pkg.Files) == 0 || !pkg.Own && !slices.ContainsFunc(pkg.Files, func(file *ast.File) bool { return declares(file, wanted) }) {
 		return &Package{}
 	}
 	defer func() {

@@ -7,12 +7,12 @@ words:
     retriable, should retry, can retry, recoverable, connection reset, broken pipe, eof, network, connection, connection closed,
     connection lost, server error, internal server, bad gateway, gateway, "5xx"]
   permanent: [unauthorized, unauthorised, unauthenticated, forbidden, permission, access denied, invalid, bad request,
-    malformed, validation, unprocessable, unsupported, not supported, permanent, fatal, non retryable, not retryable,
+    malformed, undecodable, decod*, unmarshal*, validation, unprocessable, unsupported, not supported, permanent, fatal, non retryable, not retryable,
     non retriable, nonretryable, unrecoverable, non recoverable, auth failed, authentication]
   business: [insufficient, declined, limit exceeded, card expired, expired card, out of stock, sold out, overdraft, fraud*,
     account closed, account frozen, account suspended, business validation, payment required, no funds]
   contention: [conflict*, concurrent, contention, serialization, serialize, deadlock*, optimistic, stale, version mismatch,
-    locked, lock held, lock timeout, in use, already exists, exists, exist, duplicate, collision, interrupted, eintr, eagain, ebusy,
+    locked, lock held, lock timeout, in use, already exists, exists, exist, duplicate, unique, collision, interrupted, eintr, eagain, ebusy,
     would block, too small, short buffer, bad conn, aborted, modified, "40001", 40p01, tx failed, restart transaction, busy file,
     resource busy, file busy, database busy, sqlite busy, cas]
   absent: [not found, notfound, not exist, no such, no rows, not ready, not yet, pending, in progress, starting, not running,
@@ -42,7 +42,7 @@ words:
     delete, remove, close, finish, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
     sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, restart, revoke]
   probes: [ping, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, stat, poll, lock, try lock, acquire, listen]
-  waits: [wait*, await*, poll*, until, ready, readiness, health*, eventually]
+  waits: [wait*, await*, poll*, ready, readiness, health*, eventually]
   sessions: [watch*, serve, listen and serve, stream, subscribe, consume, run loop, loop, session, tail, follow, supervise, pump]
   items: [next, receive, recv, accept, pop, dequeue, read line, readline, read string, read message, read bytes, read rune, read byte,
     fetch message, scan, scanln, scanf, prompt, ask, read password, take, pick, shift, rotate, choose]
