@@ -124,3 +124,11 @@ func (s *survey) imported(obj types.Object) *summary {
 	}
 	return sum
 }
+
+// objectPackage returns the package of what a call names, or nil.
+func objectPackage(call *ssa.CallCommon) *types.Package {
+	if obj := calleeObject(call); obj != nil {
+		return obj.Pkg()
+	}
+	return nil
+}

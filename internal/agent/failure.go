@@ -69,14 +69,27 @@ func (s *survey) failure(r *reply, op *ssa.Call) Failure {
 // maxOpName is the length past which a chain of calls is named by its last link.
 const maxOpName = 40
 
-// failedCheck returns the error that the nearest branch has found, and the place of that test.
+// failedCheck returns the error that the nearest branch has found, and the place of that test if it is sure to have.
 func (r *reply) failedCheck() (ssa.Value, token.Pos) {
 	if len(r.via) > 0 {
 		if err, failed := errorTest(r.via[0].from); failed == r.via[0].to {
+			if r.unsure {
+				return err, token.NoPos
+			}
 			return err, condition(r.via[0].from).Pos()
 		}
 	}
 	return nil, token.NoPos
+}
+
+// isNil reports whether a reply is nil, as written or as a branch has found it.
+func (r *reply) isNil() bool {
+	return len(r.texts) == 0 && !slices.ContainsFunc(r.inputs, func(input ssa.Value) bool {
+		return !slices.ContainsFunc(r.via, func(e edge) bool {
+			err, failed := errorTest(e.from)
+			return err == input && failed != e.to
+		})
+	})
 }
 
 // origin returns the call that gives an error, which may be nil.

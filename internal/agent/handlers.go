@@ -208,7 +208,7 @@ func (d *desk) inspectError(err ssa.Value, ret *ssa.Return) bool {
 	for _, r := range d.replies(err, ret.Block()) {
 		op := d.culprit(r)
 		switch {
-		case len(r.texts)+len(r.inputs) == 0:
+		case r.isNil():
 			sure = false
 		case op != nil && d.forwards(op):
 			d.enlist(d.body(op.Common()), d.fates[fn])

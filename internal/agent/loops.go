@@ -57,17 +57,17 @@ func having(events []event, t traits) []event {
 	return slices.DeleteFunc(slices.Clone(events), func(e event) bool { return e.traits&t == 0 })
 }
 
-// fails reports whether an edge is taken only when one of the events has returned an error.
-func (e edge) fails(events []event) bool {
-	err, failed := errorTest(e.from)
-	return failed == e.to && slices.ContainsFunc(events, func(ev event) bool { return ev.Instruction == ssa.Instruction(callOf(err)) })
+// fails reports whether an edge is taken only after an error.
+func (e edge) fails() bool {
+	_, failed := errorTest(e.from)
+	return failed == e.to
 }
 
-// goesRound reports whether a model that keeps asking for tools can keep the loop going without entering a closed block.
+// goesRound reports whether a model that keeps asking for tools can keep
+// the loop going, with no error and without entering a closed block.
 func (c cycle) goesRound(events []event, closed blocks) bool {
-	questions := having(events, asks)
-	open := func(e edge) bool { return c.blocks[e.to] && !closed[e.to] && !e.fails(questions) }
-	for _, ask := range questions {
+	open := func(e edge) bool { return c.blocks[e.to] && !closed[e.to] && !e.fails() }
+	for _, ask := range having(events, asks) {
 		after := reach(ask.Block(), open)
 		for _, run := range having(events, runs|answers) {
 			if after[run.Block()] && reach(run.Block(), open)[ask.Block()] {

@@ -57,7 +57,7 @@ func (s *survey) onward(fn, next *ssa.Function, events []event) ssa.Instruction 
 	follows := func(call ssa.Instruction) bool {
 		return len(steps) == 0 || slices.ContainsFunc(steps, func(e event) bool {
 			return precedes(e, event{Instruction: call}) && e.Block() == call.Block() ||
-				reach(e.Block(), func(e edge) bool { return !e.fails(questions) })[call.Block()]
+				reach(e.Block(), func(e edge) bool { return !e.fails() })[call.Block()]
 		})
 	}
 	for call := range instructions[ssa.CallInstruction](fn) {

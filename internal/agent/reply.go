@@ -15,6 +15,7 @@ type reply struct {
 	traits  traits      // of the code that puts it together
 	foreign bool        // some of that code is out of sight
 	via     []edge      // the branches that lead to this way, the nearest first
+	unsure  bool        // the nearest is one of several
 
 	taken map[*ssa.Phi]int // the way that is taken at each join
 	fork  *ssa.Phi         // the first join at which none is
@@ -26,7 +27,18 @@ const maxJoins = 3
 
 // replies returns the ways in which a value that is used in a block comes about.
 func (s *survey) replies(v ssa.Value, at *ssa.BasicBlock) []*reply {
-	return s.ways(v, slices.Collect(guards(at)), map[*ssa.Phi]int{})
+	via := slices.Collect(guards(at))
+	// After "err != nil || ..." the error is one of the reasons for being here.
+	either := slices.IndexFunc(at.Preds, func(pred *ssa.BasicBlock) bool { return edge{pred, at}.fails() })
+	unsure := either >= 0 && len(at.Preds) > 1 && at.Comment == "if.then"
+	if unsure {
+		via = slices.Insert(via, 0, edge{at.Preds[either], at})
+	}
+	all := s.ways(v, via, map[*ssa.Phi]int{})
+	for _, r := range all {
+		r.unsure = unsure
+	}
+	return all
 }
 
 func (s *survey) ways(v ssa.Value, via []edge, taken map[*ssa.Phi]int) []*reply {
@@ -126,6 +138,11 @@ func (s *survey) gatherContents(r *reply, addr ssa.Value) {
 		case *ssa.FieldAddr, *ssa.IndexAddr:
 			s.gatherContents(r, instr.(ssa.Value))
 		case ssa.CallInstruction, *ssa.MakeClosure:
+			if call, ok := instr.(*ssa.Call); ok && listed(calleeObject(call.Common()), failing) {
+				r.traits |= flags
+				s.gather(r, call.Call.Args[len(call.Call.Args)-1])
+				continue
+			}
 			r.inputs = append(r.inputs, addr) // it may be filled elsewhere
 		}
 	}
@@ -194,16 +211,16 @@ func (s *survey) composes(instr *ssa.Call) bool {
 	if isPure(call) {
 		return !isError(instr.Type()) || calleePackage(call) == "fmt" || calleePackage(call) == "errors"
 	}
-	if call.StaticCallee() == nil || anyVar(call.Signature().Params(), isContext) && s.calleeTraits(call)&flags == 0 {
-		return false
-	}
-	if body := s.body(call); body != nil && s.works(body) {
-		return false
-	}
 	results := call.Signature().Results()
-	return results.Len() > 0 && s.isAnswer(results.At(0).Type()) && (results.Len() == 1 || s.calleeTraits(call)&flags != 0 && !anyVar(call.Signature().Params(), isContext)) ||
-		sdkOf(objectPackage(call)).Result != "" && call.Signature().Recv() == nil && results.Len() == 1 ||
-		listed(calleeObject(call), answering)
+	if body := s.body(call); call.StaticCallee() == nil || results.Len() == 0 || body != nil && s.works(body) {
+		return false
+	}
+	if listed(calleeObject(call), answering) || sdkOf(objectPackage(call)).Result != "" && call.Signature().Recv() == nil && results.Len() == 1 {
+		return true
+	}
+	// A function of the user's that takes a context, or can fail, may do the tool's work; one that only marks a failure does not.
+	marks, waits, fails := s.calleeTraits(call)&flags != 0, anyVar(call.Signature().Params(), isContext), results.Len() > 1
+	return s.isAnswer(results.At(0).Type()) && (!waits && !fails || marks && waits != fails)
 }
 
 // works reports whether a function makes a call that can fail, other than to encode something.

@@ -68,6 +68,7 @@ func (s *survey) entryTraits(owner shape, key string, v ssa.Value) traits {
 	case words().Flags.Is(key) && isTrue(v):
 		return flags
 	case l&callID != 0 && words().CallIDs.Is(key) && (owner.content || owner.message),
+		owner.message && l&callParts == toolName && words().Names.Is(key),
 		owner.result && (l&callParts == callID || l&callParts == toolName):
 		return answers | builds
 	case owner.result, owner.message && strings.EqualFold(key, "role"):
@@ -107,47 +108,82 @@ func (s *survey) calleeTraits(call *ssa.CallCommon) traits {
 }
 
 // callTraits returns what a call shows by its name, its types and the values that it passes.
-func (s *survey) callTraits(instr ssa.CallInstruction) (t traits) {
-	call, w := instr.Common(), words()
-	obj, name, given := calleeObject(call), calleeName(call), s.union(arguments(call))
-	unseen := s.body(call) == nil
+func (s *survey) callTraits(instr ssa.CallInstruction) traits {
+	call := instr.Common()
+	name, unseen, results := calleeName(call), s.body(call) == nil, call.Signature().Results()
 	switch {
 	case s.isAsk(call):
 		return asks
-	case listed(obj, failing):
+	case listed(calleeObject(call), failing):
 		return flags
-	case unseen && (name == "Do" || name == "Post") && given&toolArgs == 0 && call.Signature().Results().Len() == 2:
+	case unseen && (name == "Do" || name == "Post") && s.union(call.Args)&toolArgs == 0 && results.Len() == 2:
 		return posts
 	case s.decodesAnswer(instr):
 		return decodes
-	case unseen && w.Reads.Ends(name) && !s.shapes.holds(call.Signature().Results(), isMessage):
+	case unseen && words().Reads.Ends(name) && !s.shapes.holds(results, isMessage):
 		return reads
+	case name == "append" && s.isConversation(call.Args[0].Type()):
+		return builds
 	case isPure(call):
-		if name == "append" && s.shapes.of(element(call.Args[0].Type())).message {
-			return builds
-		}
+		return 0
+	case unseen:
+		return s.resulting(call) | s.running(instr) | s.guarding(call)
+	}
+	return s.resulting(call) | s.running(instr)
+}
+
+// resulting tells whether a call makes a tool's result, and whether it is told which call that is for.
+func (s *survey) resulting(call *ssa.CallCommon) traits {
+	name, known := calleeName(call), listed(calleeObject(call), answering)
+	makes := known || words().Results.In(name) && !words().Runs.Starts(name)
+	keyed := slices.ContainsFunc(call.Args, func(arg ssa.Value) bool {
+		return s.label(arg)&callParts == callID || known && s.label(arg)&toolName != 0
+	})
+	switch {
+	case keyed && (makes || s.calleeTraits(call)&builds != 0):
+		return answers | builds
+	case makes:
+		return builds
+	}
+	return 0
+}
+
+// running tells whether a call runs a tool with a model's arguments, and whether its output is kept.
+func (s *survey) running(instr ssa.CallInstruction) traits {
+	call := instr.Common()
+	results := call.Signature().Results()
+	if s.union(arguments(call))&toolArgs == 0 || results.Len() == 0 {
 		return 0
 	}
-	keyed := slices.ContainsFunc(call.Args, func(arg ssa.Value) bool { return s.label(arg)&callParts == callID })
-	if listed(obj, answering) || w.Results.In(name) && !w.Runs.Starts(name) {
-		t |= builds
-		keyed = keyed || listed(obj, answering) && given&toolName != 0
+	named, looked := words().Runs.Starts(calleeName(call)), calleeObject(call) == nil && s.body(call) == nil
+	switch output := s.isOutput(results.At(0).Type()); {
+	case output && (named || looked) && isKept(instr.Value()):
+		return runs | builds
+	case named || output && looked:
+		return runs
 	}
-	if keyed && (t|s.calleeTraits(call))&builds != 0 {
-		t |= answers
-	}
-	if given&toolArgs != 0 && call.Signature().Results().Len() > 0 && (w.Runs.Starts(name) || obj == nil && unseen && s.isOutput(call.Signature().Results().At(0).Type())) {
-		t |= runs
-	}
-	receiver := ""
-	if obj != nil {
-		receiver = member(obj)
-	}
+	return 0
+}
+
+// isKept reports whether the first result of a call, which may be nil, is used.
+func isKept(call *ssa.Call) bool {
+	return call != nil && slices.ContainsFunc(users[ssa.Instruction](call), func(instr ssa.Instruction) bool {
+		result, ok := instr.(*ssa.Extract)
+		return !ok || result.Index == 0 && len(*result.Referrers()) > 0
+	})
+}
+
+// guarding tells whether a call that cannot be seen is named as a guard of the loop.
+func (s *survey) guarding(call *ssa.CallCommon) (t traits) {
+	w, obj, names := words(), calleeObject(call), []string{calleeName(call)}
 	remembers := obj == nil || obj.Signature().Recv() != nil
-	if unseen && remembers && given&toolArgs != 0 && anyIn(w.Detectors, name, receiver) {
+	if obj != nil && remembers {
+		names = append(names, member(obj), nameOf(arguments(call)[0]))
+	}
+	if remembers && s.union(call.Args)&toolArgs != 0 && anyIn(w.Detectors, names...) {
 		t |= notices
 	}
-	if unseen && anyIn(w.Limits, name, receiver) && anyIn(w.Bounds, name, receiver) && anyVar(call.Signature().Results(), isVerdict) {
+	if anyIn(w.Limits, names...) && anyIn(w.Bounds, names...) && anyVar(call.Signature().Results(), isVerdict) {
 		t |= counts
 	}
 	return t
@@ -161,107 +197,6 @@ func (s *survey) isOutput(t types.Type) bool {
 func isVerdict(t types.Type) bool { return isError(t) || isBasic(t, types.IsBoolean) }
 
 func isMessage(s shape) bool { return s.message || s.call() }
-
-// isAsk reports whether a call asks a model: it is an SDK's, or it is named so,
-// and its answer can hold tool calls or it takes a conversation.
-func (s *survey) isAsk(call *ssa.CallCommon) bool {
-	if listed(calleeObject(call), asking) {
-		return true
-	}
-	sig, name := call.Signature(), calleeName(call)
-	if !words().Asks.Starts(name) && !words().Models.In(name) || isPure(call) || sdkOf(objectPackage(call)).Result != "" {
-		return false
-	}
-	remote := anyVar(sig.Params(), isContext) || anyVar(sig.Results(), isError)
-	if body := s.body(call); body != nil && s.summarize(body).Traits&(posts|decodes) == 0 || call.StaticCallee() != nil && !remote {
-		return false
-	}
-	if anyVar(sig.Params(), func(t types.Type) bool { return s.shapes.of(element(t)).call() }) {
-		return false
-	}
-	answer := func(t types.Type) bool { return !is[*types.Slice](t) && s.shapes.holds(t, shape.call) }
-	callback := func(t types.Type) bool { return is[*types.Signature](t) && answer(t) }
-	return sig.Params().Len() > 0 && (anyVar(sig.Results(), answer) || anyVar(sig.Params(), callback)) ||
-		anyVar(sig.Params(), s.isConversation) && sig.Results().Len() > 1
-}
-
-func (s *survey) isConversation(t types.Type) bool {
-	return is[*types.Slice](t) && s.shapes.of(element(t)).message
-}
-
-// sendsConversation reports whether a call is given the messages so far, alone or in a request.
-func (s *survey) sendsConversation(instr ssa.Instruction) bool {
-	call, ok := instr.(*ssa.Call)
-	return ok && anyVar(call.Call.Signature().Params(), func(t types.Type) bool {
-		return s.isConversation(t) || is[*types.Struct](deref(t)) && slices.ContainsFunc(parts(deref(t)), s.isConversation)
-	})
-}
-
-func objectPackage(call *ssa.CallCommon) *types.Package {
-	if obj := calleeObject(call); obj != nil {
-		return obj.Pkg()
-	}
-	return nil
-}
-
-// decodesAnswer reports whether an instruction decodes JSON into something that holds tool calls.
-func (s *survey) decodesAnswer(instr ssa.Instruction) bool {
-	call, ok := instr.(*ssa.Call)
-	if !ok || len(call.Call.Args) != 2 {
-		return false
-	}
-	name, target := calleeName(call.Common()), plain(call.Call.Args[1]).Type()
-	return (name == "Unmarshal" || name == "Decode") && is[*types.Struct](deref(target)) &&
-		!s.shapes.of(target).call() && s.shapes.holds(target, shape.call)
-}
-
-// compared returns the label of what an instruction compares with another value, or keeps a record by.
-func (s *survey) compared(instr ssa.Instruction) label {
-	switch instr := instr.(type) {
-	case *ssa.BinOp:
-		if instr.Op == token.EQL || instr.Op == token.NEQ {
-			return s.equated(instr.X, instr.Y)
-		}
-	case *ssa.MapUpdate:
-		record, ok := instr.Map.Type().Underlying().(*types.Map)
-		_, local := instr.Map.(*ssa.MakeMap)
-		// A map of arguments is copied key by key, which records nothing.
-		if ok && !types.IsInterface(record.Elem()) && (!local || !isString(record.Elem())) {
-			return s.label(instr.Key)
-		}
-	case ssa.CallInstruction:
-		call := instr.Common()
-		name, pkg := calleeName(call), calleePackage(call)
-		if len(call.Args) >= 2 && (strings.Contains(name, "Equal") || pkg == "slices" && (name == "Contains" || name == "Index")) {
-			return s.equated(call.Args[0], call.Args[1])
-		}
-		if pkg == "sync" && strings.Contains(name, "Store") {
-			return s.label(call.Args[1])
-		}
-		params := s.imported(calleeObject(call)).Compares
-		for _, fn := range s.bodies(call) {
-			params |= s.summarize(fn).Compares
-		}
-		// An ID that is compared beside the arguments does not spoil them.
-		var l label
-		for i, arg := range arguments(call) {
-			if params&(firstParam<<i) != 0 && s.label(arg)&callID == 0 {
-				l |= s.label(arg)
-			}
-		}
-		return l
-	}
-	return 0
-}
-
-func (s *survey) equated(x, y ssa.Value) label {
-	if isConst(x) || isConst(y) || is[*types.Pointer](x.Type()) {
-		return 0
-	}
-	// A parameter that is compared with something made from itself is only being tidied.
-	lx, ly := s.label(x), s.label(y)
-	return (lx|ly)&callParts | (lx ^ ly)
-}
 
 // wording returns what the constants in an instruction tell a model.
 func wording(instr ssa.Instruction) (t traits) {

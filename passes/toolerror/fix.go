@@ -60,23 +60,34 @@ func (e *explaining) describe(failure agent.Failure, cause string) string {
 // returnResult turns the return of a Go error into that of a failed result.
 func (e *explaining) returnResult(failure agent.Failure) bool {
 	ret := edit.Enclosing[*ast.ReturnStmt](e.Fix, failure.Pos)
-	if ret == nil || len(ret.Results) != 2 || !failure.Check.IsValid() && !e.Pass.TypesInfo.Types[ret.Results[0]].IsNil() {
-		return false // the error may be nil
+	if ret == nil || len(ret.Results) != 2 {
+		return false
 	}
 	if e.done[ret] {
 		return true
 	}
 	e.done[ret] = true
-	open, end := e.Qualifier(e.handler.Result.Obj().Pkg()), ")"
-	if e.handler.NewError != nil {
-		open += e.handler.NewError.Name() + "("
-	} else {
-		open, end = fmt.Sprintf("&%sCallToolResult{IsError: true, Content: []%[1]sContent{&%[1]sTextContent{Text: ", open), "}}}"
+	// The error's expression stays where it is, with its comments and its line breaks.
+	before, after, _ := strings.Cut(e.failedResult(e.describe(failure, "\x00"))+", nil", "\x00")
+	switch err := ret.Results[1]; {
+	case failure.Check.IsValid() || e.Pass.TypesInfo.Types[ret.Results[0]].IsNil():
+		e.Splice(ret.Results[0].Pos(), err.Pos(), before)
+		e.Insert(err.End(), after)
+	case e.Var(err) != nil:
+		e.Before(ret, edit.Block("if "+e.Text(err)+" != nil", "return "+before+e.Text(err)+after))
+		e.Replace(err, "nil")
+	default:
+		return false
 	}
-	before, _, _ := strings.Cut(e.describe(failure, "\x00"), "\x00")
-	e.Splice(ret.Results[0].Pos(), ret.Results[1].Pos(), open+before)
-	e.Insert(ret.Results[1].End(), ")"+end+", nil")
 	return true
+}
+
+// failedResult returns an expression for the SDK's failed result with a text.
+func (e *explaining) failedResult(text string) string {
+	if e.handler.NewError != nil {
+		return fmt.Sprintf("%s(%s)", e.Ref(e.handler.NewError), text)
+	}
+	return fmt.Sprintf("&%sCallToolResult{IsError: true, Content: []%[1]sContent{&%[1]sTextContent{Text: %s}}}", e.Qualifier(e.handler.Result.Obj().Pkg()), text)
 }
 
 // reword replaces the text of a failure.
@@ -94,8 +105,11 @@ func (e *explaining) reword(failure agent.Failure) bool {
 	formats := call != nil && e.isFormat(call, text)
 	if formats {
 		format, args = failure.Text, call.Args[e.Pass.TypesInfo.TypeOf(call.Fun).(*types.Signature).Params().Len()-1:]
-	} else if _, joined := e.Parent(text).(*ast.BinaryExpr); joined {
-		return false
+	} else if sum, joined := e.Parent(text).(*ast.BinaryExpr); joined {
+		if _, longer := e.Parent(sum).(*ast.BinaryExpr); longer || sum.X != text {
+			return false
+		}
+		text, format, args = sum, format+"%s", []ast.Expr{sum.Y}
 	}
 	cause, ok := e.cause(failure, format, args, err)
 	switch described := e.describe(failure, cause); {
@@ -108,7 +122,7 @@ func (e *explaining) reword(failure agent.Failure) bool {
 	case e.calls(call, "fmt.Errorf"):
 		e.Replace(call, e.Sprintf("$errors.New(%s)", described))
 	case e.handler.NewError != nil && e.calls(call, e.handler.NewError.FullName()+"f"):
-		e.Replace(call, fmt.Sprintf("%s(%s)", e.Ref(e.handler.NewError), described))
+		e.Replace(call, e.failedResult(described))
 	default:
 		e.Splice(text.Pos(), call.Args[len(call.Args)-1].End(), `"%s", `+described)
 	}

@@ -2,7 +2,7 @@
 #
 # asks:      calls that ask the model
 # results:   functions that make a tool's result for the next request
-# errors:    functions that make a failed result from a text; fixes call the first
+# errors:    calls that make a failed result; fixes use the first, if it is a function
 # request, result: the types in the signature of a handler whose Go error the SDK
 #            sends as a protocol error
 # adds:      calls that hand such a handler to the server as it is
@@ -107,6 +107,7 @@
   middleware: [WithToolHandlerMiddleware, MCPServer.Use]
 
 - packages: [github.com/modelcontextprotocol/go-sdk/mcp]
+  errors: [CallToolResult.SetError]
   adds: [Server.AddTool]
   middleware: [Server.AddReceivingMiddleware]
   request: CallToolRequest

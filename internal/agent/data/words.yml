@@ -20,10 +20,10 @@ manifests: [description, definition, declaration, function definition, info, sch
 
 # What a call does. A question to a model starts with one of "asks", or holds one of "models".
 asks: [chat*, complet*, generat*, infer*, ask, send, stream*, call, invoke, query, predict, prompt, request, converse, respond, think, create message*, create response, get response, next, decide]
-models: [chat, completion*, inference, llm, model, ai, claude, gpt, gemini, ollama]
+models: [chat, complet*, generate, predict, inference, llm, model, ai, claude, gpt, gemini, ollama]
 runs: [exec*, run, call, invoke, dispatch, handle*, perform, use tool, do]
 reads: [scan, scanln, scanf, fscan*, read string, read line, readline, read bytes, read message, read json, read input, get input, user input, user message, prompt, recv, receive]
-detectors: [repeat*, repetit*, doom, stuck, duplicate*, dedup*, loop detect*, loop guard*, detect loop*, check loop*, looping, loop breaker, seen, stall*]
+detectors: [repeat*, repetit*, doom, stuck, duplicate*, dedup*, detect*, loop guard*, watchdog, check loop*, looping, loop breaker, seen, stall*]
 limits: [step*, iter, iters, iteration*, turn, turns, round, rounds, depth, loop, loops, budget, hops, cycles, tool calls, max calls]
 streaks: [retry, retries, attempt*, err, error*, fail*, consecutive, repeat*, streak, same, empty, warn*]
 bounds: [max*, limit*, exceed*, exhaust*, remaining, left, budget, cap]
@@ -36,7 +36,7 @@ encoders: [marshal*, encode*]
 # What a failure's text says.
 failures: [err, error*, fail*, wrong, oops, problem, unsuccessful, exception, could not, couldn t, cannot, can t, unable, unavailable]
 fillers: [a, an, the, tool, call, execution, execute, executing, run, running, operation, request, action, internal, server, unknown, unexpected, something, went, occurred, has, happened, there, was, sorry, please, try, again, later, to, while, during, processing, process, status, result, message, ok, success, true, 'false', is, with, it, that]
-reasons: [not found, no such, not exist, doesn t exist, could not find, couldn t find, invalid, required, missing, must, malformed, expected, unsupported, not supported, not configured, not set, not enabled, disabled, not allowed, denied, blocked, forbidden, unauthori*, not authenticated, logged in, log in, login, timed out, timeout, cancel*, already, too, exceed*, empty, expired, valid, ensure, make sure, check, not installed, not a]
+reasons: [not found, no such, not exist, doesn t exist, could not find, couldn t find, invalid, required, missing, must, malformed, expected, unsupported, not supported, not configured, not set, not enabled, disabled, not allowed, denied, blocked, forbidden, unauthori*, not authenticated, logged in, timed out, timeout, canceled, cancelled, already, too, exceed*, empty, expired, valid, ensure, make sure, please check, check your, not installed, not a]
 complaints: [required, missing, must, invalid, malformed, expected, empty]
 codes: [code, error code, kind, error type, category]
 retries: [retry*, retri*, try again, transient, permanent, temporary, recoverable]
