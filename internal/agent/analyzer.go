@@ -38,9 +38,9 @@ func New(src *analysis.Analyzer) *analysis.Analyzer {
 	}
 }
 
-var topical = regexp.MustCompile(`Tool|TOOL|^tool|[fF]unctionCall|LLM|^llm|Agent$|[cC]hat|Repe[at]t|Loop[DG]`)
+var topical = regexp.MustCompile(`Tool|TOOL|^tool|[fF]unctionCall|LLM|^llm|Agent$|Repe[at]t|Loop[DG]`)
 
-// relevant reports whether a package names anything to do with agents, or uses a function that has.
+// relevant reports whether a package names anything to do with agents, or calls a function that does part of their work.
 func relevant(pass *analysis.Pass) bool {
 	seen := map[types.Object]bool{nil: true}
 	for _, objects := range []map[*ast.Ident]types.Object{pass.TypesInfo.Defs, pass.TypesInfo.Uses} {
@@ -50,7 +50,8 @@ func relevant(pass *analysis.Pass) bool {
 			}
 			seen[obj] = true
 			fn, _ := obj.(*types.Func)
-			if topical.MatchString(obj.Name()) || listed(fn, asking) || fn != nil && pass.ImportObjectFact(fn, new(summary)) {
+			var sum summary
+			if topical.MatchString(obj.Name()) || listed(fn, asking) || fn != nil && pass.ImportObjectFact(fn, &sum) && sum.Traits&(asks|answers|flags) != 0 {
 				return true
 			}
 		}
