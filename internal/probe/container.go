@@ -124,7 +124,7 @@ func (m *machine) iterate(w *world, name id, container *value) *value {
 	if content.kind != record {
 		content = &value{kind: record, id: content.id, typ: content.typ, rest: content}
 	}
-	return m.alloc(w, name, noType, content.tainted(container.taint))
+	return m.alloc(w, name, noType, content.tainted(container.taint).as(iterating))
 }
 
 func (m *machine) next(f *frame, w world, iterator *value) []outcome {

@@ -92,6 +92,12 @@ func widen(before, after *value, name id, cause taint) *value {
 	switch {
 	case before == nil || after == nil || before == after || before.id == after.id && before.num == after.num:
 		return after
+	case after.aspect == iterating:
+		rest := &value{id: name, typ: after.typ}
+		for _, f := range after.fields {
+			rest.absorb(f.val.lineage)
+		}
+		return &value{kind: record, id: name, typ: after.typ, rest: rest}
 	case after.kind == record:
 		out := after.clone()
 		out.fields = slices.Clone(after.fields)

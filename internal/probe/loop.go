@@ -9,7 +9,7 @@ import (
 
 // How many passes of a loop are run one by one, as long as no path leaves it.
 const (
-	unrolled      = 8
+	unrolled      = 16
 	unrolledRetry = 25
 )
 

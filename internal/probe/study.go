@@ -299,7 +299,7 @@ func worksOnSomethingElse(r repeat, counted bool) bool {
 			return true
 		}
 	}
-	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach != catalog.Remote && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
+	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
 		r.trace.pause == nil && r.op.inputs&fromRandom != 0 && r.op.attempt.Reach == catalog.Local
 }
 
