@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -114,7 +115,7 @@ func describe(s *site.Site) entry {
 	lists := map[site.Verdict]*[]string{site.Retried: &e.Retried, site.Stopped: &e.Stopped}
 	for _, d := range s.Decisions {
 		list := cmp.Or(lists[d.Verdict], &e.Undecided)
-		if !slices.Contains(*list, d.Failure.Name) {
+		if !slices.Contains(*list, d.Failure.Name) && !strings.HasPrefix(d.Failure.Name, "policy:") {
 			*list = append(*list, d.Failure.Name)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/callers"
+	"github.com/retrylint/retrylint/internal/pausefix"
 	"github.com/retrylint/retrylint/internal/policy"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -33,18 +34,29 @@ func run(pass *analysis.Pass, pkg *site.Package, above *callers.Package) {
 		if s.Kind != site.Retry || s.Trivial() || s.Attempt.Blunt {
 			continue
 		}
-		for _, broken := range []clause{forbidden, givenUp, tooMany, tooSoon} {
-			message := func(s *site.Site) string { return broken(s, rulings(s, above.Policy)) }
-			if s.Owns(func(s *site.Site) bool { return message(s) != "" }) {
-				rule.Report(pass, s, s.Attempt.Chain, message(s), nil)
+		all := rulings(s, above.Policy)
+		report := func(broken clause, fixes func() []analysis.SuggestedFix) {
+			if message := broken(s, all); message != "" && (s.Helper == nil || broken(s.Helper, rulings(s.Helper, above.Policy)) == "") {
+				rule.Report(pass, s, s.Attempt.Chain, message, fixes())
 			}
 		}
+		report(forbidden, noFix)
+		report(givenUp, noFix)
+		report(tooMany, func() []analysis.SuggestedFix { return lowerCount(pass, s, strictest(s, all).entry.Attempts) })
+		report(tooSoon, func() []analysis.SuggestedFix {
+			if !slices.ContainsFunc(all, func(r ruling) bool { return r.paced() && r.Unpaused }) {
+				return nil
+			}
+			return pausefix.Add(pass, pkg, s)
+		})
 		if message := undelivered(pass, s, above); message != "" {
 			rule.Report(pass, s, s.Attempt.Chain, message, nil)
 		}
 	}
 	reportOverdrafts(pass, above)
 }
+
+func noFix() []analysis.SuggestedFix { return nil }
 
 // forbidden is broken by a site that retries a code that the policy does not.
 func forbidden(s *site.Site, all []ruling) string {
@@ -83,21 +95,27 @@ func givenUp(s *site.Site, all []ruling) string {
 
 // tooMany is broken by a site that makes more attempts than the policy allows.
 func tooMany(s *site.Site, all []ruling) string {
-	var strictest *ruling
-	for i, r := range all {
-		if r.paced() && r.entry.Attempts > 0 && exceeds(s, r) && (strictest == nil || r.entry.Attempts < strictest.entry.Attempts) {
-			strictest = &all[i]
-		}
-	}
-	if strictest == nil {
+	r := strictest(s, all)
+	if r == nil {
 		return ""
 	}
 	count := "with no limit on the count"
-	if n := strictest.attempts(s); n > 0 {
+	if n := r.attempts(s); n > 0 {
 		count = fmt.Sprintf("%d times", n)
 	}
 	return fmt.Sprintf("%s is attempted %s after %s, but the policy says %s; stop after %d attempts",
-		s.Attempt.Name, count, strictest.failure(s), strictest.entry, strictest.entry.Attempts)
+		s.Attempt.Name, count, r.failure(s), r.entry, r.entry.Attempts)
+}
+
+// strictest returns the ruling with the lowest limit that the site exceeds, or nil.
+func strictest(s *site.Site, all []ruling) *ruling {
+	var lowest *ruling
+	for i, r := range all {
+		if r.paced() && r.entry.Attempts > 0 && exceeds(s, r) && (lowest == nil || r.entry.Attempts < lowest.entry.Attempts) {
+			lowest = &all[i]
+		}
+	}
+	return lowest
 }
 
 func exceeds(s *site.Site, r ruling) bool {

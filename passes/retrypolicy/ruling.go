@@ -54,6 +54,8 @@ func (r ruling) singledOut(s *site.Site) bool {
 // met reports whether the operation is known to be able to fail in this way.
 func (r ruling) met(s *site.Site) bool {
 	switch f := r.Failure; {
+	case f.Name == catalog.Malformed:
+		return r.Test != "" // gRPC has no code for it, and any other call may not decode at all
 	case r.singledOut(s) || r.StatusTested:
 		return true
 	case f.Status != 0:
