@@ -64,7 +64,7 @@ func TestAction(t *testing.T) {
 	origin.write("README", "A shop.\n")
 	origin.commit()
 
-	const oldOne, newOne = "::error file=my shop/old.go,line=9,", "::error file=my shop/new.go,line=9,"
+	const oldOne, newOne = "::error file=my shop/old.go,line=4,", "::error file=my shop/new.go,line=4,"
 	for name, test := range map[string]struct {
 		values map[string]string
 		code   int
@@ -86,8 +86,8 @@ func TestAction(t *testing.T) {
 		if o.exits(test.code).says(test.want...); strings.Count(o.stdout, "\n") != len(test.want) {
 			t.Errorf("want %d annotations, but %v", len(test.want), o)
 		}
-		if strings.Contains(summary, "| Get<br>old.go:9 |") != (test.code < 2) || strings.Contains(summary, "analysis failed") != (test.code == 2) ||
-			strings.Contains(summary, "    my shop/new.go:9: blindretry: ") != slices.Contains(test.want, newOne) {
+		if strings.Contains(summary, "| Get<br>old.go:4 |") != (test.code < 2) || strings.Contains(summary, "analysis failed") != (test.code == 2) ||
+			strings.Contains(summary, "    my shop/new.go:4: blindretry: ") != slices.Contains(test.want, newOne) {
 			t.Errorf("the summary is\n%s", summary)
 		}
 		if file := test.values["inputs.sarif-file"]; file != "" && strings.Count(p.in("my shop").read(file), `"ruleId"`) != 2 {
@@ -107,7 +107,7 @@ func TestPreCommitHook(t *testing.T) {
 	p.commit()
 	p.write("new.go", header("m")+blind("New"))
 	p.git("add", "new.go")
-	p.run(filepath.Join(bin, hooks[0].Entry), hooks[0].Args...).exits(1).finds("new.go:9 blindretry")
+	p.run(filepath.Join(bin, hooks[0].Entry), hooks[0].Args...).exits(1).finds("new.go:4 blindretry")
 }
 
 func TestSARIFIsValid(t *testing.T) {

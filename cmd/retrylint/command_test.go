@@ -13,9 +13,9 @@ func TestText(t *testing.T) {
 	o := p.in("b").lint("../...").exits(1)
 	lines := strings.Split(o.stdout, "\n")
 	if len(lines) != 5 || o.stderr != "" || strings.Contains(o.stdout, "\x1b") ||
-		!strings.HasPrefix(lines[0], "../a/a.go:9:2: blindretry: ") ||
-		lines[1] != "     9 | for attempt := range 3 {" ||
-		!strings.HasPrefix(lines[2], "b.go:9:2: blindretry: ") {
+		!strings.HasPrefix(lines[0], "../a/a.go:4:2: blindretry: ") ||
+		lines[1] != "     4 | for range 3 {" ||
+		!strings.HasPrefix(lines[2], "b.go:4:2: blindretry: ") {
 		t.Error(o)
 	}
 }
@@ -84,25 +84,35 @@ package a
 -- mixed/b.go --
 package b
 `)
-	p.with("GOPROXY=off").lint().exits(2).finds("good/a.go:9 blindretry").says(
+	p.with("GOPROXY=off").lint().exits(2).finds("good/a.go:4 blindretry").says(
 		"syntax/a.go:3:9: expected", "example.com/m/importer was not analyzed", "example.com/m/missing", "import cycle", "found packages a")
 }
 
+// readsText has a finding of errortext, a rule of the strict profile.
+const readsText = `package m
+
+func Get(api interface{ Fetch() error }) (err error) {
+	for range 3 {
+		if err = api.Fetch(); err == nil || err.Error() != "service unavailable" {
+			break
+		}
+	}
+	return err
+}
+`
+
 func TestRuleFlags(t *testing.T) {
 	t.Parallel()
-	p := newModule(t, "-- a.go --\n"+strings.Replace(buggy("m"), "time.Sleep(time.Second << attempt)", "_, _ = attempt, time.Second", 1))
+	p := newModule(t, "-- a.go --\npackage m\n\nfunc Get(api interface{ Fetch() error }) {\n\tfor api.Fetch() != nil {\n\t}\n}\n-- text/a.go --\n"+readsText)
 	for driver, run := range map[string]func(...string) outcome{"alone": p.lint, "vet": p.vet} {
 		t.Log(driver)
-		run(".").exits(1).finds("a.go:9 blindretry", "a.go:9 hotretry")
-		run("-hotretry=false", ".").exits(1).finds("a.go:9 blindretry")
-		run("-hotretry", ".").exits(1).finds("a.go:9 hotretry")
-		run("-hotretry=false", "-blindretry=false", ".").exits(0)
+		run("./...").exits(1).finds("a.go:4 blindretry", "a.go:4 unboundedretry")
+		run("-unboundedretry=false", ".").exits(1).finds("a.go:4 blindretry")
+		run("-unboundedretry", ".").exits(1).finds("a.go:4 unboundedretry")
+		run("-unboundedretry=false", "-blindretry=false", ".").exits(0)
+		run("-strict", "./text").exits(1).says("errortext: ")
 	}
-	p.lint(".", "-hotretry").finds("a.go:9 hotretry")
-
-	p.write("a.go", buggy("m"))
-	p.lint("-strict").says("deafsleep: ")
-	p.vet("-strict", ".").says("deafsleep: ")
+	p.lint(".", "-blindretry").finds("a.go:4 blindretry")
 }
 
 func TestTestsAndTags(t *testing.T) {
@@ -111,9 +121,9 @@ func TestTestsAndTags(t *testing.T) {
 		"-- a_test.go --\n"+header("m")+blind("inner")+
 		"-- x_test.go --\n"+buggy("m_test")+
 		"-- tagged.go --\n//go:build extra\n\n"+header("m")+blind("tagged"))
-	all := []string{"a.go:9 blindretry", "a_test.go:9 blindretry", "x_test.go:9 blindretry"}
+	all := []string{"a.go:4 blindretry", "a_test.go:4 blindretry", "x_test.go:4 blindretry"}
 	p.lint().finds(all[0])
-	p.lint("-tags", "extra,other").finds(all[0], "tagged.go:11 blindretry")
+	p.lint("-tags", "extra,other").finds(all[0], "tagged.go:6 blindretry")
 	p.lint("-tests").finds(all...)
 	p.write(".retrylint.yml", "tests: true\n")
 	p.lint().finds(all...)
@@ -128,10 +138,22 @@ func TestHelp(t *testing.T) {
 	p.lint("explain", "freshkey").exits(0).says(strings.TrimSpace(p.in(project).read("passes/freshkey/doc.md")))
 }
 
-const nested = `
-func Sync(ctx context.Context, api interface{ Fetch(context.Context) error }) (err error) {
+const nested = `package m
+
+import "time"
+
+func Get(api interface{ Fetch() error }) error {
+	for attempt := 0; ; attempt++ {
+		if err := api.Fetch(); err == nil || attempt == 2 {
+			return err
+		}
+		time.Sleep(time.Second << attempt)
+	}
+}
+
+func Sync(api interface{ Fetch() error }) (err error) {
 	for range 4 {
-		if err = Get(ctx, api); err == nil {
+		if err = Get(api); err == nil {
 			return nil
 		}
 		time.Sleep(time.Second)
@@ -142,9 +164,9 @@ func Sync(ctx context.Context, api interface{ Fetch(context.Context) error }) (e
 
 func TestSites(t *testing.T) {
 	t.Parallel()
-	p := newModule(t, "-- a.go --\n"+buggy("m")+nested)
-	p.lint("sites").exits(0).says("a.go:9:2: retry in Get (loop)", "api.Fetch", "every failure", "exponential from 1s", "12 attempts, 15s of waiting")
-	p.lint("sites", "-format", "markdown").exits(0).says("| Sync<br>a.go:19 |", "```mermaid", "n0 --> n1")
+	p := newModule(t, "-- a.go --\n"+nested)
+	p.lint("sites").exits(0).says("a.go:6:2: retry in Get (loop)", "api.Fetch", "every failure", "exponential from 1s", "12 attempts, 15s of waiting")
+	p.lint("sites", "-format", "markdown").exits(0).says("| Sync<br>a.go:15 |", "```mermaid", "n0 --> n1")
 
 	var got struct {
 		Version int
@@ -174,5 +196,5 @@ func TestInstallFromAFreshClone(t *testing.T) {
 	installed := origin.in("../bin")
 	origin.in("../clone").with("GOBIN="+installed.dir).run("go", "install", "./cmd/retrylint").exits(0)
 	p.must(os.RemoveAll(origin.path("../clone")))
-	p.run(installed.path("retrylint"), "./...").exits(1).finds("a.go:9 blindretry")
+	p.run(installed.path("retrylint"), "./...").exits(1).finds("a.go:4 blindretry")
 }

@@ -100,35 +100,29 @@ func TestPluginSettings(t *testing.T) {
 		return p.golangci()
 	}
 	const off = "{rules: {blindretry: false}}"
-	run("", "").exits(1).finds(p.path("a.go") + ":9 blindretry")
+	run("", "").exits(1).finds(p.path("a.go") + ":4 blindretry")
 	run("", off).exits(0)
-	run("", "profile: strict").exits(1).says("deafsleep: ")
 	run(off, "").exits(0)
+	p.write("a.go", readsText)
+	run("", "").exits(0)
+	run("", "profile: strict").exits(1).says("errortext: ")
 	for range 2 {
 		run("", "profil: strict").exits(3).says(".retrylint.yml:1", "profil")
 		run("{profil: strict}", "").exits(3).says("profil")
 	}
 }
 
-// Each driver applies fixes in its own way, and a loop with several findings takes several runs.
-func TestRepeatedFixesConvergeInEveryDriver(t *testing.T) {
+// golangci-lint drops all the fixes of a file if two overlap, so a loop with several findings takes several runs.
+func TestPluginFixesConverge(t *testing.T) {
 	t.Parallel()
-	for driver, fix := range map[string]func(place) outcome{
-		"go vet":        func(p place) outcome { return p.vet("-fix", "./...").exits(0) },
-		"golangci-lint": func(p place) outcome { return p.golangci("--fix") },
-	} {
-		t.Run(driver, func(t *testing.T) {
-			p := newModule(t, "-- a.go --\n"+charge+"-- b.go --\n"+strings.ReplaceAll(charge, "Charge", "Refund"))
-			p.write(".golangci.yml", p.in(project).read(".golangci.example.yml"))
-			for range 10 {
-				fix(p)
-				if o := p.lint(); o.code == 0 {
-					return
-				} else if o.code != 1 {
-					t.Fatal(o)
-				}
-			}
-			t.Errorf("findings are left: %v", p.lint())
-		})
+	p := newModule(t, "-- a.go --\n"+charge+"-- b.go --\n"+strings.ReplaceAll(charge, "Charge", "Refund"))
+	p.write(".golangci.yml", p.in(project).read(".golangci.example.yml"))
+	for range 10 {
+		p.golangci("--fix")
+		if o := p.lint(); o.code != 1 {
+			o.exits(0)
+			return
+		}
 	}
+	t.Errorf("findings are left: %v", p.lint())
 }

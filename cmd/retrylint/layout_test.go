@@ -11,14 +11,14 @@ func TestSeveralModules(t *testing.T) {
 	p := newPlace(t, "-- a/go.mod --\n"+goMod("example.com/a")+"-- a/a.go --\n"+buggy("a")+
 		"-- svc/b/go.mod --\n"+goMod("example.com/b")+"-- svc/b/b.go --\n"+buggy("b")+
 		"-- a/testdata/go.mod --\nbroken\n")
-	both := []string{"a/a.go:9 blindretry", "svc/b/b.go:9 blindretry"}
+	both := []string{"a/a.go:4 blindretry", "svc/b/b.go:4 blindretry"}
 	p.lint().exits(1).finds(both...)
 	p.lint("./svc/b").exits(1).finds(both[1])
 
 	p.write("go.work", "go 1.26\n\nuse (\n\t./a\n\t./svc/b\n)\n")
 	p.lint().exits(1).finds(both...)
 	p.lint("work").exits(1).finds(both...)
-	p.in("a").lint().exits(1).finds("a.go:9 blindretry")
+	p.in("a").lint().exits(1).finds("a.go:4 blindretry")
 
 	// Inside a module, ./... stops at other modules, as it does for the go command.
 	p.must(os.Remove(p.path("go.work")))
@@ -36,12 +36,14 @@ func TestVendoredCodeIsReadAndLeftAlone(t *testing.T) {
 // Book takes a seat.
 //
 //retrylint:write
-func Book(ctx context.Context) error { return ctx.Err() }
+func Book() error { return nil }
 -- a.go --
-`+strings.NewReplacer(`"time"`, `"example.com/dep"; "time"`, "api.Fetch", "dep.Book").Replace(buggy("m")))
+package m
+import "example.com/dep"
+`+strings.Replace(blind("Get"), "api.Fetch", "dep.Book", 1))
 	p.run("go", "mod", "vendor").exits(0)
 	p.must(os.RemoveAll(p.path("dep")))
-	p.lint("-unkeyedwrite", "./...", "example.com/dep").exits(1).finds("a.go:9 unkeyedwrite")
+	p.lint("-unkeyedwrite", "./...", "example.com/dep").exits(1).finds("a.go:4 unkeyedwrite")
 	before := p.read("vendor/example.com/dep/dep.go")
 	p.lint("-fix", "./...", "example.com/dep")
 	if after := p.read("vendor/example.com/dep/dep.go"); after != before {
@@ -57,12 +59,11 @@ func needCgo(p place) {
 
 func TestCgo(t *testing.T) {
 	t.Parallel()
-	source := header("m") + blind("Get") + "\nvar _ = C.int(1)\n"
-	source = strings.Replace(source, "package m\n\n", "package m\nimport \"C\"\n", 1)
+	source := "package m\nimport \"C\"\n" + blind("Get") + "\nvar _ = C.int(1)\n"
 	p := newModule(t, "-- a.go --\n"+source)
 	needCgo(p)
-	p.lint().exits(1).finds("a.go:9 blindretry").says("9 | for attempt")
-	p.vet(".").exits(1).finds("a.go:9 blindretry")
+	p.lint().exits(1).finds("a.go:4 blindretry").says("4 | for range 3")
+	p.vet(".").exits(1).finds("a.go:4 blindretry")
 	if p.lint("-fix").exits(1); p.read("a.go") != source {
 		t.Errorf("the file became\n%s", p.read("a.go"))
 	}
@@ -74,6 +75,6 @@ func TestMissingCHeaders(t *testing.T) {
 	p := newModule(t, requiresDep+"-- dep/go.mod --\n"+goMod("example.com/dep")+"-- dep/dep.go --\n"+needsHeader+
 		"-- a.go --\n"+buggy("m")+"-- b.go --\npackage m\n\nimport \"example.com/dep\"\n\nvar _ = dep.Size()\n")
 	needCgo(p)
-	p.lint().exits(1).finds("a.go:9 blindretry").says("warning: cgo failed in example.com/dep", "no_such_header.h")
+	p.lint().exits(1).finds("a.go:4 blindretry").says("warning: cgo failed in example.com/dep", "no_such_header.h")
 	p.in("dep").lint().exits(2).says("no_such_header.h")
 }

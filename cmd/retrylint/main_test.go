@@ -42,25 +42,24 @@ func TestMain(m *testing.M) {
 }
 
 // blind returns a function with one finding, of blindretry, on its second line.
+// It needs no import, which spares each run the standard library.
 func blind(name string) string {
-	return `func ` + name + `(ctx context.Context, api interface{ Fetch(context.Context) error }) (err error) {
-	for attempt := range 3 {
-		if err = api.Fetch(ctx); err == nil {
+	return `func ` + name + `(api interface{ Fetch() error }) (err error) {
+	for range 3 {
+		if err = api.Fetch(); err == nil {
 			return nil
 		}
-		time.Sleep(time.Second << attempt)
+		println("again")
 	}
 	return err
 }
 `
 }
 
-// header returns the first seven lines of a file of blind functions.
-func header(pkg string) string {
-	return "package " + pkg + "\n\nimport (\n\t\"context\"\n\t\"time\"\n)\n\n"
-}
+// header returns the first two lines of a file.
+func header(pkg string) string { return "package " + pkg + "\n\n" }
 
-// buggy returns a file with one finding, on line 9.
+// buggy returns a file with one finding, on line 4.
 func buggy(pkg string) string { return header(pkg) + blind("Get") }
 
 func goMod(path string) string { return "module " + path + "\n\ngo 1.26\n" }

@@ -42,7 +42,7 @@ func TestAdoption(t *testing.T) {
 	// An old repository has findings. With a baseline, it passes.
 	p := newPlace(t, "-- shop/go.mod --\n"+goMod("example.com/m")+"-- shop/old.go --\n"+buggy("m")+"\n"+blind("List"))
 	shop := p.in("shop")
-	shop.lint().exits(1).finds("old.go:9 blindretry", "old.go:19 blindretry")
+	shop.lint().exits(1).finds("old.go:4 blindretry", "old.go:14 blindretry")
 	shop.write(".retrylint.baseline", shop.lint("baseline").exits(0).stdout)
 	p.commit()
 	gates := [][]string{{"-baseline", ".retrylint.baseline"}, {"-new-from-rev", "main"}}
@@ -89,17 +89,15 @@ func TestNewFromRev(t *testing.T) {
 	t.Parallel()
 	const api = `package api
 
-import "context"
+type API interface{ Fetch() error }
 
-type API interface{ Fetch(context.Context) error }
-
-func Load(ctx context.Context, api API) error {
-	return api.Fetch(ctx)
+func Load(api API) error {
+	return api.Fetch()
 }
 
 func Other() {}
 `
-	old := strings.NewReplacer(`"time"`, `remote "example.com/m/api"; "time"`, "api.Fetch(ctx)", "remote.Load(ctx, api)").Replace(buggy("m"))
+	old := "package m\nimport remote \"example.com/m/api\"\n" + strings.Replace(blind("Get"), "api.Fetch()", "remote.Load(api)", 1)
 	p := newModule(t, "-- a.go --\n"+old+"-- api/api.go --\n"+api)
 	p.commit()
 	p.git("branch", "topic")
@@ -114,12 +112,12 @@ func Other() {}
 	}{
 		"nothing":               {"a.go", old, nil},
 		"line endings":          {"a.go", strings.ReplaceAll(old, "\n", "\r\n"), nil},
-		"a comment in the loop": {"a.go", strings.Replace(old, "\t\ttime.Sleep", "\t\t// Wait.\n\t\ttime.Sleep", 1), nil},
+		"a comment in the loop": {"a.go", strings.Replace(old, "\t\tprintln", "\t\t// Wait.\n\t\tprintln", 1), nil},
 		"a line after the loop": {"a.go", strings.Replace(old, "\treturn err", "\tprintln()\n\treturn err", 1), nil},
 		"another function":      {"api/api.go", strings.Replace(api, "Other() {}", "Other() { println() }", 1), nil},
-		"a line in the loop":    {"a.go", strings.Replace(old, "\t\ttime.Sleep", "\t\tprintln()\n\t\ttime.Sleep", 1), []string{"a.go:9 blindretry"}},
-		"the operation":         {"api/api.go", strings.Replace(api, "\treturn api", "\tprintln()\n\treturn api", 1), []string{"a.go:9 blindretry"}},
-		"a copy, not yet added": {"b.go", strings.Replace(old, "Get", "Copy", 1), []string{"b.go:9 blindretry"}},
+		"a line in the loop":    {"a.go", strings.Replace(old, "\t\tprintln", "\t\tprintln()\n\t\tprintln", 1), []string{"a.go:4 blindretry"}},
+		"the operation":         {"api/api.go", strings.Replace(api, "\treturn api", "\tprintln()\n\treturn api", 1), []string{"a.go:4 blindretry"}},
+		"a copy, not yet added": {"b.go", strings.Replace(old, "Get", "Copy", 1), []string{"b.go:4 blindretry"}},
 	} {
 		t.Log(name)
 		p.write(test.file, test.text)

@@ -20,8 +20,8 @@ func TestVetLosesNothingToItsCache(t *testing.T) {
 			p.write("lib/other_test.go", test)
 		}
 		p.vet("./app").exits(0)
-		p.vet("./lib").exits(1).finds("lib/lib.go:9 blindretry")
-		p.vet("./...").exits(1).finds("lib/lib.go:9 blindretry")
+		p.vet("./lib").exits(1).finds("lib/lib.go:4 blindretry")
+		p.vet("./...").exits(1).finds("lib/lib.go:4 blindretry")
 	}
 }
 
@@ -40,7 +40,7 @@ func TestVetSeesEachEditOfTheConfiguration(t *testing.T) {
 		p.write(way.file, "rules: {blindretry: false}\n")
 		p.vet(way.flag, "./...").exits(0)
 		p.write(way.file, "rules: {blindretry: true}\n")
-		p.vet(way.flag, "./...").exits(1).finds("lib/lib.go:9 blindretry")
+		p.vet(way.flag, "./...").exits(1).finds("lib/lib.go:4 blindretry")
 		p.write(way.file, "rules: {blindretyr: true}\n")
 		for range 2 {
 			p.vet(way.flag, "./...").exits(1).says(way.file+":1", "blindretyr")

@@ -2,10 +2,12 @@
 package main
 
 import (
-	"log"
+	"fmt"
+	"os"
 	"runtime"
 
 	"github.com/golangci/golangci-lint/v2/pkg/commands"
+	"github.com/golangci/golangci-lint/v2/pkg/exitcodes"
 
 	_ "github.com/retrylint/retrylint/analyzer/golangci"
 )
@@ -13,6 +15,7 @@ import (
 func main() {
 	// Without a version, golangci-lint keys its cache on the binary, and so notices a changed plugin.
 	if err := commands.Execute(commands.BuildInfo{GoVersion: runtime.Version()}); err != nil {
-		log.Fatal(err)
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(exitcodes.Failure)
 	}
 }
