@@ -59,11 +59,7 @@ func (m *Map) graph(out *bytes.Buffer) {
 		return ids[key]
 	}
 	siteNode := func(e entry) int {
-		return node(fmt.Sprint(e.File, ":", e.Line, ":", e.Column), e.Func, "attempts: "+e.attempts(), "worst case: "+e.Worst.String())
-	}
-	sitesIn := map[string][]entry{}
-	for _, e := range m.Sites {
-		sitesIn[e.Package+"."+e.Func] = append(sitesIn[e.Package+"."+e.Func], e)
+		return node(fmt.Sprint(e.File, ":", e.Line, ":", e.Column), fmt.Sprintf("%s, line %d", e.Func, e.Line), "attempts: "+e.attempts(), "worst case: "+e.Worst.String())
 	}
 
 	left := 0
@@ -74,8 +70,8 @@ func (m *Map) graph(out *bytes.Buffer) {
 				continue
 			}
 			from, to := siteNode(e), 0
-			if sites := sitesIn[in.symbol]; len(sites) == 1 {
-				to = siteNode(sites[0])
+			if in.site >= 0 {
+				to = siteNode(m.Sites[in.site])
 			} else {
 				to = node(fmt.Sprint(in), in.Name, "attempts: "+entry{Attempts: in.Attempts}.attempts())
 			}

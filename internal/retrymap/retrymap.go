@@ -78,7 +78,7 @@ type inner struct {
 	Name     string `json:"name"`
 	Attempts int    `json:"attempts,omitempty"`
 
-	symbol string
+	site int // its index in the map, or -1
 }
 
 // seconds is a duration that cannot overflow.
@@ -89,9 +89,20 @@ func secondsOf(d time.Duration) seconds { return seconds(d.Seconds()) }
 // New describes the sites, with their paths from dir.
 func New(sites []lint.Site, dir string) *Map {
 	m := &Map{Version: 1, Sites: []entry{}}
-	for _, s := range sites {
+	nesting := newNesting(sites)
+	for i, s := range sites {
 		e := describe(s.Site)
 		e.File, e.Line, e.Column, e.Package = report.Relative(dir, s.Span.Start.Filename), s.Span.Start.Line, s.Span.Start.Column, s.Package
+		e.Worst = nesting.worstCase(i)
+		for _, in := range s.Inner {
+			described := inner{Name: s.Attempt.Name, Attempts: in.Attempts, site: nesting.find(i, in)}
+			if described.site >= 0 && symbol(sites[described.site]) != symbol(s) {
+				described.Name = sites[described.site].Func
+			} else if len(in.Chain) > 0 {
+				described.Name = in.Chain[len(in.Chain)-1].Name
+			}
+			e.Inner = append(e.Inner, described)
+		}
 		m.Sites = append(m.Sites, e)
 	}
 	return m
@@ -103,7 +114,6 @@ func describe(s *site.Site) entry {
 		Operation: s.Attempt.Name, Reach: s.Attempt.Reach, Effect: s.Attempt.Effect,
 		Limit: s.Bound.Limit, Broken: s.Bound.Broken, Attempts: s.Bound.Attempts, Deadline: secondsOf(s.Bound.Elapsed),
 		Pause: pause{s.Pause.Growth, secondsOf(s.Pause.First), secondsOf(s.Pause.Cap), s.Pause.Uncapped, s.Pause.NoJitter},
-		Worst: worstCase(s),
 		blind: s.Blind(),
 	}
 	if s.Library != nil {
@@ -118,14 +128,6 @@ func describe(s *site.Site) entry {
 		if !slices.Contains(*list, d.Failure.Name) && !strings.HasPrefix(d.Failure.Name, "policy:") {
 			*list = append(*list, d.Failure.Name)
 		}
-	}
-	for _, in := range s.Inner {
-		described := inner{Name: s.Attempt.Name, Attempts: in.Attempts}
-		if len(in.Chain) > 0 {
-			last := in.Chain[len(in.Chain)-1]
-			described.Name, described.symbol = last.Name, last.Symbol
-		}
-		e.Inner = append(e.Inner, described)
 	}
 	return e
 }

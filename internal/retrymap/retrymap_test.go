@@ -33,7 +33,7 @@ func TestWorstCase(t *testing.T) {
 		{site.Site{Bound: site.Bound{Limit: site.Deadline, Elapsed: time.Minute}, Pause: second}, "1m0s of waiting"},
 		{site.Site{Bound: count(math.MaxInt32), Pause: second, Inner: []site.Inner{{Attempts: math.MaxInt32, Pause: second}}}, "1.46e+11 years of waiting"},
 	} {
-		if got := worstCase(&test.site).String(); got != test.want {
+		if got := newNesting([]lint.Site{{Site: &test.site}}).worstCase(0).String(); got != test.want {
 			t.Errorf("%+v: got %q, want %q", test.site.Bound, got, test.want)
 		}
 	}

@@ -86,7 +86,7 @@ func (e entry) retried() string {
 
 func (e entry) attempts() string {
 	limits := map[site.Limit]string{
-		site.Count: "a count that is not constant", site.Deadline: "until a deadline", site.Caller: "until the caller stops it", site.None: "no limit",
+		site.Count: "a count of unknown size", site.Deadline: "until a deadline", site.Caller: "until the caller stops it", site.None: "no limit",
 	}
 	limit := phrase(when(e.Attempts > 0, strconv.Itoa(e.Attempts)), when(e.Deadline > 0, "for "+e.Deadline.String()))
 	return phrase(cmp.Or(limit, limits[e.Limit], unknown), string(e.Broken))

@@ -15,7 +15,7 @@ type worst struct {
 }
 
 // worstCase takes the costliest of several inner retries, since the first that fails ends the attempt.
-func worstCase(s *site.Site) worst {
+func worstCase(s *site.Site, waitingIn func(site.Inner) float64) worst {
 	if s.Kind == site.Dead {
 		return worst{}
 	}
@@ -26,7 +26,7 @@ func worstCase(s *site.Site) worst {
 	innerAttempts, innerWaiting := 1.0, 0.0
 	for _, in := range s.Inner {
 		if !in.Shared {
-			innerAttempts, innerWaiting = max(innerAttempts, known(in.Attempts)), max(innerWaiting, waiting(in.Pause, in.Attempts))
+			innerAttempts, innerWaiting = max(innerAttempts, known(in.Attempts)), max(innerWaiting, waitingIn(in))
 		}
 	}
 	attempts := known(s.Bound.Attempts) * innerAttempts
