@@ -36,7 +36,6 @@ func flat(s *site.Site) bool {
 	return s.Pause.Growth == catalog.Constant || s.Pause.Growth == catalog.NoPause
 }
 func lockstep(s *site.Site) bool { return s.Pause.NoJitter }
-func uncapped(s *site.Site) bool { return s.Pause.Cap == 0 }
 func always(*site.Site) bool     { return true }
 
 // bounded holds where the time limit of cenkalti's exponential policy adds no new way to give up.
@@ -49,7 +48,7 @@ var (
 		{"github.com/cenkalti/backoff", flatPolicies, always, replaceUse, "lib.NewExponentialBackOff(lib.WithInitialInterval(FIRST), lib.WithMaxElapsedTime(0))"},
 		{"github.com/cenkalti/backoff", flatPolicies, bounded, replaceUse, "lib.NewExponentialBackOff()"},
 		{"github.com/avast/retry-go", []string{"DelayType"}, lockstep, dropArgument, ""},
-		{"github.com/avast/retry-go", []string{"Do", "DoWithData", "New", "NewWithData"}, uncapped, addArgument, "lib.MaxDelay(LIMIT)"},
+		{"github.com/avast/retry-go", []string{"Do", "DoWithData", "New", "NewWithData"}, always, addArgument, "lib.MaxDelay(LIMIT)"},
 		{"github.com/sethvargo/go-retry", []string{"NewConstant", "NewExponential"}, lockstep, replaceUse, "lib.WithCappedDuration(LIMIT, lib.WithJitterPercent(25, lib.NewExponential(FIRST)))"},
 		{"github.com/sethvargo/go-retry", []string{"NewConstant", "NewExponential"}, always, replaceUse, "lib.WithCappedDuration(LIMIT, lib.NewExponential(FIRST))"},
 		{"github.com/buildkite/roko", []string{"Constant"}, bounded, replaceUse, "lib.ExponentialSubsecond(FIRST)"},
@@ -138,7 +137,7 @@ func (p *fixer) applyIdiom(use ast.Expr, obj types.Object) bool {
 		return strings.HasPrefix(obj.Pkg().Path(), way.module) && slices.Contains(way.names, obj.Name()) && obj.Parent() != nil && way.when(p.Site) &&
 			!slices.ContainsFunc(libraryName.FindAllStringSubmatch(way.code, -1), func(name []string) bool { return obj.Pkg().Scope().Lookup(name[1]) == nil })
 	})
-	if i < 0 {
+	if i < 0 || p.hasOwnDelay() || idioms[i].change == addArgument && strings.Contains(idioms[i].code, "LIMIT") && p.chooses(catalog.MaxDelay) {
 		return false
 	}
 	code := strings.NewReplacer("lib.", p.Qualifier(obj.Pkg()), "FIRST", p.firstOf(use), "LIMIT", p.Duration(p.limit(p.first()))).Replace(idioms[i].code)
@@ -158,6 +157,18 @@ func (p *fixer) applyIdiom(use ast.Expr, obj types.Object) bool {
 		}
 	}
 	return true
+}
+
+func (p *fixer) chooses(setting catalog.Setting) bool {
+	return slices.ContainsFunc(p.Choices(p.Call, p.Site.Library), func(c attempt.Choice) bool { return slices.Contains(c.Sets, setting) })
+}
+
+// hasOwnDelay reports whether a function of the user's computes the pause, which no option of the library may replace.
+func (p *fixer) hasOwnDelay() bool {
+	return slices.ContainsFunc(p.Choices(p.Call, p.Site.Library), func(c attempt.Choice) bool {
+		name, _ := c.Value.(*ast.SelectorExpr)
+		return slices.Contains(c.Sets, catalog.DelayFunc) && (name == nil || !p.Site.Library.Covers(p.Pass.TypesInfo.Uses[name.Sel].Pkg().Path()))
+	})
 }
 
 // firstOf returns the duration that a use is given, unless that is no pause.
