@@ -45,7 +45,7 @@ func responseIn(v *types.Var) (Response, bool) {
 	if isResponse(v) {
 		return Response{Var: v}, true
 	}
-	if pointer, ok := v.Type().(*types.Pointer); ok {
+	if pointer, ok := v.Type().(*types.Pointer); ok && !edit.IsNamed(pointer, "net/http", "Request") {
 		if wrapper, ok := pointer.Elem().Underlying().(*types.Struct); ok {
 			fields := slices.Collect(wrapper.Fields())
 			if i := slices.IndexFunc(fields, func(field *types.Var) bool { return field.Exported() && isResponse(field) }); i >= 0 {

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -49,11 +50,64 @@ func (k *fixer) makeOnce() bool {
 	}
 	for i, s := range route {
 		if draw := k.drawIn(s); draw != nil {
-			return !k.retriedFromAbove(route[0]) && !slices.ContainsFunc(route[:i+1], k.amongItems) &&
-				(i > 0 && k.preempt(route[0], s, draw) || k.lift(route[:i+1], draw))
+			if k.retriedFromAbove(route[0]) || slices.ContainsFunc(route[:i+1], k.amongItems) {
+				return false
+			}
+			return i == 0 && k.supersede(s, draw) || i > 0 && k.preempt(route[0], s, draw) || k.lift(k.intoBuilders(route[:i+1], draw))
 		}
 	}
 	return false
+}
+
+// intoBuilders leaves the way to the write for a function that builds the request, and draws the key as it does so.
+func (k *fixer) intoBuilders(route []step, draw *ast.CallExpr) ([]step, *ast.CallExpr) {
+	for len(route) <= maxDepth && !k.isKeyLike(k.typeOf(draw)) {
+		f, _ := k.set.Declaration(k.callee(draw))
+		if f == nil {
+			break
+		}
+		inner := k.drawIn(step{Fix: f, call: draw})
+		if inner == nil {
+			break
+		}
+		route[len(route)-1].call = draw
+		route, draw = append(route, step{Fix: f, call: inner}), inner
+	}
+	return route, draw
+}
+
+// supersede puts a new key in the place of one that cannot be moved: it is
+// drawn into a buffer, or holds the attempt number as well.
+func (k *fixer) supersede(top step, draw *ast.CallExpr) bool {
+	value := k.valueAt(k.Fix, k.write.Key.Set)
+	if value == nil {
+		value = k.valueAt(k.Fix, top.call.Lparen)
+	}
+	if value == nil || !k.Repeats(value.Pos()) || !k.Repeats(draw.Pos()) || k.Site.Form == site.Recursion {
+		return false
+	}
+	value = k.Origin(value)
+	gone := []ast.Node{value}
+	if fills := len(draw.Args) > 0 && k.callee(draw) != nil && strings.HasPrefix(k.callee(draw).Name(), "Read"); fills {
+		stmt := k.Statement(draw)
+		if assign, ok := stmt.(*ast.AssignStmt); ok && slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return k.Var(e) != nil }) {
+			return false
+		}
+		gone = append(gone, stmt)
+	} else if !k.counts(value) {
+		return false
+	}
+	calls := k.withTwins(top)
+	key := k.operationKey(calls, k.maker(k.Fix), types.Typ[types.String], "")
+	if key == nil || len(calls) != 1 {
+		return false
+	}
+	for _, stmt := range gone[1:] {
+		k.Cut(stmt)
+	}
+	k.Replace(value, key.variable())
+	k.Retire("", gone...)
+	return true
 }
 
 // preempt sets the key field of the request, if the draw below is only the default for an empty one.
@@ -114,7 +168,7 @@ func (k *fixer) reaches(fn *types.Func, pos token.Pos, depth int) bool {
 func (k *fixer) lift(route []step, draw *ast.CallExpr) bool {
 	last := route[len(route)-1]
 	if _, fails := k.typeOf(draw).(*types.Tuple); fails {
-		return len(route) == 1 && k.liftWithCheck(route[0], draw)
+		return len(route) == 1 && k.isKeyLike(k.typeOf(draw)) && k.liftWithCheck(route[0], draw)
 	}
 	if len(route) == 1 && k.dropRenewal(route[0], draw) {
 		return true
@@ -155,9 +209,11 @@ func (k *fixer) lift(route []step, draw *ast.CallExpr) bool {
 	return len(route) > 1 || k.replaceInTwins(calls, fresh, key)
 }
 
-// isKeyLike is false for a value with state of its own, such as a generator, which must not be shared by mistake.
+// isKeyLike is false for a value that holds more than a key, such as a request, which attempts must not come to share.
 func (k *fixer) isKeyLike(t types.Type) bool {
-	switch t.Underlying().(type) {
+	switch u := t.Underlying().(type) {
+	case *types.Tuple:
+		return u.Len() > 0 && k.isKeyLike(u.At(0).Type())
 	case *types.Pointer, *types.Interface, *types.Map:
 		return false
 	}

@@ -37,6 +37,12 @@ func (k *fixer) inRequest(s step, _ *types.Signature, key *key) bool {
 				arg = method.X
 			}
 		}
+		if _, built := arg.(*ast.CallExpr); built && evaluatedFirst(s) && !key.optional && !k.inHelper {
+			name := s.Name("req", "request")
+			k.ahead(s, fmt.Sprintf("%s := %s\n%[1]s.Header.Set(%[3]q, %s)", name, s.Text(arg), k.header(), key.expr()))
+			s.Replace(arg, name)
+			return true
+		}
 		req := s.Var(arg)
 		return req != nil && req.Kind() == types.LocalVar && k.store(s, req, key, false, func(text string) string {
 			set := fmt.Sprintf("%s.Header.Set(%q, %s)", req.Name(), k.header(), text)

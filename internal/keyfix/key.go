@@ -1,7 +1,6 @@
 package keyfix
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -19,7 +18,7 @@ type key struct {
 
 	// These are set where the key is made, and not for a parameter.
 	value  string
-	noun   string   // what to call it, if not "key"
+	names  []string // what to call it
 	setup  ast.Stmt // the key is made before this
 	inline bool     // the attempts are made below the call that takes it, so it needs no variable
 
@@ -31,7 +30,7 @@ const keyComment = "// Every attempt carries the same key, so that the server ca
 // variable returns the name of the key, which it declares on first use.
 func (k *key) variable() string {
 	if k.name == "" {
-		k.name = k.fix.Name(cmp.Or(k.noun, "key"), "operationKey")
+		k.name = k.fix.Name(append(k.names, "key", "operationKey")...)
 		k.fix.Before(k.setup, keyComment+k.name+" := "+k.value)
 	}
 	return k.name
@@ -59,7 +58,9 @@ func (k *fixer) operationKey(calls []step, value string, t types.Type, name stri
 	}
 	made := &key{fix: k.Fix, value: value, setup: setup}
 	if edit.IsNamed(t, "time", "Time") {
-		made.noun = "started"
+		made.names = []string{"started"}
+	} else if fn := calls[len(calls)-1].target(); fn != nil && fn.Name() != "Do" {
+		made.names = []string{"key", catalog.Split(fn.Name())[0] + "Key"}
 	}
 	return made
 }

@@ -26,7 +26,7 @@ func (k *fixer) dropRenewal(top step, draw *ast.CallExpr) bool {
 	}
 	stmt := k.Statement(draw)
 	later, conditional := stmt.Pos() > top.call.End(), !edit.Holds(k.Parent(stmt), top.call.Pos())
-	if !later && !conditional && k.Primed() == nil {
+	if edit.Holds(stmt, top.call.Pos()) || !later && !conditional && k.Primed() == nil {
 		return false
 	}
 	if !k.setBefore(stmt) {
@@ -64,6 +64,9 @@ func (k *fixer) setBefore(stmt ast.Stmt) bool {
 	}
 	if v := k.Var(target); v != nil {
 		stores := k.Stores(v)
+		if edit.IsError(v.Type()) {
+			return false
+		}
 		return v.Kind() == types.ParamVar || len(stores) > 0 && !k.Repeats(stores[0].Node.Pos()) && stores[0].Value != nil && k.Pass.TypesInfo.Types[stores[0].Value].Value == nil
 	}
 	for _, id := range k.Free(target) {

@@ -7,14 +7,15 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 const backoffSource = `
 // backoffDelay returns the pause after that many failed attempts. It %s,
-// and is partly random so that clients which fail together do not retry together.
+// and gains up to half at random, so that clients which fail together do not retry together.
 func backoffDelay(failures int, first, limit $time.Duration) $time.Duration {
 	delay := $math.Min(%s, float64(limit))
-	return $time.Duration(delay * (1 + ${%s}.Float64()) / 2)
+	return $time.Duration(delay * (1 + ${%s}.Float64()/2))
 }`
 
 // backoff returns a call that computes the pause, by the policy's growth.
@@ -55,13 +56,14 @@ func (p *fixer) limit(first time.Duration) time.Duration {
 func (p *fixer) strengthenWaits() {
 	for _, w := range p.waits {
 		old := p.setting(w)
-		_, fixed := p.constant(old)
+		length, fixed := p.constant(old)
 		switch {
-		case fixed && p.tiny(old):
+		case fixed && p.tooShort(time.Duration(length)):
+			p.reschedule(w, func(failures string) string { return p.paced(failures, p.pkg.Pace.First) })
 		case fixed || p.steady(old):
 			p.reschedule(w, func(failures string) string { return p.backoff(failures, p.Text(old), p.limitOf(old)) })
 		case len(p.waits) == 1 && p.Site.Pause.First > 0 && !p.Site.Pause.RetryAfter:
-			p.reschedule(w, func(failures string) string { return p.paced(failures, p.Site.Pause.First) })
+			p.reschedule(w, func(failures string) string { return p.paced(failures, p.first()) })
 		}
 	}
 }
@@ -98,10 +100,14 @@ func (p *fixer) reschedule(w wait, delay func(failures string) string) {
 	p.Retire(text, old)
 }
 
-// first returns the user's first pause if it is a sensible one, and otherwise the policy's.
+// first returns the user's first pause, unless it is no pause or shorter than a policy allows.
 func (p *fixer) first() time.Duration {
-	if p.Site.Pause.First < time.Microsecond {
+	if p.tooShort(p.Site.Pause.First) {
 		return p.pkg.Pace.First
 	}
 	return p.Site.Pause.First
+}
+
+func (p *fixer) tooShort(first time.Duration) bool {
+	return first < time.Microsecond || p.pkg.Pace != site.DefaultPace && first < p.pkg.Pace.First
 }

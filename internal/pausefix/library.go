@@ -95,11 +95,11 @@ func (p *fixer) configureLibrary() bool {
 	return p.lengthenSetting(replaced, func(c attempt.Choice) bool { return slices.Contains(c.Sets, catalog.Delay) }) || len(replaced) > 0
 }
 
-// configureHelper knows the delay of the user's own helper by its name.
+// configureHelper knows the delay of the user's own helper by its name, or as a duration argument that is no limit.
 func (p *fixer) configureHelper() bool {
 	return p.lengthenSetting(nil, func(c attempt.Choice) bool {
-		named := p.pkg.Catalog.Words().Pauses.In(c.Name) || catalog.List{"interval", "base", "initial"}.In(c.Name)
-		return slices.Contains(c.Sets, catalog.Delay) || named && !catalog.List{"max*", "cap", "limit"}.In(c.Name)
+		named := c.Call == p.Call || p.pkg.Catalog.Words().Pauses.In(c.Name) || catalog.List{"interval", "base", "initial"}.In(c.Name)
+		return slices.Contains(c.Sets, catalog.Delay) || named && !catalog.List{"max*", "cap", "limit", "timeout", "deadline", "jitter"}.In(c.Name)
 	})
 }
 

@@ -44,7 +44,7 @@ const (
 	timer               // a timer, a ticker or its channel; its field is the duration
 	pending             // a result that reports its failure later; its field is the error
 	rising              // a counter that is at least float
-	iterating // the entries of a map that a range has still to visit
+	iterating           // the entries of a map that a range has still to visit
 	boundMethod         // a closure whose binding is its receiver
 )
 

@@ -63,12 +63,15 @@ func (l leak) closeInAttempt(edges []attempt.Edge) bool {
 
 // The states of a response.
 const (
-	absent attempt.State = 1 << iota
+	pending attempt.State = 1 << iota // the call is yet to be made
+	absent
 	open
 	closed
 )
 
-func (l leak) flow() attempt.Flow { return attempt.Flow{Start: absent, Step: l.step, Assume: l.assume} }
+func (l leak) flow() attempt.Flow {
+	return attempt.Flow{Start: pending, Step: l.step, Assume: l.assume}
+}
 
 func (l leak) open(edges []attempt.Edge) []attempt.Edge {
 	return slices.DeleteFunc(edges, func(e attempt.Edge) bool { return e.State&open == 0 })
@@ -84,7 +87,7 @@ func (l leak) step(n ast.Node, s attempt.State) attempt.State {
 		}
 	}
 	for field := range edit.Within[*ast.SelectorExpr](n) {
-		if l.Var(field.X) == l.resp.Var && s != absent {
+		if l.Var(field.X) == l.resp.Var && s&open != 0 {
 			return s &^ absent
 		}
 	}
@@ -101,7 +104,7 @@ func (l leak) assume(test ast.Expr, holds bool, s attempt.State) attempt.State {
 	case v == nil || v != l.resp.Var && (v != l.resp.Err || l.overwritten(test.Pos())):
 		return s
 	case isNil == (v == l.resp.Var):
-		return s & absent
+		return s & (pending | absent)
 	}
 	return s &^ absent
 }
@@ -170,15 +173,15 @@ func (l leak) readAfterwards() bool {
 
 // closeAt closes the body on each edge, and before the pause if nothing reads it from there on.
 func (l leak) closeAt(edges []attempt.Edge) {
+	if slices.ContainsFunc(edges, func(e attempt.Edge) bool { return !l.Visible(l.resp.Var, l.Pos(e)) }) {
+		l.closeInScope()
+		edges = slices.DeleteFunc(edges, func(e attempt.Edge) bool { return !l.Visible(l.resp.Var, l.Pos(e)) })
+	}
 	for _, e := range edges {
-		text := l.closing(l.resp.Var.Name(), e.State&absent != 0)
-		if !l.Visible(l.resp.Var, l.Pos(e)) {
-			l.closeInScope()
-			return
-		}
+		text := l.closing(l.resp.Var.Name(), e.State&(pending|absent) != 0)
 		switch pause := l.pauseBefore(e); {
 		case e.Stmt != nil && l.reads(e.Stmt):
-			l.AtEdge(e, l.guarded(l.resp.Var.Name(), "defer "+l.resp.Var.Name()+".Body.Close()", e.State&absent != 0))
+			l.AtEdge(e, l.guarded(l.resp.Var.Name(), "defer "+l.resp.Var.Name()+".Body.Close()", e.State&(pending|absent) != 0))
 		case pause != nil:
 			l.Before(pause, text)
 		default:
@@ -189,6 +192,10 @@ func (l leak) closeAt(edges []attempt.Edge) {
 
 // closeInScope serves a response that is declared in an inner block, and closes it where that block ends.
 func (l leak) closeInScope() {
+	if branch, ok := l.Parent(l.resp.Assign).(*ast.IfStmt); ok && branch.Else == nil {
+		l.Insert(branch.End(), edit.Block(" else if "+l.resp.Var.Name()+" != nil", l.closing(l.resp.Var.Name(), false)))
+		return
+	}
 	block, ok := l.Parent(l.Statement(l.resp.Assign)).(*ast.BlockStmt)
 	if !ok || !l.Visible(l.resp.Var, block.Rbrace) {
 		l.Abandon()

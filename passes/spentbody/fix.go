@@ -17,8 +17,9 @@ import (
 // A body is a reader or a request that outlives the attempts which send it.
 type body struct {
 	*attempt.Retry
-	v    *types.Var
-	args []ast.Expr // where the attempts pass it on
+	v     *types.Var
+	field string     // the field of v that holds the reader, as in r.Body; empty if v does
+	args  []ast.Expr // where the attempts pass it on
 }
 
 func fixes(pass *analysis.Pass, s *site.Site) []analysis.SuggestedFix {
@@ -30,6 +31,8 @@ func fixes(pass *analysis.Pass, s *site.Site) []analysis.SuggestedFix {
 	switch {
 	case !ok:
 		return nil
+	case b.field != "":
+		return b.Done(b.buffer())
 	case isRequest(b.v.Type()):
 		return b.Done(b.rewindRequest())
 	}
@@ -46,13 +49,16 @@ func spent(r *attempt.Retry) (body, bool) {
 	for _, stmt := range code {
 		for call := range edit.Within[*ast.CallExpr](stmt) {
 			for i, arg := range call.Args {
-				v := r.Var(subject(r, arg))
+				v, field := r.Var(subject(r, arg)), ""
+				if member, ok := arg.(*ast.SelectorExpr); ok && isReader(paramType(r, call, i)) && types.IsInterface(r.Pass.TypesInfo.TypeOf(arg)) {
+					v, field = r.Var(member.X), "."+member.Sel.Name
+				}
 				if v == nil || !edit.Holds(r.Decl, v.Pos()) || r.Repeats(v.Pos()) || !isRequest(v.Type()) && !isReader(paramType(r, call, i)) {
 					continue
 				}
-				at := slices.IndexFunc(all, func(b body) bool { return b.v == v })
+				at := slices.IndexFunc(all, func(b body) bool { return b.v == v && b.field == field })
 				if at < 0 {
-					at, all = len(all), append(all, body{Retry: r, v: v})
+					at, all = len(all), append(all, body{Retry: r, v: v, field: field})
 				}
 				all[at].args = append(all[at].args, arg)
 			}
@@ -115,35 +121,35 @@ func (b body) made() (ast.Node, ast.Expr) {
 	return nil, nil
 }
 
-const rewindSource = `
-// rewindBody gives a request its whole body for one more attempt.
+const freshBodySource = `
+// freshBody returns the whole body of a request for one more attempt.
 // A body that cannot be had again is read into memory on the first call.
-func rewindBody(req *${net/http}.Request) (err error) {
+func freshBody(req *${net/http}.Request) ($io.ReadCloser, error) {
 	if req.Body == nil || req.Body == ${net/http}.NoBody {
-		return nil
+		return req.Body, nil
 	}
 	if req.GetBody == nil {
 		data, err := $io.ReadAll(req.Body)
 		_ = req.Body.Close()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		req.GetBody = func() ($io.ReadCloser, error) { return $io.NopCloser($bytes.NewReader(data)), nil }
 	}
-	req.Body, err = req.GetBody()
-	return err
+	return req.GetBody()
 }`
 
 func (b body) rewindRequest() string {
 	req := b.v.Name()
-	text := req + ".Body, _ = " + req + ".GetBody() // it is in memory, so this cannot fail"
 	for _, arg := range b.args {
-		if !b.inMemory() {
-			text = edit.Block("if err := "+b.Helper("rewindBody", rewindSource)+"("+req+"); err != nil", b.Return(arg.Pos(), "err"))
-		}
-		// A recursion passes the request to itself as well.
-		if b.Parent(arg) != b.Site.Stmt {
-			b.Ahead(arg, text)
+		switch {
+		case b.Parent(arg) == b.Site.Stmt: // a recursion passes the request to itself
+		case b.inMemory():
+			b.Ahead(arg, req+".Body, _ = "+req+".GetBody() // it is in memory, so this cannot fail")
+		default:
+			fresh, err := b.Name("body", "reqBody"), b.Name("bodyErr")
+			b.Ahead(arg, fresh+", "+err+" := "+b.Helper("freshBody", freshBodySource)+"("+req+")\n"+
+				edit.Block("if "+err+" != nil", b.Return(arg.Pos(), err))+"\n"+req+".Body = "+fresh)
 		}
 	}
 	return "Give the request its body again for each attempt"

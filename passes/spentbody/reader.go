@@ -53,7 +53,7 @@ func (b body) closed() bool {
 
 // buffer reads the body into memory before the attempts.
 func (b body) buffer() string {
-	data, source := b.Name("data", "payload"), b.v.Name()
+	data, source := b.Name("data", "payload"), b.v.Name()+b.field
 	// What lies beyond a limit is not sent, and may not fit in memory.
 	for i, arg := range b.args {
 		if limited := b.calls(b.Parent(arg).(ast.Expr), "io.LimitReader"); limited != nil {
@@ -76,8 +76,8 @@ func (b body) buffer() string {
 }
 
 func (b body) readAll(before ast.Stmt, data, source string) string {
-	name, release := b.v.Name(), ""
-	if closer, _, _ := types.LookupFieldOrMethod(b.v.Type(), true, nil, "Close"); closer != nil && !b.closed() && b.v.Kind() == types.LocalVar {
+	name, release := b.v.Name()+b.field, ""
+	if closer, _, _ := types.LookupFieldOrMethod(b.v.Type(), true, nil, "Close"); closer != nil && b.field == "" && !b.closed() && b.v.Kind() == types.LocalVar {
 		release = "defer " + name + ".Close()"
 	}
 	read := edit.Block(b.Sprintf("if %s, err = $io.ReadAll(%s); err != nil", data, source),
