@@ -151,6 +151,8 @@ func (k *knowledge) consult(library *catalog.Library, name string) {
 		if k.entry != nil || k.reach != "" {
 			k.library = library
 		}
+	} else if k.reach == "" && library.Reach != "" {
+		k.reach, k.library = library.Reach, library
 	}
 	if retry := library.Retry; retry != nil && k.retrier == nil {
 		k.retrier = library

@@ -94,7 +94,10 @@ func (m *machine) stepBackoff(c *call) []outcome {
 		count = f.val
 	}
 	setCount := func(n *value) {
-		m.amend(w, c.args[0], func(content *value) { *content = *content.withMember([]string{countMember}, n, place{}) })
+		m.amend(w, c.args[0], func(content *value) {
+			*content = *content.withMember([]string{countMember}, n, place{})
+			content.settings = p.chosen
+		})
 	}
 	limits := p.limitTaint()
 	switch c.stepper.Role {

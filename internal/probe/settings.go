@@ -80,7 +80,7 @@ func (m *machine) apply(w *world, library *catalog.Library, option *catalog.Opti
 		v := settingValue(spec, args)
 		if name == catalog.Attempts || name == catalog.Retries {
 			name, v = catalog.Attempts, m.attemptsOf(w, v, name == catalog.Retries, spec, option)
-		} else if v.empty() && option.Zero == catalog.Default {
+		} else if (v.empty() || v.id == floatOf(0).id) && option.Zero == catalog.Default {
 			v = nil
 		} else if name == catalog.Elapsed && v.empty() && option.Zero == catalog.Once {
 			v = numberOf(1)

@@ -308,8 +308,7 @@ libraries:
         - {names: [ConstantBackoff], sets: {retries: $1, delay: $2, growth: constant}}
         - {names: [ExponentialBackoff], sets: {retries: $1, delay: $2, growth: exponential, factor: "2"}}
         - {names: [LimitedExponentialBackoff], sets: {retries: $1, delay: $2, growth: exponential, factor: "2", maxDelay: $3}}
-        - {names: [WhitelistClassifier], sets: {retryOn: "?"}}
-        - {names: [BlacklistClassifier], sets: {stopOn: "?"}}
+        - {names: [WhitelistClassifier, BlacklistClassifier], sets: {retryIf: "?"}}
         - {names: [Retrier.WithInfiniteRetry], sets: {attempts: forever}}
         - {names: [Retrier.SetJitter], sets: {jitter: $1}}
       runners:
@@ -323,6 +322,8 @@ libraries:
     retry:
       defaults: {attempts: forever, delay: "0", growth: none, maxDelay: "0", jitter: "false"}
       options:
+        # A strategy of the user's can stop on an error that it shares with the operation.
+        - {names: [Strategy], sets: {retryIf: "?"}}
         - {names: [Limit], sets: {attempts: $1}}
         - {names: [Wait], sets: {delay: "?", growth: "?"}}
         - {names: [BackoffWithJitter], sets: {jitter: "true"}}

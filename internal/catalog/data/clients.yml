@@ -13,7 +13,12 @@ libraries:
       - {names: [Post, Client.Post], reach: remote, effect: http, method: POST, url: 1, body: 3}
       - {names: [PostForm, Client.PostForm], reach: remote, effect: http, method: POST, url: 1}
       - {names: [Request.SetBody], setsBody: 1}
-    retry:
+
+  - name: hashicorp/go-retryablehttp v0.7
+    module: github.com/hashicorp/go-retryablehttp
+    packages: [github.com/hashicorp/go-retryablehttp]
+    versions: {from: v0.7.0}
+    retry: &retryable
       defaults: {retries: "4", delay: 1s, growth: exponential, factor: "2", maxDelay: 30s, jitter: "false", retryAfter: "true"}
       options:
         - {names: [DefaultBackoff], sets: {growth: exponential, jitter: "false", retryAfter: "true"}}
@@ -30,6 +35,19 @@ libraries:
       on: [timeout, reset, refused, "429", "500", "502", "503", "504"]
       policies: [DefaultRetryPolicy, ErrorPropagatedRetryPolicy]
       rewinds: true
+
+  - name: hashicorp/go-retryablehttp, before v0.7.0
+    module: github.com/hashicorp/go-retryablehttp
+    packages: [github.com/hashicorp/go-retryablehttp]
+    versions: {before: v0.7.0}
+    retry:
+      <<: *retryable
+      defaults: {retries: "4", delay: 1s, growth: exponential, factor: "2", maxDelay: 30s, jitter: "false"}
+      options:
+        - {names: [DefaultBackoff], sets: {growth: exponential, jitter: "false"}}
+        - {names: [LinearJitterBackoff], sets: {growth: linear, jitter: "true"}}
+      on: [timeout, reset, refused, "500", "502", "503", "504"]
+      policies: [DefaultRetryPolicy]
 
   - name: resty v2
     module: github.com/go-resty/resty/v2

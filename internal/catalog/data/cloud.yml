@@ -179,8 +179,10 @@ libraries:
     module: go.temporal.io/sdk
     packages: [go.temporal.io/sdk/workflow, go.temporal.io/sdk/temporal, go.temporal.io/sdk/internal]
     retry:
-      defaults: {attempts: forever, delay: 1s, growth: exponential, factor: "2", maxDelay: 100s, jitter: "?"}
+      # Options travel in the context. Where they cannot be seen, nothing is said of the retry.
+      defaults: {attempts: "1", delay: 1s, growth: exponential, factor: "2", maxDelay: 100s, jitter: "?"}
       options:
+        - {names: [ActivityOptions], sets: {attempts: forever, context: "?"}}
         - {names: [WithScheduleToCloseTimeout], sets: {elapsed: $2}}
       fields:
         - {names: [RetryPolicy.MaximumAttempts], sets: {attempts: $1}, zero: forever}
@@ -190,7 +192,7 @@ libraries:
         - {names: [RetryPolicy.NonRetryableErrorTypes], sets: {stopOn: $1}}
         - {names: [ActivityOptions.ScheduleToCloseTimeout], sets: {elapsed: $1}}
       runners:
-        - {names: [ExecuteActivity], protocol: error, op: 2, sets: {context: $1}}
+        - {names: [ExecuteActivity], protocol: error, op: 2}
       markers:
         - {names: [NewNonRetryableApplicationError, NewApplicationErrorWithOptions], mark: stop, bare: true}
 

@@ -147,3 +147,9 @@ libraries:
       fields:
         - {names: ["*Options.MaxRetries"], sets: {retries: $1}, zero: default, negative: once}
       on: [timeout, reset, refused]
+
+# SQLSTATE codes: a lost connection or an unknown outcome; a server that is not ready; a duplicate key or a held lock.
+words:
+  ambiguous: ["08000", "08003", "08006", "08007", "40003", 57p01]
+  transient: ["08001", "08004", "53300", 57p03]
+  contention: ["23505", 55p03]

@@ -126,3 +126,8 @@ libraries:
     errors:
       # Its Code is the exchange's own number.
       - {names: [APIError], matches: ["400", "401", "403", "404", "409", "422", "429", "500", "502", "503", "504"]}
+
+# Stripe's error types are strings to the code that compares them.
+words:
+  business: [card error]
+  permanent: [idempotency error]

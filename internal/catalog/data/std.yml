@@ -62,6 +62,8 @@ libraries:
       - {names: [CanonicalMIMEHeaderKey, MIMEHeader.*, Trim*, Register*], reach: pure}
     errors:
       - {names: [ErrShutdown], matches: [refused]}
+      # Its Code is not an HTTP status: in SMTP, 4xx is transient and 5xx permanent.
+      - {names: [Error], matches: [opaque]}
 
   - name: crypto/tls
     module: std
