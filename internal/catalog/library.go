@@ -67,7 +67,8 @@ type Call struct {
 
 	// When and Unless make a write of only some calls. Each lists fields or
 	// constant map keys, looked for at any depth of the arguments: one of When
-	// must be set, and none of Unless.
+	// must be set, and none of Unless. On a call that builds a later one, Unless
+	// makes that one safe.
 	When   []string `yaml:"when"`
 	Unless []string `yaml:"unless"`
 

@@ -185,7 +185,7 @@ func opensTransaction(sent *sending) bool {
 
 // describeCall describes an operation by the catalog or, if it is not there, by its name.
 func (m *machine) describeCall(c *call, op *operation) {
-	w, entry := &c.world, cmp.Or(c.entry, &catalog.Call{})
+	w, entry := &c.world, m.entryOf(c)
 	for i, arg := range c.params() {
 		if t := c.paramType(i); c.reach != catalog.Local && entry.Effect != catalog.Decode || c.short == "ReadAll" || c.short == "Copy" {
 			if t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write") {
@@ -226,6 +226,19 @@ func (m *machine) describeCall(c *call, op *operation) {
 		op.attempt.Effect = catalog.Write
 	}
 	m.findKeys(c, entry.Key, op.write)
+}
+
+// entryOf returns a call's entry. Where an SDK stores a key of its own, a request with a slot for one is a write.
+func (m *machine) entryOf(c *call) *catalog.Call {
+	entry := cmp.Or(c.entry, &catalog.Call{})
+	if entry.Effect == "" && entry.Key.Stored {
+		for _, slot := range m.scan(&c.world, c.params()) {
+			if !slot.identity {
+				return &catalog.Call{Effect: catalog.Write, Key: catalog.KeySlot{Field: slot.name, Stored: true}}
+			}
+		}
+	}
+	return entry
 }
 
 // opensDatabase reports whether a write is one that a transaction can roll back.

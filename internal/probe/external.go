@@ -57,6 +57,11 @@ func (m *machine) compute(c *call) []*value {
 	case strings.HasPrefix(c.short, "Marshal") || strings.HasPrefix(c.short, "Encode"):
 		l.absorb(lineage{marks: m.scan(w, c.args)})
 	}
+	if c.entry != nil && c.entry.Unless != nil {
+		if _, maybe := m.isSet(w, c.params(), c.entry.Unless); maybe {
+			l.absorb(lineage{marks: []mark{{name: c.short, val: someValue(c.name, noType, fromUnseen)}}})
+		}
+	}
 	if c.reach != catalog.Pure || c.logs || len(c.sig.Returns) == 0 {
 		m.handOverTo(c)
 	}

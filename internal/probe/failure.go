@@ -43,6 +43,9 @@ func (m *machine) failureIs(w *world, pkg, name string) *value {
 	if holds {
 		w.note().test = name
 	}
+	if holds && f.Class == catalog.Permanent && entry != nil && len(entry.Matches) == 1 && w.trace.namedBy == "" {
+		w.note().namedBy = site.SamePackage
+	}
 	return truthOf(holds)
 }
 
@@ -168,6 +171,9 @@ func (m *machine) failedCode() *value {
 // methodOfOutcome runs a method of an error, a response or a deferred result that has no body to follow.
 func (m *machine) methodOfOutcome(c *call) ([]outcome, bool) {
 	recv, t := c.args[0], c.resultType()
+	if recv.kind == ref && m.root(&c.world, recv).val.aspect == pending {
+		recv = m.root(&c.world, recv).val // the method is that of an embedded struct
+	}
 	switch {
 	case c.short == "Error" && len(c.args) == 1 && t.Kind == ir.String && (recv.kind == fault || c.body == nil):
 		return c.gives(m.printed(&c.world, recv)), true

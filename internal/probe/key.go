@@ -118,8 +118,11 @@ func (m *machine) isSet(w *world, values []*value, names []string) (set, maybe b
 			return true
 		}
 		for _, f := range membersOf(v, v.typ.Base()) {
+			if key, ok := f.val.exact(); ok && f.name == "Key" {
+				f.name = key // an ordered document is a list of pairs
+			}
 			if slices.Contains(names, f.name) && m.plainKey(w, f.val) != nil {
-				stored := v.field(f.name) != nil
+				stored := v.field(f.name) != nil || f.val.kind == text
 				set, maybe = set || stored, true
 			}
 		}

@@ -206,6 +206,9 @@ func (m *machine) builtInRetry(c *call, op *operation) *site.Inner {
 		return nil
 	}
 	chosen := m.deep(&c.world, c.args...).settings.then(&settings{})
+	if c.isMethod() {
+		chosen = chosen.then(m.gather(&c.world, c.args[0]))
+	}
 	_, explicit := chosen.choices[catalog.Attempts]
 	if !explicit && m.mentionsOption(c.retrier, c.frame) {
 		return nil

@@ -298,6 +298,9 @@ func (r *runner) returned(results []*value, err *value) *value {
 	if len(out) == len(results) && r.protocol != catalog.While {
 		copy(out, results[:len(results)-1])
 	}
+	if c.entry != nil && c.entry.Deferred {
+		out[0].aspect, out[0].solid, out[0].fields = pending, true, []field{{val: err}}
+	}
 	return tupleOf(out...)
 }
 

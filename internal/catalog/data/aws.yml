@@ -61,6 +61,13 @@ libraries:
       - {names: [ConditionalCheckFailedException, TransactionCanceledException, TransactionConflictException, ExecutionAlreadyExists], class: contention}
       - {names: [NoSuch*, NotFound, ResourceNotFoundException, QueueDoesNotExist], class: absent}
 
+  - name: AWS DynamoDB, updates
+    module: github.com/aws/aws-sdk-go-v2/service/dynamodb
+    packages: [github.com/aws/aws-sdk-go-v2/service/dynamodb]
+    calls:
+      # Whether these double depends on an expression, which is not read.
+      - {names: [Client.UpdateItem, Client.TransactWriteItems, Client.Execute*]}
+
   - name: AWS DynamoDB
     module: github.com/aws/aws-sdk-go-v2/service/dynamodb
     packages: [github.com/aws/aws-sdk-go-v2/service/dynamodb]
@@ -80,7 +87,7 @@ libraries:
       - {names: [Client.Head*, "*Waiter.Wait*"], effect: probe}
       - names: [Client.Get*, Client.List*, Client.Describe*, Client.BatchGet*, Client.TransactGet*, Client.Query, Client.Scan, Client.Search*, "*Paginator.NextPage"]
         effect: read
-      - names: [Client.Put*, Client.Delete*, Client.Modify*, Client.Set*, Client.Tag*, Client.Untag*, Client.BatchWriteItem, Client.Copy*Object, Client.Upload*]
+      - names: [Client.Put*, Client.Delete*, Client.Modify*, Client.Update*, Client.Set*, Client.Tag*, Client.Untag*, Client.BatchWriteItem, Client.Copy*Object, Client.Upload*]
         effect: idempotent
       # With no effect of its own, a call is a write if its input has a token, which the SDK then fills in.
       - {names: [Client.*], key: {stored: true}}
@@ -115,8 +122,8 @@ libraries:
       - {names: [EC2*.RunInstances*, EC2*.CreateVolume*], effect: write, harm: create it twice, key: {field: ClientToken, stored: true}}
       - {names: ["*.Head*", "*.WaitUntil*"], effect: probe}
       - {names: ["*.Get*", "*.List*", "*.Describe*", "*.Query*", "*.Scan*", Downloader.Download*], effect: read}
-      - {names: ["*.Put*", "*.Delete*", Uploader.Upload*], effect: idempotent}
-      - {names: ["*.*"], key: {stored: true}}
+      - {names: ["*.Put*", "*.Delete*", "*.Modify*", Uploader.Upload*], effect: idempotent}
+      - {names: ["*.Create*", "*.Run*", "*.Start*"], key: {stored: true}}
     retry: {builtIn: true, defaults: {retries: "3"}, on: *transient}
 
   - name: AWS SDK v1, configuration and errors

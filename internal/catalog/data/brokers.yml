@@ -32,7 +32,7 @@ libraries:
       - {names: [MessageSizeTooLarge, MessageTooLargeError, "*AuthorizationFailed"], class: permanent}
     retry:
       builtIn: true
-      # Only a Writer retries, so the default is that of its field.
+      # Only a Writer retries, so the count goes with that type.
       defaults: {attempts: "1"}
       options:
         - {names: [Writer, WriterConfig], sets: {attempts: "10"}}

@@ -178,6 +178,8 @@ libraries:
   - name: Temporal activities
     module: go.temporal.io/sdk
     packages: [go.temporal.io/sdk/workflow, go.temporal.io/sdk/temporal, go.temporal.io/sdk/internal]
+    calls:
+      - {names: [ExecuteActivity], deferred: true}
     retry:
       # Options travel in the context. Where they cannot be seen, nothing is said of the retry.
       defaults: {attempts: "1", delay: 1s, growth: exponential, factor: "2", maxDelay: 100s, jitter: "?"}

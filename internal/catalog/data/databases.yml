@@ -71,9 +71,10 @@ libraries:
       - names: [DB.Create, DB.CreateInBatches, DB.Save]
         effect: write
         harm: insert the row twice
-        unless: [ID, DoNothing, DoUpdates, UpdateAll]
+        unless: [ID]
         key: {none: true}
         deferred: true
+      - {names: [DB.Clauses], unless: [DoNothing, DoUpdates, UpdateAll]}
       - {names: [DB.Exec], effect: sql, query: 1, deferred: true}
       - {names: [DB.First, DB.Take, DB.Last, DB.Find*, DB.Count, DB.Scan, DB.Pluck, DB.Row], effect: read, deferred: true}
       - {names: [DB.FirstOr*, DB.Delete], effect: idempotent, deferred: true}
