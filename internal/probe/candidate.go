@@ -103,9 +103,6 @@ const fuelPerScreen = 200_000
 // screen tries a loop or a recursion cheaply, knowing nothing of what comes
 // before it and following few calls, and reports whether it may be a retry.
 func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) bool {
-	if candidate.Loop != 0 && e.words.Counters.In(fn.Loops[candidate.Loop-1].Names) {
-		return true
-	}
 	m := e.newMachine()
 	m.fuel = fuelPerScreen
 	f := &frame{fn: fn}
@@ -128,6 +125,9 @@ func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) bool {
 		c = m.recursion(f, start)
 	} else {
 		c = m.loopCycle(f, candidate.Loop, start)
+	}
+	if e.words.Counters.In(c.names) {
+		return true
 	}
 	q := m.inquire(c)
 	q.shallow = true

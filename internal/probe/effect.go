@@ -156,27 +156,53 @@ func (m *machine) harmOfRequest(path string, names []string) string {
 	return cmp.Or(byPath, someHarm)
 }
 
-func (m *machine) describeStatement(c *call, op *operation) {
-	query := c.arg(c.entry.Query)
-	op.open, op.attempt.Effect = op.open || query.from(fromParam), ""
+// statementMark carries a SQL statement from the call that takes it to the one that runs it.
+const statementMark = hole + "sql"
+
+// statementOf returns the SQL statement that a call runs, or nil. A call that the
+// catalog does not describe runs one if it is given text that reads as SQL.
+func (m *machine) statementOf(c *call) *value {
+	if c.effect() == catalog.SQL {
+		return c.arg(c.entry.Query)
+	}
+	if c.reach == catalog.Pure || c.reach == catalog.Local || c.logs || strings.HasPrefix(c.short, "Prepare") {
+		return nil
+	}
+	if i := slices.IndexFunc(c.params(), func(v *value) bool { return v.kind == text && sqltext.IsStatement(v.str) }); i >= 0 {
+		return c.params()[i]
+	}
+	if c.isMethod() {
+		if i := slices.IndexFunc(c.args[0].marks, func(m mark) bool { return m.name == statementMark }); i >= 0 {
+			return c.args[0].marks[i].val
+		}
+	}
+	return nil
+}
+
+func (m *machine) describeStatement(c *call, op *operation, query *value) {
+	op.open, op.attempt.Effect, op.attempt.Reach = op.open || query.from(fromParam) && query.kind != text, "", catalog.Remote
 	statement := sqltext.Parse(query.template())
+	op.sql, op.begins = true, statement.Begins
 	if statement.Reads {
 		op.attempt.Effect = catalog.Read
 	}
 	if statement.Doubles == "" {
 		return
 	}
-	arguments := m.deep(&c.world, c.params()[c.entry.Query:]...)
+	arguments := m.deep(&c.world, c.params()...)
 	keyed := slices.ContainsFunc(statement.Columns, func(column string) bool { return m.isKeyName(column) || m.words.Identities.Is(column) })
 	op.attempt.Effect = catalog.Write
 	op.write = &write{what: statement.Verb, harm: statement.Doubles, hidden: keyed, payload: arguments.taint}
-	op.pending = c.entry.Transaction || m.trial != nil && m.trial.transactions > 0 || opensTransaction(c.trace.sent)
+	inTransaction := c.entry != nil && c.entry.Transaction || c.isMethod() && transactionWords.In(c.args[0].typ.Base().Name)
+	op.pending = inTransaction || m.trial != nil && m.trial.transactions > 0 || opensTransaction(c.trace.sent)
 }
+
+var transactionWords = catalog.List{"tx", "txn", "transact*"}
 
 // opensTransaction reports whether an earlier operation of the pass begins a transaction.
 func opensTransaction(sent *sending) bool {
 	for ; sent != nil; sent = sent.next {
-		if strings.HasPrefix(sent.op.known.short, "Begin") {
+		if sent.op.begins || strings.HasPrefix(sent.op.known.short, "Begin") {
 			return true
 		}
 	}
@@ -285,13 +311,13 @@ func (m *machine) findKeys(c *call, slot catalog.KeySlot, wr *write) {
 		}
 	}
 	found := m.scan(w, c.params())
-	if c.entry != nil && c.entry.Effect == catalog.Write && c.library != nil {
+	if c.entry != nil && c.library != nil {
 		// The catalog knows what this API deduplicates by, and an ID in the payload is not it.
 		found = slices.DeleteFunc(found, func(m mark) bool { return m.identity })
 	}
 	wr.marks = append(wr.marks, found...)
 	if c.isMethod() {
-		wr.marks = append(wr.marks, m.deep(w, c.args[0]).marks...)
+		wr.marks = append(wr.marks, slices.DeleteFunc(slices.Clone(m.deep(w, c.args[0]).marks), func(m mark) bool { return m.identity })...)
 	}
 	if slot.Field != "" {
 		m.findKeyField(c, slot, wr)

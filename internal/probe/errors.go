@@ -203,6 +203,9 @@ func (m *machine) assert(f *frame, w *world, v *value, t *ir.Type) *value {
 // examine stands in for an unseen function whose job is to judge or to wrap an error.
 func (m *machine) examine(c *call) ([]outcome, bool) {
 	i := slices.IndexFunc(c.sig.Vars, func(v ir.Var) bool { return isErrorType(c.sig.Of(v.Type)) })
+	if i < 0 && makesError(c) {
+		return c.gives(m.newError(c, templated(hole, c.name).inheriting(m.deep(&c.world, c.args...)))), true
+	}
 	if i < 0 || i >= len(c.params()) || len(c.sig.Returns) != 1 {
 		return nil, false
 	}
@@ -243,4 +246,12 @@ func (m *machine) judge(c *call, err *value) *value {
 		return no
 	}
 	return undecided
+}
+
+// makesError holds for an unseen constructor of errors, such as status.Errorf or NewTimeoutError.
+func makesError(c *call) bool {
+	if c.callee == nil || c.body != nil || len(c.sig.Returns) != 1 || !isErrorType(c.resultType()) || c.context() != nil {
+		return false
+	}
+	return !c.isMethod() && (catalog.List{"new*", "err*"}.Starts(c.short) || catalog.List{"err*"}.Ends(c.callee.Pkg))
 }

@@ -166,7 +166,7 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||
 			f.Status != 0 && strings.Contains(said, f.Name) || f.Status == 404 && class.Class == catalog.Absent
 		for _, word := range catalog.Split(r.Test) {
-			named = named || len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
+			named = named || f.Class == "" && len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
 		}
 		return !named
 	})

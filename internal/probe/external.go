@@ -54,6 +54,9 @@ func (m *machine) compute(c *call) []*value {
 		m.newDraw(c, &l)
 	case c.reach != catalog.Pure:
 		l.taint |= fromUnseen | m.takesItem(c)
+		if query := m.statementOf(c); query != nil {
+			l.absorb(lineage{marks: []mark{{name: statementMark, val: query, identity: true}}})
+		}
 	case strings.HasPrefix(c.short, "Marshal") || strings.HasPrefix(c.short, "Encode"):
 		l.absorb(lineage{marks: m.scan(w, c.args)})
 	}
@@ -180,7 +183,7 @@ func (m *machine) callBack(c *call) ([]outcome, bool) {
 		return nil, false
 	}
 	fn := c.params()[i]
-	inTransaction := c.entry != nil && c.entry.Transaction || catalog.List{"tx", "txn", "transact*"}.In(c.short)
+	inTransaction := c.entry != nil && c.entry.Transaction || transactionWords.In(c.short)
 	if inTransaction {
 		m.trial.transactions++
 		defer func() { m.trial.transactions-- }()

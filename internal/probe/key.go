@@ -67,7 +67,7 @@ func (m *machine) scan(w *world, values []*value) (marks []mark) {
 			case val != nil && (val.kind == truth || val.typ.Kind == ir.Bool):
 			case m.isKeyName(f.name):
 				add(mark{name: f.name, val: val, set: f.set})
-			case val != nil && payloads <= 2 && m.isIdentity(f.name, t):
+			case val != nil && (payloads == 1 || payloads == 2 && v.kind == record) && m.isIdentity(f.name, t):
 				add(mark{name: f.name, val: val, set: f.set, identity: true})
 			}
 		}

@@ -31,11 +31,13 @@ type operation struct {
 	open     bool // what it does is chosen by the caller of the function under study
 	callback bool // it is a func value that this caller passes
 
-	write   *write
-	pending bool // its write waits for a commit
-	readers []id
-	spent   *site.Resource // a reader that it finds consumed
-	builtIn *site.Inner    // the retries of its SDK
+	write       *write
+	sql, begins bool // it runs a statement; that begins a transaction
+	retried     bool // it lies within a retry of the attempt's own
+	pending     bool // its write waits for a commit
+	readers     []id
+	spent       *site.Resource // a reader that it finds consumed
+	builtIn     *site.Inner    // the retries of its SDK
 }
 
 // operate runs an operation: it succeeds, or fails as the trial wants.
@@ -76,12 +78,11 @@ func (m *machine) newOperation(c *call) *operation {
 		m.trial.place(m, c, op)
 	}
 
-	request := m.requestOf(c)
-	switch {
+	switch request, query := m.requestOf(c), m.statementOf(c); {
 	case request != nil:
 		m.describeRequest(c, op, request)
-	case c.effect() == catalog.SQL:
-		m.describeStatement(c, op)
+	case query != nil:
+		m.describeStatement(c, op, query)
 	default:
 		m.describeCall(c, op)
 	}
@@ -200,7 +201,7 @@ func (op *operation) produces(f catalog.Failure) bool {
 	case decodes || f.Name == catalog.Malformed:
 		return f.Name == catalog.Malformed && (decodes || op.attempt.Reach == "")
 	case f.Status != 0 || f.Code != "" && f.Text == "":
-		return op.attempt.Reach != catalog.Local && op.attempt.Reach != catalog.Pure && effect != catalog.SQL && effect != catalog.Commit && effect != catalog.Probe
+		return op.attempt.Reach != catalog.Local && op.attempt.Reach != catalog.Pure && !op.sql && effect != catalog.Commit && effect != catalog.Probe
 	}
 	return true
 }

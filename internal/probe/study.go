@@ -119,7 +119,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 	if len(ops) == 0 {
 		return nil
 	}
-	table := m.decide(q, survey, foremost(ops, maxTried))
+	table := m.decide(q, survey, worthTrying(ops))
 	if table == nil {
 		return nil
 	}
@@ -184,6 +184,16 @@ func foremost(ops []*operation, n int) []*operation {
 	ops = slices.Clone(ops)
 	slices.SortStableFunc(ops, func(a, b *operation) int { return rank(a) - rank(b) })
 	return ops[:min(n, len(ops))]
+}
+
+// worthTrying returns the foremost operations, and one that an inner retry repeats.
+func worthTrying(ops []*operation) []*operation {
+	ops = foremost(ops, len(ops))
+	n := min(len(ops), maxTried)
+	if i := slices.IndexFunc(ops, func(op *operation) bool { return op.retried }); i >= n {
+		return append(ops[:n:n], ops[i])
+	}
+	return ops[:n]
 }
 
 // repeatsOf returns the paths that have come back to an operation.

@@ -155,6 +155,7 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 		if loop := f.fn.Blocks[f.block].Loop; t.isInnerService(f, loop) && m.words.Items.Starts(c.short) {
 			t.session = true
 		}
+		op.retried = op.retried || f != t.frame && len(f.fn.Retries) > 0
 	}
 	op.top = t.topID()
 	if len(stack) > 1 && t.cycle.library == nil {

@@ -11,12 +11,15 @@ type Statement struct {
 	Verb    string   // "INSERT" or "UPDATE", for one that doubles
 	Doubles string   // completes "it can ...", or is empty if the statement is safe to repeat or not understood
 	Reads   bool     // it is a plain SELECT
+	Begins  bool     // it starts a transaction
 	Columns []string // those that an INSERT names
 }
 
 var (
 	noise     = regexp.MustCompile(`(?s)'(?:[^']|'')*'|--[^\n]*|/\*.*?\*/`)
 	insert    = regexp.MustCompile(`(?s)^\s*insert\s+into\s+[^\s(]+\s*(?:\(([^)]*)\))?`)
+	begin     = regexp.MustCompile(`^\s*(?:begin|start\s+transaction)\b`)
+	statement = regexp.MustCompile(`(?is)^\s*(?:select\s.*\sfrom\s|insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|(?-i:BEGIN)\b)`)
 	guarded   = regexp.MustCompile(`\bon\s+conflict\b|\bon\s+duplicate\s+key\b|\bnot\s+exists\b`)
 	update    = regexp.MustCompile(`(?s)\b(?:update\s.*?\bset|key\s+update)\s(.*?)(?:\bwhere\b(.*))?$`)
 	increment = regexp.MustCompile(`(\w+)\s*=\s*(?:coalesce\s*\(\s*)?(?:\w+\.)?(\w+)\s*(?:,[^)]*\)\s*)?(?:\+|-|\|\|)`)
@@ -24,11 +27,17 @@ var (
 	unquote   = strings.NewReplacer(`"`, "", "`", "", "[", "", "]", "")
 )
 
+// IsStatement reports whether a text begins as a SQL statement does.
+func IsStatement(text string) bool { return statement.MatchString(text) }
+
 // Parse reads a statement, in which a NUL stands for any part that is not known.
 func Parse(text string) Statement {
 	text = unquote.Replace(strings.ToLower(noise.ReplaceAllString(text, " ")))
 	if strings.HasPrefix(strings.TrimSpace(text), "select") {
 		return Statement{Reads: true}
+	}
+	if begin.MatchString(text) {
+		return Statement{Begins: true}
 	}
 	if increments(text) {
 		return Statement{Verb: "UPDATE", Doubles: "count twice"}

@@ -48,14 +48,18 @@ func hopeless(s *site.Site) []catalog.Failure {
 
 // singledOut reports whether a test on the retrying side picks the failure, where others like it stop.
 func singledOut(s *site.Site, d site.Decision) bool {
-	if d.Failure.Status == 0 && d.Failure.Code == "" {
-		return d.Test != "" && s.Decision(catalog.Opaque).Verdict == site.Stopped
+	stops := func(failure string) bool { return s.Decision(failure).Verdict == site.Stopped }
+	switch f := d.Failure; {
+	case f.Status == 0 && f.Code == "":
+		return d.Test != "" && stops(catalog.Opaque)
+	case s.Attempt.GRPC && f.Status == http.StatusUnprocessableEntity:
+		// FailedPrecondition often means "not yet".
+		return false
+	case stops(catalog.Unlisted):
+		return d.NamedBy != "" || d.Test != ""
+	default:
+		return isBadRequest(f) && d.StatusTested && d.Test == "" && stops(catalog.Opaque)
 	}
-	if d.NamedBy != "" && s.Decision("400").Verdict == site.Stopped && s.Decision("422").Verdict == site.Stopped {
-		return s.Decision(catalog.Unlisted).Verdict == site.Stopped
-	}
-	return d.NamedBy != "" && s.Decision(catalog.Unlisted).Verdict == site.Stopped ||
-		d.StatusTested && isBadRequest(d.Failure) && s.Decision(catalog.Opaque).Verdict == site.Stopped && d.Test == ""
 }
 
 func isBadRequest(f catalog.Failure) bool {
