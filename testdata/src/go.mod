@@ -18,11 +18,21 @@ require (
 	k8s.io/apimachinery v0.34.2
 )
 
+require github.com/bits-and-blooms/bitset v1.24.4 // indirect
+
 require (
+	github.com/Rican7/retry v0.3.1
+	github.com/avast/retry-go/v5 v5.1.1
+	github.com/cenkalti/backoff/v3 v3.2.2
+	github.com/cenkalti/backoff/v7 v7.0.3
+	github.com/eapache/go-resiliency v1.7.0
+	github.com/failsafe-go/failsafe-go v0.9.8
 	github.com/go-logr/logr v1.4.4 // indirect
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/hashicorp/go-cleanhttp v0.5.2 // indirect
+	github.com/jpillora/backoff v1.1.0
+	github.com/samber/lo v1.53.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2 // indirect
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
@@ -38,4 +48,5 @@ require (
 	google.golang.org/protobuf v1.36.12 // indirect
 	k8s.io/klog/v2 v2.130.1 // indirect
 	k8s.io/utils v0.0.0-20250604170112-4c0f3b243397 // indirect
+	resty.dev/v3 v3.0.0-rc.4
 )

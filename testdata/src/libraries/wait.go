@@ -1,0 +1,44 @@
+package libraries
+
+import (
+	"context"
+	"log"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+func condition(ctx context.Context, s Service) (bool, error) {
+	err := s.Fetch(ctx)
+	if transient(err) {
+		log.Print(err)
+		return false, nil
+	}
+	return true, err
+}
+
+func KubernetesZeroSteps(ctx context.Context, s Service) error {
+	return wait.ExponentialBackoff(wait.Backoff{Duration: time.Second, Factor: 2}, func() (bool, error) { return condition(ctx, s) }) // want "deadretry"
+}
+
+func KubernetesFourSteps(ctx context.Context, s Service) error {
+	return wait.ExponentialBackoff(wait.Backoff{Duration: time.Second, Factor: 2, Steps: 4}, func() (bool, error) { return condition(ctx, s) })
+}
+
+func KubernetesDropsEveryError(ctx context.Context, s Service) error {
+	return wait.ExponentialBackoff(wait.Backoff{Duration: time.Second, Steps: 4}, func() (bool, error) { return s.Fetch(ctx) == nil, nil }) // want "blindretry" "losterror"
+}
+
+func KubernetesZeroTimeout(s Service) error {
+	ctx := context.Background()
+	return wait.Poll(time.Second, 0, func() (bool, error) { return condition(ctx, s) }) // want "unboundedretry"
+}
+
+func KubernetesTimeout(s Service) error {
+	return wait.PollUntilContextTimeout(context.Background(), time.Second, time.Minute, true, func(ctx context.Context) (bool, error) { return condition(ctx, s) })
+}
+
+func KubernetesCallersStop(s Service, stop <-chan struct{}) error {
+	ctx := context.Background()
+	return wait.PollUntil(time.Second, func() (bool, error) { return condition(ctx, s) }, stop)
+}
