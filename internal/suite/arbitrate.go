@@ -61,6 +61,9 @@ func (c change) overlaps(other change) bool {
 	if c.pos == other.pos {
 		return !c.unordered || !other.unordered
 	}
+	if c.inCode && other.inCode { // edits that touch may each complete the same clause
+		return c.pos <= other.end && other.pos <= c.end
+	}
 	return c.pos < other.end && other.pos < c.end
 }
 

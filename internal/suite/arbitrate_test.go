@@ -62,6 +62,8 @@ func TestArbitrate(t *testing.T) {
 		"overlapping":                 {edits{replace("first()", "a()")}, edits{replace("rst()\n\tsec", "")}, false},
 		"insertion in a replacement":  {edits{replace("first()", "a()")}, edits{before("rst()", "x")}, false},
 		"insertions at one offset":    {edits{before("first", "a()\n")}, edits{before("first", "b()\n")}, false},
+		"touching":                    {edits{replace("first", "a")}, edits{before("()\n\tsecond", "[T]")}, false},
+		"a local and a loop variable": {edits{before("first", "n := 0\n")}, edits{replace("second()", "for n := range 3 {}")}, false},
 		"imports at one offset":       {edits{before(`"fmt"`, `"errors"`+"\n")}, edits{before(`"fmt"`, `"context"`+"\n")}, true},
 		"import groups at one offset": {edits{before(`"fmt"`, `"errors"`+"\n\n")}, edits{before(`"fmt"`, `"context"`+"\n\n")}, false},
 		"one name for two imports":    {edits{before(`"fmt"`, `"crypto/rand"`+"\n")}, edits{before(`"time"`, `"math/rand/v2"`+"\n")}, false},

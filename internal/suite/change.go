@@ -21,6 +21,7 @@ type change struct {
 	file     *ast.File
 	decl     ast.Decl // the declaration that it lies inside, or nil
 
+	inCode      bool // decl is no import declaration
 	unordered   bool // it inserts in a group of imports, which drivers sort and rid of doubles
 	dropsImport bool
 	imports     map[string]string // those that it adds: name → path
@@ -47,7 +48,7 @@ func describeEdit(files []*ast.File, edit analysis.TextEdit) change {
 		c.unordered = decl.Lparen.IsValid() && c.pos == c.end && !startsGroup(c.text)
 		c.addDeclarations("import (\n" + c.text + "\n)")
 	default:
-		c.locals = declaredNames(c.text)
+		c.inCode, c.locals = true, declaredNames(c.text)
 	}
 	c.dropsImport = slices.ContainsFunc(c.file.Imports, func(spec *ast.ImportSpec) bool {
 		return c.pos < spec.End() && spec.Pos() < c.end && !strings.Contains(c.text, spec.Path.Value)
@@ -94,7 +95,7 @@ func (c *change) addSpec(spec ast.Spec) {
 }
 
 // declaredNames returns the variables, constants and labels that a fragment of a function declares in the
-// scope where it stands. A fragment need not parse, so this reads tokens.
+// scope where it stands, or for a loop, whose body is another's to edit. A fragment need not parse, so this reads tokens.
 func declaredNames(fragment string) []string {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(fragment)), []byte(fragment), nil, 0)
@@ -110,7 +111,7 @@ func declaredNames(fragment string) []string {
 		if tok == token.COMMA {
 			continue
 		}
-		ownScope := before == token.IF || before == token.FOR || before == token.SWITCH || before == token.CASE
+		ownScope := before == token.IF || before == token.SWITCH || before == token.CASE
 		switch {
 		case depth > 0 || ownScope || len(list) == 0:
 		case tok == token.DEFINE || tok == token.COLON:
