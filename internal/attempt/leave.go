@@ -94,6 +94,49 @@ func (a *Attempt) Leave(p Point, cause string) string {
 	return a.Fail(p, cause)
 }
 
+// LastAttempt finds the if statement by which the code itself gives up when the count
+// runs out. It returns the condition's last operand, and the place just after that. If
+// stops is set, the operands are joined by || and end the retry; otherwise by &&, to go on.
+func (a *Attempt) LastAttempt() (test ast.Expr, p Point, stops bool) {
+	pos := a.Site.Bound.Pos
+	branch := edit.Enclosing[*ast.IfStmt](a.Fix, pos)
+	if a.Site.Bound.Limit != site.Count || a.Site.Exhaustion.Loss != "" || branch == nil || !edit.Holds(branch.Cond, pos) ||
+		pos < a.Failing.End() || !a.Repeats(pos) || a.Err == nil || !a.Visible(a.Err, pos) || a.Statement(branch) != branch {
+		return nil, Point{}, false
+	}
+	// No way to another attempt may pass the test by.
+	if slices.ContainsFunc(a.jumps(a.Body), func(jump ast.Stmt) bool { return jump.Pos() < pos }) {
+		return nil, Point{}, false
+	}
+	stops = len(a.jumps(branch.Body)) == 0
+	_, after := a.Siblings(branch)
+	joiner, leaving := token.LOR, branch.Body
+	if !stops {
+		joiner, leaving = token.LAND, &ast.BlockStmt{List: after}
+	}
+	if branch.Else != nil || !a.diverts(leaving, failed|answered) || slices.ContainsFunc(leaving.List, func(stmt ast.Stmt) bool { return len(a.jumps(stmt)) > 0 }) {
+		return nil, Point{}, false
+	}
+	operands := Operands(branch.Cond, joiner)
+	p = a.point(a.Parent(branch), branch)
+	for _, operand := range operands {
+		if binary, ok := operand.(*ast.BinaryExpr); ok && binary.OpPos == pos {
+			return operands[len(operands)-1], a.past(p, branch.Cond, !stops), stops
+		}
+	}
+	return nil, Point{}, false
+}
+
+// past returns a point with what is known once a condition has come out one way.
+func (a *Attempt) past(p Point, cond ast.Expr, holds bool) Point {
+	yes, state := a.decides(cond)
+	if holds {
+		state = yes
+	}
+	p.Failed, p.Answered = p.Failed || state == failed, p.Answered || state == answered
+	return p
+}
+
 // Fail returns the statement that returns an error at a point.
 func (a *Attempt) Fail(p Point, err string) string {
 	if a.unlocksLater(p) {
@@ -164,7 +207,7 @@ func (a *Attempt) canBreak(p Point) bool {
 // Reported reports whether the failure is, by the time that a point is reached, in a variable that is read after the loop.
 func (a *Attempt) Reported(p Point) bool {
 	for assign := range edit.Within[*ast.AssignStmt](a.Body) {
-		if assign != a.Stmt && (assign.Pos() >= p.Pos || a.leftBefore(assign, p) || !a.mentionsErr(assign) && !a.ReadsStatus(assign)) {
+		if assign != a.Stmt && (assign.Pos() >= p.Pos || a.leftBefore(assign, p) || !a.mentionsErr(assign) && (a.Resp == nil || !a.Uses(assign, a.Resp))) {
 			continue
 		}
 		for _, v := range a.assigned(assign) {

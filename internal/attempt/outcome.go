@@ -4,11 +4,13 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -175,4 +177,40 @@ func (r *Retry) announces(stmt ast.Stmt) bool {
 // Continues reports whether a plain continue at pos would start the site's next attempt.
 func (r *Retry) Continues(pos token.Pos) bool {
 	return r.target(&ast.BranchStmt{TokPos: pos, Tok: token.CONTINUE}) == r.Site.Stmt
+}
+
+// Leaves reports whether statements end in a way out of a hand-written retry, and hold none to another attempt.
+func (r *Retry) Leaves(list []ast.Stmt) bool {
+	if len(list) == 0 || slices.ContainsFunc(list, func(stmt ast.Stmt) bool { return len(r.jumps(stmt)) > 0 }) {
+		return false
+	}
+	jump, ok := list[len(list)-1].(*ast.BranchStmt)
+	return ok && r.target(jump) == r.Site.Stmt || isReturn(list[len(list)-1])
+}
+
+// IdleBreaks returns the breaks that end a case which only some errors reach. They were meant to leave the loop.
+func (a *Attempt) IdleBreaks() []*ast.BranchStmt {
+	var idle []*ast.BranchStmt
+	for clause := range edit.Within[*ast.CaseClause](a.Body) {
+		if len(clause.Body) == 0 || len(clause.List) == 0 || a.stateAt(clause.Body, clause.Body[0]) != failed {
+			continue
+		}
+		jump, ok := clause.Body[len(clause.Body)-1].(*ast.BranchStmt)
+		_, no := a.decides(clause.List[0])
+		if ok && jump.Tok == token.BREAK && jump.Label == nil && no&failed != 0 && a.mentionsErr(clause.List[0]) &&
+			!slices.ContainsFunc(clause.Body, func(stmt ast.Stmt) bool { return a.Pauses(stmt) || a.announces(stmt) }) && a.saysStop(clause.List[0]) {
+			idle = append(idle, jump)
+		}
+	}
+	return idle
+}
+
+// saysStop reports whether the names in a test show that it picks the errors to stop on.
+func (r *Retry) saysStop(test ast.Expr) bool {
+	not, negated := test.(*ast.UnaryExpr)
+	class := r.words.Classify(types.ExprString(test)).Class
+	if negated && not.Op == token.NOT {
+		return class == catalog.Transient
+	}
+	return class == catalog.Permanent || class == catalog.Business
 }

@@ -26,11 +26,16 @@ func (a *Attempt) point(owner ast.Node, next ast.Stmt) Point {
 		p.Pos = next.Pos()
 	}
 	state := a.stateAt(edit.List(owner), next)
-	if next == a.Statement(a.Stmt) {
+	if a.splits(next) {
 		state = failed | answered // Put splits that statement after the attempt
 	}
 	p.Failed, p.Answered = state == failed, state == answered
 	return p
+}
+
+// splits reports whether a statement both makes the attempt and acts on its outcome.
+func (a *Attempt) splits(stmt ast.Stmt) bool {
+	return stmt == a.Statement(a.Stmt) && (a.Err == nil || a.heads() != nil)
 }
 
 // End returns the end of the Body.
@@ -128,7 +133,7 @@ func (a *Attempt) prepares(stmt ast.Stmt) bool {
 		return true
 	}
 	if test, ok := stmt.(*ast.IfStmt); ok && test.Else == nil && a.diverts(test.Body, failed) && len(a.jumps(test)) == 0 {
-		return false
+		return a.Op == nil && a.Pauses(test) && !a.Pauses(test.Body)
 	}
 	if a.Op == nil && a.Pauses(stmt) || a.announces(stmt) || len(a.jumps(stmt)) > 0 {
 		return true
@@ -210,7 +215,7 @@ func (a *Attempt) mentionsInTest(stmt ast.Stmt) bool {
 // Put inserts statements at a point, and makes sure that they can name the attempt's error.
 func (a *Attempt) Put(p Point, text string) {
 	stmt := a.Statement(a.Stmt)
-	first := p.Next == stmt && (a.Err == nil || a.heads() != nil)
+	first := a.splits(p.Next)
 	switch {
 	case first && a.named:
 		a.Abandon()

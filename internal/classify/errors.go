@@ -147,6 +147,29 @@ func (w *walk) callee(obj types.Object) {
 		w.standard(fn)
 	default:
 		w.unseen(obj)
+		w.arguments(obj)
+	}
+}
+
+// arguments follows a parameter of a helper to the operations that the package passes for it.
+func (w *walk) arguments(param types.Object) {
+	if v, ok := param.(*types.Var); !ok || v.Kind() != types.ParamVar {
+		return
+	}
+	for _, file := range w.pass.Files {
+		for n := range ast.Preorder(file) {
+			call, ok := n.(*ast.CallExpr)
+			if !ok {
+				continue
+			}
+			fn := typeutil.StaticCallee(w.pass.TypesInfo, call)
+			for i, arg := range call.Args {
+				if fn != nil && i < fn.Signature().Params().Len() && fn.Origin().Signature().Params().At(i) == param {
+					w.callee(w.objectOf(arg))
+					w.node(arg)
+				}
+			}
+		}
 	}
 }
 

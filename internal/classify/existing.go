@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -79,7 +80,7 @@ func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient 
 		grpc = grpc || obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes"
 	}
 	flattened := len(e.inFile(r.Fix)) > 0
-	if alwaysHolds(decl) || flattened && !keepsStatus || e.grpc && !grpc {
+	if alwaysHolds(decl) || transient && !grpc && !seesTimeouts(decl, knows) || flattened && !keepsStatus || e.grpc && !grpc {
 		return false
 	}
 	_, kinds := x.hopeless(e)
@@ -133,3 +134,20 @@ func (x *Index) forms(name *types.TypeName) []types.Type {
 	}
 	return []types.Type{t}
 }
+
+// seesTimeouts reports whether a predicate of what to retry asks about timeouts, or retries what it does not know.
+func seesTimeouts(decl *ast.FuncDecl, knows map[types.Object]bool) bool {
+	if ret, ok := decl.Body.List[len(decl.Body.List)-1].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
+		if text := types.ExprString(ret.Results[0]); text == "true" || strings.HasPrefix(text, "!") || strings.HasSuffix(text, "!= nil") {
+			return true
+		}
+	}
+	for obj := range knows {
+		if timeouts.In(obj.Name()) || obj.Pkg() != nil && obj.Pkg().Path() == "net" {
+			return true
+		}
+	}
+	return false
+}
+
+var timeouts = catalog.List{"timeout", "deadline", "temporary"}

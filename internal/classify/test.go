@@ -68,7 +68,11 @@ func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
 		return existing
 	}
 	sentinels, kinds := x.hopeless(e)
-	switch rest := len(kinds) > 0 || flattened || e.grpc || e.files || e.noRows || x.postgres(e); {
+	sql := r.Dependency("database/sql")
+	if e.noRows && sql != nil {
+		sentinels = append(sentinels, sql.Scope().Lookup("ErrNoRows"))
+	}
+	switch rest := len(kinds) > 0 || flattened || e.grpc || e.files || x.postgres(e); {
 	case !rest && len(sentinels) == 0 && !e.transport:
 		return nil
 	case !rest && len(sentinels) > 0 && len(sentinels) <= 2:

@@ -81,6 +81,14 @@ func (f *Fix) Append(block *ast.BlockStmt, text string) {
 	}
 }
 
+// Label gives a statement a label, on a line of its own.
+func (f *Fix) Label(stmt ast.Node, name string) {
+	if !f.startsLine(stmt.Pos()) {
+		f.Abandon()
+	}
+	f.add(f.lineStart(stmt.Pos()), token.NoPos, strings.TrimPrefix(f.Indent(stmt.Pos()), "\t")+name+":\n")
+}
+
 // Delete removes a statement, with its line if nothing else is on it.
 func (f *Fix) Delete(n ast.Node) {
 	if f.startsLine(n.Pos()) && strings.TrimSpace(f.Between(n.End(), f.lineEnd(n.End()))) == "" {

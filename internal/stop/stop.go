@@ -21,13 +21,13 @@ func OnPermanent(r *attempt.Retry, index *classify.Index) {
 		return
 	}
 	attempts := r.Attempts()
-	for _, a := range attempts {
+	for i, a := range attempts {
 		if a.Resp != nil && a.ReadsStatus(a.Body) {
 			onStatus(a)
 			return
 		}
 		// A response's status may become an error in a later call.
-		if a.Resp != nil && a != attempts[len(attempts)-1] && r.Uses(attempts[slices.Index(attempts, a)+1].Failing, a.Resp) {
+		if a.Resp != nil && i+1 < len(attempts) && slices.ContainsFunc(attempts[i+1].Failing.Args, func(arg ast.Expr) bool { return r.Var(arg) == a.Resp }) {
 			continue
 		}
 		if a.Resp != nil && r.Site.Decision("400").StatusTested {
@@ -63,7 +63,7 @@ func at(r *attempt.Retry, a *attempt.Attempt, test *classify.Test) {
 	switch {
 	case !r.HandWritten():
 		a.Put(p, edit.Block("if "+test.Stop(err, p.Failed), a.Stop(p, a.Returned(p, err))))
-	case !inCondition(a, p, test):
+	case !inCondition(a, p, test) && !asLastAttempt(a, test):
 		a.Put(p, edit.Block("if "+test.Stop(err, p.Failed), a.Leave(p, err)))
 	}
 }
@@ -83,12 +83,36 @@ func inCondition(a *attempt.Attempt, p attempt.Point, test *classify.Test) bool 
 	return false
 }
 
-func onStatus(a *attempt.Attempt) {
-	p := a.OnStatus()
-	cond := classify.PermanentStatus(a.Fix) + "(" + a.Status() + ")"
-	if !p.Answered {
-		cond = a.Resp.Name() + " != nil && " + cond
+// asLastAttempt lets the code give up on the error as it does when its count runs out.
+func asLastAttempt(a *attempt.Attempt, test *classify.Test) bool {
+	last, p, stops := a.LastAttempt()
+	switch {
+	case last == nil:
+		return false
+	case stops:
+		a.Insert(last.End(), " || "+test.Stop(a.ErrName(), p.Failed))
+	default:
+		a.Insert(last.End(), " && "+test.Again(a.ErrName(), p.Failed))
 	}
+	return true
+}
+
+// refused returns the condition under which the response at a point is not worth another attempt.
+func refused(a *attempt.Attempt, p attempt.Point) string {
+	cond := classify.PermanentStatus(a.Fix) + "(" + a.Status() + ")"
+	if p.Answered {
+		return cond
+	}
+	return a.ErrName() + " == nil && " + cond
+}
+
+func onStatus(a *attempt.Attempt) {
+	if last, p, stops := a.LastAttempt(); a.HandWritten() && last != nil && stops && !p.Failed && a.Visible(a.Resp, last.End()) {
+		a.Insert(last.End(), " || "+refused(a, p))
+		return
+	}
+	p := a.OnStatus()
+	cond := refused(a, p)
 	answered := p
 	answered.Answered = true
 	if !a.HandWritten() {

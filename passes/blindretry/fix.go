@@ -1,10 +1,15 @@
 package blindretry
 
 import (
+	"go/ast"
+
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/classify"
+	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/stop"
 )
@@ -14,6 +19,53 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classify
 	if r == nil {
 		return nil
 	}
+	if labelBreaks(r) {
+		return r.Done("Make the break leave the loop")
+	}
+	if useOwnMarker(r) {
+		return r.Done("Use the stop marker of the version that runs the retry")
+	}
 	stop.OnPermanent(r, index)
 	return r.Done("Stop on errors that another attempt cannot cure")
+}
+
+// labelBreaks mends a break that leaves only its switch, if the code after the loop reports the error.
+func labelBreaks(r *attempt.Retry) bool {
+	a := r.Attempt()
+	if a == nil || r.Site.Form != site.Loop || len(a.IdleBreaks()) == 0 || !a.Reported(a.OnError()) {
+		return false
+	}
+	var label string
+	if labeled, ok := r.Parent(r.Site.Stmt).(*ast.LabeledStmt); ok {
+		label = labeled.Label.Name
+	} else {
+		label = r.Name("attempts", "retry")
+		r.Label(r.Site.Stmt, label)
+	}
+	for _, jump := range a.IdleBreaks() {
+		r.Insert(jump.End(), " "+label)
+	}
+	return true
+}
+
+// useOwnMarker replaces the stop marker of another major version, which is an ordinary error to this one.
+func useOwnMarker(r *attempt.Retry) bool {
+	marker := r.Marker(catalog.MarkStop)
+	if marker == nil || r.Op == nil {
+		return false
+	}
+	own, replaced := r.Function(r.Site.Library, marker.Names[0]), false
+	for ret := range edit.Within[*ast.ReturnStmt](r.Op) {
+		for _, result := range ret.Results {
+			call, ok := result.(*ast.CallExpr)
+			if !ok || own == nil {
+				continue
+			}
+			if fn := typeutil.StaticCallee(r.Pass.TypesInfo, call); fn != nil && fn != own && fn.Name() == own.Name() && fn.Pkg().Name() == own.Pkg().Name() {
+				r.Replace(call.Fun, r.Ref(own))
+				replaced = true
+			}
+		}
+	}
+	return replaced
 }

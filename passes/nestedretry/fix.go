@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -14,26 +15,49 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// fixes turns the inner retry off, if this function sets it up and the outer
+// fixes turns the inner retry off, if it is set up for this caller alone and the outer
 // retry sees to the same failures. Shared code is left alone, as its other callers rely on it.
 func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, inner *site.Inner) []analysis.SuggestedFix {
 	r := attempt.New(pass, pkg, s)
 	if r == nil || len(inner.Chain) == 0 || len(s.Inner) > 1 || !takesOver(s) {
 		return nil
 	}
-	if call := edit.Enclosing[*ast.CallExpr](r.Fix, inner.Chain[0].Pos); call != nil && edit.Holds(r.Decl, call.Pos()) && !servesOthers(r, call) {
+	for _, step := range inner.Chain {
+		if r.Fix = edit.New(pass, step.Pos); r.Fix == nil || !edit.Holds(r.File, s.Stmt.Pos()) {
+			return nil
+		}
+		call := edit.Enclosing[*ast.CallExpr](r.Fix, step.Pos)
+		if call == nil || servesOthers(r, call) {
+			return nil
+		}
 		if !lowerCount(r, call, inner) && !addOption(r, call, inner) {
 			setField(r, call, inner)
 		}
+		if fixes := r.Done("Turn the inner retry off"); fixes != nil || !hasOneCaller(pass, call) {
+			return fixes
+		}
 	}
-	return r.Done("Turn the inner retry off")
+	return nil
+}
+
+// hasOneCaller reports whether a call is the only use of an unexported function, or of an interface's method of that name.
+func hasOneCaller(pass *analysis.Pass, call *ast.CallExpr) bool {
+	fn := typeutil.StaticCallee(pass.TypesInfo, call)
+	if fn == nil || fn.Exported() {
+		return false
+	}
+	uses := 0
+	for id, obj := range pass.TypesInfo.Uses {
+		if _, isFunc := obj.(*types.Func); isFunc && id.Name == fn.Name() && obj.Pkg() == fn.Pkg() {
+			uses++
+		}
+	}
+	return uses == 1
 }
 
 // takesOver reports whether the outer retry rides out an outage by itself.
 func takesOver(s *site.Site) bool {
-	unavailable := s.Decision("503")
-	seen := !s.Attempt.HTTP || unavailable.StatusTested
-	return seen && unavailable.Verdict == site.Retried && s.Decision(catalog.Timeout).Verdict == site.Retried
+	return s.Decision("503").Verdict == site.Retried && s.Decision(catalog.Timeout).Verdict == site.Retried
 }
 
 // servesOthers reports whether the client of a call is used outside the retry too, once it is set up.
@@ -41,7 +65,7 @@ func servesOthers(r *attempt.Retry, call *ast.CallExpr) bool {
 	origins := r.Origins(call)
 	client := receiver(r, call)
 	return client != nil && slices.ContainsFunc(r.References(client), func(id *ast.Ident) bool {
-		return !r.Repeats(id.Pos()) && !slices.ContainsFunc(origins, func(n ast.Node) bool { return edit.Holds(n, id.Pos()) })
+		return !r.Repeats(id.Pos()) && !edit.Holds(call, id.Pos()) && !slices.ContainsFunc(origins, func(n ast.Node) bool { return edit.Holds(n, id.Pos()) })
 	})
 }
 

@@ -47,7 +47,7 @@ func names(info *types.Info, e ast.Expr, f catalog.Failure) bool {
 	if value := info.Types[e].Value; value != nil {
 		switch number, _ := strconv.Atoi(value.String()); {
 		case value.Kind() == constant.String:
-			return f.Status == 0 && constant.StringVal(value) == f.Text
+			return f.Status == 0 && f.Text != "" && constant.StringVal(value) == f.Text
 		case edit.IsNamed(info.TypeOf(e), "google.golang.org/grpc/codes", "Code"):
 			return number == slices.Index(catalog.Codes, f.Code)
 		default:
@@ -59,7 +59,7 @@ func names(info *types.Info, e ast.Expr, f catalog.Failure) bool {
 	}
 	id, _ := e.(*ast.Ident)
 	v, ok := info.Uses[id].(*types.Var)
-	return ok && v.Kind() == types.PackageVar && v.Pkg().Path()+"."+v.Name() == f.Symbol
+	return ok && v.Kind() == types.PackageVar && (v.Pkg().Path()+"."+v.Name() == f.Symbol || v.Name() == f.Symbol)
 }
 
 // mentions returns the expressions in the deciders that name a failure.
@@ -85,6 +85,10 @@ func unlist(r *attempt.Retry, index *classify.Index) {
 	roots := deciders(r, index)
 	lists, gone := [][]ast.Expr{}, []ast.Expr{}
 	for _, f := range hopeless(r.Site) {
+		// A status may reach the test as the sentinel that the operation makes of it.
+		if test := r.Site.Decision(f.Name).Test; test != "" && f.Symbol == "" && len(mentions(r, roots, f)) == 0 {
+			f = catalog.Failure{Symbol: test}
+		}
 		named := mentions(r, roots, f)
 		if len(named) != 1 {
 			r.Abandon()

@@ -124,7 +124,7 @@ func stepInHead(r *attempt.Retry, loop *ast.ForStmt, counter *types.Var, step to
 
 // startOnce moves the call that starts the timeout before the loop.
 func startOnce(r *attempt.Retry) {
-	call, setup := edit.Enclosing[*ast.CallExpr](r.Fix, r.Site.Bound.Pos), r.Setup()
+	call, setup := timerOf(r), r.Setup()
 	if call == nil || setup == nil || !r.Fits(call, setup.Pos()) {
 		return
 	}
@@ -141,4 +141,32 @@ func startOnce(r *attempt.Retry) {
 		r.Before(setup, name+" := "+r.Text(call))
 		r.Replace(call, name)
 	}
+}
+
+// timerOf returns the call that starts the one timer on which a select gives up, or nil.
+func timerOf(r *attempt.Retry) *ast.CallExpr {
+	wait := edit.Enclosing[*ast.SelectStmt](r.Fix, r.Site.Bound.Pos)
+	if wait == nil {
+		return edit.Enclosing[*ast.CallExpr](r.Fix, r.Site.Bound.Pos)
+	}
+	var timers []*ast.CallExpr
+	for _, stmt := range wait.Body.List {
+		clause := stmt.(*ast.CommClause)
+		if clause.Comm == nil || !r.Leaves(clause.Body) {
+			continue
+		}
+		for receive := range edit.Within[*ast.UnaryExpr](clause.Comm) {
+			channel := receive.X
+			if sel, ok := channel.(*ast.SelectorExpr); ok {
+				channel = sel.X
+			}
+			if call, ok := r.Origin(channel).(*ast.CallExpr); ok && edit.IsNamed(r.Pass.TypesInfo.TypeOf(receive), "time", "Time") {
+				timers = append(timers, call)
+			}
+		}
+	}
+	if len(timers) != 1 {
+		return nil
+	}
+	return timers[0]
 }

@@ -46,8 +46,21 @@ func limit(r *attempt.Retry) {
 	most := r.Limit(setup, attempt.Count(catalog.Attempts))
 	spent := counter(r, setup) + " >= " + most
 	for _, p := range points {
-		a.Put(p, edit.Block("if "+spent, a.GiveUp(p, most)))
+		cond := spent
+		if !p.Failed && successGoesRound(a) {
+			if cond += " && " + a.ErrName() + " != nil"; a.Resp != nil {
+				a.Abandon()
+			}
+			p.Failed = true
+		}
+		a.Put(p, edit.Block("if "+cond, a.GiveUp(p, most)))
 	}
+}
+
+// successGoesRound reports whether the loop's condition may be what ends it after a success.
+func successGoesRound(a *attempt.Attempt) bool {
+	loop, ok := a.Site.Stmt.(*ast.ForStmt)
+	return ok && loop.Cond != nil && slices.ContainsFunc(a.Free(loop.Cond), func(id *ast.Ident) bool { return a.Var(id) != nil && a.Changes(a.Var(id)) })
 }
 
 // counter returns the expression, with the simple statement that it needs, for the number of attempts made.

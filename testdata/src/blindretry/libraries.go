@@ -94,3 +94,13 @@ func RokoUnnamed(ctx context.Context, url string) ([]byte, error) {
 		return body, err
 	})
 }
+
+func OtherMajor(ctx context.Context, url string) ([]byte, error) {
+	return backoff5.Retry(ctx, func() ([]byte, error) { // want "blindretry"
+		body, err := depot.Get(ctx, url)
+		if err != nil && !depot.Transient(err) {
+			return nil, backoff.Permanent(err)
+		}
+		return body, err
+	})
+}

@@ -129,7 +129,7 @@ func Locked(ctx context.Context, mu *sync.Mutex, url string) error {
 	return err
 }
 
-// Only a return can leave this loop with the error, and it would keep the lock, so there is no fix.
+// The way out on the last attempt releases the lock, so the fix takes that.
 func LockedForGood(ctx context.Context, mu *sync.Mutex, url string) error {
 	mu.Lock()
 	for attempt := 1; ; attempt++ { // want "blindretry"
@@ -145,4 +145,19 @@ func LockedForGood(ctx context.Context, mu *sync.Mutex, url string) error {
 	}
 	mu.Unlock()
 	return nil
+}
+
+// The break leaves only the switch.
+func Switched(ctx context.Context, url string) (err error) {
+	for range 3 { // want "blindretry"
+		err = depot.Touch(ctx, url)
+		switch {
+		case err == nil:
+			return nil
+		case !depot.Transient(err):
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
 }

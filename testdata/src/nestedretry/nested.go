@@ -68,3 +68,18 @@ func Client(url string) (*http.Response, error) {
 		time.Sleep(time.Minute)
 	}
 }
+
+func prices(ctx context.Context, base string) ([]byte, error) {
+	return get(ctx, base+"/prices", 5)
+}
+
+// Nothing else calls prices.
+func DeepAlone(ctx context.Context, base string) (body []byte, err error) {
+	for range 3 { // want "nestedretry"
+		if body, err = prices(ctx, base); !depot.Transient(err) {
+			break
+		}
+		time.Sleep(time.Minute)
+	}
+	return body, err
+}

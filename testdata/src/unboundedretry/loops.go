@@ -102,3 +102,22 @@ func MustDial(addr string) net.Conn {
 		time.Sleep(time.Second)
 	}
 }
+
+// A success on the last attempt is no reason to give up.
+func Primed(url string) error {
+	err := touch(url)
+	for depot.Transient(err) { // want "unboundedretry"
+		time.Sleep(time.Second)
+		err = touch(url)
+	}
+	return err
+}
+
+func Flag(url string) (err error) {
+	for again := true; again; { // want "unboundedretry"
+		time.Sleep(time.Second)
+		err = touch(url)
+		again = depot.Transient(err)
+	}
+	return err
+}
