@@ -51,21 +51,31 @@ func (r *Retry) Attempt() *Attempt {
 	return nil
 }
 
-// Attempts returns the calls of the Body whose error can be tested, from the site's attempt on.
+// Attempts returns the calls of the Body whose error can be tested, from the site's
+// attempt on, and then the earlier ones. A call whose error only ends the retry is left out.
 func (r *Retry) Attempts() []*Attempt {
 	if r.Body == nil {
 		return nil
 	}
-	var attempts []*Attempt
+	var attempts, earlier []*Attempt
 	for call := range edit.Within[*ast.CallExpr](r.Body) {
-		if own := r.Site.Attempt.Call; call == r.Site.Stmt || !r.Repeats(call.Pos()) || own != nil && r.Repeats(own.Pos()) && call.End() <= own.Pos() {
+		if call == r.Site.Stmt || !r.Repeats(call.Pos()) {
 			continue
 		}
-		if a := r.attemptAt(call); a != nil {
+		switch a, own := r.attemptAt(call), r.Site.Attempt.Call; {
+		case a == nil || (own == nil || !edit.Holds(call, own.Pos())) && a.endsRetry():
+		case own != nil && r.Repeats(own.Pos()) && call.End() <= own.Pos():
+			earlier = append(earlier, a)
+		default:
 			attempts = append(attempts, a)
 		}
 	}
-	return attempts
+	return append(attempts, earlier...)
+}
+
+func (a *Attempt) endsRetry() bool {
+	p := a.OnError()
+	return a.Site.Kind != site.Dead && a.Resp == nil && (p.Answered || p.Failed && a.Leaves(edit.List(p.owner)))
 }
 
 func (r *Retry) attemptAt(call *ast.CallExpr) *Attempt {

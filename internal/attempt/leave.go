@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -85,11 +84,11 @@ func (a *Attempt) Leave(p Point, cause string) string {
 	case exhausts && !a.ReturnsError(p.Pos) && a.logged(p):
 		return "break"
 	case exhausts && !a.ReturnsError(p.Pos):
-		return a.Log("giving up", cause) + "\nbreak"
+		return a.Log(p.Pos, cause) + "\nbreak"
 	case !a.ReturnsError(p.Pos) && a.logged(p):
 		return a.quit(p)
 	case !a.ReturnsError(p.Pos):
-		return a.Log("giving up", cause) + "\n" + a.quit(p)
+		return a.Log(p.Pos, cause) + "\n" + a.quit(p)
 	}
 	return a.Fail(p, cause)
 }
@@ -160,7 +159,7 @@ func (a *Attempt) GiveUp(p Point, attempts string) string {
 	case !a.ReturnsError(p.Pos) && cause == "":
 		a.Abandon()
 	case !a.ReturnsError(p.Pos):
-		return prepare + a.Log("giving up on "+a.Site.Attempt.Name, cause) + "\n" + a.quit(p)
+		return prepare + a.Log(p.Pos, cause) + "\n" + a.quit(p)
 	case cause == "":
 		return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts", %s)`, attempts))
 	case p.Answered && a.Resp != nil && cause == a.StatusError():
@@ -183,14 +182,6 @@ func (a *Attempt) quit(p Point) string {
 		a.Abandon()
 	}
 	return "return"
-}
-
-// Log returns a statement that logs an error, with log/slog if the package uses that.
-func (r *Retry) Log(message, err string) string {
-	if r.Dependency("log/slog") != nil {
-		return r.Sprintf(`${log/slog}.Error(%s, "err", %s)`, strconv.Quote(message), err)
-	}
-	return r.Sprintf(`$log.Println(%s, %s)`, strconv.Quote(message+":"), err)
 }
 
 func (a *Attempt) hasExit() bool {

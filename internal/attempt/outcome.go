@@ -179,7 +179,7 @@ func (r *Retry) Continues(pos token.Pos) bool {
 	return r.target(&ast.BranchStmt{TokPos: pos, Tok: token.CONTINUE}) == r.Site.Stmt
 }
 
-// Leaves reports whether statements end in a way out of a hand-written retry, and hold none to another attempt.
+// Leaves reports whether statements end in a way out of the retry, and hold none to another attempt.
 func (r *Retry) Leaves(list []ast.Stmt) bool {
 	if len(list) == 0 || slices.ContainsFunc(list, func(stmt ast.Stmt) bool { return len(r.jumps(stmt)) > 0 }) {
 		return false

@@ -27,6 +27,7 @@ type Index struct {
 	words catalog.Words
 	decls map[*types.Func]*ast.FuncDecl
 	union *Errors
+	flows *flows
 }
 
 // New returns an index of the package. It reads nothing until it is asked.
@@ -68,7 +69,7 @@ type Errors struct {
 // Of returns the errors that can come out of a call or a function value, at a site.
 func (x *Index) Of(s *site.Site, operation ast.Node) *Errors {
 	x.Declaration(nil)
-	w := &walk{Index: x, Errors: &Errors{grpc: s.Attempt.GRPC}, seen: map[types.Object]bool{}, scanned: map[*types.Package]bool{}, site: s}
+	w := &walk{Index: x, Errors: &Errors{grpc: s.Attempt.GRPC}, seen: map[types.Object]bool{}, site: s}
 	if call, ok := operation.(*ast.CallExpr); !ok {
 		w.callee(x.objectOf(operation))
 	} else {
@@ -82,7 +83,7 @@ func (x *Index) Of(s *site.Site, operation ast.Node) *Errors {
 func (x *Index) objectOf(n ast.Node) types.Object {
 	switch n := n.(type) {
 	case *ast.Ident:
-		return x.pass.TypesInfo.Uses[n]
+		return x.pass.TypesInfo.ObjectOf(n)
 	case *ast.SelectorExpr:
 		return x.pass.TypesInfo.Uses[n.Sel]
 	}
@@ -92,9 +93,8 @@ func (x *Index) objectOf(n ast.Node) types.Object {
 type walk struct {
 	*Index
 	*Errors
-	site    *site.Site
-	seen    map[types.Object]bool
-	scanned map[*types.Package]bool
+	site *site.Site
+	seen map[types.Object]bool
 }
 
 func (w *walk) node(root ast.Node) {
@@ -147,67 +147,6 @@ func (w *walk) callee(obj types.Object) {
 		w.standard(fn)
 	default:
 		w.unseen(obj)
-		w.arguments(obj)
-	}
-}
-
-// arguments follows a parameter of a helper to the operations that the package passes for it.
-func (w *walk) arguments(param types.Object) {
-	if v, ok := param.(*types.Var); !ok || v.Kind() != types.ParamVar {
-		return
-	}
-	for _, file := range w.pass.Files {
-		for n := range ast.Preorder(file) {
-			call, ok := n.(*ast.CallExpr)
-			if !ok {
-				continue
-			}
-			fn := typeutil.StaticCallee(w.pass.TypesInfo, call)
-			for i, arg := range call.Args {
-				if fn != nil && i < fn.Signature().Params().Len() && fn.Origin().Signature().Params().At(i) == param {
-					w.callee(w.objectOf(arg))
-					w.node(arg)
-				}
-			}
-		}
-	}
-}
-
-// unseen takes a function whose body is out of sight to return what its package, and those of its signature, declare.
-func (w *walk) unseen(obj types.Object) {
-	w.Lossy = true
-	w.scan(obj.Pkg())
-	if w.own(obj.Pkg()) {
-		for _, imported := range obj.Pkg().Imports() {
-			if w.own(imported) && obj.Pkg() != w.pass.Pkg && slices.Contains(w.pass.Pkg.Imports(), imported) {
-				w.scan(imported)
-			}
-		}
-	}
-	sig, ok := obj.Type().Underlying().(*types.Signature)
-	if !ok || !w.own(obj.Pkg()) {
-		return
-	}
-	for _, v := range slices.AppendSeq(slices.Collect(sig.Params().Variables()), sig.Results().Variables()) {
-		if named := edit.Named(v.Type()); named != nil && slices.Contains(w.pass.Pkg.Imports(), named.Obj().Pkg()) {
-			w.scan(named.Obj().Pkg())
-		}
-	}
-}
-
-func (w *walk) scan(pkg *types.Package) {
-	if w.scanned[pkg] || w.isStandard(pkg) {
-		return
-	}
-	w.scanned[pkg] = true
-	w.sqlState = w.sqlState || strings.HasPrefix(pkg.Path(), "github.com/jackc/pgx")
-	for _, name := range pkg.Scope().Names() {
-		switch obj := pkg.Scope().Lookup(name).(type) {
-		case *types.Var:
-			w.add(obj)
-		case *types.TypeName:
-			w.addType(obj)
-		}
 	}
 }
 

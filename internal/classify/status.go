@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 )
 
@@ -38,17 +39,30 @@ func statusOf(name *types.TypeName) (response, status string) {
 			if edit.IsNamed(member.Type(), "net/http", "Response") {
 				return "." + field, "." + field + ".StatusCode"
 			}
-			if member.Type() == types.Typ[types.Int] && len(index) == 1 {
+			if member.Type() == types.Typ[types.Int] && len(index) == 1 && isHTTP(name, field) {
 				return "", "." + field
 			}
 		case *types.Func:
-			if sig := member.Signature(); sig.Params().Len() == 0 && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Int] {
+			if sig := member.Signature(); sig.Params().Len() == 0 && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Int] && isHTTP(name, field) {
 				return "", "." + field + "()"
 			}
 		}
 	}
 	return "", ""
 }
+
+// isHTTP reports whether the names of a type and of its number show that to be an HTTP status, and not an exit code or the like.
+func isHTTP(name *types.TypeName, member string) bool {
+	if local.In(name.Name()) {
+		return false
+	}
+	return len(member) > len("status") || name.Name() == "Error" || remote.In(name.Name())
+}
+
+var (
+	local  = catalog.List{"exit", "process", "command", "cmd", "signal"}
+	remote = catalog.List{"status", "http", "api", "response", "request", "server", "service", "client", "upstream", "gateway"}
+)
 
 // flattens reports whether a call makes a new error of the text of another.
 func flattens(info *types.Info, call *ast.CallExpr) bool {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -79,7 +80,15 @@ func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
 		return Is(r.Fix, sentinels)
 	}
 	e.keepStatuses(r.Fix)
-	return Call(r.Helper("isPermanent", x.source(r.Fix, x.shared(r, e))), false)
+	name := "isPermanent"
+	if r.Lookup(name, r.Site.Stmt.Pos()) != nil {
+		// The package has one for other errors, so this one is named after its operation.
+		operation := r.Site.Attempt.Name[strings.LastIndex(r.Site.Attempt.Name, ".")+1:]
+		name += camel(append([]string{""}, append(catalog.Split(operation), "error")...))
+	} else {
+		e = x.shared(r, e)
+	}
+	return Call(r.Helper(name, x.source(r.Fix, name, e)), false)
 }
 
 // shared adds the errors of the package's other blind retries, so that they all use one classifier.
@@ -154,7 +163,7 @@ var (
 )
 
 // source writes the classifier.
-func (x *Index) source(f *edit.Fix, e *Errors) string {
+func (x *Index) source(f *edit.Fix, function string, e *Errors) string {
 	sentinels, kinds := x.hopeless(e)
 	var body, terms []string
 	names := []string{"err"}
@@ -172,8 +181,8 @@ func (x *Index) source(f *edit.Fix, e *Errors) string {
 		} else if status != "" {
 			more = " && " + PermanentStatus(f) + "(@" + status + ")"
 		}
-		for _, t := range x.forms(obj.(*types.TypeName)) {
-			as(variableFor(obj.Name()), f.Type(t), more)
+		for i, t := range x.forms(obj.(*types.TypeName)) {
+			as(variableFor(obj.Name())+strings.Repeat("Ptr", i), f.Type(t), more)
 		}
 	}
 	if len(e.inFile(f)) > 0 && !slices.ContainsFunc(kinds, func(obj types.Object) bool { return obj.Name() == statusError(f) }) {
@@ -200,8 +209,8 @@ func (x *Index) source(f *edit.Fix, e *Errors) string {
 	if len(terms) == 0 {
 		terms = []string{"false"}
 	}
-	return "// isPermanent reports whether err is a failure that another attempt cannot cure.\n" +
-		edit.Block("func isPermanent(err error) bool", append(body, "return "+strings.Join(terms, " ||\n"))...)
+	return "// " + function + " reports whether err is a failure that another attempt cannot cure.\n" +
+		edit.Block("func "+function+"(err error) bool", append(body, "return "+strings.Join(terms, " ||\n"))...)
 }
 
 var grpcCodes = strings.NewReplacer("status.", "${google.golang.org/grpc/status}.", "codes.", "${google.golang.org/grpc/codes}.").Replace(
@@ -213,14 +222,18 @@ case codes.InvalidArgument, codes.NotFound, codes.PermissionDenied, codes.Unauth
 
 // variableFor returns "apiErr" for "APIError".
 func variableFor(typeName string) string {
-	words := catalog.Split(strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(typeName, "Error"), "Error"), "Err"))
-	name := "api"
-	for i, word := range words {
-		if first := []rune(word); i == 0 {
-			name = word
-		} else {
-			name += string(unicode.ToUpper(first[0])) + string(first[1:])
-		}
+	words := slices.DeleteFunc(catalog.Split(typeName), func(word string) bool { return word == "err" || word == "error" })
+	if len(words) == 0 {
+		words = []string{"api"}
 	}
-	return name + "Err"
+	return camel(append(words, "err"))
+}
+
+func camel(words []string) string {
+	name := words[0]
+	for _, word := range words[1:] {
+		first, size := utf8.DecodeRuneInString(word)
+		name += string(unicode.ToUpper(first)) + word[size:]
+	}
+	return name
 }

@@ -53,7 +53,8 @@ func TestExamples(t *testing.T) {
 			write(t, filepath.Join(dir, rule.Name, ".retrylint.yml"), config)
 		}
 	}
-	findings := lint(t, dir, append(flags, "./...")...)
+	// Naming rules runs those alone.
+	findings := append(lint(t, dir, "./..."), lint(t, dir, append(flags, "./...")...)...)
 	for _, rule := range rules() {
 		if !slices.ContainsFunc(findings, func(f finding) bool { return f.rule == rule.Name && f.file == rule.Name+"/Wrong/example.go" }) {
 			t.Errorf("%s does not report its wrong example", rule.Name)

@@ -29,7 +29,7 @@ func tell(a *attempt.Attempt, ret *ast.ReturnStmt) {
 		}
 	}
 	last := outcome(a, loop)
-	report := a.Log("giving up on "+a.Site.Attempt.Name, last)
+	report := a.Log(loop.End(), last)
 	if a.ReturnsError(loop.Pos()) {
 		report = a.Fail(attempt.Point{Pos: loop.End()}, a.Sprintf(`$fmt.Errorf("giving up: %%w", %s)`, last))
 	}
@@ -64,7 +64,7 @@ func checkResult(r *attempt.Retry) {
 	if !edit.IsError(r.Pass.TypesInfo.TypeOf(r.Call)) || r.Site.Library != nil && r.Site.Library.Retry.Defaults[catalog.LosesCause] != "" {
 		return
 	}
-	report := r.Log("giving up on "+r.Site.Attempt.Name, "err")
+	report := r.Log(stmt.Pos(), "err")
 	if r.ReturnsError(stmt.Pos()) {
 		report = r.Return(stmt.Pos(), "err")
 	}

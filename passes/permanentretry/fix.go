@@ -32,8 +32,9 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classify
 func stopFirst(r *attempt.Retry, index *classify.Index) {
 	failures := hopeless(r.Site)
 	if !slices.ContainsFunc(failures, func(f catalog.Failure) bool { return f.Status == 0 && f.Code == "" }) {
-		// The test would also stop what the code repairs and sends again.
-		if !slices.ContainsFunc(r.Site.Retried(), func(d site.Decision) bool { return d.Repaired }) {
+		// The test stops every hopeless status. That goes too far if the code
+		// retries only the few that it names, or repairs one and sends it again.
+		if slices.ContainsFunc(failures, isBadRequest) && !slices.ContainsFunc(r.Site.Retried(), func(d site.Decision) bool { return d.Repaired }) {
 			stop.OnPermanent(r, index)
 		}
 		return

@@ -135,7 +135,10 @@ func listOf(r *attempt.Retry, name ast.Expr) (list []ast.Expr, item ast.Expr) {
 		if sig, ok := r.Pass.TypesInfo.TypeOf(parent.Fun).(*types.Signature); ok && sig.Variadic() && len(parent.Args) >= sig.Params().Len() {
 			return parent.Args[sig.Params().Len()-1:], name
 		}
-		item = parent
+		// Part of a message says too little of what the author has met.
+		if r.Pass.TypesInfo.Types[name].Value == nil || r.Pass.TypesInfo.Types[name].Value.Kind() != constant.String {
+			item = parent
+		}
 	case *ast.BinaryExpr:
 		if item = parent; parent.Op == token.NEQ {
 			joiner = token.LAND
