@@ -35,28 +35,46 @@ func (g *guarding) findCalls() (anchor, bool) {
 
 // singleCall looks for a variable of the loop that holds the call that is run at a position.
 func (g *guarding) singleCall(run token.Pos) (anchor, bool) {
+	var best *types.Var
+	var signature agent.Signature
 	for _, v := range g.Locals(run) {
-		signature, ok := agent.SignatureOf(v.Type())
-		if !ok || !edit.Holds(g.body, v.Pos()) || !g.sameFunc(v.Pos()) || !g.canSelect(signature) {
-			continue
+		// The earliest is the model's own call; later ones are copies, made on some paths only.
+		if s, ok := agent.SignatureOf(v.Type()); ok && g.isTaken(v) && g.canSelect(s) && (best == nil || signature.Mixed || !s.Mixed) {
+			best, signature = v, s
 		}
-		runs := slices.DeleteFunc(slices.Clone(g.loop.Runs), func(pos token.Pos) bool { return pos < v.Pos() || !v.Parent().Contains(pos) })
-		for n := range g.Around(run) {
-			list := edit.List(n)
-			if len(list) == 0 || !g.sameFunc(list[0].Pos()) || !edit.Holds(n, runs[0]) || !edit.Holds(n, runs[len(runs)-1]) {
-				continue
-			}
-			if _, clause := list[0].(*ast.CaseClause); clause {
-				continue
-			}
-			for _, stmt := range list {
-				if stmt.Pos() > v.Pos() && (edit.Holds(stmt, runs[0]) || g.mentions(stmt, signature) && !skips(stmt)) {
-					return anchor{stmt: stmt, call: v.Name(), signature: signature}, g.Visible(v, stmt.Pos()) && (!signature.Mixed || g.sorted(stmt, v))
-				}
-			}
+	}
+	if best == nil {
+		return anchor{}, false
+	}
+	runs := slices.DeleteFunc(slices.Clone(g.loop.Runs), func(pos token.Pos) bool { return pos < best.Pos() || !best.Parent().Contains(pos) })
+	for _, stmt := range g.statementsAround(runs[0], runs[len(runs)-1]) {
+		if stmt.Pos() > best.Pos() && (edit.Holds(stmt, runs[0]) || g.mentions(stmt, signature) && !skips(stmt)) {
+			return anchor{stmt: stmt, call: best.Name(), signature: signature}, g.Visible(best, stmt.Pos()) && (!signature.Mixed || g.sorted(stmt, best))
 		}
 	}
 	return anchor{}, false
+}
+
+// isTaken reports whether a variable of the loop gets its value where it is
+// declared. One that is filled later, as from a stream, may hold no call yet.
+func (g *guarding) isTaken(v *types.Var) bool {
+	return edit.Holds(g.body, v.Pos()) && g.sameFunc(v.Pos()) && edit.Enclosing[*ast.ValueSpec](g.Fix, v.Pos()) == nil
+}
+
+// statementsAround returns the innermost list of the function's own statements that holds two positions.
+func (g *guarding) statementsAround(first, last token.Pos) []ast.Stmt {
+	for n := range g.Around(first) {
+		list := edit.List(n)
+		if len(list) == 0 || !g.sameFunc(list[0].Pos()) || !edit.Holds(n, last) {
+			continue
+		}
+		switch list[0].(type) {
+		case *ast.CaseClause, *ast.CommClause:
+		default:
+			return list
+		}
+	}
+	return nil
 }
 
 // listOfCalls looks for a slice of calls that the call at a position is given.

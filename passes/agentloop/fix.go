@@ -194,7 +194,7 @@ func (g *guarding) stop(format string, args ...string) string {
 		return g.Return(g.body.Pos(), g.Sprintf("$fmt.Errorf(%s)", reason))
 	case decl != nil && decl.Recv == nil && decl.Name.Name == "main" && g.Pass.Pkg.Name() == "main":
 		return g.Sprintf("$log.Fatalf(%s)", reason)
-	case g.loop.Limited && g.ends():
+	case g.loop.Limited && g.ends() && !g.goesOn():
 		// A stuck model would come to the same place once it had spent its steps.
 		return "break " + g.label()
 	}
@@ -206,6 +206,29 @@ func (g *guarding) stop(format string, args ...string) string {
 func (g *guarding) ends() bool {
 	loop, ok := g.loop.Stmt.(*ast.ForStmt)
 	return !ok || loop.Cond != nil && loop.Post != nil
+}
+
+// goesOn reports whether the code after the loop uses a list that the loop adds to.
+// Left in mid-step, the conversation holds calls without results, which a model's API refuses.
+func (g *guarding) goesOn() bool {
+	rest := g.Func(g.body.Pos()).Body
+	for assign := range edit.Within[*ast.AssignStmt](g.body) {
+		for name := range edit.Within[*ast.Ident](assign.Lhs[0]) {
+			list, ok := g.Pass.TypesInfo.Uses[name].(*types.Var)
+			if !ok {
+				continue
+			}
+			if _, ok := list.Type().Underlying().(*types.Slice); !ok {
+				continue
+			}
+			for stmt := range edit.Within[ast.Stmt](rest) {
+				if stmt.Pos() > g.body.End() && g.Uses(stmt, list) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // label returns the loop's label, which is new if it has none.

@@ -182,3 +182,39 @@ func (c *Clerk) StepsInAHelper(ctx context.Context) error {
 	}
 	return errStuck
 }
+
+func (c *Clerk) CopiesTheCall(ctx context.Context, audit func(model.ToolCall, model.Message)) error {
+	for range 10 { // want "agentloop: CopiesTheCall does not notice"
+		reply, err := c.llm.Chat(ctx, c.history)
+		if err != nil || len(reply.Calls) == 0 {
+			return err
+		}
+		var pending *model.ToolCall
+		for _, call := range reply.Calls {
+			if audit != nil {
+				trace := model.ToolCall{Name: call.Name}
+				audit(trace, model.Message{Role: "tool", CallID: call.ID})
+				pending = &trace
+			}
+			c.history = append(c.history, model.Answer(ctx, c.tools, call))
+		}
+		fmt.Println(pending)
+	}
+	return errStuck
+}
+
+// A break would send the last question with calls that have no result.
+func (c *Clerk) AsksOnceMore(ctx context.Context, history []model.Message) *model.Message {
+	for range 10 { // want "agentloop: AsksOnceMore does not notice"
+		reply, err := c.llm.Chat(ctx, history)
+		if err != nil || len(reply.Calls) == 0 {
+			return reply
+		}
+		history = append(history, *reply)
+		for _, call := range reply.Calls {
+			history = append(history, model.Answer(ctx, c.tools, call))
+		}
+	}
+	summary, _ := c.llm.Chat(ctx, history)
+	return summary
+}
