@@ -1,0 +1,168 @@
+package ruletest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A behaviour is what a generated retry does.
+type behaviour struct {
+	classifies, bounded, pauses bool
+	key                         string // "none", "stable" or "fresh"
+}
+
+// rules returns the core findings that the behaviour deserves, however it is written.
+func (b behaviour) rules() (rules []string) {
+	for rule, deserved := range map[string]bool{
+		"blindretry": !b.classifies, "unboundedretry": !b.bounded, "hotretry": !b.pauses,
+		"unkeyedwrite": b.key == "none", "freshkey": b.key == "fresh",
+	} {
+		if deserved {
+			rules = append(rules, rule)
+		}
+	}
+	slices.Sort(rules)
+	return rules
+}
+
+// parts are the attempt, the classifier and the key maker, which a spelling takes from its own package or another.
+const parts = `
+type StatusError struct{ Code int }
+
+func (e *StatusError) Error() string { return http.StatusText(e.Code) }
+
+func Submit(url, key string) error {
+	req, err := http.NewRequest("POST", url+"/orders", strings.NewReader("{}"))
+	if err != nil {
+		return err
+	}
+	if key != "" {
+		req.Header.Set("Idempotency-Key", key)
+	}
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode >= 300 {
+		return &StatusError{resp.StatusCode}
+	}
+	return nil
+}
+
+func Transient(err error) bool {
+	var status *StatusError
+	return os.IsTimeout(err) || errors.As(err, &status) && status.Code >= 500
+}
+
+func NewKey() string { return rand.Text() }
+`
+
+const partsImports = `import ("crypto/rand"; "errors"; "net/http"; "os"; "strings")` + "\n"
+
+// spell writes a function with the behaviour, choosing at random among ways that keep it.
+func spell(r *rand.Rand, name string, b behaviour) string {
+	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
+	n, err := pick("attempt", "i", "round", "x"), pick("err", "e", "problem")
+	logging := func() string { return pick("", "", fmt.Sprintf("log.Println(%q, %s)\n", "sending", n)) }
+
+	setup, key := "", `""`
+	switch newKey := pick("rand.Text()", "NewKey()", "parts.NewKey()"); b.key {
+	case "stable":
+		setup, key = "ref := "+newKey+"\n", "ref"
+	case "fresh":
+		key = newKey
+	}
+	owner := pick("", "parts.")
+	attempt := fmt.Sprintf("%sSubmit(url, %s)", owner, key)
+	if r.IntN(3) == 0 {
+		setup, attempt = setup+"once := func() error { return "+attempt+" }\n", "once()"
+	}
+	again := err + " != nil"
+	if b.classifies {
+		again = pick(owner+"Transient("+err+")", "os.IsTimeout("+err+")", "func() bool { return "+owner+"Transient("+err+") }()")
+	}
+	pause := ""
+	if b.pauses {
+		pause = pick("time.Sleep(time.Second)\n", "<-time.After(time.Second)\n", "rest()\n")
+	}
+
+	leave := "return " + err + "\n"
+	body := logging() + err + " = " + attempt + "\n" + logging() + pick(
+		"if !("+again+") {\n"+leave+"}\n"+pause,
+		"if "+again+" {\n"+pause+"} else {\n"+leave+"}\n",
+		"switch {\ncase "+again+":\n"+pause+"default:\n"+leave+"}\n",
+		"if retry := "+again+"; !retry {\n"+leave+"}\n"+pause,
+	)
+	loop := pick(
+		fmt.Sprintf("for %[1]s := 0; ; %[1]s++ {\n%[2]s}\n", n, body),
+		fmt.Sprintf("%[1]s := 0\nagain:\n%[2]s%[1]s++\ngoto again\n", n, body),
+	)
+	if b.bounded {
+		loop = pick(
+			fmt.Sprintf("for %[1]s := 0; %[1]s < 4; %[1]s++ {\n%[2]s}\n", n, body),
+			fmt.Sprintf("for %[1]s := range 4 {\n_ = %[1]s\n%[2]s}\n", n, body),
+			fmt.Sprintf("for %[1]s := 4; %[1]s > 0; %[1]s-- {\n%[2]s}\n", n, body),
+			fmt.Sprintf("%[1]s := 0\nagain:\n%[2]sif %[1]s++; %[1]s < 4 {\ngoto again\n}\n", n, body),
+		) + leave
+	}
+	return fmt.Sprintf("func %s(url string) (%s error) {\n%s%s}\n", name, err, setup, loop)
+}
+
+func TestRewritesKeepFindings(t *testing.T) {
+	t.Parallel()
+	dir, r := emptyModule(t), rand.New(rand.NewPCG(1, 2))
+	module := strings.TrimSpace(goCommand(t, dir, "list", "-m"))
+	write(t, filepath.Join(dir, "parts/parts.go"), "package parts\n"+partsImports+parts)
+	write(t, filepath.Join(dir, "parts.go"), "package spelled\n"+partsImports+parts)
+	write(t, filepath.Join(dir, "rest.go"), "package spelled\nimport \"time\"\nfunc rest() { time.Sleep(time.Second) }\n")
+	header := fmt.Sprintf("package spelled\nimport (\"crypto/rand\"; \"log\"; \"os\"; \"time\"; %q)\n", module+"/parts") +
+		"var _, _, _, _, _ = rand.Text, log.Println, os.IsTimeout, time.Sleep, parts.NewKey\n"
+
+	behaviours := make([]behaviour, 200)
+	for i := range behaviours {
+		behaviours[i] = behaviour{r.IntN(2) == 0, r.IntN(2) == 0, r.IntN(2) == 0, []string{"none", "stable", "fresh"}[r.IntN(3)]}
+		write(t, filepath.Join(dir, fmt.Sprintf("f%d.go", i)), header+spell(r, fmt.Sprintf("F%d", i), behaviours[i]))
+	}
+	found := map[string][]string{}
+	for _, f := range lint(t, dir, "./...") {
+		found[f.file] = append(found[f.file], f.rule)
+	}
+	for i, b := range behaviours {
+		name := fmt.Sprintf("f%d.go", i)
+		if slices.Sort(found[name]); !slices.Equal(found[name], b.rules()) {
+			t.Errorf("got %v, want %v in\n%s", found[name], b.rules(), strings.TrimPrefix(read(t, filepath.Join(dir, name)), header))
+		}
+	}
+}
+
+func TestShardsAndRunsAgree(t *testing.T) {
+	t.Parallel()
+	dir := copyOfCases(t)
+	whole := retrylint(t, dir, "./...")
+	if again := retrylint(t, dir, "./..."); whole == "" || again != whole {
+		t.Errorf("two runs print %d and %d bytes, which are not the same findings", len(whole), len(again))
+	}
+	var shards [3][]string
+	for i, pkg := range strings.Fields(goCommand(t, dir, "list", "./...")) {
+		shards[i%len(shards)] = append(shards[i%len(shards)], pkg)
+	}
+	describe := func(findings []finding) (lines []string) {
+		for _, f := range findings {
+			lines = append(lines, fmt.Sprintf("%s:%d: %s: %s", f.file, f.line, f.rule, f.message))
+		}
+		slices.Sort(lines)
+		return lines
+	}
+	var sharded []finding
+	for _, shard := range shards {
+		sharded = append(sharded, lint(t, dir, shard...)...)
+	}
+	if got, want := describe(sharded), describe(lint(t, dir, "./...")); !slices.Equal(got, want) {
+		t.Errorf("shards find\n%s\nand one run finds\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}

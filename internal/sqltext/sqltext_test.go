@@ -1,0 +1,63 @@
+package sqltext
+
+import (
+	"slices"
+	"testing"
+)
+
+var statements = []struct{ text, verb string }{
+	{"INSERT INTO visits (page) VALUES ($1)", "INSERT"},
+	{"  insert into \"visits\"(page)\nvalues (?) returning id", "INSERT"},
+	{"/* on conflict */ INSERT INTO notes (body) VALUES ('on conflict do nothing')", "INSERT"},
+	{"INSERT INTO visits (page) VALUES ($1) ON CONFLICT DO NOTHING", ""},
+	{"INSERT INTO visits (page) VALUES (?) ON DUPLICATE KEY UPDATE page = VALUES(page)", ""},
+	{"INSERT INTO visits (page) SELECT $1 WHERE NOT EXISTS (SELECT 1 FROM visits)", ""},
+	{"INSERT OR IGNORE INTO visits (page) VALUES (?)", ""},
+	{"INSERT INTO visits (page) VALUES ($1) \x00", ""},
+	{"INSERT INTO hits (page, n) VALUES ($1, 1) ON CONFLICT (page) DO UPDATE SET n = hits.n + 1", "UPDATE"},
+	{"UPDATE accounts SET balance = balance - $1 WHERE id = $2", "UPDATE"},
+	{"UPDATE \x00 SET `n` = COALESCE(`n`, 0) + 1", "UPDATE"},
+	{"UPDATE accounts SET balance = $1 WHERE id = $2", ""},
+	{"UPDATE accounts SET total = net + tax WHERE id = $1", ""},
+	{"UPDATE docs SET body = $1, version = version + 1 WHERE id = $2 AND version = $3", ""},
+	{"UPDATE jobs SET state = 'running', runs = runs + 1 WHERE state = 'queued'", ""},
+	{"DELETE FROM visits WHERE page = $1", ""},
+	{"SELECT n + 1 FROM hits", ""},
+}
+
+func TestParse(t *testing.T) {
+	for _, test := range statements {
+		if got := Parse(test.text); got.Verb != test.verb || (got.Doubles == "") != (test.verb == "") {
+			t.Errorf("Parse(%q) = %+v, want verb %q", test.text, got, test.verb)
+		}
+	}
+	if got := Parse("INSERT INTO t (ID, `page`) VALUES (?, ?)").Columns; !slices.Equal(got, []string{"id", "page"}) {
+		t.Errorf("columns are %q", got)
+	}
+}
+
+func TestIsStatement(t *testing.T) {
+	for text, want := range map[string]bool{
+		"SELECT id FROM t": true, "\n update t set n = 1": true, "BEGIN": true,
+		"select a colour": false, "update failed": false, "begin the upload": false,
+	} {
+		if IsStatement(text) != want {
+			t.Errorf("IsStatement(%q) = %t", text, !want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, test := range statements {
+		f.Add(test.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got := Parse(text)
+		if (got.Verb == "") != (got.Doubles == "") || got.Doubles != "" && (got.Reads || got.Begins) {
+			t.Errorf("Parse(%q) = %+v, which contradicts itself", text, got)
+		}
+		if commented := Parse("-- insert into t (a) values (1)\n" + text); commented.Verb != got.Verb {
+			t.Errorf("a comment before %q makes it %+v", text, commented)
+		}
+	})
+}
