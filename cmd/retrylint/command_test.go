@@ -194,7 +194,8 @@ func TestInstallFromAFreshClone(t *testing.T) {
 	origin.commit()
 	origin.git("clone", "-q", ".", "../clone")
 	installed := origin.in("../bin")
-	origin.in("../clone").with("GOBIN="+installed.dir).run("go", "install", "./cmd/retrylint").exits(0)
+	// With -trimpath, the build cache serves the next clone too.
+	origin.in("../clone").with("GOBIN="+installed.dir, "GOFLAGS=-trimpath").run("go", "install", "./cmd/retrylint").exits(0)
 	p.must(os.RemoveAll(origin.path("../clone")))
 	p.run(installed.path("retrylint"), "./...").exits(1).finds("a.go:4 blindretry")
 }
