@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -154,9 +155,9 @@ func (m *machine) call(c *call) []outcome {
 	if c.callee != nil && c.callee.Builtin {
 		return m.builtin(c)
 	}
-	if m.trial != nil && (c.trace.failed != nil || m.trial.following) && c.callee != nil {
+	if m.trial != nil && (c.trace.failed != nil || m.trial.following) {
 		t := c.note()
-		t.calls = &calling{c.symbol(), t.calls}
+		t.calls = &calling{cmp.Or(c.symbol(), "."+c.short), t.calls}
 	}
 	outcomes := m.dispatch(c)
 	if m.trial != nil && !m.trial.following {
@@ -249,7 +250,7 @@ func (m *machine) inline(c *call) ([]outcome, bool) {
 		return outcomes, finished
 	}
 	outcomes := m.enter(f, c.world, args)
-	if m.trial != nil && m.trial.weighing && before-m.fuel > fuelPerCall && !strings.Contains(c.body.Name, "$") {
+	if m.trial != nil && m.trial.weighing && before-m.fuel > m.trial.allowance && !strings.Contains(c.body.Name, "$") {
 		m.costly[c.body], m.fuel = true, before
 		m.trial.stale = true
 		return nil, false

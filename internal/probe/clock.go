@@ -74,7 +74,7 @@ func (m *machine) unseenPause(c *call) []outcome {
 	d := someValue(c.name, noType, fromUnseen)
 	m.pause(&c.world, d)
 	m.handOverTo(c)
-	l := m.deep(&c.world, slices.DeleteFunc(slices.Clone(c.args), isContext)...)
+	l := m.inputsOf(&c.world, c.args)
 	l.taint |= fromUnseen
 	results := c.results(l, nil)
 	if ctx, i := c.context(), c.errorIndex(); ctx != nil && i >= 0 && c.reach != "" {
@@ -104,7 +104,9 @@ func (m *machine) callContext(c *call) *value {
 	case "Background", "TODO", "WithoutCancel":
 		return ctx.as(endless)
 	case "WithValue":
-		return c.args[0]
+		return c.args[0].tainted(m.deep(&c.world, c.args[2]).taint & fromItem)
+	case "Context.Value":
+		return someValue(c.name, ctx.typ, fromUnseen|c.args[0].taint&fromItem)
 	case "WithCancel", "WithCancelCause", "WithTimeout", "WithTimeoutCause", "WithDeadline", "WithDeadlineCause":
 		if m.trial != nil && !m.trial.following {
 			// A context made for one attempt cannot end the others.
@@ -228,4 +230,13 @@ func (m *machine) caseTaint(channel *value, all []*value) taint {
 		}
 	}
 	return fromUnseen
+}
+
+// inputsOf returns the lineage of a call's arguments. A context goes into every call, so only an item that it carries counts.
+func (m *machine) inputsOf(w *world, args []*value) lineage {
+	l := m.deep(w, slices.DeleteFunc(slices.Clone(args), isContext)...)
+	for _, arg := range args {
+		l.taint |= arg.taint & fromItem
+	}
+	return l
 }

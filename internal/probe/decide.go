@@ -111,9 +111,8 @@ func (r repeat) isChanged() bool { return r.op.inputs&(fromChange|fromFailure|fr
 
 // changesRequest reports whether every pass sends something new, whatever the failure was.
 func (tab *table) changesRequest() bool {
-	return !slices.ContainsFunc(tab.rows, func(r *row) bool {
-		return r.Verdict != site.Stopped && (r.Failure.Status == 401 || !slices.ContainsFunc(r.repeats, repeat.isChanged))
-	})
+	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Status == 401 })
+	return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !slices.ContainsFunc(r.repeats, repeat.isChanged) })
 }
 
 // ignoresStatus reports whether a failed response passes for a success, because nothing ever looks at it.

@@ -90,7 +90,7 @@ func (m *machine) hasHiddenHeader(w *world, header *value) bool {
 		return false
 	}
 	content := m.load(w, header, noType)
-	if f := content.field(anyIndex); f != nil && f.val.from(fromParam|fromUnseen) {
+	if f := content.field(anyIndex); f != nil && f.val.from(fromList) {
 		return true
 	}
 	return content.from(fromUnseen) || content.kind != record
@@ -191,6 +191,8 @@ func (m *machine) describeStatement(c *call, op *operation, query *value) {
 	}
 	arguments := m.deep(&c.world, c.params()...)
 	keyed := slices.ContainsFunc(statement.Columns, func(column string) bool { return m.isKeyName(column) || m.words.Identities.Is(column) })
+	// By custom, a table's own key comes first.
+	keyed = keyed || len(statement.Columns) > 0 && catalog.List{"name", "key", "code", "slug", "hash"}.Ends(statement.Columns[0])
 	op.attempt.Effect = catalog.Write
 	op.write = &write{what: statement.Verb, harm: statement.Doubles, hidden: keyed, payload: arguments.taint}
 	inTransaction := c.entry != nil && c.entry.Transaction || c.isMethod() && transactionWords.In(c.args[0].typ.Base().Name)

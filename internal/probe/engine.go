@@ -24,6 +24,7 @@ type Engine struct {
 	live      map[*ir.Func][][]ir.Reg
 	keyNames  map[string]bool
 	keyUsers  map[*ir.Func]bool
+	studied   map[id]*precedent
 	spans     map[*ir.Func]span
 	mentions  map[mention]bool
 
@@ -36,7 +37,7 @@ func New(program *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engi
 		program: program, catalog: c, words: c.Words(), failures: slices.Concat(catalog.StandardFailures(), extra),
 		fixed: map[id]*object{}, knowledge: map[string]*knowledge{}, made: map[string]*value{},
 		consts: map[*ir.Func][]*value{}, live: map[*ir.Func][][]ir.Reg{}, keyNames: map[string]bool{}, keyUsers: map[*ir.Func]bool{},
-		mentions: map[mention]bool{}, spans: map[*ir.Func]span{},
+		mentions: map[mention]bool{}, spans: map[*ir.Func]span{}, studied: map[id]*precedent{},
 	}
 	e.seesClients = e.seeClients(program.Near())
 	return e

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"go/token"
+	"slices"
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -13,6 +14,9 @@ func (m *machine) step(f *frame, states []*state) []*state {
 	switch in.Op {
 	case ir.Call, ir.Select, ir.RunDefers, ir.Next:
 	default:
+		if in.Op == ir.FieldAddr {
+			states = m.surviving(f, states)
+		}
 		for _, s := range states {
 			if v := m.eval(f, s, m.operands(f, s, in.Args)); in.Dst >= 0 {
 				s.regs[in.Dst] = v
@@ -38,6 +42,17 @@ func (m *machine) step(f *frame, states []*state) []*state {
 		return m.settle(next, allRegs(f.fn), f.depth)
 	}
 	return next
+}
+
+// surviving ends the paths that select a field of a nil pointer.
+func (m *machine) surviving(f *frame, states []*state) []*state {
+	return slices.DeleteFunc(states, func(s *state) bool {
+		panics := m.operand(f, s, f.at.Args[0]).kind == null
+		if panics {
+			m.die(s.world)
+		}
+		return panics
+	})
 }
 
 func (m *machine) evalForking(f *frame, s *state, args []*value) []outcome {

@@ -87,6 +87,7 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 	if kept || out.Loss == site.Swallowed && !out.Returned && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
 		out.Loss, out.Pos = "", 0
 	}
+	out.Calls = slices.DeleteFunc(out.Calls, func(symbol string) bool { return symbol[0] == '.' })
 	slices.Sort(out.Calls)
 	out.Calls = slices.Compact(out.Calls)
 	s.Exhaustion = out
@@ -94,9 +95,8 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 
 // isAction reports whether a call does something, so that making it only after a failure is a deliberate fallback.
 func (m *machine) isAction(symbol string) bool {
-	pkg, _ := splitSymbol(symbol)
 	k := m.knowledge[symbol]
-	return k != nil && (k.reach != catalog.Pure || k.logs) && pkg != "" && k.stepper == nil
+	return k != nil && (k.reach != catalog.Pure || k.logs) && k.stepper == nil
 }
 
 // lossOf returns how the cause goes missing on one path, if it does, and whether the path ends with the caller's context instead.

@@ -45,7 +45,7 @@ func mayPause(c *call) bool {
 // compute returns the results of a call that is no operation, and applies what it does to its arguments.
 func (m *machine) compute(c *call) []*value {
 	w := &c.world
-	l := m.deep(w, slices.DeleteFunc(slices.Clone(c.args), isContext)...)
+	l := m.inputsOf(w, c.args)
 	l.origin = nil
 	switch {
 	case c.effect() == catalog.Fresh:

@@ -1,6 +1,10 @@
 package probe
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
 
 // join returns a value that stands for both. The choice between them depends on cause.
 func join(a, b *value, cause taint) *value {
@@ -17,8 +21,14 @@ func join(a, b *value, cause taint) *value {
 		return a
 	}
 	out := &value{id: a.id.with(b.id), typ: a.typ, lineage: a.lineage, solid: a.notNil() && b.notNil()}
+	if a.kind == text || b.kind == text || a.typ.Kind == ir.String {
+		out.solid = a.filled() && b.filled()
+	}
 	if a.typ == noType {
 		out.typ = b.typ
+	}
+	if a.aspect == b.aspect && (a.aspect == goodAnswer || a.aspect == failedAnswer || a.aspect == errorText || a.aspect == endless) {
+		out.aspect = a.aspect
 	}
 	out.absorb(b.lineage)
 	out.taint |= cause
@@ -75,6 +85,10 @@ func alike(a, b *value) bool {
 		return a.kind == b.kind && a.aspect == b.aspect && a.from(fromFailure) == b.from(fromFailure) && (a.aspect == plain || a.str == b.str)
 	case a.typ.Error || b.typ.Error:
 		return a.kind == b.kind && a.typ == b.typ
+	}
+	isAnswer := func(v *value) bool { return v.aspect == goodAnswer || v.aspect == failedAnswer }
+	if isAnswer(a) || isAnswer(b) {
+		return a.aspect == b.aspect
 	}
 	return (a.kind == null) == (b.kind == null) || a.kind == unknown || b.kind == unknown
 }

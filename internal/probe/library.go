@@ -193,6 +193,7 @@ func (m *machine) recursiveRetry(c *call) ([]outcome, bool) {
 		return nil, false
 	}
 	if !m.trial.hasFailed(c.trace) || !slices.ContainsFunc(c.body.Retries, func(r ir.Retry) bool { return r.Recursive }) {
+		c.note().repaired = c.trace.failed != nil
 		return c.gives(c.results(lineage{taint: fromResult}, nilVal)...), true
 	}
 	shared := m.deep(&c.world, c.args...).taint&fromInner != 0 && m.deep(&c.world, c.frame.args...).taint&fromCounter != 0

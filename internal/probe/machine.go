@@ -56,8 +56,9 @@ type outcome struct {
 
 // Fuel is counted in instructions.
 const (
-	fuelPerStudy = 3_000_000
-	fuelPerCall  = 12_000 // beyond which an attempt's callee counts as unseen
+	fuelPerStudy = 1_500_000
+	fuelPerPass  = 12_000 // beyond which fewer of an attempt's calls are followed
+	fuelPerCall  = 8_000  // beyond which an attempt's callee counts as unseen
 	fuelPerSetup = 1_500  // the same before and after the attempts
 	maxDepth     = 14
 )
@@ -95,6 +96,11 @@ func (m *machine) enter(f *frame, w world, args []*value) []outcome {
 	s := &state{world: w, regs: make([]*value, f.fn.Regs)}
 	m.burn(f.fn.Regs / 32)
 	copy(s.regs, args)
+	for i, param := range f.fn.Params {
+		if t := f.fn.Type(param.Type); (t.Kind == ir.Map || t.Kind == ir.List) && args[i].kind == unknown && !args[i].from(fromShared) {
+			s.regs[i] = args[i].tainted(fromList)
+		}
+	}
 	if f.seeking && m.goal.recursesIn(f) {
 		m.study(m.recursion(f, s))
 		return nil

@@ -70,7 +70,7 @@ func (m *machine) newOperation(c *call) *operation {
 	op.names = append(op.names, c.short)
 	op.callback = c.value != nil && c.value.from(fromParam)
 	op.open = op.callback
-	op.inputs = m.deep(w, slices.DeleteFunc(slices.Clone(c.args), isContext)...).taint
+	op.inputs = m.inputsOf(w, c.args).taint
 	if c.value != nil {
 		op.inputs |= c.value.taint
 	}

@@ -26,10 +26,10 @@ const (
 	fewPasses  = 3
 	manyPasses = 128
 	// fuelPerRun ends the passes of a costly attempt early.
-	fuelPerRun = 150_000
+	fuelPerRun = 60_000
 )
 
-func (m *machine) persist(q *inquiry, r *row) *persistence {
+func (m *machine) persist(q *inquiry, r *row, thorough bool) *persistence {
 	t := m.begin(q, r.Failure, r.op.id)
 	p := &persistence{trial: t}
 	advance := func() {
@@ -44,7 +44,7 @@ func (m *machine) persist(q *inquiry, r *row) *persistence {
 	}
 	p.readPauses()
 	counting := p.bound.Limit == site.Count && !anyGuard(m.lastGuards(t), fromCounter)
-	for start := m.spent; len(t.states) > 0 && t.pass < manyPasses && m.spent-start < fuelPerRun && (counting || p.isGrowing() && t.pass < 70); {
+	for start := m.spent; len(t.states) > 0 && t.pass < manyPasses && m.spent-start < fuelPerRun && (counting || thorough && p.isGrowing() && t.pass < 70); {
 		advance()
 		p.readPauses()
 	}
@@ -176,7 +176,7 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 		}
 		key := way{r.trace.route, r.op, r.Test, r.NamedBy, cmp.Or(r.trace.pause, nilVal).id}
 		if runs[key] == nil {
-			runs[key] = m.persist(q, r)
+			runs[key] = m.persist(q, r, len(runs) == 0)
 		}
 		p := runs[key]
 		r.Unpaused, r.Attempts, r.Delays = p.unpaused(), p.bound.Attempts, p.delays()

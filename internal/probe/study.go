@@ -52,8 +52,9 @@ type inquiry struct {
 	discovered int         // how many of them the site's code added
 	usual      map[id]bool // the operations of a pass in which all goes well
 
-	shallow bool // calls that can fail are not followed
-	opaque  bool // neither are those in the site, as there is no operation within them
+	allowance int  // the fuel beyond which a callee is not followed
+	shallow   bool // calls that can fail are not followed
+	opaque    bool // neither are those in the site, as there is no operation within them
 
 	session, grpc, marksAgain, readsRetryAfter bool
 	statusIgnored                              *bool
@@ -61,15 +62,19 @@ type inquiry struct {
 
 func (m *machine) inquire(c *cycle) *inquiry {
 	c.start.trace = &trace{}
-	return &inquiry{cycle: c, frame: c.frame, base: c.frame.ctx.with(21), failures: slices.Clone(m.failures), usual: map[id]bool{}}
+	return &inquiry{cycle: c, frame: c.frame, base: c.frame.ctx.with(21), failures: slices.Clone(m.failures), usual: map[id]bool{}, allowance: fuelPerCall}
 }
 
 // survey runs two passes in which every operation works.
 func (m *machine) survey(q *inquiry) *trial {
 	for {
-		t := m.begin(q, catalog.Failure{})
+		t, before := m.begin(q, catalog.Failure{}), m.spent
 		t.surveying, t.weighing = true, !q.shallow
-		if m.advance(t); t.stale && !m.halted() {
+		m.advance(t)
+		if heavy := m.spent-before > fuelPerPass && q.allowance > fuelPerCall/16; heavy && !t.stale && t.weighing {
+			q.allowance, t.stale = q.allowance/4, true
+		}
+		if t.stale && !m.halted() {
 			continue
 		}
 		t.weighing = false
@@ -119,7 +124,12 @@ func (m *machine) describe(q *inquiry) *Finding {
 	if len(ops) == 0 {
 		return nil
 	}
-	table := m.decide(q, survey, worthTrying(ops))
+	ops = worthTrying(ops)
+	likeness := m.likeness(q, ops)
+	if earlier := m.studied[likeness]; earlier != nil {
+		return m.describeLike(q, earlier, ops, polls)
+	}
+	table := m.decide(q, survey, ops)
 	if table == nil {
 		return nil
 	}
@@ -139,6 +149,9 @@ func (m *machine) describe(q *inquiry) *Finding {
 		return nil
 	}
 	found.OpenOperation = slices.ContainsFunc(table.ops, func(op *operation) bool { return op.open })
+	if likeness != 0 {
+		m.studied[likeness] = newPrecedent(found, table, ops)
+	}
 	return found
 }
 
@@ -298,7 +311,10 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 			ops = append(ops, op)
 		}
 	}
-	return ops, polls
+	// A loop that can go round without making the attempt is waiting for something else.
+	return ops, polls || !counted && len(ops) > 0 && slices.ContainsFunc(survey.idle, func(sent *sending) bool {
+		return !slices.ContainsFunc(ops, func(op *operation) bool { return sent.find(op.id) != nil })
+	})
 }
 
 // worksOnSomethingElse reports whether the next pass has the next item, number or random draw.

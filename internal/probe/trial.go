@@ -29,6 +29,7 @@ type trial struct {
 	repeats []repeat
 	late    []repeat // in the pass that stands for all later ones
 	ops     []*operation
+	idle    []*sending // the operations of the passes that came back with no failure
 	tests   map[*ir.Instr]*counterTest
 
 	weighing, stale bool // calls are weighed against their fuel; one was too heavy
@@ -67,7 +68,7 @@ func (m *machine) advance(t *trial) {
 		m.markChanges(t, s)
 		trace := s.note()
 		if trace.failed == nil {
-			trace.sentBefore = trace.sent
+			trace.sentBefore, t.idle = trace.sent, append(t.idle, trace.sent)
 		}
 		trace.sent = nil
 		t.states = append(t.states, s)
@@ -159,7 +160,7 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 	}
 	op.top = t.topID()
 	if len(stack) > 1 && t.cycle.library == nil {
-		op.inputs |= m.deep(&c.world, slices.DeleteFunc(slices.Clone(stack[1].args), isContext)...).taint
+		op.inputs |= m.inputsOf(&c.world, stack[1].args).taint
 	}
 	op.mayMark = op.callback || c.value != nil || c.body != nil
 

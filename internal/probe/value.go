@@ -65,6 +65,7 @@ const (
 	fromContext
 	fromShared  // memory that other code can change
 	fromParam   // a parameter of the function under study, other than its receiver
+	fromList    // a map or a slice that a caller passes, and that is not known
 	fromUnseen  // a call whose body cannot be seen
 	fromBudget  // a counter outside the function
 	fromInner   // a counter that an inner retry advances

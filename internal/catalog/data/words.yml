@@ -42,7 +42,7 @@ words:
     delete, remove, close, finish, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
     sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, restart, revoke]
   probes: [ping, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, stat, poll, lock, try lock, acquire, listen]
-  waits: [wait*, await*, poll*, ready, readiness, health*, eventually]
+  waits: [wait, waiting, waiter, await*, poll, polling, poller, ready, readiness, health*, eventually]
   sessions: [watch*, serve, listen and serve, stream, subscribe, consume, run loop, loop, session, tail, follow, supervise, pump]
   items: [next, receive, recv, accept, pop, dequeue, read line, readline, read string, read message, read bytes, read rune, read byte,
     fetch message, scan, scanln, scanf, prompt, ask, read password, take, pick, shift, rotate, choose]

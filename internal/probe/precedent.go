@@ -1,0 +1,82 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A precedent is the study of one call of a client's helper. A client has hundreds
+// of such calls that differ only in what they send, so the others reuse its decisions.
+type precedent struct {
+	site         site.Site
+	openSettings bool
+	main         int // the place of the main operation among those that were tried
+}
+
+func newPrecedent(found *Finding, tab *table, ops []*operation) *precedent {
+	return &precedent{*found.Site, found.OpenSettings, slices.Index(ops, tab.main)}
+}
+
+// likeness returns a hash of all that can change how a helper treats failures, or 0 if the site is no such call.
+func (m *machine) likeness(q *inquiry, ops []*operation) id {
+	if q.frame.parent == nil || !slices.ContainsFunc(ops, func(op *operation) bool { return op.http }) {
+		return 0
+	}
+	hash := id(q.cycle.loop).named(q.frame.fn.Unit().Path).named(q.frame.fn.Name).with(q.frame.spot())
+	for _, op := range ops {
+		if op.retried || op.builtIn != nil {
+			return 0
+		}
+		for _, name := range op.names[q.frame.depth:] {
+			hash = hash.named(name)
+		}
+		if hash = hash.named(op.method); op.write != nil {
+			hash = hash.with(id(len(op.write.marks) + 1))
+		}
+	}
+	callback := false
+	for _, v := range q.cycle.start.regs[:len(q.frame.fn.Params)] {
+		m.walk(&q.cycle.start.world, []*value{v}, func(v *value) bool {
+			switch {
+			case v.kind == closure:
+				callback = true
+			case v.kind == number, v.kind == truth, v.kind == float:
+				hash = hash.with(v.id)
+			case isContext(v):
+				hash = hash.with(id(v.aspect)).with(id(v.taint & fromClock))
+			}
+			// A payload is what the calls differ in.
+			return !v.boxed
+		})
+		hash = hash.with(1)
+	}
+	if callback {
+		return 0
+	}
+	return hash
+}
+
+// describeLike describes a site by its precedent, and by one trial that shows what this call sends again.
+func (m *machine) describeLike(q *inquiry, earlier *precedent, ops []*operation, polls bool) *Finding {
+	s, main := earlier.site, ops[earlier.main]
+	s.Attempt, s.Writes, s.SpentBody = main.attempt, nil, nil
+	tab := &table{main: main, ops: ops}
+	failure, ambiguous := s.Ambiguous()
+	if retried := s.Retried(); !ambiguous && len(retried) > 0 {
+		failure = retried[0].Failure
+	}
+	if failure.Name != "" && slices.ContainsFunc(ops, func(op *operation) bool { return op.write != nil || op.readers != nil }) {
+		if r := m.judgeRow(m.try(q, failure, main.id), main, failure, fromFailure|fromBody); r != nil {
+			r.others, tab.rows = r.repeats, []*row{r}
+			m.describeRepeats(&s, tab)
+		}
+	}
+	tab.rows = nil
+	for _, d := range s.Decisions {
+		tab.rows = append(tab.rows, &row{Decision: d})
+	}
+	s.Kind = m.kindOf(q, tab, polls)
+	open := slices.ContainsFunc(ops, func(op *operation) bool { return op.open })
+	return &Finding{Site: &s, Call: main.call, OpenOperation: open, OpenSettings: earlier.openSettings}
+}
