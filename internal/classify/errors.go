@@ -173,7 +173,7 @@ func (w *walk) addType(name *types.TypeName) {
 	if name.Pkg() == nil || errorType(name) == nil || name.Parent() != name.Pkg().Scope() {
 		return
 	}
-	if _, status := statusOf(name); w.own(name.Pkg()) || status != "" && !w.isStandard(name.Pkg()) {
+	if w.own(name.Pkg()) || w.carries(name) && !w.isStandard(name.Pkg()) {
 		w.note(name)
 	}
 }

@@ -136,7 +136,8 @@ func (x *Index) hopeless(e *Errors) (sentinels, kinds []types.Object) {
 	for _, obj := range e.Own {
 		name, isType := obj.(*types.TypeName)
 		if isType {
-			if _, status := statusOf(name); status != "" || x.final(obj) {
+			// A type may say that its failure passes whatever its status: GitHub's rate limit is a 403.
+			if _, status := statusOf(name); status != "" && !x.words.Transient.In(obj.Name()) || x.final(obj) {
 				kinds = append(kinds, obj)
 			}
 		} else if x.final(obj) {

@@ -96,7 +96,9 @@ func (w *walk) unseen(obj types.Object) {
 		return
 	}
 	for _, pkg := range w.neighbours(obj) {
-		w.scanOther(pkg, obj.Name())
+		w.scan(pkg, func(other types.Object) bool {
+			return w.carries(other) || w.words.Classify(other.Name()).Class == catalog.Business
+		})
 	}
 }
 
@@ -116,27 +118,39 @@ func (w *walk) neighbours(obj types.Object) []*types.Package {
 	return slices.DeleteFunc(slices.Clone(w.pass.Pkg.Imports()), func(pkg *types.Package) bool { return !slices.Contains(found, pkg) })
 }
 
-// scanOther notes the errors of another package. If one type carries its statuses, the
-// others are about single operations: they count if they are refusals, or are named after this one.
+// few is the most hopeless errors that a package can have for each to be likely from any of its functions.
+const few = 4
+
+// scanOther notes the errors of another package. If one type carries its statuses, or if it has many
+// errors, they are about single operations: they count if they are refusals, or are named after this one.
 func (w *walk) scanOther(pkg *types.Package, operation string) {
 	if w.isStandard(pkg) {
 		return
 	}
 	w.sqlState = w.sqlState || strings.HasPrefix(pkg.Path(), "github.com/jackc/pgx")
-	carries := func(obj types.Object) bool {
-		name, ok := obj.(*types.TypeName)
-		if !ok || !name.Exported() || errorType(name) == nil {
-			return false
+	general, hopeless := false, 0
+	for _, name := range pkg.Scope().Names() {
+		obj := pkg.Scope().Lookup(name)
+		general = general || w.carries(obj)
+		if v, ok := obj.(*types.Var); ok && v.Exported() && isErrorVar(v) && w.final(v) {
+			hopeless++
 		}
-		_, status := statusOf(name)
-		return status != ""
 	}
-	general := slices.ContainsFunc(pkg.Scope().Names(), func(name string) bool { return carries(pkg.Scope().Lookup(name)) })
 	w.scan(pkg, func(obj types.Object) bool {
 		class := w.words.Classify(obj.Name()).Class
-		return !general || carries(obj) || class == catalog.Business || class == catalog.Transient ||
+		return !general && hopeless <= few || w.carries(obj) || class == catalog.Business || class == catalog.Transient ||
 			slices.ContainsFunc(catalog.Split(obj.Name()), func(word string) bool { return slices.Contains(catalog.Split(operation), word) })
 	})
+}
+
+// carries reports whether an object is an exported error type that holds a status.
+func (x *Index) carries(obj types.Object) bool {
+	name, ok := obj.(*types.TypeName)
+	if !ok || !name.Exported() || errorType(name) == nil {
+		return false
+	}
+	_, status := statusOf(name)
+	return status != "" && (x.own(name.Pkg()) || name.Name() == "Error" || remote.In(name.Name()))
 }
 
 func (w *walk) scan(pkg *types.Package, relevant func(types.Object) bool) {

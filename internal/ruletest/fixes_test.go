@@ -34,7 +34,7 @@ func TestFixes(t *testing.T) {
 		}
 		golden(t, filepath.Join(cases, name+".golden"), text)
 	}
-	goCommand(t, dir, "build", "-trimpath", pattern())
+	goCommand(t, dir, "build", pattern())
 
 	left := lint(t, dir, pattern())
 	unfixed := map[string]string{}
@@ -77,14 +77,14 @@ func TestEachFixCompilesAlone(t *testing.T) {
 	dir := copyOfCases(t)
 	files := sources(t, dir)
 	fset := token.NewFileSet()
-	exports := strings.Split(goCommand(t, dir, "list", "-trimpath", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", pattern()), "\n")
+	exports := strings.Split(goCommand(t, dir, "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", pattern()), "\n")
 	config := types.Config{Importer: importer.ForCompiler(fset, "gc", func(importPath string) (io.ReadCloser, error) {
 		for _, line := range exports {
 			if export, ok := strings.CutPrefix(line, importPath+" "); ok {
 				return os.Open(export)
 			}
 		}
-		return os.Open(strings.TrimSpace(goCommand(t, dir, "list", "-trimpath", "-export", "-f", "{{.Export}}", importPath)))
+		return os.Open(strings.TrimSpace(goCommand(t, dir, "list", "-export", "-f", "{{.Export}}", importPath)))
 	})}
 	for _, f := range lint(t, dir, pattern()) {
 		if len(f.edits) == 0 {
@@ -117,7 +117,7 @@ func TestVetFixConverges(t *testing.T) {
 	for range patience {
 		before := sources(t, dir)
 		goCommand(t, dir, "vet", "-vettool="+binary, "-fix", pattern())
-		goCommand(t, dir, "build", "-trimpath", pattern())
+		goCommand(t, dir, "build", pattern())
 		if maps.Equal(before, sources(t, dir)) {
 			for _, f := range lint(t, dir, pattern()) {
 				if len(f.edits) > 0 {

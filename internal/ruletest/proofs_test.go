@@ -20,7 +20,7 @@ func TestProofs(t *testing.T) {
 	t.Parallel()
 	dir := emptyModule(t)
 	proofs := unpackProofs(t, dir)
-	goCommand(t, dir, "build", "-trimpath", "-o", "before", ".")
+	goCommand(t, dir, "build", "-o", "before", ".")
 	packages := map[string][]string{}
 	for _, p := range proofs {
 		packages[p.args] = append(packages[p.args], "./"+p.name+"/...")
@@ -28,7 +28,7 @@ func TestProofs(t *testing.T) {
 	for args, patterns := range packages {
 		retrylint(t, dir, append(strings.Fields("-fix "+args), patterns...)...)
 	}
-	goCommand(t, dir, "build", "-trimpath", "-o", "after", ".")
+	goCommand(t, dir, "build", "-o", "after", ".")
 
 	// The programs mostly sleep, so all of them run at once.
 	var running sync.WaitGroup

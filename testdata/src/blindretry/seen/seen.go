@@ -16,6 +16,11 @@ type ExitError struct{ Code int }
 
 func (e *ExitError) Error() string { return fmt.Sprint("exit status ", e.Code) }
 
+// A RateLimitError has the status 403, and passes all the same.
+type RateLimitError struct{ StatusCode int }
+
+func (e *RateLimitError) Error() string { return "rate limited" }
+
 type Logger interface {
 	Infof(format string, args ...any)
 	Warnf(format string, args ...any)
