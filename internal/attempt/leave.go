@@ -1,10 +1,12 @@
 package attempt
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -86,9 +88,9 @@ func (a *Attempt) Leave(p Point, cause string) string {
 	case exhausts && !a.ReturnsError(p.Pos):
 		return a.Log(p.Pos, cause) + "\nbreak"
 	case !a.ReturnsError(p.Pos) && a.logged(p):
-		return a.quit(p)
+		return a.quit(p, "")
 	case !a.ReturnsError(p.Pos):
-		return a.Log(p.Pos, cause) + "\n" + a.quit(p)
+		return a.quit(p, cause)
 	}
 	return a.Fail(p, cause)
 }
@@ -159,7 +161,7 @@ func (a *Attempt) GiveUp(p Point, attempts string) string {
 	case !a.ReturnsError(p.Pos) && cause == "":
 		a.Abandon()
 	case !a.ReturnsError(p.Pos):
-		return prepare + a.Log(p.Pos, cause) + "\n" + a.quit(p)
+		return prepare + a.quit(p, cause)
 	case cause == "":
 		return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts", %s)`, attempts))
 	case p.Answered && a.Resp != nil && cause == a.StatusError():
@@ -168,20 +170,51 @@ func (a *Attempt) GiveUp(p Point, attempts string) string {
 	return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts: %%w", %s, %s)`, attempts, cause))
 }
 
-// quit returns from a function without results. That is safe only if the
-// function has nothing left to do, for no caller can learn of the failure.
-func (a *Attempt) quit(p Point) string {
+// quit returns the statements by which a function that returns no error gives up: it
+// ends the program if it is main, and otherwise logs the cause, if one is given, and returns.
+func (a *Attempt) quit(p Point, cause string) string {
 	fn := a.Func(p.Pos)
+	last := a.isLast(fn)
+	if decl, ok := fn.Node.(*ast.FuncDecl); ok && !last && decl.Name.Name == "main" && decl.Recv == nil && a.Pass.Pkg.Name() == "main" {
+		return a.Sprintf("$log.Fatalln(%q, %s)", "giving up on "+a.Site.Attempt.Name+":", cmp.Or(cause, a.ErrName()))
+	}
+	var zeros []string
+	for result := range fn.Sig.Results().Variables() {
+		zeros = append(zeros, a.Zero(result.Type()))
+	}
+	// A function without results must have nothing left to do, for no caller can learn of the failure.
+	if len(zeros) == 0 && !last || len(zeros) > 0 && !a.reportsSuccess(fn) || a.unlocksLater(p) {
+		a.Abandon()
+	}
+	leave := strings.TrimSpace("return " + strings.Join(zeros, ", "))
+	if cause == "" {
+		return leave
+	}
+	return a.Log(p.Pos, cause) + "\n" + leave
+}
+
+// isLast reports whether nothing in the function runs after the retry.
+func (a *Attempt) isLast(fn *edit.Func) bool {
 	for n := a.Site.Stmt; a.Site.Form == site.Loop && n != fn.Node; n = a.Parent(n) {
 		list := edit.List(a.Parent(n))
 		if len(list) > 0 && list[len(list)-1] != n || n != a.Site.Stmt && edit.LoopBody(n) != nil {
-			a.Abandon()
+			return false
 		}
 	}
-	if fn.Sig.Results().Len() > 0 || a.unlocksLater(p) {
-		a.Abandon()
+	return true
+}
+
+// reportsSuccess reports whether a function's last result is true where the attempt has succeeded, and nowhere else in the retry.
+func (a *Attempt) reportsSuccess(fn *edit.Func) bool {
+	found := false
+	for ret := range edit.Within[*ast.ReturnStmt](fn.Body) {
+		if a.Repeats(ret.Pos()) && len(ret.Results) > 0 && a.isConst(ret.Results[len(ret.Results)-1], true) {
+			if found = a.stateAt(nil, ret) == answered; !found {
+				break
+			}
+		}
 	}
-	return "return"
+	return found
 }
 
 func (a *Attempt) hasExit() bool {

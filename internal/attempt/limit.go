@@ -14,17 +14,26 @@ import (
 
 // Limit declares the most attempts that are made, before the statement that holds n, and returns the constant's name.
 func (r *Retry) Limit(n ast.Node, count Count) string {
+	choices := []string{"maxAttempts", "attemptLimit"}
+	if count == Count(catalog.Retries) {
+		choices = []string{"maxRetries", "retryLimit"}
+	}
+	name := r.Name(choices...)
+	r.Before(n, r.Constant(name, count))
+	return name
+}
+
+// Constant returns the declaration of a limit.
+func (r *Retry) Constant(name string, count Count) string {
 	attempts := r.Package.Pace.Attempts
 	// What a wait waits for takes time to come up, however short the pause is.
 	if pause := r.Site.Pause; r.Site.Kind == site.Wait && r.Package.Pace == site.DefaultPace && pause.Growth == catalog.Constant && pause.First > 0 {
 		attempts = max(attempts, int(time.Minute/pause.First))
 	}
-	name := r.Name("maxAttempts", "attemptLimit")
 	if count == Count(catalog.Retries) {
-		name, attempts = r.Name("maxRetries", "retryLimit"), attempts-1
+		attempts--
 	}
-	r.Before(n, "const "+name+" = "+strconv.Itoa(attempts))
-	return name
+	return "const " + name + " = " + strconv.Itoa(attempts)
 }
 
 // SetCount gives a library or a helper a positive count of attempts, in the place of none or one that is not positive.

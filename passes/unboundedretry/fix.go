@@ -27,7 +27,9 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.Sugg
 		return r.Done("Start the timer before the loop")
 	case !r.HandWritten():
 		r.SetCount()
-	case s.Form != site.Recursion:
+	case s.Form == site.Recursion:
+		loopInstead(r)
+	default:
 		limit(r)
 	}
 	return r.Done("Limit the attempts and return the last error")

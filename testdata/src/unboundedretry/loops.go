@@ -121,3 +121,24 @@ func Flag(url string) (err error) {
 	}
 	return err
 }
+
+func Recur(url string) ([]byte, error) {
+	// The depot restarts at night.
+	body, err := depot.Get(context.Background(), url)
+	if depot.Transient(err) {
+		time.Sleep(time.Second)
+		return Recur(url) // want "unboundedretry"
+	}
+	return body, err
+}
+
+func Reachable(addr string) bool {
+	for { // want "unboundedretry"
+		conn, err := net.Dial("tcp", addr)
+		if err == nil {
+			conn.Close()
+			return true
+		}
+		time.Sleep(time.Second)
+	}
+}
