@@ -109,7 +109,7 @@ func (k *fixer) amongItems(s step) bool {
 func (k *fixer) retriedFromAbove(top step) bool {
 	return top.call != nil && slices.ContainsFunc(k.pkg.Sites, func(other *site.Site) bool {
 		for s := other; s != nil; s = s.Helper {
-			if s.Stmt == k.Site.Stmt {
+			if call, ok := s.Stmt.(*ast.CallExpr); s.Stmt == k.Site.Stmt || ok && s.Form == site.Helper && k.callee(call) != nil && edit.Holds(k.Decl, k.callee(call).Pos()) {
 				return false
 			}
 		}

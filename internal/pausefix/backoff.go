@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -40,7 +41,7 @@ func (p *fixer) paced(failures string, first time.Duration) string {
 }
 
 // roomToGrow is how many times its first value a pause may reach, if the policy's cap is below that value.
-const roomToGrow = 8
+const roomToGrow = 4
 
 func (p *fixer) limit(first time.Duration) time.Duration {
 	switch {
@@ -58,6 +59,7 @@ func (p *fixer) strengthenWaits() {
 		old := p.setting(w)
 		length, fixed := p.constant(old)
 		switch {
+		case edit.Names(p.Text(old), "backoffDelay"): // a second fix could only make it worse
 		case fixed && p.tooShort(time.Duration(length)):
 			p.reschedule(w, func(failures string) string { return p.paced(failures, p.pkg.Pace.First) })
 		case fixed || p.steady(old):

@@ -2,7 +2,6 @@ package leakedresponse
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -59,116 +58,6 @@ func (l leak) closeInAttempt(edges []attempt.Edge) bool {
 		l.closeAt(edges)
 	}
 	return true
-}
-
-// The states of a response.
-const (
-	pending attempt.State = 1 << iota // the call is yet to be made
-	absent
-	open
-	closed
-)
-
-func (l leak) flow() attempt.Flow {
-	return attempt.Flow{Start: pending, Step: l.step, Assume: l.assume}
-}
-
-func (l leak) open(edges []attempt.Edge) []attempt.Edge {
-	return slices.DeleteFunc(edges, func(e attempt.Edge) bool { return e.State&open == 0 })
-}
-
-func (l leak) step(n ast.Node, s attempt.State) attempt.State {
-	if n == l.resp.Assign {
-		return absent | open
-	}
-	for inner := range ast.Preorder(n) {
-		if method, ok := inner.(*ast.SelectorExpr); ok && method.Sel.Name == "Close" && l.Uses(method.X, l.resp.Var) && s&open != 0 {
-			return closed
-		}
-	}
-	for field := range edit.Within[*ast.SelectorExpr](n) {
-		if l.Var(field.X) == l.resp.Var && s&open != 0 {
-			return s &^ absent
-		}
-	}
-	return s
-}
-
-func (l leak) assume(test ast.Expr, holds bool, s attempt.State) attempt.State {
-	comparison, ok := test.(*ast.BinaryExpr)
-	if !ok || !l.Pass.TypesInfo.Types[comparison.Y].IsNil() {
-		return s
-	}
-	isNil := holds == (comparison.Op == token.EQL)
-	switch v := l.Var(comparison.X); {
-	case v == nil || v != l.resp.Var && (v != l.resp.Err || l.overwritten(test.Pos())):
-		return s
-	case isNil == (v == l.resp.Var):
-		return s & (pending | absent)
-	}
-	return s &^ absent
-}
-
-// overwritten reports whether the error at pos may be another one than the call's.
-func (l leak) overwritten(pos token.Pos) bool {
-	return slices.ContainsFunc(l.Stores(l.resp.Err), func(store edit.Store) bool { return l.resp.Assign.End() <= store.Node.Pos() && store.Node.End() <= pos })
-}
-
-// succeeds reports whether an operation's return, if there is a response, has no error and hands the response on.
-func (l leak) succeeds(e attempt.Edge) bool {
-	results := e.Stmt.(*ast.ReturnStmt).Results
-	if len(results) == 0 {
-		return false
-	}
-	last := results[len(results)-1]
-	noError := l.Pass.TypesInfo.Types[last].IsNil() || l.resp.Err != nil && l.Var(last) == l.resp.Err && !l.overwritten(last.Pos())
-	return noError && (l.returned(e) || l.escapes() || !l.Repeats(l.resp.Var.Pos()))
-}
-
-// returned reports whether an edge hands on the response or its body.
-func (l leak) returned(e attempt.Edge) bool {
-	ret, ok := e.Stmt.(*ast.ReturnStmt)
-	if !ok || l.Site != nil && l.Site.Form == site.Recursion {
-		return false
-	}
-	return len(ret.Results) == 0 && l.resp.Var.Kind() == types.ResultVar || slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
-		return edit.Holds(ret, id.Pos()) && l.kept(id)
-	})
-}
-
-// kept reports whether a mention of the response makes it, or its body, part of some other value.
-func (l leak) kept(id *ast.Ident) bool {
-	var value ast.Expr = id
-	if field, ok := l.Parent(id).(*ast.SelectorExpr); ok && field.Sel.Name == "Body" {
-		value = field
-	}
-	switch parent := l.Parent(value).(type) {
-	case *ast.AssignStmt:
-		return slices.Contains(parent.Rhs, value)
-	case *ast.ReturnStmt, *ast.CompositeLit, *ast.KeyValueExpr, *ast.SendStmt, *ast.ValueSpec:
-		return true
-	}
-	return false
-}
-
-// escapes reports whether the response is stored somewhere from where it may still be read.
-func (l leak) escapes() bool {
-	return slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
-		_, returns := l.Statement(id).(*ast.ReturnStmt)
-		return l.kept(id) && !returns
-	})
-}
-
-// readAfterwards reports whether the last failed response may be used once the attempts have run out.
-func (l leak) readAfterwards() bool {
-	if l.Repeats(l.resp.Var.Pos()) || l.Site.Form == site.Recursion {
-		return false
-	}
-	return l.resp.Var.Kind() != types.LocalVar || slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
-		ret, returns := l.Statement(id).(*ast.ReturnStmt)
-		onSuccess := l.Op != nil && returns && l.Pass.TypesInfo.Types[ret.Results[len(ret.Results)-1]].IsNil() && len(ret.Results) > 1
-		return !l.Repeats(id.Pos()) && !onSuccess
-	})
 }
 
 // closeAt closes the body on each edge, and before the pause if nothing reads it from there on.

@@ -126,7 +126,7 @@ const freshBodySource = `
 // A body that cannot be had again is read into memory on the first call.
 func freshBody(req *${net/http}.Request) ($io.ReadCloser, error) {
 	if req.Body == nil || req.Body == ${net/http}.NoBody {
-		return req.Body, nil
+		return ${net/http}.NoBody, nil
 	}
 	if req.GetBody == nil {
 		data, err := $io.ReadAll(req.Body)
@@ -140,11 +140,19 @@ func freshBody(req *${net/http}.Request) ($io.ReadCloser, error) {
 }`
 
 func (b body) rewindRequest() string {
-	req := b.v.Name()
+	req, title := b.v.Name(), "Give the request its body again for each attempt"
+	def, source := b.source()
+	inMemory := source != nil && replayable(b.Pass.TypesInfo.TypeOf(source))
+	if source != nil && !inMemory && b.Var(source) != nil && b.Stands(def) {
+		stream, data := body{Retry: b.Retry, v: b.Var(source)}, b.Name("data", "payload")
+		b.Before(def, stream.readAll(def.(ast.Stmt), data, stream.v.Name()))
+		b.Replace(source, b.Sprintf("$bytes.NewReader(%s)", data))
+		inMemory, title = true, bufferTitle
+	}
 	for _, arg := range b.args {
 		switch {
 		case b.Parent(arg) == b.Site.Stmt: // a recursion passes the request to itself
-		case b.inMemory():
+		case inMemory:
 			b.Ahead(arg, req+".Body, _ = "+req+".GetBody() // it is in memory, so this cannot fail")
 		default:
 			fresh, err := b.Name("body", "reqBody"), b.Name("bodyErr")
@@ -152,16 +160,19 @@ func (b body) rewindRequest() string {
 				edit.Block("if "+err+" != nil", b.Return(arg.Pos(), err))+"\n"+req+".Body = "+fresh)
 		}
 	}
-	return "Give the request its body again for each attempt"
+	return title
 }
 
-// inMemory reports whether net/http has given the request a GetBody.
-func (b body) inMemory() bool {
-	_, value := b.made()
-	build := b.calls(value, "net/http.NewRequest", "net/http.NewRequestWithContext")
-	if build == nil {
-		return false
+// source returns the statement that builds the request and the body that it is given, if they are in sight.
+func (b body) source() (ast.Node, ast.Expr) {
+	def, value := b.made()
+	if build := b.calls(value, "net/http.NewRequest", "net/http.NewRequestWithContext"); build != nil {
+		return def, build.Args[len(build.Args)-1]
 	}
-	t, ok := b.Pass.TypesInfo.TypeOf(build.Args[len(build.Args)-1]).(*types.Pointer)
-	return ok && (edit.IsNamed(t, "bytes", "Reader") || edit.IsNamed(t, "bytes", "Buffer") || edit.IsNamed(t, "strings", "Reader"))
+	return nil, nil
+}
+
+// replayable reports whether net/http gives a request with such a body a GetBody.
+func replayable(t types.Type) bool {
+	return edit.IsNamed(t, "bytes", "Reader") || edit.IsNamed(t, "bytes", "Buffer") || edit.IsNamed(t, "strings", "Reader")
 }

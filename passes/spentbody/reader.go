@@ -51,12 +51,14 @@ func (b body) closed() bool {
 	})
 }
 
+const bufferTitle = "Read the body into memory once, and send it from there"
+
 // buffer reads the body into memory before the attempts.
 func (b body) buffer() string {
 	data, source := b.Name("data", "payload"), b.v.Name()+b.field
 	// What lies beyond a limit is not sent, and may not fit in memory.
 	for i, arg := range b.args {
-		if limited := b.calls(b.Parent(arg).(ast.Expr), "io.LimitReader"); limited != nil {
+		if limited := b.calls(b.Parent(arg).(*ast.CallExpr), "io.LimitReader"); limited != nil {
 			source, b.args[i] = b.Text(limited), limited
 			if len(b.Free(limited)) > 1 {
 				b.Abandon()
@@ -72,7 +74,7 @@ func (b body) buffer() string {
 		b.Abandon()
 	}
 	b.replace(b.Sprintf("$bytes.NewReader(%s)", data))
-	return "Read the body into memory once, and send it from there"
+	return bufferTitle
 }
 
 func (b body) readAll(before ast.Stmt, data, source string) string {

@@ -1,1 +1,2 @@
-profile: strict
+rules:
+  deafsleep: true

@@ -1,0 +1,117 @@
+package freshkey
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"example.com/src/lib/web"
+)
+
+// Both calls are attempts of one operation.
+func billCoach(plate string) error {
+	err := bill(uuid.NewString(), plate)
+	for i := 0; i < 3 && web.Temporary(err); i++ { // want "freshkey"
+		time.Sleep(time.Second)
+		err = bill(uuid.NewString(), plate)
+	}
+	return err
+}
+
+func billScooter(plate string) (err error) {
+	for range 3 { // want "freshkey: rand.Read"
+		buf := make([]byte, 16)
+		rand.Read(buf)
+		if err = bill(hex.EncodeToString(buf), plate); !web.Temporary(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Without the attempt number, every tractor would have the same key.
+func billTractor(plate string) (err error) {
+	for attempt := range 3 { // want "freshkey: attempt number"
+		if err = bill(fmt.Sprintf("tractor-%d", attempt), plate); !web.Temporary(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func newDeposit(plate string) (*http.Request, error) {
+	req, err := http.NewRequest(http.MethodPost, api+"/deposits", strings.NewReader(plate))
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Idempotency-Key", uuid.NewString())
+	return req, nil
+}
+
+func takeDeposit(plate string) error {
+	for attempt := 1; ; attempt++ { // want "freshkey"
+		req, err := newDeposit(plate)
+		if err != nil {
+			return err
+		}
+		if err = web.Send(req); !web.Temporary(err) || attempt == 3 {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+type booth struct{ name string }
+
+func (b *booth) stamp(plate string) string {
+	return fmt.Sprintf("%s-%s-%d", b.name, plate, time.Now().UnixNano())
+}
+
+func (b *booth) bill(plate string) error { return bill(b.stamp(plate), plate) }
+
+func billAtBooth(north *booth, car string) (err error) {
+	for range 3 { // want "freshkey: time.Now"
+		if err = north.bill(car); !web.Temporary(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func impose(ctx context.Context, court Court, fine Fine) error {
+	if fine.IdempotencyKey == "" {
+		fine.IdempotencyKey = uuid.NewString()
+	}
+	return court.Charge(ctx, fine)
+}
+
+func fineParker(ctx context.Context, court Court, plate string) (err error) {
+	fine := Fine{Plate: plate}
+	for range 3 { // want "freshkey"
+		if err = impose(ctx, court, fine); !web.Temporary(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func fineByCase(ctx context.Context, court Court, plate, number string) (err error) {
+	fine := Fine{Plate: plate, IdempotencyKey: "case-" + number}
+	for range 3 {
+		if err = impose(ctx, court, fine); !web.Temporary(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}

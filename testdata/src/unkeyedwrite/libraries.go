@@ -1,0 +1,41 @@
+package unkeyedwrite
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/avast/retry-go/v4"
+	"github.com/go-resty/resty/v2"
+	"github.com/hashicorp/go-retryablehttp"
+
+	"example.com/src/lib/web"
+)
+
+func orderFlowers(ctx context.Context, bouquet string) error {
+	return retry.Do(func() error { // want "unkeyedwrite: POST .*/orders"
+		req, err := http.NewRequestWithContext(ctx, http.MethodPost, "https://flowers.example/orders", strings.NewReader(bouquet))
+		if err != nil {
+			return err
+		}
+		return web.Send(req)
+	}, retry.RetryIf(web.Temporary))
+}
+
+func orderBread(loaf []byte) (*http.Response, error) {
+	return retryablehttp.NewClient().Post("https://bakery.example/orders", "text/plain", loaf) // want "unkeyedwrite: POST .*/orders"
+}
+
+func listBread() (*http.Response, error) {
+	return retryablehttp.NewClient().Get("https://bakery.example/orders")
+}
+
+func orderWine(bottle string) (*resty.Response, error) {
+	client := resty.New().SetRetryCount(2).AddRetryCondition(func(_ *resty.Response, err error) bool { return os.IsTimeout(err) })
+	return client.R().SetBody(bottle).Post("https://cellar.example/orders") // want "unkeyedwrite: POST .*/orders"
+}
+
+func orderWater(bottle string) (*resty.Response, error) {
+	return resty.New().R().SetBody(bottle).Post("https://cellar.example/orders")
+}

@@ -1,0 +1,3 @@
+package several
+
+var _ func(*Shop, string) error = (*Shop).refund
