@@ -140,7 +140,7 @@ func (k *fixer) drawIn(s step) *ast.CallExpr {
 	var draws []*ast.CallExpr
 	for n := range ast.Preorder(s.Decl) {
 		call, ok := n.(*ast.CallExpr)
-		if ok && !passes(k.write, call) && (s.Fix != k.Fix || k.Repeats(call.Pos())) && k.reaches(k.callee(call), made, maxDepth) {
+		if ok && !k.sends(call) && (s.Fix != k.Fix || k.Repeats(call.Pos())) && k.reaches(k.callee(call), made, maxDepth) {
 			draws = append(draws, call)
 		}
 	}
@@ -152,6 +152,11 @@ func (k *fixer) drawIn(s step) *ast.CallExpr {
 		return nil
 	}
 	return draws[0]
+}
+
+// sends reports whether a call leads into the way to the write. It may draw a key too, but for a request of its own.
+func (k *fixer) sends(call *ast.CallExpr) bool {
+	return slices.ContainsFunc(k.write.Chain, func(s site.Step) bool { return s.Pos == call.Lparen || k.reaches(k.callee(call), s.Pos, maxDepth) })
 }
 
 func (k *fixer) reaches(fn *types.Func, pos token.Pos, depth int) bool {

@@ -115,3 +115,29 @@ func fineByCase(ctx context.Context, court Court, plate, number string) (err err
 	}
 	return err
 }
+
+func request(method, path string) (string, error) {
+	req, err := http.NewRequest(method, api+path, nil)
+	if err != nil {
+		return "", err
+	}
+	req.Header.Set("Idempotency-Key", uuid.NewString())
+	return path, web.Send(req)
+}
+
+func operator() string {
+	name, _ := request(http.MethodGet, "/operator")
+	return name
+}
+
+// Both calls draw a key, and only one of them writes.
+func payOperator() (err error) {
+	for range 3 { // want "freshkey"
+		name := operator()
+		if _, err = request(http.MethodPost, "/payouts/"+name); !web.Temporary(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}

@@ -73,6 +73,15 @@ func humidity(url string, pause func(int) time.Duration) (resp *http.Response, e
 	return resp, err
 }
 
+func smog(url string, attempt int) (*http.Response, error) {
+	resp, err := http.Get(url)
+	if !os.IsTimeout(err) || attempt == 5 {
+		return resp, err
+	}
+	time.Sleep(time.Minute)
+	return smog(url, attempt+1) // want "weakbackoff: is constant"
+}
+
 func once(ctx context.Context, url string) error {
 	err := web.Get(ctx, url)
 	if err != nil && !web.Temporary(err) {
