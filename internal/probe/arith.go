@@ -222,4 +222,6 @@ func compareKnown(op token.Token, a, b *value) (result, known bool) {
 }
 
 // filled reports whether a string is certainly not empty.
-func (v *value) filled() bool { return v.solid && v.draw != nil || strings.Trim(v.str, hole) != "" && v.kind == text }
+func (v *value) filled() bool {
+	return v.solid && v.draw != nil || strings.Trim(v.str, hole) != "" && v.kind == text
+}

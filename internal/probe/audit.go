@@ -141,7 +141,8 @@ func (a *audit) observeOperation(m *machine, c *call, op *operation) {
 
 // suspect notes a write of a loop's item whose key owes nothing to that loop.
 func (a *audit) suspect(op *operation, name string, used mark) {
-	if op.write.payload&fromItem == 0 || used.val.from(fromItem|fromCounter|fromResult|fromUnseen) {
+	chosen := used.val.draw != nil || used.val.kind == text || used.val.taint == fromParam
+	if !chosen || op.write.payload&fromItem == 0 || used.val.from(fromItem|fromCounter|fromResult|fromUnseen) {
 		return
 	}
 	for _, loop := range slices.Backward(a.loops) {

@@ -175,6 +175,7 @@ func (m *machine) dispatch(c *call) []outcome {
 	if m.trial != nil && m.trial.entersAgain(c) {
 		return nil
 	}
+	m.rewind(c)
 	if outcomes, ok := m.intrinsic(c); ok {
 		return outcomes
 	}

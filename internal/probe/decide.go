@@ -163,7 +163,7 @@ func (m *machine) kindOf(q *inquiry, tab *table, polls bool) site.Kind {
 		return site.Contention
 	}
 	if only(func(f catalog.Failure) bool {
-		return f.Class == catalog.Absent || f.Class == catalog.Contended || f.Status == 404
+		return isAbsence(f) || f.Class == catalog.Contended
 	}) {
 		return site.Wait
 	}
@@ -176,7 +176,7 @@ func (m *machine) kindOf(q *inquiry, tab *table, polls bool) site.Kind {
 	})
 	named := m.words.Waits.In(lastName(op.names[0])) || m.words.Waits.In(lastName(op.attempt.Name)) ||
 		m.words.Probes.Starts(lastName(op.attempt.Name)) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1 ||
-		q.cycle.library != nil && m.words.Waits.Starts(q.cycle.names) || m.words.Waits.Starts(lastName(declared(q.frame.fn.Name)))
+		m.words.Waits.In(q.cycle.names) && (q.cycle.library != nil || polls || tab.staysOnSuccess) || m.words.Waits.Starts(lastName(declared(q.frame.fn.Name)))
 	if polls || named || probes && op.attempt.Effect == catalog.Probe {
 		return site.Wait
 	}
@@ -200,3 +200,5 @@ func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) boo
 		return m.conditions[name].taint&doubt&(fromFailure|fromBody) != 0 && left != 0 && left != waysOf(staying, name)
 	})
 }
+
+func isAbsence(f catalog.Failure) bool { return f.Class == catalog.Absent || f.Status == 404 }

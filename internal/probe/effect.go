@@ -46,7 +46,7 @@ func (m *machine) describeRequest(c *call, op *operation, r *request) {
 		op.context = r.context
 	}
 	body := m.deep(w, r.body)
-	op.open = op.open || r.method.from(fromParam) && r.method.kind != text
+	op.open = op.open || r.method.from(fromParam) && strings.Contains(r.method.template(), hole)
 	if !r.foreign || op.names[0] == "RoundTrip" || strings.HasSuffix(op.names[0], ".RoundTrip") || r.body.typ.Reader && !r.body.from(fromShared) {
 		if c.retrier == nil || !c.retrier.Retry.Rewinds {
 			op.readers = m.readersIn(w, r.body)
@@ -134,7 +134,7 @@ func (m *machine) harmOfRequest(path string, names []string) string {
 			break
 		}
 	}
-	if m.harmOf(segment) == "" && (harmless.Starts(segment) || harmless.Ends(segment)) {
+	if m.harmOf(segment) == "" && (harmless.Starts(segment) || harmless.Ends(segment) || slices.ContainsFunc(strings.Split(path, "/"), m.words.Reads.Is)) {
 		if (catalog.List{"graphql", "rpc", "jsonrpc"}).In(segment) {
 			return named
 		}

@@ -84,7 +84,9 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 			}
 		}
 	}
-	if kept || out.Loss == site.Swallowed && !out.Returned && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
+	// When all that is retried is "not there yet", a poll that runs out has told the whole story.
+	expected := tab.staysOnSuccess && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return !isAbsence(r.Failure) })
+	if kept || expected || out.Loss == site.Swallowed && !out.Returned && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
 		out.Loss, out.Pos = "", 0
 	}
 	out.Calls = slices.DeleteFunc(out.Calls, func(symbol string) bool { return symbol[0] == '.' })
@@ -164,9 +166,9 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 		f := r.Failure
 		class := m.words.Classify(said)
 		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||
-			f.Status != 0 && strings.Contains(said, f.Name) || f.Status == 404 && class.Class == catalog.Absent
+			f.Status != 0 && strings.Contains(said, f.Name) || isAbsence(f) && (class.Class == catalog.Absent || m.words.Waits.In(said))
 		for _, word := range catalog.Split(r.Test) {
-			named = named || f.Class == "" && len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
+			named = named || (f.Class == "" || f.Symbol != "") && len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
 		}
 		return !named
 	})

@@ -26,7 +26,6 @@ func (m *machine) external(c *call) []outcome {
 	if outcomes, ok := m.callBack(c); ok {
 		return outcomes
 	}
-	m.rewind(c)
 	isOperation := fallible && !c.logs && !c.deferred && c.short != "Close" && (c.reach != catalog.Pure || c.effect() == catalog.Decode)
 	if isOperation {
 		return m.operate(c)
@@ -117,6 +116,9 @@ func (m *machine) fillArguments(c *call, l lineage) {
 			m.escape(w, c.name, []*value{arg})
 		case t.Has("Write") && m.isOwnObject(w, arg):
 			m.amend(w, arg, func(content *value) { content.absorb(l) })
+		case c.isMethod() && c.args[0].typ.Base().Name == "Request" && c.entry == nil && t.Kind == ir.Interface && arg.typ.Kind == ir.Pointer:
+			// A request builder keeps the pointer, and decodes the answer into it.
+			m.overwrite(w, arg, c.name, lineage{taint: fromResult | fromBody})
 		case c.reach == catalog.Pure && c.effect() != catalog.Decode && c.errorIndex() < 0, strings.HasPrefix(c.short, "Marshal"), c.short == "Encode":
 		case arg.kind == ref && arg.typ.Kind == ir.Pointer && (t.Kind == ir.Interface || arg.typ.Elem().Kind != ir.Struct):
 			m.overwrite(w, arg, c.name, lineage{taint: l.taint})

@@ -139,6 +139,8 @@ func (m *machine) partOfAnswer(v *value, name string, t *ir.Type, owner id) *val
 			return rawFailureValue
 		case t.Reader:
 			part.aspect, part.obj, part.solid, part.taint = answerBody, owner, true, fromBody
+		case t.Kind == ir.String && strings.HasSuffix(v.typ.Base().Name, "Response") && !v.typ.Error && name != "Status":
+			return templated(hole, part.id).tainted(part.taint)
 		case t.Kind == ir.String:
 			return templated(hole, part.id).tainted(fromFailure)
 		case name == "Request":

@@ -38,6 +38,7 @@ func (m *machine) configure(c *call) []outcome {
 			m.amend(&c.world, c.args[0], func(content *value) { content.settings = s })
 		}
 		if len(c.sig.Returns) == 1 && c.resultType().Symbol() == c.args[0].typ.Symbol() {
+			m.fillArguments(c, lineage{})
 			return c.gives(c.args[0])
 		}
 	}

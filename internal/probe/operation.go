@@ -228,7 +228,7 @@ func (m *machine) rewind(c *call) {
 		touched = c.args[:1]
 	}
 	for i, arg := range c.params() {
-		if t := c.paramType(i); t.Has("Write") || t.Has("Seek") || c.reach == "" && !c.logs && c.errorIndex() < 0 {
+		if t := c.paramType(i); t.Has("Write") || t.Has("Seek") || c.reach == "" && c.body == nil && !c.logs && c.errorIndex() < 0 {
 			touched = append(slices.Clip(touched), arg)
 		}
 	}

@@ -20,7 +20,7 @@ func (e *Engine) spanOf(fn *ir.Func) span {
 			return
 		}
 		k := e.knowCallee(callee)
-		below := span{remote: k.reach == catalog.Remote, blunt: k.effect() == catalog.Blunt}
+		below := span{remote: k.reach == catalog.Remote, blunt: k.effect() == catalog.Blunt || callee.Pkg == "os/exec"}
 		if k.body != nil && !k.logs {
 			below = e.spanOf(k.body)
 		}

@@ -44,6 +44,7 @@ func (m *machine) prepare(c *call) ([]outcome, bool) {
 	case c.reach == "" || c.reach == catalog.Remote || len(c.args) == 0:
 		return nil, false
 	case result.Base().Name == "Request" && c.args[0].typ.Base().Name == "Request" && c.option == nil && len(c.sig.Returns) <= 2:
+		m.fillArguments(c, lineage{})
 		if ctx := c.context(); ctx != nil && c.args[0].kind == ref {
 			m.store(w, inside(c.args[0], contextMember, noType), ctx)
 		}

@@ -322,5 +322,6 @@ func shape(p *site.Pause, all taint) {
 	if d[n-1] == d[n-2] {
 		p.Cap = d[n-1]
 	}
-	p.Uncapped = p.Cap == 0 && p.Overflows == 0 && all&fromCheck == 0
+	// A cap that the attempts never reach cannot be seen, and none is needed until the pause is long.
+	p.Uncapped = p.Cap == 0 && p.Overflows == 0 && all&fromCheck == 0 && d[n-1] > time.Hour
 }

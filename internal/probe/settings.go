@@ -178,6 +178,9 @@ func (m *machine) gatherAt(w *world, v *value, depth int) *settings {
 		}
 		return s
 	}
+	if s == nil && v.field(urlMember) != nil {
+		return nil
+	}
 	if s == nil {
 		s = &settings{library: k.retrier, open: v.rest != nil}
 	}

@@ -136,7 +136,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 	s := m.newSite(q, table.main, "", "")
 	found := &Finding{Site: s, Call: table.main.call}
 	if s.Attempt.Reach != catalog.Remote && slices.ContainsFunc(survey.ops, func(op *operation) bool { return op.attempt.Blunt && op.top == table.main.top }) {
-		s.Attempt.Blunt = s.Attempt.Reach == catalog.Local || !s.Attempt.HasContext || len(s.Attempt.Chain) > 2
+		s.Attempt.Blunt = s.Attempt.Blunt || s.Attempt.Reach == catalog.Local || !s.Attempt.HasContext || len(s.Attempt.Chain) > 2
 	}
 	s.Kind = m.kindOf(q, table, polls)
 	m.describeRepeats(s, table)
@@ -147,6 +147,9 @@ func (m *machine) describe(q *inquiry) *Finding {
 	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
 	if !limited && (q.session || m.words.Sessions.In(lastName(s.Attempt.Name))) || table.staysOnSuccess && !limited && s.Bound.Limit != site.Caller {
 		return nil
+	}
+	if table.staysOnSuccess && !limited {
+		s.Kind = site.Wait
 	}
 	found.OpenOperation = slices.ContainsFunc(table.ops, func(op *operation) bool { return op.open })
 	if likeness != 0 {
@@ -271,6 +274,7 @@ func anyGuard(guards []guard, t taint) bool {
 type success struct {
 	leaves, stays bool
 	guards        []guard // when it can do both
+	byState       bool    // the state of its result, not its mere presence, decides
 	paused        bool    // staying includes a pause
 }
 
@@ -280,6 +284,10 @@ func (m *machine) successOf(survey *trial, op *operation) success {
 		return t.failed == nil && (t.sent.find(op.id) != nil || t.sentBefore.find(op.id) != nil)
 	})
 	return success{
+		byState: slices.ContainsFunc(survey.forks, func(name id) bool {
+			left, stayed := waysOf(leaving, name), waysOf(worldsOf(repeats), name)
+			return m.conditions[name].taint&(fromResult|fromCheck) == fromResult && left != 0 && stayed != 0 && left != stayed
+		}),
 		leaves: len(leaving) > 0, stays: len(repeats) > 0,
 		guards: m.guards(survey.forks, worldsOf(repeats), leaving),
 		paused: slices.ContainsFunc(repeats, func(r repeat) bool { return r.trace.pause != nil }),
@@ -301,11 +309,11 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 		after := m.successOf(survey, op)
 		if after.stays {
 			failing := wild.leaving(func(t *trace) bool { return t.failure() == op.id })
-			ignored := anyGuard(m.guards(wild.forks, worldsOf(repeats), failing), fromResult)
+			ignored := anyGuard(m.guards(wild.forks, worldsOf(repeats), failing), fromResult|fromUnseen)
 			if ignored || !anyGuard(after.guards, fromResult) || !after.paused && !counted {
 				continue
 			}
-			polls = polls || slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromResult|fromCheck) == fromResult })
+			polls = polls || after.byState
 		}
 		if after.leaves {
 			ops = append(ops, op)

@@ -89,6 +89,10 @@ func (m *machine) markChanges(t *trial, s *state) {
 			if now.draw == nil && !now.from(fromCounter) {
 				return now.tainted(fromChange)
 			}
+		case now.typ.Kind == ir.List && now.typ.Elem().Kind != ir.Int && !now.from(fromCounter):
+			if m.deep(&s.world, now).taint&(fromFailure|fromCause) == 0 {
+				return now.tainted(fromChange)
+			}
 		case now.kind == record:
 			now = now.clone()
 			now.fields = slices.Clone(now.fields)
@@ -155,6 +159,9 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 		stack = append([]*frame{f}, stack...)
 		if loop := f.fn.Blocks[f.block].Loop; t.isInnerService(f, loop) && m.words.Items.Starts(c.short) {
 			t.session = true
+		}
+		if f != t.frame && c.reach == "" && !strings.Contains(f.fn.Name, "$") && m.spanOf(f.fn) == (span{blunt: true}) {
+			op.attempt.Blunt = true
 		}
 		op.retried = op.retried || f != t.frame && len(f.fn.Retries) > 0
 	}

@@ -2,7 +2,6 @@ package weakbackoff
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"golang.org/x/tools/go/analysis"
@@ -27,18 +26,14 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 	}
 }
 
-// longPause is the length up to which a count keeps a growing pause in check without a cap.
-const longPause = time.Minute
-
 func weakness(s *site.Site) string {
 	p := s.Pause
-	counted := s.Bound.Attempts > 0 && len(p.Delays) >= s.Bound.Attempts-1 && !slices.ContainsFunc(p.Delays, func(d time.Duration) bool { return d > longPause })
 	switch {
 	case p.Growth == "" || p.Growth == catalog.NoPause || p.Overflows > 0 || p.First < time.Microsecond && p.First > 0:
 		return ""
 	case p.Growth == catalog.Constant:
 		return "is constant, so a struggling service gets no more room; double it, with jitter and a cap"
-	case p.Uncapped && !counted:
+	case p.Uncapped:
 		return "grows without a cap, so a late attempt can wait for hours; cap it"
 	case p.NoJitter:
 		return "has no jitter, so clients that fail together retry together; add a random part"

@@ -40,9 +40,10 @@ words:
     completion*, complete, chat, embed*, generate, inference, infer, predict, rerank, translate, transcri*, classify, moderations, llm, tokenize,
     upload*, blob*, put, chunk*, set, update, upsert, cancel, start, stop, pause, resume, heartbeat, ping, health*, enable, disable,
     delete, remove, close, finish, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
-    sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, restart, revoke]
+    sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, restart, revoke,
+    move, rename, copy, mkdir]
   probes: [ping, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, stat, poll, lock, try lock, acquire, listen]
-  waits: [wait, waiting, waiter, await*, poll, polling, poller, ready, readiness, health*, eventually]
+  waits: [wait, waiting, waiter, await*, poll, polls, polling, poller, "* until", ready, readiness, health*, eventually]
   sessions: [watch*, serve, listen and serve, stream, subscribe, consume, run loop, loop, session, tail, follow, supervise, pump]
   items: [next, receive, recv, accept, pop, dequeue, read line, readline, read string, read message, read bytes, read rune, read byte,
     fetch message, scan, scanln, scanf, prompt, ask, read password, take, pick, shift, rotate, choose]

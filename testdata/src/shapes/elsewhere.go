@@ -1,0 +1,125 @@
+// Package shapes holds code whose meaning lies in how values flow, each shape beside a near twin.
+package shapes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+)
+
+type Store interface {
+	Load(ctx context.Context, name string) (string, error)
+}
+
+// Each pass looks one folder further up.
+func NearestManifest(ctx context.Context, s Store, dir string) (string, error) {
+	for {
+		if text, err := s.Load(ctx, dir+"/manifest"); err == nil {
+			return text, nil
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", errors.New("no manifest")
+		}
+		dir = parent
+	}
+}
+
+type credential struct{}
+
+type Ring struct {
+	secrets []string
+	at      int
+}
+
+func (r *Ring) Advance() (string, bool) {
+	r.at++
+	return r.secrets[r.at%len(r.secrets)], r.at <= len(r.secrets)
+}
+
+// The next credential travels in the context.
+func WithAnyCredential(ctx context.Context, s Store, r *Ring) (text string, err error) {
+	for {
+		secret, ok := r.Advance()
+		if !ok {
+			return "", err
+		}
+		if text, err = s.Load(context.WithValue(ctx, credential{}, secret), "report"); err == nil {
+			return text, nil
+		}
+	}
+}
+
+type Prompt interface{ Show() (string, error) }
+
+// What is checked is a new answer each time.
+func Ask(p Prompt, check func(string) error) string {
+	for {
+		answer, err := p.Show()
+		if err != nil {
+			return ""
+		}
+		if check(answer) == nil {
+			return answer
+		}
+	}
+}
+
+// The recursion works on a shorter list.
+func LoadAll(ctx context.Context, s Store, names []string) error {
+	var left []string
+	for _, name := range names {
+		if _, err := s.Load(ctx, name); err != nil {
+			left = append(left, name)
+		}
+	}
+	if len(left) == 0 {
+		return nil
+	}
+	if len(left) == len(names) {
+		return fmt.Errorf("cannot load %v", left)
+	}
+	return LoadAll(ctx, s, left)
+}
+
+var ErrConflict = errors.New("conflict")
+
+// The last attempt is written out after the loop, and its error is returned.
+func LastAttemptAfterTheLoop(step func(final bool) error) error {
+	for range 2 {
+		if err := step(false); !errors.Is(err, ErrConflict) {
+			return err
+		}
+	}
+	return step(true)
+}
+
+var ErrNotFound = errors.New("not found")
+
+// A poll that only tolerates "not there yet" has no other cause to give.
+func Shipped(ctx context.Context, s Store) error {
+	for range 10 {
+		time.Sleep(time.Second)
+		state, err := s.Load(ctx, "parcel")
+		if errors.Is(err, ErrNotFound) {
+			continue
+		}
+		if err != nil || state == "shipped" {
+			return err
+		}
+	}
+	return errors.New("not shipped in time")
+}
+
+// This one tolerates every error, and drops it.
+func Delivered(ctx context.Context, s Store) error {
+	for range 10 { // want "losterror"
+		time.Sleep(time.Second)
+		if state, err := s.Load(ctx, "parcel"); err == nil && state == "delivered" {
+			return nil
+		}
+	}
+	return errors.New("not delivered in time")
+}

@@ -1,0 +1,2 @@
+// Package onlytests has no code but its tests.
+package onlytests
