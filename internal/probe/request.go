@@ -100,6 +100,10 @@ func (m *machine) callHeader(c *call) *value {
 		return nil
 	}
 	w, header := &c.world, c.args[0]
+	headerName := headerName
+	if c.callee.Pkg == "net/url" {
+		headerName = indexName
+	}
 	switch c.short {
 	case "Set", "Add":
 		m.store(w, inside(header, headerName(c.args[1]), noType), c.args[2])

@@ -313,7 +313,8 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 			if ignored || !anyGuard(after.guards, fromResult) || !after.paused && !counted {
 				continue
 			}
-			polls = polls || after.byState
+			polls = polls || after.byState && !counted ||
+				slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromResult|fromCheck) == fromResult })
 		}
 		if after.leaves {
 			ops = append(ops, op)
