@@ -32,6 +32,7 @@ func TestEntriesResolve(t *testing.T) {
 		`calls: [{names: [Client.Do], key: {field: Token}}]`:         "no argument of Client.Do has a field Token",
 		`calls: [{names: [Client.Do], key: {option: WithKey}}]`:      "WithKey makes no key",
 		`errors: [{names: [MaxBytesError], status: Code}]`:           "net/http.MaxBytesError has no member Code",
+		`errors: [{names: [StatusGone], class: permanent}]`:          "net/http.StatusGone is a constant and no error",
 		`retry: {fields: [{names: [Client.Do]}]}`:                    "nothing is named Client.Do",
 		`retry: {options: [{names: [Get], sets: {delay: $1}}]}`:      "argument 1 of net/http.Get is not a number",
 		`retry: {runners: [{names: [Get], protocol: error, op: 1}]}`: "argument 1 of net/http.Get is not a function",
@@ -217,6 +218,9 @@ func (r *resolver) errors() {
 	left := r.those(isNotField)
 	for _, e := range r.lib.Errors {
 		for _, s := range r.take(left, e.Names) {
+			if _, isConst := s.Object.(*types.Const); isConst && !holds(s.Type(), "Error", 1) && s.Type() != types.Typ[types.Invalid] {
+				r.problem(s.String(), "is a constant and no error, so that code shows only its value")
+			}
 			if _, isType := s.Object.(*types.TypeName); isType && e.Status != "" && !holds(s.Type(), e.Status, 1) && !embedsUnknown(s.Type()) {
 				r.problem(s.String(), "has no member", e.Status)
 			}

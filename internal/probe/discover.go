@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,7 +68,7 @@ func (t *trial) discoverText(m *machine, text string, whole bool) {
 	f.Name, f.Text = strconv.Quote(text), text
 	if whole {
 		// A code is a part of the error type that has just been tested for.
-		f.Symbol = t.failure.Symbol
+		f.Symbol = cmp.Or(t.failure.Symbol, t.statusType)
 	}
 	t.discover(f)
 }

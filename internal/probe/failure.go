@@ -67,6 +67,9 @@ func (m *machine) failureHasType(w *world, t *ir.Type) *value {
 		return undecidedTest(t.Symbol() + strings.Join(t.Methods, " "))
 	case m.hasStatus(t):
 		op := w.trace.failed
+		if m.trial != nil && f.Status != 0 {
+			m.trial.statusType = t.Symbol()
+		}
 		return truthOf(f.Symbol == t.Symbol() || f.Status != 0 && op != nil && !op.http || isCodeString(f) && hasText(base))
 	case t.Kind == ir.Interface && (t.Has("Timeout") || t.Has("Temporary")):
 		return m.failureIs(w, "net", "Error")

@@ -37,6 +37,8 @@ type trial struct {
 	consulting      bool // a library is calling a predicate
 	transactions    int
 	recursing       []*state
+
+	statusType string // the latest error type with a status that was tested for
 }
 
 // A repeat is a path that has come back to an operation.

@@ -2,7 +2,6 @@ package ruletest
 
 import (
 	"go/format"
-	"os"
 	"path/filepath"
 	"testing"
 )
@@ -13,13 +12,11 @@ func TestAgentSDKs(t *testing.T) {
 	}
 	t.Parallel()
 	const module = project + "/testdata/agentsdks"
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	check(t, err)
-	check(t, os.CopyFS(dir, os.DirFS(module)))
+	dir := copyOf(t, module)
 	checkWants(t, dir)
 
 	// The command succeeds only if the result type-checks and has no finding left.
-	_, err = run(dir, binary, "-fix", "./...")
+	_, err := run(dir, binary, "-fix", "./...")
 	check(t, err)
 	for name, text := range sources(t, dir) {
 		if formatted, err := format.Source([]byte(text)); err != nil || string(formatted) != text {

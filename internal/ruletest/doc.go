@@ -13,6 +13,7 @@
 //
 // The module testdata/agentsdks holds cases for SDKs that take minutes to
 // compile. It is linted and fixed in the same way, but only type-checked.
+// The module testdata/sdks does the same for the catalog's SDKs, and is only linted.
 //
 // With -update, the tests write the golden files and the pages in docs/rules.
 package ruletest

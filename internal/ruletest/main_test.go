@@ -157,9 +157,14 @@ func emptyModule(t *testing.T) string {
 
 func copyOfCases(t *testing.T) string {
 	t.Helper()
+	return copyOf(t, cases)
+}
+
+func copyOf(t *testing.T, module string) string {
+	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
-	check(t, os.CopyFS(dir, os.DirFS(cases)))
+	check(t, os.CopyFS(dir, os.DirFS(module)))
 	return dir
 }
 

@@ -54,8 +54,6 @@ libraries:
     reach: pure
     errors:
       - {names: [APIError, GenericAPIError], matches: ["400", "401", "403", "404", "409", "422", "429", "500", "502", "503", "504"]}
-      - {names: [FaultClient], matches: ["400", "401", "403", "404", "409", "422", "429"]}
-      - {names: [FaultServer], matches: ["500", "502", "503", "504"]}
       - {names: [RequestSendError], matches: [timeout, reset, refused]}
       - {names: [ProvisionedThroughputExceededException, RequestLimitExceeded, LimitExceededException, "*Throttl*"], matches: ["429"]}
       - {names: [ConditionalCheckFailedException, TransactionCanceledException, TransactionConflictException, ExecutionAlreadyExists], class: contention}

@@ -42,18 +42,6 @@ libraries:
     reach: pure
     calls:
       - {names: [Client.Call*, "*ForClient.*"], reach: remote}
-    errors:
-      - {names: [CodeUnavailable], matches: [reset, refused, "502", "503"]}
-      - {names: [CodeDeadlineExceeded], matches: [timeout, deadline, "504"]}
-      - {names: [CodeCanceled], matches: [canceled]}
-      - {names: [CodeResourceExhausted], matches: ["429"]}
-      - {names: [CodeInternal], matches: ["500"]}
-      - {names: [CodeInvalidArgument], matches: ["400"]}
-      - {names: [CodeUnauthenticated], matches: ["401"]}
-      - {names: [CodePermissionDenied], matches: ["403"]}
-      - {names: [CodeNotFound], matches: ["404"]}
-      - {names: [CodeAborted], matches: ["409"]}
-      - {names: [CodeFailedPrecondition], matches: ["422"]}
 
   - name: Google Cloud Pub/Sub
     module: cloud.google.com/go/pubsub/v2

@@ -24,12 +24,10 @@ libraries:
       - {names: ["*", "*.UnmarshalJSON", "*.MarshalJSON"], reach: pure}
     errors:
       - {names: [Error], status: HTTPStatusCode}
-      - {names: [ErrorTypeCard, CardError, ErrorCodeCardDeclined, ErrorCodeExpiredCard, ErrorCodeInsufficientFunds, ErrorCodeBalanceInsufficient], class: business}
-      - {names: [ErrorTypeInvalidRequest, InvalidRequestError], matches: ["400", "401", "403", "404", "422"]}
-      - {names: [ErrorTypeIdempotency, IdempotencyError], class: permanent}
-      - {names: [ErrorTypeAPI, APIError], matches: ["500", "502", "503", "504"]}
-      - {names: [ErrorCodeRateLimit, ErrorCodeLockTimeout], matches: ["429"]}
-      - {names: [ErrorCodeIdempotencyKeyInUse], matches: ["409"]}
+      - {names: [CardError], class: business}
+      - {names: [InvalidRequestError], matches: ["400", "401", "403", "404", "422"]}
+      - {names: [IdempotencyError], class: permanent}
+      - {names: [APIError], matches: ["500", "502", "503", "504"]}
     retry:
       builtIn: true
       defaults: {retries: "2"}
