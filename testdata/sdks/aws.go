@@ -11,7 +11,7 @@ import (
 )
 
 func SQSSend(ctx context.Context, c *sqs.Client, body string) error {
-	return try(2, func() error { return errOf(c.SendMessage(ctx, &sqs.SendMessageInput{MessageBody: &body})) }) // want "unkeyedwrite: MessageDeduplicationId"
+	return try(2, func() error { return errOf(c.SendMessage(ctx, &sqs.SendMessageInput{MessageBody: &body})) }) // want "unkeyedwrite: send the message twice"
 }
 
 func SQSSendFreshID(ctx context.Context, c *sqs.Client, body string) error {

@@ -3,7 +3,8 @@ libraries:
     module: github.com/aws/aws-sdk-go-v2/service/sqs
     packages: [github.com/aws/aws-sdk-go-v2/service/sqs, github.com/aws/aws-sdk-go-v2/service/sns]
     calls:
-      - {names: [Client.SendMessage*, Client.Publish*], effect: write, harm: send the message twice, key: {field: MessageDeduplicationId}}
+      # A MessageDeduplicationId counts as a key by its name. It is no slot to fill, as only FIFO queues and topics accept one.
+      - {names: [Client.SendMessage*, Client.Publish*], effect: write, harm: send the message twice, key: {none: true}}
       - {names: [Client.CreateQueue, Client.CreateTopic, Client.Subscribe], effect: idempotent}
 
   - name: AWS SES
@@ -55,7 +56,7 @@ libraries:
     errors:
       - {names: [APIError, GenericAPIError], matches: ["400", "401", "403", "404", "409", "422", "429", "500", "502", "503", "504"]}
       - {names: [RequestSendError], matches: [timeout, reset, refused]}
-      - {names: [ProvisionedThroughputExceededException, RequestLimitExceeded, LimitExceededException, "*Throttl*"], matches: ["429"]}
+      - {names: [ProvisionedThroughputExceededException, RequestLimitExceeded, LimitExceededException, "*Throttl*Exception", RequestThrottled], matches: ["429"]}
       - {names: [ConditionalCheckFailedException, TransactionCanceledException, TransactionConflictException, ExecutionAlreadyExists], class: contention}
       - {names: [NoSuch*, NotFound, ResourceNotFoundException, QueueDoesNotExist], class: absent}
 
@@ -114,7 +115,7 @@ libraries:
     reach: remote
     calls:
       - {names: ["*.*Request", "*Input.*", "*Output.*"], reach: pure}
-      - {names: [SQS*.SendMessage*, SNS*.Publish*], effect: write, harm: send the message twice, key: {field: MessageDeduplicationId}}
+      - {names: [SQS*.SendMessage*, SNS*.Publish*], effect: write, harm: send the message twice, key: {none: true}}
       - {names: [SES*.Send*Email*], effect: write, harm: send the email twice, key: {none: true}}
       - {names: [Kinesis*.PutRecord*, Firehose*.PutRecord*, EventBridge*.PutEvents*], effect: write, harm: publish twice, key: {none: true}}
       - {names: [EC2*.RunInstances*, EC2*.CreateVolume*], effect: write, harm: create it twice, key: {field: ClientToken, stored: true}}
