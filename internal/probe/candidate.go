@@ -98,7 +98,7 @@ func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
 }
 
 // fuelPerScreen keeps the look at a loop that is no retry cheap.
-const fuelPerScreen = 200_000
+const fuelPerScreen = 40_000
 
 // screen tries a loop or a recursion cheaply, knowing nothing of what comes
 // before it and following few calls, and reports whether it may be a retry.

@@ -42,6 +42,11 @@ func (t *trial) discoverSymbol(m *machine, pkg, name string) {
 // failureOf classifies a sentinel, a type or a predicate: by the catalog, its name or its message.
 func (m *machine) failureOf(pkg, name string) catalog.Failure {
 	f := m.words.Classify(name)
+	if words := catalog.Split(name); len(words) > 3 && words[len(words)-1] == "error" {
+		// In a long name, the customary ending is no part of a phrase.
+		f = m.words.Classify(strings.Join(words[:len(words)-1], " "))
+		f.Name = name
+	}
 	if entry := m.errorEntry(pkg, name); entry != nil {
 		f.Class, f.Ambiguous = entry.Class, entry.Ambiguous
 		f.Context = slices.Contains(entry.Matches, catalog.Canceled) || slices.Equal(entry.Matches, []string{catalog.Expired})

@@ -20,7 +20,7 @@ func (m *machine) external(c *call) []outcome {
 		return outcomes
 	}
 	fallible := c.errorIndex() >= 0 || c.entry != nil && c.entry.Deferred
-	if c.pauses && c.entry == nil || !fallible && c.reach == "" && !c.logs && m.trial != nil && c.trace.failed != nil && mayPause(c) {
+	if c.pauses && c.entry == nil || !fallible && c.reach == "" && !c.logs && m.trial != nil && c.trace.failed != nil && m.mayPause(c) {
 		return m.unseenPause(c)
 	}
 	if outcomes, ok := m.callBack(c); ok {
@@ -34,11 +34,11 @@ func (m *machine) external(c *call) []outcome {
 }
 
 // mayPause holds for an unseen call between attempts that is given a duration, or is a callback that may be there to wait.
-func mayPause(c *call) bool {
+func (m *machine) mayPause(c *call) bool {
 	if c.callee == nil {
 		return !slices.ContainsFunc(c.resultTypes(), func(t *ir.Type) bool { return t.Kind == ir.Bool }) || len(c.args) != 1
 	}
-	return c.body != nil || slices.ContainsFunc(c.sig.Vars, func(v ir.Var) bool { return c.sig.Of(v.Type).Is("time", "Duration") })
+	return c.body != nil && m.spanOf(c.body).pauses || slices.ContainsFunc(c.sig.Vars, func(v ir.Var) bool { return c.sig.Of(v.Type).Is("time", "Duration") })
 }
 
 // compute returns the results of a call that is no operation, and applies what it does to its arguments.

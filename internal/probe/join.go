@@ -15,7 +15,7 @@ func join(a, b *value, cause taint) *value {
 		return b
 	case a.kind == b.kind && a.id == b.id && a.num == b.num && a.kind != record:
 		return a.inheriting(lineage{taint: b.taint &^ a.taint})
-	case a.kind == record && b.kind == record:
+	case a.kind == record && b.kind == record && len(a.fields) <= maxElements && len(b.fields) <= maxElements:
 		return joinRecords(a, b, cause)
 	case a.kind == fault && b.kind == fault && a.aspect == b.aspect && a.aspect != sentinel && a.from(fromFailure) == b.from(fromFailure):
 		return a
@@ -77,8 +77,8 @@ func alike(a, b *value) bool {
 	case a == b || a == nil || b == nil:
 		return true
 	case a.kind == record && b.kind == record:
-		return !slices.ContainsFunc(a.fields, func(f field) bool { return !alikeMember(f, b) }) &&
-			!slices.ContainsFunc(b.fields, func(f field) bool { return !alikeMember(f, a) })
+		return a.id == b.id || !slices.ContainsFunc(a.fields, func(f field) bool { return !alikeMember(f, b) }) &&
+			!slices.ContainsFunc(b.fields, func(f field) bool { return a.field(f.name) == nil && !alikeMember(f, a) })
 	case a.kind == truth || b.kind == truth:
 		return a.kind == b.kind && a.num == b.num
 	case a.kind == fault || b.kind == fault:

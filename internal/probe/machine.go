@@ -11,12 +11,13 @@ import (
 // A machine runs one function, and what it calls.
 type machine struct {
 	*Engine
-	top        *frame
-	fuel       int
-	conditions map[id]condition
-	spent      int               // fuel, with that of calls that are given up
-	madeAt     map[id]token.Pos  // of readers
-	costly     map[*ir.Func]bool // not followed, as they take too much fuel
+	top         *frame
+	fuel        int
+	comparisons int
+	conditions  map[id]condition
+	spent       int               // fuel, with that of calls that are given up
+	madeAt      map[id]token.Pos  // of readers
+	costly      map[*ir.Func]bool // not followed, as they take too much fuel
 
 	goal  *goal  // while the machine runs up to a retry
 	trial *trial // while it runs that retry's passes
@@ -68,6 +69,13 @@ func (e *Engine) newMachine() *machine {
 }
 
 func (m *machine) burn(n int) { m.fuel, m.spent = m.fuel-n, m.spent+n }
+
+// compared burns fuel for the comparison of one object or condition of two paths, which costs a part of an instruction.
+func (m *machine) compared() {
+	if m.comparisons++; m.comparisons%8 == 0 {
+		m.burn(1)
+	}
+}
 
 // halted reports whether there is nothing more to run.
 func (m *machine) halted() bool {

@@ -6,7 +6,7 @@ import (
 )
 
 // A span is what a function may call, at any depth.
-type span struct{ remote, blunt bool }
+type span struct{ remote, blunt, pauses bool }
 
 // spanOf looks through a body that is too costly to run.
 func (e *Engine) spanOf(fn *ir.Func) span {
@@ -21,10 +21,11 @@ func (e *Engine) spanOf(fn *ir.Func) span {
 		}
 		k := e.knowCallee(callee)
 		below := span{remote: k.reach == catalog.Remote, blunt: k.effect() == catalog.Blunt || callee.Pkg == "os/exec"}
+		below.pauses = k.pauses
 		if k.body != nil && !k.logs {
 			below = e.spanOf(k.body)
 		}
-		s = span{s.remote || below.remote, s.blunt || below.blunt}
+		s = span{s.remote || below.remote, s.blunt || below.blunt, s.pauses || below.pauses}
 	}
 	for _, c := range fn.Consts {
 		add(fn.Callee(c.Callee))
@@ -32,6 +33,7 @@ func (e *Engine) spanOf(fn *ir.Func) span {
 	for _, block := range fn.Blocks {
 		for i := range block.Instrs {
 			add(fn.Callee(block.Instrs[i].Callee))
+			s.pauses = s.pauses || block.Instrs[i].Op == ir.Recv || block.Instrs[i].Op == ir.Select
 		}
 	}
 	e.spans[fn] = s

@@ -162,7 +162,7 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 		if loop := f.fn.Blocks[f.block].Loop; t.isInnerService(f, loop) && m.words.Items.Starts(c.short) {
 			t.session = true
 		}
-		if f != t.frame && c.reach == "" && !strings.Contains(f.fn.Name, "$") && m.spanOf(f.fn) == (span{blunt: true}) {
+		if f != t.frame && c.reach == "" && !strings.Contains(f.fn.Name, "$") && m.spanOf(f.fn).blunt && !m.spanOf(f.fn).remote {
 			op.attempt.Blunt = true
 		}
 		op.retried = op.retried || f != t.frame && len(f.fn.Retries) > 0

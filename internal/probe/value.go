@@ -326,6 +326,10 @@ func (v *value) withMember(path []string, val *value, at place) *value {
 		out.rest = nil
 	}
 	name := path[0]
+	if len(out.fields) >= 4*maxElements && out.typ.Kind != ir.Struct {
+		// A big table decides no retry.
+		name = anyIndex
+	}
 	if name == anyIndex && out.rest == nil {
 		out.rest = someValue(v.id.with(val.id), v.typ, 0)
 	}

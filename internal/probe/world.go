@@ -186,12 +186,15 @@ const maxPaths = 5
 func (m *machine) settle(states []*state, live []ir.Reg, depth int) []*state {
 	var kept []*state
 	for _, s := range states {
+		if m.halted() {
+			break
+		}
 		into, kin := -1, 0
 		for i, other := range kept {
 			if s.trace.apart(other.trace) {
 				continue
 			}
-			if kin++; kin == maxPaths || statesAlike(s, other, live, depth) {
+			if kin++; kin == maxPaths || m.statesAlike(s, other, live, depth) {
 				into = i
 				break
 			}
@@ -205,13 +208,15 @@ func (m *machine) settle(states []*state, live []ir.Reg, depth int) []*state {
 	return kept
 }
 
-func statesAlike(a, b *state, live []ir.Reg, depth int) bool {
+func (m *machine) statesAlike(a, b *state, live []ir.Reg, depth int) bool {
+	m.burn(1 + len(live)/32)
 	for _, r := range live {
 		if !alike(a.regs[r], b.regs[r]) {
 			return false
 		}
 	}
 	return a.heap.diff(b.heap, func(_ id, x, y *object) bool {
+		m.compared()
 		return x == nil || y == nil || x.depth > depth || alike(x.val, y.val)
 	})
 }
@@ -223,6 +228,7 @@ func (m *machine) mergeInto(a, b *state, live []ir.Reg) {
 	m.burn(1 + len(live)/16)
 	var cause taint
 	a.ways.diff(b.ways, func(condition id, x, y ways) bool {
+		m.compared()
 		if x == 0 || y == 0 {
 			x |= wentPast
 		} else {
@@ -235,6 +241,7 @@ func (m *machine) mergeInto(a, b *state, live []ir.Reg) {
 		cause = cause&^fromFailure | fromBody
 	}
 	a.heap.diff(b.heap, func(name id, x, y *object) bool {
+		m.compared()
 		switch {
 		case x == nil && y.local:
 			a.heap = a.heap.set(name, y)
