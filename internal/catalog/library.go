@@ -107,6 +107,7 @@ type KeySlot struct {
 	Setter string `yaml:"setter"` // the method of the request that sets it, if that is the idiom
 	Stored bool   `yaml:"stored"` // if Field is unset, the SDK stores a key of its own in the caller's request
 	None   bool   `yaml:"none"`   // the API has no slot
+	Manual bool   `yaml:"manual"` // a random string alone does not fill the slot, so no fix does
 }
 
 // An Error describes sentinels, constants, error types and predicates.

@@ -141,19 +141,23 @@ func (k *fixer) ownMap(s step, e ast.Expr) bool {
 // inBuilder serves a request that is built by a chain of methods, as resty's is.
 func (k *fixer) inBuilder(s step, _ *types.Signature, key *key) bool {
 	method, ok := s.function().(*ast.SelectorExpr)
-	if !ok || k.entry(s).Effect != catalog.HTTP || k.Pass.TypesInfo.Selections[method] == nil {
+	if !ok || k.Pass.TypesInfo.Selections[method] == nil {
 		return false
 	}
 	builder, text := k.typeOf(method.X), types.Typ[types.String]
-	setter, _, _ := types.LookupFieldOrMethod(builder, true, nil, "SetHeader")
-	if fn, ok := setter.(*types.Func); !ok || !hasSignature(fn, []types.Type{text, text}, builder) {
+	name, params, header := k.entry(s).Key.Setter, []types.Type{text}, ""
+	if k.entry(s).Effect == catalog.HTTP {
+		name, params, header = "SetHeader", []types.Type{text, text}, fmt.Sprintf("%q, ", k.header())
+	}
+	setter, _, _ := types.LookupFieldOrMethod(builder, true, k.Pass.Pkg, name)
+	if fn, ok := setter.(*types.Func); !ok || !hasSignature(fn, params, builder) {
 		return false
 	}
 	separator := "."
 	if !s.SameLine(method.X.End(), method.Sel.Pos()) {
 		separator = ".\n"
 	}
-	s.Insert(method.Sel.Pos(), fmt.Sprintf("SetHeader(%q, %s)%s", k.header(), key.expr(), separator))
+	s.Insert(method.Sel.Pos(), name+"("+header+key.expr()+")"+separator)
 	return true
 }
 

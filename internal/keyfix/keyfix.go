@@ -53,7 +53,7 @@ func Add(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Wr
 		return nil
 	}
 	for _, k.write = range writes {
-		if !k.send() {
+		if entry := k.write.Entry; entry != nil && (entry.Key.None || entry.Key.Manual) || !k.send() {
 			return nil
 		}
 	}

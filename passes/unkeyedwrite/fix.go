@@ -41,7 +41,7 @@ func hasSlot(w *site.Write) bool {
 	if w.HTTP {
 		return len(w.Chain) > 0 && w.Chain[len(w.Chain)-1].Pos.IsValid()
 	}
-	return w.Key.Slot != ""
+	return w.Key.Slot != "" || w.Entry != nil && w.Entry.Key.Field+w.Entry.Key.Option+w.Entry.Key.Setter != ""
 }
 
 // replaceClassifier serves a site that retries just the ambiguous failures: a narrower test would leave it nothing to retry.

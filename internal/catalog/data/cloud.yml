@@ -60,7 +60,7 @@ libraries:
     module: cloud.google.com/go/cloudtasks
     packages: [cloud.google.com/go/cloudtasks/apiv2*]
     calls:
-      - {names: [Client.CreateTask], effect: write, harm: enqueue the task twice, key: {field: Name}}
+      - {names: [Client.CreateTask], effect: write, harm: enqueue the task twice, key: {field: Name, manual: true}}
 
   - name: Google Cloud Firestore
     module: cloud.google.com/go/firestore

@@ -130,7 +130,7 @@ libraries:
       - {names: ["*.Incr*", "*.Decr*", "*.*IncrBy*"], effect: write, harm: count twice, key: {none: true}, deferred: true}
       - {names: ["*.LPush*", "*.RPush*", "*.LInsert*", "*.Append", "*.JSON*Append"], effect: write, harm: append twice, key: {none: true}, deferred: true}
       - {names: ["*.Publish", "*.SPublish"], effect: write, harm: publish twice, key: {none: true}, deferred: true}
-      - {names: ["*.XAdd"], effect: write, harm: append twice, unless: [ID, IdempotentAuto], key: {field: IdempotentID}, deferred: true}
+      - {names: ["*.XAdd"], effect: write, harm: append twice, unless: [ID, IdempotentAuto], key: {field: IdempotentID, manual: true}, deferred: true}
       - {names: ["*.Ping", "*.SetNX"], effect: probe, deferred: true}
       - {names: ["*able.Get*", "*able.MGet", "*able.HGet*", "*able.HMGet", "*able.Exists", "*able.*Range*", "*able.SMembers", "*able.*Scan", "*able.TTL"], effect: read, deferred: true}
       - {names: ["*able.Set*", "*able.MSet", "*able.HSet", "*able.SAdd", "*able.ZAdd", "*able.*Del", "*able.*Rem", "*able.*Expire*", "*able.XAck"], effect: idempotent, deferred: true}
