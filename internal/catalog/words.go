@@ -25,6 +25,7 @@ type Words struct {
 	Reads    List `yaml:"reads"`    // verbs that only look
 	Harmless List `yaml:"harmless"` // what shows a POST to be a query, a login, an upload or the setting of a state
 	Probes   List `yaml:"probes"`   // operations that check whether something is up
+	Commands List `yaml:"commands"` // operations that run a subprocess or unmount something
 	Waits    List `yaml:"waits"`    // functions that wait for something to come up
 	Sessions List `yaml:"sessions"` // operations that last until shutdown
 	Items    List `yaml:"items"`    // operations that take the next item
@@ -36,7 +37,7 @@ type Words struct {
 func (w *Words) lists() []*List {
 	return []*List{
 		&w.Transient, &w.Ambiguous, &w.Permanent, &w.Business, &w.Contention, &w.Absent, &w.Keys, &w.Identities,
-		&w.Payments, &w.Orders, &w.Messages, &w.Reads, &w.Harmless, &w.Probes, &w.Waits, &w.Sessions, &w.Items,
+		&w.Payments, &w.Orders, &w.Messages, &w.Reads, &w.Harmless, &w.Probes, &w.Commands, &w.Waits, &w.Sessions, &w.Items,
 		&w.Pauses, &w.Logs, &w.Counters,
 	}
 }

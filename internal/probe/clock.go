@@ -168,7 +168,7 @@ func (m *machine) choose(f *frame, w world, args []*value) []outcome {
 			m.conditions[conditions[i]] = condition{taint: t, pos: m.pos(f), event: true}
 			w.ways = w.ways.set(conditions[i], wentFalse)
 			if m.trial != nil {
-				m.trial.forks = append(m.trial.forks, conditions[i])
+				m.trial.fork(conditions[i])
 			}
 		}
 	}

@@ -196,8 +196,11 @@ func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) boo
 		})
 	})
 	return len(unexplained) > 0 && slices.ContainsFunc(forks, func(name id) bool {
+		if m.conditions[name].taint&doubt&(fromFailure|fromBody) == 0 {
+			return false
+		}
 		left := waysOf(unexplained, name)
-		return m.conditions[name].taint&doubt&(fromFailure|fromBody) != 0 && left != 0 && left != waysOf(staying, name)
+		return left != 0 && left != waysOf(staying, name)
 	})
 }
 

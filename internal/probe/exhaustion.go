@@ -19,7 +19,7 @@ func (m *machine) followExits(t *trial, wanted func(flow) bool) []outcome {
 
 func (m *machine) followFlows(t *trial, exits []flow) []outcome {
 	after := *t
-	after.following, after.died = true, nil
+	after.following, after.died, after.forks, after.forked = true, nil, nil, nil
 	if t.cycle.form != site.Recursion {
 		exits = slices.Clone(exits)
 		for i := range exits {

@@ -147,7 +147,7 @@ func (m *machine) branch(w world, cond *value) (onTrue, onFalse *world) {
 			m.conditions[cond.id] = condition{taint: cond.taint, pos: m.pos(m.top)}
 		}
 		if m.trial != nil {
-			m.trial.forks = append(m.trial.forks, cond.id)
+			m.trial.fork(cond.id)
 		}
 	}
 	if cond.num != 0 {

@@ -183,7 +183,7 @@ func (m *machine) callSlices(c *call) ([]outcome, bool) {
 	}
 	found := no
 	for _, element := range elements {
-		holds := no
+		var holds *value
 		if c.short == "Contains" {
 			holds = m.compare(&c.world, token.EQL, c.args[1], element)
 		} else if outcomes := m.invoke(c, c.world, c.args[1], func(*ir.Type) *value { return element }); len(outcomes) == 1 {

@@ -105,7 +105,7 @@ func (m *machine) enter(f *frame, w world, args []*value) []outcome {
 	m.burn(f.fn.Regs / 32)
 	copy(s.regs, args)
 	for i, param := range f.fn.Params {
-		if t := f.fn.Type(param.Type); (t.Kind == ir.Map || t.Kind == ir.List) && args[i].kind == unknown && !args[i].from(fromShared) {
+		if t := f.fn.Type(param.Type); (t.Kind == ir.Map || t.Kind == ir.List) && args[i].kind == unknown && !args[i].from(fromShared) && (f.seeking || m.trial != nil) {
 			s.regs[i] = args[i].tainted(fromList)
 		}
 	}

@@ -92,6 +92,9 @@ func (m *machine) newOperation(c *call) *operation {
 	if c.effect() == catalog.Blunt {
 		op.attempt.Blunt, op.attempt.Effect = true, ""
 	}
+	if c.reach == "" && (m.words.Commands.Starts(c.short) || slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Is("os/exec", "Cmd") })) {
+		op.attempt.Blunt = true
+	}
 	if c.body != nil && c.reach == "" {
 		if below := m.spanOf(c.body); below.remote {
 			op.attempt.Reach = catalog.Remote
@@ -246,7 +249,10 @@ func (m *machine) readersIn(w *world, values ...*value) (readers []id) {
 		case v.kind == null, v.aspect != plain, t.Is("net/http", "noBody"), t.Has("Write") && t.Has("Close"), t.Base().Pkg == "net", v.from(fromRandom) && v.draw == nil:
 			return false
 		case v.kind == unknown && t.Reader, v.kind == ref && t.Reader && t.Base().Pkg == "bytes":
-			readers = append(readers, v.id)
+			// What a pass gets from elsewhere may be the same thing each time, and still not used up.
+			if v.from(fromEarlier) || !v.from(fromResult) && (v.from(fromParam) || !v.from(fromShared)) {
+				readers = append(readers, v.id)
+			}
 			return false
 		}
 		return t.Reader || v.kind == record

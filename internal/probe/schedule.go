@@ -81,7 +81,7 @@ func (t *trial) runningOut() []flow {
 func (m *machine) boundOf(p *persistence) {
 	t := *p.trial
 	t.widened, t.exits, t.died, t.forks, t.repeats, t.states = true, nil, nil, nil, nil, nil
-	t.tests = map[*ir.Instr]*counterTest{}
+	t.tests, t.forked = map[*ir.Instr]*counterTest{}, nil
 	for _, s := range p.trial.states {
 		s = s.fork()
 		m.widenRegs(t.base, t.cycle.carried, t.before, s, fromCounter)

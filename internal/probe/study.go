@@ -244,18 +244,16 @@ func (m *machine) guards(forks []id, staying, leaving []world) (guards []guard) 
 	if len(leaving) == 0 {
 		return nil
 	}
-	seen := map[id]bool{}
 	for _, name := range forks {
-		if seen[name] {
+		stays := waysOf(staying, name)
+		if stays != wentTrue && stays != wentFalse {
 			continue
 		}
-		seen[name] = true
-		stays := waysOf(staying, name)
-		if out := waysOf(leaving, name) &^ stays; stays != 0 && out != 0 && (out == wentTrue || !m.conditions[name].event) {
+		if out := waysOf(leaving, name) &^ stays; out != 0 && (out == wentTrue || !m.conditions[name].event) {
 			guards = append(guards, guard{m.conditions[name], name, out})
 		}
 	}
-	m.burn(len(seen) * (len(staying) + len(leaving)) / 8)
+	m.burn(len(forks) * (1 + len(staying)) / 8)
 	return guards
 }
 
@@ -284,9 +282,12 @@ func (m *machine) successOf(survey *trial, op *operation) success {
 		return t.failed == nil && (t.sent.find(op.id) != nil || t.sentBefore.find(op.id) != nil)
 	})
 	return success{
-		byState: slices.ContainsFunc(survey.forks, func(name id) bool {
+		byState: len(repeats) > 0 && slices.ContainsFunc(survey.forks, func(name id) bool {
+			if m.conditions[name].taint&(fromResult|fromCheck) != fromResult {
+				return false
+			}
 			left, stayed := waysOf(leaving, name), waysOf(worldsOf(repeats), name)
-			return m.conditions[name].taint&(fromResult|fromCheck) == fromResult && left != 0 && stayed != 0 && left != stayed
+			return left != 0 && stayed != 0 && left != stayed
 		}),
 		leaves: len(leaving) > 0, stays: len(repeats) > 0,
 		guards: m.guards(survey.forks, worldsOf(repeats), leaving),

@@ -26,6 +26,7 @@ type trial struct {
 	exits   []flow
 	died    []world
 	forks   []id
+	forked  map[id]bool
 	repeats []repeat
 	late    []repeat // in the pass that stands for all later ones
 	ops     []*operation
@@ -121,6 +122,16 @@ func (m *machine) markChanges(t *trial, s *state) {
 		}
 		return true
 	})
+}
+
+// fork notes a condition that paths have taken both ways.
+func (t *trial) fork(condition id) {
+	if t.forked == nil {
+		t.forked = map[id]bool{}
+	}
+	if !t.forked[condition] {
+		t.forked[condition], t.forks = true, append(t.forks, condition)
+	}
 }
 
 // count returns the number of passes before this one.
