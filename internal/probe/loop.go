@@ -68,7 +68,7 @@ func leavesUndecided(exit flow, staying []*state, conditions map[id]condition) b
 			return false
 		}
 		return !s.ways.diff(exit.ways, func(name id, a, b ways) bool {
-			return a == 0 || b == 0 || conditions[name].taint&fromContext != 0
+			return a == 0 || b == 0 || a&b != 0 || conditions[name].taint&fromContext != 0
 		})
 	})
 }

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 	"strings"
@@ -120,6 +121,7 @@ func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
 	} else if c.reach == catalog.Local || c.effect() == catalog.Decode {
 		// What is read from a failed response is part of the failure.
 		l = m.deep(&c.world, c.args...)
+		l.taint &^= fromEarlier
 		if l.taint |= m.takesItem(c); l.taint&fromBody == 0 {
 			l.taint |= fromResult
 		}
@@ -132,7 +134,7 @@ func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
 	}
 	m.fillArguments(c, l)
 	if err == nil {
-		err = someValue(c.name.with(14), noType, l.taint&(fromResult|fromEarlier)|fromUnseen)
+		err = someValue(c.name.with(14), noType, cmp.Or(l.taint&fromEarlier, fromResult)|fromUnseen)
 	}
 	results := c.results(l, err)
 	for i, v := range results {

@@ -198,7 +198,7 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 	m.describePause(q, s, main)
 	m.describeExhaustion(q, s, tab, cmp.Or(counted, main), survey)
 	for i := range s.Inner {
-		s.Inner[i].Shared = s.Inner[i].Shared || anyGuard(main.guards, fromInner)
+		s.Inner[i].Shared = s.Inner[i].Shared || slices.ContainsFunc(main.guards, func(g guard) bool { return g.taint&fromInner != 0 && g.taint&fromCounter != 0 })
 	}
 	unsettled := s.Bound.Limit == site.Caller || s.Bound.Attempts == 0 && s.Bound.Limit != site.None
 	return unsettled || slices.ContainsFunc(main.pauses, func(v *value) bool { return v != nil && v.from(fromParam) })
