@@ -142,7 +142,7 @@ func freshBody(req *${net/http}.Request) ($io.ReadCloser, error) {
 func (b body) rewindRequest() string {
 	req, title := b.v.Name(), "Give the request its body again for each attempt"
 	def, source := b.source()
-	inMemory := source != nil && replayable(b.Pass.TypesInfo.TypeOf(source))
+	inMemory := source != nil && replayable(b.Pass.TypesInfo.TypeOf(source)) || b.builtInMemory()
 	if source != nil && !inMemory && b.Var(source) != nil && b.Stands(def) {
 		stream, data := body{Retry: b.Retry, v: b.Var(source)}, b.Name("data", "payload")
 		b.Before(def, stream.readAll(def.(ast.Stmt), data, stream.v.Name()))
@@ -163,13 +163,38 @@ func (b body) rewindRequest() string {
 	return title
 }
 
-// source returns the statement that builds the request and the body that it is given, if they are in sight.
+// source returns the statement that builds the request and the body that it is given, each of which may be nil.
 func (b body) source() (ast.Node, ast.Expr) {
 	def, value := b.made()
-	if build := b.calls(value, "net/http.NewRequest", "net/http.NewRequestWithContext"); build != nil {
-		return def, build.Args[len(build.Args)-1]
+	return def, b.bodyOf(value)
+}
+
+// bodyOf returns the body that e gives to a new request, or nil if e makes none.
+func (b body) bodyOf(e ast.Expr) ast.Expr {
+	if build := b.calls(e, "net/http.NewRequest", "net/http.NewRequestWithContext"); build != nil {
+		return build.Args[len(build.Args)-1]
 	}
-	return nil, nil
+	return nil
+}
+
+// builtInMemory reports whether a function of the package makes the request, and always with a body in memory.
+func (b body) builtInMemory() bool {
+	_, value := b.made()
+	call, ok := value.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	_, builder := edit.NewSet(b.Fix).Declaration(typeutil.StaticCallee(b.Pass.TypesInfo, call))
+	if builder == nil {
+		return false
+	}
+	var sources []types.Type
+	for call := range edit.Within[*ast.CallExpr](builder) {
+		if source := b.bodyOf(call); source != nil {
+			sources = append(sources, b.Pass.TypesInfo.TypeOf(source))
+		}
+	}
+	return len(sources) == 1 && replayable(sources[0])
 }
 
 // replayable reports whether net/http gives a request with such a body a GetBody.

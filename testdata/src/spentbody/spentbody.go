@@ -160,3 +160,21 @@ func forward(incoming *http.Request, url string) (err error) {
 	}
 	return err
 }
+
+func newPut(url string, value any) (*http.Request, error) {
+	buf := new(bytes.Buffer)
+	if err := json.NewEncoder(buf).Encode(value); err != nil {
+		return nil, err
+	}
+	return http.NewRequest(http.MethodPut, url, buf)
+}
+
+func saveRating(url string, stars int) error {
+	req, err := newPut(url, stars)
+	if err != nil {
+		return err
+	}
+	return retry.Do(func() error { // want "spentbody: consumed"
+		return web.Send(req)
+	}, retry.RetryIf(web.Temporary))
+}
