@@ -175,6 +175,7 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 	if op == token.EQL && a.id > b.id {
 		a, b = b, a
 	}
+	m.examined[a.id], m.examined[b.id] = true, true
 	v := someValue(id(op).with(a.id).with(b.id), noType, a.taint|b.taint)
 	if v.from(fromResult) && (isTrivial(a) || isTrivial(b)) {
 		v.taint |= fromCheck

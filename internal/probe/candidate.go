@@ -87,7 +87,8 @@ func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
 				sig, k = callee.Signature(), e.knowCallee(callee)
 			}
 			tells := func(t ir.TypeID) bool {
-				return isErrorType(sig.Of(t)) || sig.Of(t).Kind == ir.Bool && (k.body != nil || in.Callee == 0)
+				holdsError := slices.ContainsFunc(sig.Of(t).Vars, func(v ir.Var) bool { return isErrorType(sig.Of(v.Type)) })
+				return isErrorType(sig.Of(t)) || k.body != nil && (holdsError || sig.Of(t).Kind == ir.Int && e.spanOf(k.body).remote) || sig.Of(t).Kind == ir.Bool && (k.body != nil || in.Callee == 0)
 			}
 			if k.reach != catalog.Pure && (slices.ContainsFunc(sig.Returns, tells) || k.entry != nil && k.entry.Deferred) {
 				return true

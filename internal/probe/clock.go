@@ -35,6 +35,10 @@ func (m *machine) callTime(c *call) *value {
 		return yes
 	case "Timer.Stop":
 		return yes
+	case "Since", "Until", "Time.After", "Time.Before", "Time.Sub":
+		if m.trial != nil && !slices.ContainsFunc(c.args, func(t *value) bool { return t.draw == nil || t.draw.serial <= m.trial.serial }) {
+			return someValue(c.name, c.resultType(), fromRenewed)
+		}
 	case "ParseDuration":
 		return parse(c)
 	case "Duration.Seconds":
@@ -104,7 +108,11 @@ func (m *machine) callContext(c *call) *value {
 	case "Background", "TODO", "WithoutCancel":
 		return ctx.as(endless)
 	case "WithValue":
-		return c.args[0].tainted(m.deep(&c.world, c.args[2]).taint & fromItem)
+		l := lineage{taint: m.deep(&c.world, c.args[2]).taint & fromItem}
+		if name := declared(c.frame.fn.Name); m.isKeyName(lastName(name)) {
+			l.marks = []mark{{name: name, val: m.plainKey(&c.world, c.args[2]), set: m.here()}}
+		}
+		return c.args[0].inheriting(l)
 	case "Context.Value":
 		return someValue(c.name, ctx.typ, fromUnseen|c.args[0].taint&fromItem)
 	case "WithCancel", "WithCancelCause", "WithTimeout", "WithTimeoutCause", "WithDeadline", "WithDeadlineCause":
@@ -112,7 +120,7 @@ func (m *machine) callContext(c *call) *value {
 			// A context made for one attempt cannot end the others.
 			return tupleOf(c.args[0], cancel)
 		}
-		ctx.taint = c.args[0].taint & fromClock
+		ctx.taint, ctx.marks, cancel.solid = c.args[0].taint&fromClock, c.args[0].marks, true
 		if len(c.args) > 1 {
 			ctx.taint |= fromClock
 			ctx.fields = []field{{val: c.args[1]}}
@@ -125,6 +133,17 @@ func (m *machine) callContext(c *call) *value {
 		return m.contextError(c, c.args[0])
 	}
 	return nil
+}
+
+// cancel runs a context's cancel function. Only one for a context that outlives the attempts matters.
+func (m *machine) cancel(c *call) ([]outcome, bool) {
+	if c.value.aspect != endless {
+		return nil, false
+	}
+	if c.value.solid && m.trial != nil && !m.trial.following {
+		c.ways = c.ways.set(doneMark, wentTrue)
+	}
+	return c.gives(), true
 }
 
 // doneMark is in the ways of a world in which a context has been seen to end.
@@ -149,7 +168,9 @@ func (m *machine) receive(f *frame, w *world, channel *value, t *ir.Type) *value
 			return tupleOf(someValue(f.name(), noType, fromClock), yes)
 		}
 		return someValue(f.name(), t, fromClock)
-	case !channel.from(fromContext):
+	case channel.from(fromContext):
+		m.pause(w, someValue(f.name(), noType, fromUnseen))
+	default:
 		m.pause(w, someValue(f.name(), noType, fromUnseen))
 		m.observeReceive(f)
 	}
@@ -161,6 +182,9 @@ func (m *machine) choose(f *frame, w world, args []*value) []outcome {
 	kinds := f.at.Name
 	channels := args[:len(kinds)]
 	m.tell(&w, args[len(kinds):]...)
+	if i := slices.IndexFunc(channels, func(ch *value) bool { return ch.from(fromContext) }); i >= 0 && w.ways.get(doneMark) == wentTrue {
+		return []outcome{m.taken(f, w, i)}
+	}
 	conditions := make([]id, len(channels))
 	for i, channel := range channels {
 		if t := m.caseTaint(channel, channels); t != 0 && channel.aspect != endless && channel.kind != null {
@@ -172,11 +196,12 @@ func (m *machine) choose(f *frame, w world, args []*value) []outcome {
 			}
 		}
 	}
-	resultType := f.fn.Type(f.at.Type)
-	taken := func(w world, index int) outcome {
-		result := &value{kind: record, id: f.name().with(id(index)), typ: resultType, fields: []field{{name: "0", val: numberOf(int64(index))}}}
-		result.rest = someValue(f.name(), resultType, fromShared|m.nextTaint())
-		return outcome{world: w, result: result}
+	// That no channel is ready can end a retry too: it is how a budget of tokens runs out.
+	idle := f.name().named("default")
+	if !f.at.Flag && m.trial != nil {
+		m.conditions[idle] = condition{taint: fromUnseen, event: true}
+		m.trial.fork(idle)
+		w.ways = w.ways.set(idle, wentFalse)
 	}
 	var outcomes []outcome
 	for i, channel := range channels {
@@ -197,12 +222,21 @@ func (m *machine) choose(f *frame, w world, args []*value) []outcome {
 			m.pause(&after, someValue(f.name(), noType, fromUnseen))
 			m.observeReceive(f)
 		}
-		outcomes = append(outcomes, taken(after, i))
+		outcomes = append(outcomes, m.taken(f, after, i))
 	}
 	if !f.at.Flag {
-		outcomes = append(outcomes, taken(w, -1))
+		w.ways = w.ways.set(idle, wentTrue)
+		outcomes = append(outcomes, m.taken(f, w, -1))
 	}
 	return outcomes
+}
+
+// taken returns the outcome of a select that takes one case, or with -1 its default.
+func (m *machine) taken(f *frame, w world, index int) outcome {
+	t := f.fn.Type(f.at.Type)
+	result := &value{kind: record, id: f.name().with(id(index)), typ: t, fields: []field{{name: "0", val: numberOf(int64(index))}}}
+	result.rest = someValue(f.name(), t, fromShared|m.nextTaint())
+	return outcome{world: w, result: result}
 }
 
 // caseTaint returns what it depends on whether a case of a select is taken, or 0 if it is the expected one.

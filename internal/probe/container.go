@@ -77,6 +77,7 @@ func (m *machine) lookup(f *frame, w *world, container, key *value, t *ir.Type) 
 	content := m.load(w, container, noType)
 	found := someValue(content.id.with(key.id).with(2), noType, content.taint|key.taint)
 	element := content.member(anyIndex, t).inheriting(key.lineage)
+	element.id = element.id.with(key.id)
 	if content.kind == record && content.rest == nil {
 		if f, decided := m.findKey(w, content, key); f != nil {
 			found, element = yes, f.val.tainted(content.taint&fromGlobal)

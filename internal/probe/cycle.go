@@ -96,6 +96,7 @@ func (m *machine) runOn(f *frame, loop int, flows []flow) []outcome {
 		var again []*state
 		again, flows = m.region(f, loop, flows)
 		for _, s := range again {
+			m.tell(&s.world, m.carriedOver(f, loop, s)...)
 			goingOn = append(goingOn, outcome{world: s.world})
 		}
 		if loop == 0 {
@@ -103,6 +104,20 @@ func (m *machine) runOn(f *frame, loop int, flows []flow) []outcome {
 		}
 		loop = f.fn.Loops[loop-1].Parent
 	}
+}
+
+// carriedOver returns what a path takes into the next pass of a loop around the site.
+func (m *machine) carriedOver(f *frame, loop int, s *state) (values []*value) {
+	for _, phi := range f.fn.Blocks[f.fn.Loops[loop-1].Header].Phis {
+		values = append(values, s.regs[phi.Dst])
+	}
+	m.trial.cycle.start.heap.diff(s.heap, func(_ id, before, now *object) bool {
+		if before != nil && now != nil {
+			values = append(values, now.val)
+		}
+		return true
+	})
+	return values
 }
 
 func (m *machine) recursion(f *frame, start *state) *cycle {
@@ -186,6 +201,9 @@ func (m *machine) runnerCycle(r *runner, start *state, p ir.Point) *cycle {
 // mayGoOn tests the library's limits after an attempt.
 func (r *runner) mayGoOn(w world) (going *world, spent []world) {
 	m, limits := r.m, r.policy.limitTaint()
+	if limits&fromContext != 0 && w.ways.get(doneMark) == wentTrue {
+		return nil, []world{w}
+	}
 	var conditions []*value
 	if limits&fromCounter != 0 {
 		made := m.binary(&w, token.ADD, m.trial.count(), numberOf(1), noType)

@@ -46,8 +46,10 @@ func (m *machine) describeRequest(c *call, op *operation, r *request) {
 		op.context = r.context
 	}
 	body := m.deep(w, r.body)
-	op.open = op.open || r.method.from(fromParam) && strings.Contains(r.method.template(), hole)
-	if !r.foreign || op.names[0] == "RoundTrip" || strings.HasSuffix(op.names[0], ".RoundTrip") || r.body.typ.Reader && !r.body.from(fromShared) {
+	op.open = op.open || !r.method.from(fromResult|fromEarlier|fromUnseen) && strings.Contains(r.method.template(), hole)
+	// A transport is given requests of every kind, so some have a body, unless it looks first.
+	takesAny := lastName(op.names[0]) == "RoundTrip" && !m.examined[r.body.id] && !m.examined[r.method.id]
+	if !r.foreign || takesAny || r.body.typ.Reader && !r.body.from(fromShared) {
 		if c.retrier == nil || !c.retrier.Retry.Rewinds {
 			op.readers = m.readersIn(w, r.body)
 		}
@@ -168,7 +170,7 @@ func (m *machine) statementOf(c *call) *value {
 	if c.reach == catalog.Pure || c.reach == catalog.Local || c.logs || strings.HasPrefix(c.short, "Prepare") {
 		return nil
 	}
-	if i := slices.IndexFunc(c.params(), func(v *value) bool { return v.kind == text && sqltext.IsStatement(v.str) }); i >= 0 {
+	if i := slices.IndexFunc(c.params(), isStatement); i >= 0 {
 		return c.params()[i]
 	}
 	if c.isMethod() {
@@ -178,6 +180,8 @@ func (m *machine) statementOf(c *call) *value {
 	}
 	return nil
 }
+
+func isStatement(v *value) bool { return v.kind == text && sqltext.IsStatement(v.str) }
 
 func (m *machine) describeStatement(c *call, op *operation, query *value) {
 	op.open, op.attempt.Effect, op.attempt.Reach = op.open || query.from(fromParam) && query.kind != text, "", catalog.Remote
@@ -308,7 +312,7 @@ func (m *machine) findKeys(c *call, slot catalog.KeySlot, wr *write) {
 	for i, arg := range c.params() {
 		if i+1 == slot.Arg || i < len(c.sig.Vars) && m.isKeyName(c.sig.Vars[i].Name) && c.paramType(i).Kind != ir.Bool {
 			wr.marks = append(wr.marks, mark{name: cmp.Or(c.sig.Vars[i].Name, "the key"), val: m.plainKey(w, arg), set: m.here()})
-		} else if i < len(c.sig.Vars) && m.words.Identities.Is(c.sig.Vars[i].Name) && c.entry == nil {
+		} else if i < len(c.sig.Vars) && m.words.Identities.Is(c.sig.Vars[i].Name) && c.entry == nil && (c.sig.Vars[i].Name != "id" || strings.HasPrefix(c.short, "Create")) {
 			wr.marks = append(wr.marks, mark{name: c.sig.Vars[i].Name, val: m.plainKey(w, arg), identity: true})
 		}
 	}

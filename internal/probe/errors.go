@@ -212,6 +212,9 @@ func (m *machine) examine(c *call) ([]outcome, bool) {
 	err, result := c.params()[i], c.resultType()
 	switch {
 	case result.Kind == ir.Bool:
+		if m.trial != nil && m.trial.following {
+			m.handOverTo(c)
+		}
 		return c.gives(m.judge(c, err)), true
 	case !isErrorType(result) || c.context() != nil || c.callee == nil:
 		return nil, false

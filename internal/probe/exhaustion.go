@@ -119,7 +119,7 @@ func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss si
 		return "", true
 	case err.kind == null && o.ret.Flag && m.attemptSetsError(tab):
 		return site.AlwaysNil, false
-	case err.kind == null, cause&fromResult != 0:
+	case err.kind == null, cause&fromResult != 0 && err.kind == unknown:
 		return unlessTold(o, site.Swallowed), false
 	case cause&(fromShared|fromUnseen) != 0 && err.kind == unknown, m.namesTheError(&o.world, err, tab):
 		return "", false

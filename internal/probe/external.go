@@ -64,6 +64,9 @@ func (m *machine) compute(c *call) []*value {
 			l.absorb(lineage{marks: []mark{{name: c.short, val: someValue(c.name, noType, fromUnseen)}}})
 		}
 	}
+	if !c.logs {
+		l.absorb(lineage{marks: m.marksInMetadata(c)})
+	}
 	if c.reach != catalog.Pure || c.logs || len(c.sig.Returns) == 0 {
 		m.handOverTo(c)
 	}
@@ -114,6 +117,9 @@ func (m *machine) fillArguments(c *call, l lineage) {
 		switch {
 		case arg.kind == closure:
 			m.escape(w, c.name, []*value{arg})
+		case c.callee == nil && m.trial == nil && arg.kind == ref && t.Elem().Kind == ir.Struct && t.Elem().Name != "Request":
+			// An option that the caller passes may change any setting.
+			m.amend(w, arg, func(content *value) { *content = *someValue(c.name.with(id(i)), t.Elem(), c.value.taint|fromParam) })
 		case t.Has("Write") && m.isOwnObject(w, arg):
 			m.amend(w, arg, func(content *value) { content.absorb(l) })
 		case c.isMethod() && c.args[0].typ.Base().Name == "Request" && c.entry == nil && t.Kind == ir.Interface && arg.typ.Kind == ir.Pointer:
@@ -238,7 +244,7 @@ func (m *machine) drawFresh(c *call, l lineage) []*value {
 
 // handOverTo notes that a call gets the failure, unless all that it does is judge it.
 func (m *machine) handOverTo(c *call) {
-	if c.trace.failed == nil || len(c.sig.Returns) == 1 && c.resultType().Kind == ir.Bool {
+	if c.trace.failed == nil || len(c.sig.Returns) == 1 && c.resultType().Kind == ir.Bool && (c.callee != nil || len(c.args) == 1) {
 		return
 	}
 	if c.logs || c.reach != "" {

@@ -128,6 +128,9 @@ func (m *machine) partOfAnswer(v *value, name string, t *ir.Type, owner id) *val
 		if holdsStatus(name, t) {
 			return numberOf(200).as(goodStatus)
 		}
+		if isCode(t) {
+			return numberOf(0)
+		}
 		if t.Kind == ir.Pointer && strings.Contains(name, "Response") {
 			part.aspect, part.solid = goodAnswer, true
 			return part

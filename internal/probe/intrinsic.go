@@ -16,8 +16,7 @@ import (
 // intrinsic runs the functions whose meaning the interpreter must know exactly, as it knows the language's.
 func (m *machine) intrinsic(c *call) ([]outcome, bool) {
 	if c.callee == nil {
-		// A context's cancel function does nothing that matters here.
-		return c.gives(), c.value.aspect == endless
+		return m.cancel(c)
 	}
 	if c.isMethod() {
 		if outcomes, ok := m.methodOfOutcome(c); ok {

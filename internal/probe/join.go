@@ -119,7 +119,7 @@ func widen(before, after *value, name id, cause taint) *value {
 			out.fields[i].val = widen(before.member(f.name, noType), f.val, name.named(f.name), cause)
 		}
 		return out
-	case after.kind == fault, after.kind == closure, after.kind == null, after.typ.Error, after.kind == ref && after.num < 0:
+	case after.aspect == failedAnswer, after.kind == fault, after.kind == closure, after.kind == null, after.typ.Error, after.kind == ref && after.num < 0:
 		return after
 	}
 	out := &value{id: name, typ: after.typ, lineage: after.lineage, solid: after.notNil()}

@@ -130,3 +130,27 @@ func (m *machine) isSet(w *world, values []*value, names []string) (set, maybe b
 	})
 	return set, maybe
 }
+
+// marksInMetadata returns the keys that a call puts in a context or in metadata: as a name and a value, or in a map.
+func (m *machine) marksInMetadata(c *call) (marks []mark) {
+	if t := c.resultType(); !isContextType(t) && t.Kind != ir.Map {
+		return nil
+	}
+	var flat []*value
+	for _, arg := range c.params() {
+		if elements, known := m.elements(&c.world, arg); known {
+			flat = append(flat, elements...)
+		} else {
+			flat = append(flat, arg)
+		}
+	}
+	for i, v := range flat {
+		if name, ok := v.exact(); ok && i+1 < len(flat) && m.isKeyName(name) {
+			marks = append(marks, mark{name: name, val: m.plainKey(&c.world, flat[i+1]), set: m.here()})
+		}
+	}
+	if m.isKeyName(c.short) && len(flat) > 0 {
+		marks = append(marks, mark{name: c.short, val: m.plainKey(&c.world, flat[len(flat)-1]), set: m.here()})
+	}
+	return append(marks, slices.DeleteFunc(m.scan(&c.world, flat), func(m mark) bool { return m.identity })...)
+}

@@ -14,6 +14,7 @@ type machine struct {
 	top         *frame
 	fuel        int
 	comparisons int
+	examined    map[id]bool // the unknowns that have been compared with something
 	conditions  map[id]condition
 	spent       int               // fuel, with that of calls that are given up
 	madeAt      map[id]token.Pos  // of readers
@@ -65,7 +66,7 @@ const (
 )
 
 func (e *Engine) newMachine() *machine {
-	return &machine{Engine: e, fuel: fuelPerStudy, conditions: map[id]condition{}, costly: map[*ir.Func]bool{}, madeAt: map[id]token.Pos{}}
+	return &machine{Engine: e, fuel: fuelPerStudy, conditions: map[id]condition{}, costly: map[*ir.Func]bool{}, madeAt: map[id]token.Pos{}, examined: map[id]bool{}}
 }
 
 func (m *machine) burn(n int) { m.fuel, m.spent = m.fuel-n, m.spent+n }

@@ -133,6 +133,9 @@ func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
 		}
 	}
 	m.fillArguments(c, l)
+	if i := slices.IndexFunc(c.params(), isStatement); i >= 0 && strings.HasPrefix(c.short, "Prepare") && !transactionWords.In(c.symbol()) {
+		l.marks = []mark{{name: statementMark, val: c.params()[i], identity: true}}
+	}
 	if err == nil {
 		err = someValue(c.name.with(14), noType, cmp.Or(l.taint&fromEarlier, fromResult)|fromUnseen)
 	}
@@ -251,8 +254,8 @@ func (m *machine) readersIn(w *world, values ...*value) (readers []id) {
 		case v.kind == null, v.aspect != plain, t.Is("net/http", "noBody"), t.Has("Write") && t.Has("Close"), t.Base().Pkg == "net", v.from(fromRandom) && v.draw == nil:
 			return false
 		case v.kind == unknown && t.Reader, v.kind == ref && t.Reader && t.Base().Pkg == "bytes":
-			// What a pass gets from elsewhere may be the same thing each time, and still not used up.
-			if v.from(fromEarlier) || !v.from(fromResult) && (v.from(fromParam) || !v.from(fromShared)) {
+			// What unseen code hands out may be the same thing each time, and still not used up.
+			if v.from(fromEarlier) || !v.from(fromResult) && (v.from(fromParam) || !v.from(fromUnseen) || !v.from(fromShared)) {
 				readers = append(readers, v.id)
 			}
 			return false

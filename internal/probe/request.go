@@ -37,7 +37,7 @@ func (m *machine) prepare(c *call) ([]outcome, bool) {
 		if name, ok := c.arg(entry.Header).exact(); ok && m.isKeyName(name) {
 			return m.attach(c, mark{name: name, val: c.arg(entry.Header + 1), set: m.here()}), true
 		}
-		return m.attach(c, m.scan(w, []*value{c.arg(entry.Header)})...), true
+		return m.attach(c, append(m.scan(w, []*value{c.arg(entry.Header)}), m.marksInMetadata(c)...)...), true
 	case entry != nil && entry.SetsBody > 0 && c.isMethod():
 		m.store(w, inside(c.args[0], bodyMember, noType), c.arg(entry.SetsBody))
 		return m.attach(c), true

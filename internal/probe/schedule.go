@@ -96,7 +96,7 @@ func (m *machine) boundOf(p *persistence) {
 		limit site.Limit
 	}{{^taint(0), ""}, {fromContext | fromShared, site.Caller}, {fromUnseen | fromRandom | fromResult | fromBody, ""}, {fromClock, site.Deadline}, {fromCounter, site.Count}} {
 		for _, g := range p.guards {
-			if g.taint&kind.taint != 0 && g.taint != fromRenewed || g.taint == 0 && kind.limit == "" {
+			if g.taint&kind.taint != 0 && g.taint&(fromRenewed|fromClock) != fromRenewed || g.taint == 0 && kind.limit == "" {
 				p.bound.Limit, p.bound.Shared = kind.limit, g.taint&fromBudget != 0
 			}
 		}
@@ -104,7 +104,7 @@ func (m *machine) boundOf(p *persistence) {
 	if len(t.states) == 0 {
 		p.bound.Limit = ""
 	}
-	if i := slices.IndexFunc(p.guards, func(g guard) bool { return g.taint == fromRenewed }); i >= 0 && (p.bound.Limit == site.None || p.bound.Limit == site.Caller) {
+	if i := slices.IndexFunc(p.guards, func(g guard) bool { return g.taint&fromRenewed != 0 }); i >= 0 && (p.bound.Limit == site.None || p.bound.Limit == site.Caller) {
 		p.bound.Broken, p.bound.Pos = site.RenewedTimer, p.guards[i].pos
 	}
 	p.lastOnes = slices.DeleteFunc(t.runningOut(), func(exit flow) bool {
@@ -291,7 +291,7 @@ func (m *machine) describePause(q *inquiry, s *site.Site, p *persistence) {
 func shape(p *site.Pause, all taint) {
 	d := p.Delays
 	if len(d) == 0 {
-		if all&(fromCounter|fromUnseen|fromBody|fromFailure|fromResult|fromClock) == 0 {
+		if all&(fromCounter|fromUnseen|fromBody|fromFailure|fromResult|fromClock|fromRenewed) == 0 {
 			p.Growth = catalog.Constant
 		}
 		return

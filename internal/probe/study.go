@@ -361,7 +361,9 @@ func (m *machine) deadCause(q *inquiry, survey, wild *trial) site.DeadCause {
 	}
 	after := m.successOf(survey, op)
 	moves := slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.inputs&(fromItem|fromChange) != 0 })
-	if !after.stays || after.paused || moves || slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromCounter|fromContext) == 0 }) {
+	if !after.stays || after.paused || moves || slices.ContainsFunc(after.guards, func(g guard) bool {
+		return g.taint&(fromCounter|fromContext) == 0 || g.taint&(fromResult|fromUnseen) != 0
+	}) {
 		return ""
 	}
 	if len(wild.repeatsOf(op)) > 0 {

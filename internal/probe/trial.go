@@ -20,6 +20,7 @@ type trial struct {
 	brief     bool // a path ends when it is back at its failed operation
 
 	pass    int
+	serial  int      // of the last draw before this pass
 	widened bool     // this pass stands for all later ones
 	states  []*state // at the start of the next pass
 	before  *state   // at the start of the last one
@@ -60,8 +61,8 @@ func (m *machine) advance(t *trial) {
 		return
 	}
 	m.trial, m.top = t, t.frame
-	t.pass++
-	t.frame.ctx, t.before = t.base.with(id(t.pass)), t.states[0].fork()
+	t.pass, t.serial = t.pass+1, m.serial
+	t.frame.ctx, t.before = t.base.named(t.failure.Name).with(id(t.pass)), t.states[0].fork()
 	again, exits := t.cycle.pass(t.states)
 	t.exits, t.states = append(t.exits, exits...), nil
 	for _, s := range again {
