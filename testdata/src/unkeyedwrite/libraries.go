@@ -23,6 +23,14 @@ func orderFlowers(ctx context.Context, bouquet string) error {
 	}, retry.RetryIf(web.Temporary))
 }
 
+func orderCake(cake []byte) (*http.Response, error) {
+	req, err := retryablehttp.NewRequest(http.MethodPost, "https://bakery.example/orders", cake)
+	if err != nil {
+		return nil, err
+	}
+	return retryablehttp.NewClient().Do(req) // want "unkeyedwrite: POST .*/orders"
+}
+
 func orderBread(loaf []byte) (*http.Response, error) {
 	return retryablehttp.NewClient().Post("https://bakery.example/orders", "text/plain", loaf) // want "unkeyedwrite: POST .*/orders"
 }
