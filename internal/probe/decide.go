@@ -195,6 +195,11 @@ func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) boo
 			return g.taint&(fromCounter|fromContext|fromClock) != 0 && w.ways.get(g.name) == g.out
 		})
 	})
+	// A test that holds for the failure may be made on the way out only.
+	tested := func(w world) bool { return w.trace.test != "" }
+	if slices.ContainsFunc(unexplained, tested) && !slices.ContainsFunc(staying, tested) {
+		return true
+	}
 	return len(unexplained) > 0 && slices.ContainsFunc(forks, func(name id) bool {
 		if m.conditions[name].taint&doubt&(fromFailure|fromBody) == 0 {
 			return false

@@ -23,7 +23,7 @@ func (m *machine) describeRepeats(s *site.Site, tab *table) {
 					s.SpentBody = sent.op.spent
 				}
 			}
-			if inner := r.trace.inner; inner != nil && len(s.Inner) == 0 && row.Failure.Class != catalog.Contended && row.Failure.Class != catalog.Absent && !row.Failure.Context {
+			if inner := r.trace.inner; inner != nil && len(s.Inner) == 0 && (r.op.attempt.Effect != catalog.Probe || len(tab.ops) == 1) && row.Failure.Class != catalog.Contended && row.Failure.Class != catalog.Absent && !row.Failure.Context {
 				s.Inner = append(s.Inner, *inner)
 			}
 		}

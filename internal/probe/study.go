@@ -144,11 +144,15 @@ func (m *machine) describe(q *inquiry) *Finding {
 	for _, row := range table.rows {
 		s.Decisions = append(s.Decisions, row.Decision)
 	}
+	if s.Bound.Attempts == 2 && !slices.ContainsFunc(table.retried(), func(r *row) bool { return !r.trace.repaired || r.trace.pause != nil }) {
+		// One more call straight after a repair is a second step, not a retry.
+		return nil
+	}
 	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
 	if !limited && (q.session || m.words.Sessions.In(lastName(s.Attempt.Name))) || table.staysOnSuccess && !limited && s.Bound.Limit != site.Caller {
 		return nil
 	}
-	if table.staysOnSuccess && !limited {
+	if table.staysOnSuccess && s.Bound.Limit != site.Count {
 		s.Kind = site.Wait
 	}
 	found.OpenOperation = slices.ContainsFunc(table.ops, func(op *operation) bool { return op.open })
@@ -273,6 +277,7 @@ type success struct {
 	leaves, stays bool
 	guards        []guard // when it can do both
 	byState       bool    // the state of its result, not its mere presence, decides
+	movesOn       bool    // staying leads to the next page
 	paused        bool    // staying includes a pause
 }
 
@@ -291,7 +296,10 @@ func (m *machine) successOf(survey *trial, op *operation) success {
 		}),
 		leaves: len(leaving) > 0, stays: len(repeats) > 0,
 		guards: m.guards(survey.forks, worldsOf(repeats), leaving),
-		paused: slices.ContainsFunc(repeats, func(r repeat) bool { return r.trace.pause != nil }),
+		paused: slices.ContainsFunc(repeats, func(r repeat) bool { return !isTiny(r.trace.pause) }),
+		movesOn: slices.ContainsFunc(repeats, func(r repeat) bool {
+			return r.op.inputs&(fromChange|fromItem) != 0 || r.op.inputs&(fromCounter|fromResult) == fromCounter|fromResult
+		}),
 	}
 }
 
@@ -311,7 +319,7 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 		if after.stays {
 			failing := wild.leaving(func(t *trace) bool { return t.failure() == op.id })
 			ignored := anyGuard(m.guards(wild.forks, worldsOf(repeats), failing), fromResult|fromUnseen)
-			if ignored || !anyGuard(after.guards, fromResult) || !after.paused && !counted {
+			if ignored || after.movesOn || !anyGuard(after.guards, fromResult) || !after.paused && !counted {
 				continue
 			}
 			polls = polls || after.byState && !counted ||

@@ -123,3 +123,33 @@ func Delivered(ctx context.Context, s Store) error {
 	}
 	return errors.New("not delivered in time")
 }
+
+type Disk interface {
+	Write(name string) error
+	MakeFolder(name string) error
+}
+
+// The one further call follows a repair.
+func WriteWithFolder(d Disk, name string) error {
+	for made := false; ; made = true {
+		err := d.Write(name)
+		if err == nil || made || d.MakeFolder(filepath.Dir(name)) != nil {
+			return err
+		}
+	}
+}
+
+// A monitor goes on after success too, until the state is a bad one.
+func Monitor(ctx context.Context, s Store, until time.Time) {
+	for time.Now().Before(until) {
+		time.Sleep(time.Minute)
+		state, err := s.Load(ctx, "certificate")
+		if err != nil {
+			fmt.Println(err)
+			continue
+		}
+		if state != "" {
+			return
+		}
+	}
+}
