@@ -61,7 +61,8 @@ type Point struct {
 // A Retry is a retry site, as the callers of its function need to know it.
 type Retry struct {
 	Point
-	Recursive bool
+	Recursive  bool
+	Contention bool // it repeats only what was not done, so it multiplies nothing
 	// Open counts the levels of callers that may still decide something about it.
 	Open int
 }

@@ -75,7 +75,7 @@ func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 		s.Attempt.Call = f.callAt(found.Call)
 		f.result.Sites = append(f.result.Sites, s)
 		if s.Kind != site.Dead {
-			candidate.Open = openLevels(found)
+			candidate.Open, candidate.Contention = openLevels(found), s.Kind == site.Contention
 			fn.Retries = append(fn.Retries, candidate)
 		}
 	}

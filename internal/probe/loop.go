@@ -27,7 +27,7 @@ func (m *machine) loop(f *frame, loop int, states []*state) (exits []flow) {
 		return m.anyPass(f, loop, states)
 	}
 
-	retries := m.trial != nil && retriesAt(f.fn, ir.Point{Loop: loop})
+	retries := m.trial != nil && slices.ContainsFunc(f.fn.Retries, func(r ir.Retry) bool { return r.Loop == loop && !r.Contention })
 	limit, cause := unrolled, taint(0)
 	if retries {
 		limit, cause = unrolledRetry, fromInner

@@ -318,7 +318,9 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 		after := m.successOf(survey, op)
 		if after.stays {
 			failing := wild.leaving(func(t *trace) bool { return t.failure() == op.id })
-			ignored := anyGuard(m.guards(wild.forks, worldsOf(repeats), failing), fromResult|fromUnseen)
+			ignored := slices.ContainsFunc(m.guards(wild.forks, worldsOf(repeats), failing), func(g guard) bool {
+				return g.taint&(fromResult|fromUnseen) != 0 && g.taint&fromContext == 0
+			})
 			if ignored || after.movesOn || !anyGuard(after.guards, fromResult) || !after.paused && !counted {
 				continue
 			}

@@ -4,7 +4,7 @@ words:
     connection refused, conn refused, dial, no such host, unreachable, try again, not connected, no leader, not leader,
     resource exhausted, quota exceeded, circuit open, maintenance]
   ambiguous: [timeout, timed out, time out, deadline, deadline exceeded, unavailable, temporary, temporarily, transient, retryable,
-    retriable, should retry, can retry, recoverable, connection reset, broken pipe, eof, network, connection, connection closed,
+    retriable, should retry, can retry, recoverable, connection reset, broken pipe, eof, network, connection error, connection fail*, connection closed,
     connection lost, server error, internal server, bad gateway, gateway, "5xx"]
   permanent: [unauthorized, unauthorised, unauthenticated, forbidden, permission, access denied, invalid, bad request,
     malformed, undecodable, decod*, unmarshal*, validation, unprocessable, unsupported, not supported, permanent, fatal, non retryable, not retryable,
@@ -41,7 +41,7 @@ words:
     upload*, blob*, put, chunk*, set, update, upsert, cancel, start, stop, pause, resume, heartbeat, ping, health*, enable, disable,
     delete, remove, close, finish, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
     sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, restart, revoke,
-    move, rename, copy, mkdir]
+    move, rename, copy, mkdir, keys, export]
   probes: [ping, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, check health, check url, check service, check conn*, check ready,
     check status, stat, poll, lock, try lock, acquire, listen]
   commands: [run cmd, run command, exec cmd, exec command, execute command, combined output, unmount, umount]
