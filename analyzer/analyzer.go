@@ -21,7 +21,8 @@ type Settings struct {
 
 // New returns an analyzer for each rule, named after it. A rule that is off
 // reports nothing. The analyzers share their work, and fail if the settings or
-// the files that they name are wrong.
+// the files that they name are wrong. The last one, "fault", is no rule: it
+// reports code that a bug in retrylint kept from being analyzed.
 func New(settings Settings) []*analysis.Analyzer {
 	return suite.New(func() suite.Settings {
 		return suite.Settings{

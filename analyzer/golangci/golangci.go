@@ -6,16 +6,13 @@ package golangci
 
 import (
 	"fmt"
-	"go/token"
 	"os"
 	"slices"
 
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/lint"
 	"github.com/retrylint/retrylint/internal/load"
-	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -47,12 +44,9 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	s.Model.Name += fingerprint
 	keepFixesInTheirFiles(s)
 
-	analyzers := s.Analyzers()
-	for _, a := range analyzers {
-		// golangci-lint would make an issue of each step of a call chain.
-		lint.Reword(a, func(d *analysis.Diagnostic) { d.Related = nil })
-	}
-	return append(analyzers, s.Model, faults(s)), nil
+	// golangci-lint would make an issue of each step of a call chain.
+	analyzers := suite.Reword(s.Analyzers(), func(_ string, d *analysis.Diagnostic) { d.Related = nil })
+	return append(analyzers, s.Model), nil
 }
 
 // keepFixesInTheirFiles withholds each fix that edits another file than its finding's,
@@ -72,23 +66,5 @@ func keepFixesInTheirFiles(s *suite.Suite) {
 			}
 		}
 		return s.Arbitrate(pass.Files, findings), nil
-	}
-}
-
-// faults reports the model's faults as issues, since golangci-lint discards all other output of a linter.
-func faults(s *suite.Suite) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:     "fault",
-		Doc:      "report code on which retrylint itself failed",
-		Requires: []*analysis.Analyzer{s.Model, s.Judge},
-		Run: func(pass *analysis.Pass) (any, error) {
-			for _, fault := range pass.ResultOf[s.Model].(*site.Package).Faults {
-				if fault.Pos == token.NoPos {
-					fault.Pos = pass.Files[0].Package
-				}
-				pass.Reportf(fault.Pos, "%s", lint.FaultMessage(pass.Pkg.Path(), fault))
-			}
-			return nil, nil
-		},
 	}
 }

@@ -199,3 +199,34 @@ func TestInstallFromAFreshClone(t *testing.T) {
 	p.must(os.RemoveAll(origin.path("../clone")))
 	p.run(installed.path("retrylint"), "./...").exits(1).finds("a.go:4 blindretry")
 }
+
+func TestAConfiguredNameThatMatchesNothing(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, `-- pay/pay.go --
+package pay
+
+type Client struct{}
+
+func (*Client) Settle() {}
+
+var ErrFrozen error
+-- other/other.go --
+package other
+-- .retrylint.yml --
+writes:
+  - func: example.com/m/pay.Client.Settle
+  - func: example.com/m/pay.Client.Setle
+idempotent: [example.com/m/pai.Client.Refund, example.com/elsewhere.Get]
+errors:
+  business:
+    - example.com/m/pay.ErrFrozen
+    - example.com/m/pay.ErrFroze
+`)
+	o := p.lint().exits(0).says(".yml:3: example.com/m/pay.Client.Setle matches nothing", ".yml:4: example.com/m/pai.", ".yml:8: ")
+	if strings.Count(o.stderr, "warning") != 3 {
+		t.Errorf("want three warnings, but %v", o)
+	}
+	if o := p.lint("./other"); strings.Contains(o.stderr, "m/pay.") {
+		t.Errorf("a package that was not loaded is judged: %v", o)
+	}
+}

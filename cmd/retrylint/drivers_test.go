@@ -15,7 +15,7 @@ import (
 )
 
 var buildGolangci = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "-C", filepath.Join(project, "tools"), "build", "-o", bin, "./golangci-lint").CombinedOutput()
+	return exec.Command("go", "-C", filepath.Join(project, "tools"), "build", "-ldflags=-w", "-o", bin, "./golangci-lint").CombinedOutput()
 })
 
 // golangci runs the real golangci-lint with the plugin alone.
@@ -28,7 +28,7 @@ func (p place) golangci(args ...string) outcome {
 		p.Fatalf("%v\n%s", err, out)
 	}
 	args = append([]string{"run", "--allow-parallel-runners", "--enable-only=retrylint", "--path-mode=abs"}, args...)
-	return p.with("GOLANGCI_LINT_CACHE="+filepath.Join(bin, "cache")).run(filepath.Join(bin, "golangci-lint"), args...)
+	return p.with("GOLANGCI_LINT_CACHE="+filepath.Join(p.bin, "cache")).run(filepath.Join(p.bin, "golangci-lint"), args...)
 }
 
 // vetFindings reads go vet's JSON as sorted lines.

@@ -20,5 +20,6 @@ func main() {
 	if vet.Invoked(os.Args[1:]) {
 		vet.Main()
 	}
+	tuneCollector()
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }

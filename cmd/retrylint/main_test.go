@@ -68,6 +68,7 @@ func goMod(path string) string { return "module " + path + "\n\ngo 1.26\n" }
 type place struct {
 	*testing.T
 	dir string
+	bin string // the directory of the binaries that it runs
 	env []string
 }
 
@@ -75,7 +76,7 @@ type place struct {
 func newPlace(t *testing.T, archive string) place {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
-	p := place{t, filepath.Join(dir, "my code"), []string{
+	p := place{t, filepath.Join(dir, "my code"), bin, []string{
 		"GOFLAGS=", "GOWORK=", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}}
@@ -149,10 +150,10 @@ func (p place) run(name string, args ...string) outcome {
 	return outcome{p.T, command.String(), stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
 }
 
-func (p place) lint(args ...string) outcome { return p.run(binary, args...) }
+func (p place) lint(args ...string) outcome { return p.run(filepath.Join(p.bin, "retrylint"), args...) }
 
 func (p place) vet(args ...string) outcome {
-	return p.run("go", append([]string{"vet", "-vettool=" + binary}, args...)...)
+	return p.run("go", append([]string{"vet", "-vettool=" + filepath.Join(p.bin, "retrylint")}, args...)...)
 }
 
 func (p place) git(args ...string) string {

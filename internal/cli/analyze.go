@@ -50,7 +50,14 @@ func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings s
 		}
 	}
 	defer c.progress("analyzing " + count(len(listing.Dirs()), "package"))()
-	return work(listing.Check(), s)
+	program := listing.Check()
+	warnings := unmatched(program, s.Names(listing.Dirs()...))
+	result, err := work(program, s)
+	if err != nil {
+		return nil, err
+	}
+	result.Problems = append(result.Problems, warnings...)
+	return result, nil
 }
 
 func (c *command) list(ctx context.Context, query load.Query) (*load.Listing, error) {

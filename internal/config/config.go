@@ -34,7 +34,8 @@ type Config struct {
 	Rules   map[string]bool // those that it turns on or off
 	Catalog *catalog.Catalog
 	Policy  *policy.Policy // nil if there is none
-	Digest  []byte         // changes with every file and setting that was read
+	Names   []Name
+	Digest  []byte // changes with every file and setting that was read
 
 	dir     string // what paths are relative to
 	exclude []string
@@ -67,7 +68,7 @@ func Load(source Source) (*Config, error) {
 		return nil, err
 	}
 	c.Strict, c.Tests, c.Generated = f.Profile == strictProfile, f.Tests, f.Generated
-	c.Catalog = catalog.New(entries)
+	c.Catalog, c.Names = catalog.New(entries), f.names(doc)
 	maps.Copy(c.Rules, f.Rules)
 	if c.Policy, err = c.loadPolicy(doc, &f, source.Policy); err != nil {
 		return nil, err

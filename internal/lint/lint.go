@@ -91,14 +91,10 @@ func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 		switch outcome := action.Result.(type) {
 		case *site.Package:
 			sites[pkg] = outcome.Sites
-			result.addModel(code, s, pkg, outcome)
+			result.addSites(code, s, pkg, outcome)
 		case []suite.Finding:
 			for _, f := range outcome {
-				found := code.finding(pkg, f, sites[pkg])
-				result.Findings = append(result.Findings, found)
-				if len(found.Fixes) > 0 {
-					result.Offers = append(result.Offers, Offer{found, f, pkg})
-				}
+				result.addFinding(code, pkg, f, sites[pkg])
 			}
 		}
 	}
@@ -106,17 +102,22 @@ func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 	return result, nil
 }
 
-func (r *Result) addModel(code *index, s *suite.Suite, pkg *packages.Package, described *site.Package) {
+func (r *Result) addSites(code *index, s *suite.Suite, pkg *packages.Package, described *site.Package) {
 	for _, found := range described.Sites {
 		if file := fileAt(pkg, found.Stmt.Pos()); file != nil && s.Reports(pkg.Fset, file) {
 			r.Sites = append(r.Sites, Site{Site: found, Span: code.span(found.Stmt.Pos(), found.Stmt.End()), Package: pkg.PkgPath})
 		}
 	}
-	for _, fault := range described.Faults {
-		problem := load.Problem{Warning: true, Message: FaultMessage(pkg.PkgPath, fault)}
-		if fault.Pos.IsValid() {
-			problem.Pos = pkg.Fset.Position(fault.Pos).String()
-		}
-		r.Problems = append(r.Problems, problem)
+}
+
+func (r *Result) addFinding(code *index, pkg *packages.Package, f suite.Finding, sites []*site.Site) {
+	if f.Rule == suite.Fault {
+		r.Problems = append(r.Problems, load.Problem{Pos: pkg.Fset.Position(f.Pos).String(), Message: f.Message})
+		return
+	}
+	found := code.finding(pkg, f, sites)
+	r.Findings = append(r.Findings, found)
+	if len(found.Fixes) > 0 {
+		r.Offers = append(r.Offers, Offer{found, f, pkg})
 	}
 }

@@ -121,12 +121,6 @@ func (s *Suite) Reports(fset *token.FileSet, file *ast.File) bool {
 	return err == nil && u.reports(files[0])
 }
 
-// On reports whether a rule runs on the package in a folder.
-func (s *Suite) On(rule, dir string) bool {
-	u, err := s.setupIn(dir)
-	return err == nil && u.Rules[rule]
-}
-
 // Check returns what is wrong with the settings of the packages in the given folders.
 func (s *Suite) Check(dirs ...string) error {
 	for _, dir := range dirs {
@@ -143,6 +137,18 @@ func (s *Suite) WantsTests(dirs ...string) bool {
 		u, err := s.setupIn(dir)
 		return err == nil && u.Tests
 	})
+}
+
+// Names returns the code that the configurations of the packages in the given folders point at.
+func (s *Suite) Names(dirs ...string) (names []config.Name) {
+	seen := map[*setup]bool{}
+	for _, dir := range dirs {
+		if u, err := s.setupIn(dir); err == nil && !seen[u] {
+			seen[u] = true
+			names = append(names, u.Names...)
+		}
+	}
+	return names
 }
 
 // Fingerprint checks the configuration and the policy of every package that the go

@@ -41,7 +41,7 @@ type Suite struct {
 	Source *analysis.Analyzer // its result is a *source.Package
 	Model  *analysis.Analyzer // its result is a *site.Package
 	Agents *analysis.Analyzer // its result is an *agent.Package
-	Judge  *analysis.Analyzer // its result is a []Finding: all that the rules report. It adds their faults to the model's
+	Judge  *analysis.Analyzer // its result is a []Finding: all that the rules report, and then the faults
 
 	settings func() Settings
 	callers  *analysis.Analyzer
@@ -80,13 +80,13 @@ func New(settings func() Settings) *Suite {
 	return s
 }
 
-// Analyzers returns the analyzer of every rule, on or off.
+// Analyzers returns the analyzer of every rule, on or off, and then that of [Fault].
 func (s *Suite) Analyzers() []*analysis.Analyzer {
 	var analyzers []*analysis.Analyzer
 	for _, rule := range s.Rules {
 		analyzers = append(analyzers, rule.Analyzer)
 	}
-	return analyzers
+	return append(analyzers, s.share(Fault, "report code on which retrylint itself failed"))
 }
 
 // share returns the analyzer that reports one rule's findings.
@@ -104,4 +104,20 @@ func (s *Suite) share(name, doc string) *analysis.Analyzer {
 			return nil, nil
 		},
 	}
+}
+
+// Reword makes each of the analyzers pass its diagnostics through change, to suit a driver.
+func Reword(analyzers []*analysis.Analyzer, change func(name string, d *analysis.Diagnostic)) []*analysis.Analyzer {
+	for _, a := range analyzers {
+		run := a.Run
+		a.Run = func(pass *analysis.Pass) (any, error) {
+			own := *pass
+			own.Report = func(d analysis.Diagnostic) {
+				change(a.Name, &d)
+				pass.Report(d)
+			}
+			return run(&own)
+		}
+	}
+	return analyzers
 }

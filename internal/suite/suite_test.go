@@ -139,8 +139,8 @@ func TestProfiles(t *testing.T) {
 		{Settings{}, "strict", "deafsleep", true},
 		{Settings{Strict: true}, "strict", "errortext", false},
 	} {
-		if newSuite(test.settings).On(test.rule, filepath.Join(root, test.dir)) != test.on {
-			t.Errorf("%+v", test)
+		if u, err := newSuite(test.settings).setupIn(filepath.Join(root, test.dir)); err != nil || u.Rules[test.rule] != test.on {
+			t.Errorf("%+v: %v", test, err)
 		}
 	}
 	if err := newSuite(Settings{Rules: map[string]bool{"hotretri": true}}).Check(root); err == nil {

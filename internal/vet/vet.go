@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,10 +14,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/retrylint/retrylint/internal/lint"
 	"github.com/retrylint/retrylint/internal/load"
 	"github.com/retrylint/retrylint/internal/option"
-	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -44,17 +43,15 @@ func Main() {
 		flag.Func("unit", "", func(name string) error {
 			settings.Rules = option.Rules(flag.CommandLine, s.Rules)
 			exitOn(prepare(name, s, &settings))
+			if slices.Contains(slices.Collect(maps.Values(settings.Rules)), true) {
+				return flag.Set(suite.Fault, "true") // the driver then runs only the analyzers that are named
+			}
 			return nil
 		})
 		os.Args = slices.Insert(os.Args, last, "-unit="+os.Args[last])
 	}
-	warnOfFaults(s)
-	analyzers := s.Analyzers()
-	for _, a := range analyzers {
-		// go vet does not print the name of the rule.
-		lint.Reword(a, func(d *analysis.Diagnostic) { d.Message = a.Name + ": " + d.Message })
-	}
-	unitchecker.Main(analyzers...)
+	// go vet does not print the name of the rule.
+	unitchecker.Main(suite.Reword(s.Analyzers(), func(name string, d *analysis.Diagnostic) { d.Message = name + ": " + d.Message })...)
 }
 
 func exitOn(err error) {
@@ -86,16 +83,4 @@ func printVersion(s *suite.Suite) error {
 	}
 	_, err = fmt.Printf("retrylint version devel buildID=%x\n", sha256.Sum256(append(binary, settings+dir...)))
 	return err
-}
-
-// warnOfFaults tells of the model's faults on standard error, which go vet passes on without failing.
-func warnOfFaults(s *suite.Suite) {
-	judge := s.Judge.Run
-	s.Judge.Run = func(pass *analysis.Pass) (any, error) {
-		findings, err := judge(pass)
-		for _, fault := range pass.ResultOf[s.Model].(*site.Package).Faults {
-			fmt.Fprintln(os.Stderr, "retrylint: warning:", lint.FaultMessage(pass.Pkg.Path(), fault))
-		}
-		return findings, err
-	}
 }
