@@ -16,6 +16,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/source"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // New returns the analyzer whose result is a *Package. It reads the code that
@@ -117,21 +118,10 @@ func (s *survey) guard(fn *ssa.Function, work func()) {
 	defer func() {
 		cause := recover()
 		if cause != nil && !slices.ContainsFunc(s.found.Faults, func(f site.Fault) bool { return f.Pos == fn.Pos() }) {
-			s.found.Faults = append(s.found.Faults, site.Fault{Pos: fn.Pos(), Func: declName(fn), Cause: fmt.Sprint(cause)})
+			s.found.Faults = append(s.found.Faults, site.Fault{Pos: fn.Pos(), Func: symbol.Holder(fn), Cause: fmt.Sprint(cause)})
 		}
 	}()
 	work()
-}
-
-// declName names the top-level function that is or holds fn.
-func declName(fn *ssa.Function) string {
-	for fn.Parent() != nil {
-		fn = fn.Parent()
-	}
-	if obj, ok := fn.Object().(*types.Func); ok {
-		return member(obj)
-	}
-	return fn.Name()
 }
 
 // path returns the nodes that hold a span of the source, from the inside out.

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // A fate is what becomes of a handler's Go error.
@@ -43,7 +45,7 @@ func (s *survey) findHandlers() {
 			return
 		}
 		slices.SortStableFunc(failures, func(a, b Failure) int { return cmp.Compare(a.Pos, b.Pos) })
-		h := &Handler{Func: declName(fn), Failures: slices.Compact(failures)}
+		h := &Handler{Func: symbol.Holder(fn), Failures: slices.Compact(failures)}
 		if results := fn.Signature.Results(); results.Len() > 0 {
 			h.Result = sdkResult(results.At(0).Type())
 		}

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 var (
@@ -72,19 +73,9 @@ func sdkOf(pkg *types.Package) *sdk {
 	return noSDK
 }
 
-// member returns a function's name as the data spells it.
-func member(fn *types.Func) string {
-	if recv := fn.Signature().Recv(); recv != nil {
-		if name := typeName(recv.Type()); name != "" {
-			return name + "." + fn.Name()
-		}
-	}
-	return fn.Name()
-}
-
 // listed reports whether a function, which may be nil, is in a list of its SDK's entry.
 func listed(fn *types.Func, list func(*sdk) []string) bool {
-	return fn != nil && slices.Contains(list(sdkOf(fn.Pkg())), member(fn))
+	return fn != nil && slices.Contains(list(sdkOf(fn.Pkg())), symbol.Member(fn))
 }
 
 func asking(s *sdk) []string      { return s.Asks }

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 type blocks map[*ssa.BasicBlock]bool
@@ -112,7 +114,7 @@ func (s *survey) describeLoop(c cycle, events []event) *Loop {
 	if !c.goesRound(events, waiting) {
 		return nil
 	}
-	loop := &Loop{Func: declName(c.header.Parent()), Stmt: s.statement(c)}
+	loop := &Loop{Func: symbol.Holder(c.header.Parent()), Stmt: s.statement(c)}
 	counted := false
 	switch stmt := loop.Stmt.(type) {
 	case nil:

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // findRecursion records the agent loop that a ring of functions makes, each of which calls the next.
@@ -17,7 +19,7 @@ func (s *survey) findRecursion(ring []*ssa.Function) {
 		all |= total(own[i])
 	}
 	asker := slices.IndexFunc(own, func(events []event) bool { return total(events)&asks != 0 })
-	if asker < 0 || !all.steps() || slices.ContainsFunc(s.found.Loops, func(l *Loop) bool { return l.Func == declName(ring[asker]) }) {
+	if asker < 0 || !all.steps() || slices.ContainsFunc(s.found.Loops, func(l *Loop) bool { return l.Func == symbol.Holder(ring[asker]) }) {
 		return
 	}
 	var again ssa.Instruction
@@ -32,7 +34,7 @@ func (s *survey) findRecursion(ring []*ssa.Function) {
 	}
 	if stmt := s.callAt(again.Pos()); stmt != nil {
 		s.found.Loops = append(s.found.Loops, &Loop{
-			Func: declName(ring[asker]), Stmt: stmt,
+			Func: symbol.Holder(ring[asker]), Stmt: stmt,
 			Limited: all&counts != 0 || countsDepth(ring), Notices: all&notices != 0,
 		})
 		for _, fn := range ring {

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // findRunners records the SDK loops that a function sets up without a step limit.
@@ -15,7 +17,7 @@ func (s *survey) findRunners(fn *ssa.Function) {
 	for call := range instructions[*ssa.Call](fn) {
 		obj := calleeObject(call.Common())
 		for _, entry := range sdkOf(objectPackage(call.Common())).Runners {
-			if !slices.Contains(entry.New, member(obj)) {
+			if !slices.Contains(entry.New, symbol.Member(obj)) {
 				continue
 			}
 			config, limit, _ := strings.Cut(entry.Limit, ".")
@@ -106,7 +108,7 @@ func (s *survey) stepsByHand(fn *ssa.Function, entry runner) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			if callee, ok := typeutil.Callee(s.pass.TypesInfo, n).(*types.Func); ok {
-				stepped = stepped || slices.Contains(entry.Steps, member(callee))
+				stepped = stepped || slices.Contains(entry.Steps, symbol.Member(callee))
 			}
 		case *ast.RangeStmt:
 			counted = counted || isBasic(s.pass.TypesInfo.TypeOf(n.X), types.IsInteger)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 func (s *survey) traitsOf(instr ssa.Instruction) traits {
@@ -178,7 +179,7 @@ func (s *survey) guarding(call *ssa.CallCommon) (t traits) {
 	w, obj, names := words(), calleeObject(call), []string{calleeName(call)}
 	remembers := obj == nil || obj.Signature().Recv() != nil
 	if obj != nil && remembers {
-		names = append(names, member(obj), nameOf(arguments(call)[0]))
+		names = append(names, symbol.Member(obj), nameOf(arguments(call)[0]))
 	}
 	if remembers && s.union(call.Args)&toolArgs != 0 && anyIn(w.Detectors, names...) {
 		t |= notices

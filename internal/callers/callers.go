@@ -87,7 +87,7 @@ func (p *Package) describe(pass *analysis.Pass, code *source.Package, model *sit
 			pass.ExportObjectFact(obj, sum.portable())
 		}
 		if isHandler(fn) && sum.Retries > 0 {
-			p.Requests = append(p.Requests, Request{Func: declName(fn), Steps: 1, Spending: sum.Spending})
+			p.Requests = append(p.Requests, Request{Func: symbol.Holder(fn), Steps: 1, Spending: sum.Spending})
 		}
 	}
 	for _, loop := range agents.Loops {

@@ -200,34 +200,5 @@ func symbolOf(fn *types.Func) symbol.Symbol {
 	if fn == nil || fn.Pkg() == nil {
 		return ""
 	}
-	return symbol.Symbol(fn.Pkg().Path() + "." + memberName(fn))
-}
-
-func memberName(fn *types.Func) string {
-	if recv := fn.Signature().Recv(); recv != nil {
-		if owner := named(recv.Type()); owner != nil {
-			return owner.Obj().Name() + "." + fn.Name()
-		}
-	}
-	return fn.Name()
-}
-
-// named returns the named type that t is or points to, or nil.
-func named(t types.Type) *types.Named {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	n, _ := types.Unalias(t).(*types.Named)
-	return n
-}
-
-// declName names the top-level function that is or holds fn.
-func declName(fn *ssa.Function) string {
-	for fn.Parent() != nil {
-		fn = fn.Parent()
-	}
-	if obj, ok := fn.Object().(*types.Func); ok {
-		return memberName(obj)
-	}
-	return fn.Name()
+	return symbol.Symbol(fn.Pkg().Path() + "." + symbol.Member(fn))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // budgets names the counters whose workings cannot be seen.
@@ -57,11 +58,13 @@ func (g *graph) meters(fn *ssa.Function, part func(token.Pos) bool) bool {
 func (g *graph) callMeters(call *ssa.Call) bool {
 	if callee := called(call.Common()); callee != nil {
 		counts := callee.Pkg() != nil && callee.Pkg().Path() == "sync/atomic" && catalog.List{"add", "compare and swap"}.Starts(callee.Name())
-		if counts && len(*call.Referrers()) > 0 || budgets.In(memberName(callee)) {
+		if counts && len(*call.Referrers()) > 0 || budgets.In(symbol.Member(callee)) {
 			return true
 		}
 	}
-	isBudget := func(v ssa.Value) bool { return named(v.Type()) != nil && budgets.In(named(v.Type()).Obj().Name()) }
+	isBudget := func(v ssa.Value) bool {
+		return symbol.Named(v.Type()) != nil && budgets.In(symbol.Named(v.Type()).Obj().Name())
+	}
 	return slices.ContainsFunc(call.Call.Args, isBudget) ||
 		slices.ContainsFunc(g.callees(call.Common()), func(fn *ssa.Function) bool { return g.summarize(fn).Meters })
 }

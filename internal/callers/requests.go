@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // requestTypes are the parameters that make a function a handler. Their paths have no major version.
@@ -27,14 +28,14 @@ var requestTypes = []string{
 // isHandler reports whether a function serves one request of an HTTP or gRPC server.
 func isHandler(fn *ssa.Function) bool {
 	for param := range fn.Signature.Params().Variables() {
-		if t := named(param.Type()); t != nil && t.Obj().Pkg() != nil {
+		if t := symbol.Named(param.Type()); t != nil && t.Obj().Pkg() != nil {
 			path, _, _ := module.SplitPathVersion(t.Obj().Pkg().Path())
 			if slices.Contains(requestTypes, path+"."+t.Obj().Name()) {
 				return true
 			}
 		}
 	}
-	return fn.Signature.Recv() != nil && isRPC(named(fn.Signature.Recv().Type()), fn.Name())
+	return fn.Signature.Recv() != nil && isRPC(symbol.Named(fn.Signature.Recv().Type()), fn.Name())
 }
 
 // isRPC reports whether a method overrides one of the UnimplementedXServer that generated gRPC code has its servers embed.

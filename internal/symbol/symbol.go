@@ -1,4 +1,4 @@
-// Package symbol reads the names by which users point at their Go code.
+// Package symbol reads and writes the names by which users point at their Go code.
 package symbol
 
 import (
