@@ -25,7 +25,7 @@ func (f File) Validate() error {
 	for _, list := range f.Words.lists() {
 		for _, phrase := range *list {
 			if !phraseSyntax.MatchString(phrase) {
-				top.field("words").errorf("%q is not lower-case words with single spaces between them and at most a final *", phrase)
+				top.field("words").errorf("%q is not lower-case words with single spaces between them, and a * only first or last", phrase)
 			}
 		}
 	}
@@ -33,7 +33,7 @@ func (f File) Validate() error {
 }
 
 var (
-	phraseSyntax   = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Nd}]+( [\p{Ll}\p{Lo}\p{Nd}]+)*\*?$`)
+	phraseSyntax   = regexp.MustCompile(`^(\* )?[\p{Ll}\p{Lo}\p{Nd}]+( [\p{Ll}\p{Lo}\p{Nd}]+)*\*?$`)
 	nameSyntax     = regexp.MustCompile(`^[\pL\p{Nd}_*]+(\.[\pL\p{Nd}_*]+)?$`)
 	methodSyntax   = regexp.MustCompile(`^[A-Z]*$`)
 	argumentSyntax = regexp.MustCompile(`^\$[1-9][0-9]?$`)

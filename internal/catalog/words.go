@@ -68,7 +68,8 @@ func (w Words) Classify(name string) Failure {
 	return f
 }
 
-// A List holds phrases of lower-case words. A final * stands for any ending of the last word.
+// A List holds phrases of lower-case words. A final * stands for any ending of the last word,
+// and a * by itself, first, for any word.
 type List []string
 
 // In reports whether a phrase occurs in the name.

@@ -60,13 +60,18 @@ func (r ruling) met(s *site.Site) bool {
 		return true
 	case f.Status != 0:
 		// Any remote service can refuse a caller, whatever it calls that.
-		return s.Attempt.GRPC || r.Verdict == site.Retried && (s.Attempt.HTTP || s.Blind() && s.Attempt.Remote() && !r.entry.Retries())
+		return s.Attempt.GRPC || r.Verdict == site.Retried && (s.Attempt.HTTP || s.Blind() && mayBeRemote(s) && !r.entry.Retries())
 	case f.Name == catalog.Timeout:
-		return s.Attempt.Reach == catalog.Remote || r.Verdict == site.Retried && s.Attempt.Remote()
+		return s.Attempt.Reach == catalog.Remote || r.Verdict == site.Retried && mayBeRemote(s)
 	case f.Symbol != "":
 		return slices.ContainsFunc(s.Decisions, func(d site.Decision) bool { return d.Test != "" && samePackage(d.Failure.Symbol, f.Symbol) })
 	}
 	return false
+}
+
+// mayBeRemote counts a write whose body is unseen, such as one that the configuration declares.
+func mayBeRemote(s *site.Site) bool {
+	return s.Attempt.Remote() || s.Attempt.Reach == "" && len(s.Writes) > 0
 }
 
 func samePackage(a, b string) bool {
