@@ -29,6 +29,7 @@ type Words struct {
 	Waits    List `yaml:"waits"`    // functions that wait for something to come up
 	Sessions List `yaml:"sessions"` // operations that last until shutdown
 	Items    List `yaml:"items"`    // operations that take the next item
+	Prompts  List `yaml:"prompts"`  // packages and calls that ask a person
 	Pauses   List `yaml:"pauses"`   // calls that may pause
 	Logs     List `yaml:"logs"`     // calls that only record
 	Counters List `yaml:"counters"` // variables that count or limit attempts
@@ -37,7 +38,7 @@ type Words struct {
 func (w *Words) lists() []*List {
 	return []*List{
 		&w.Transient, &w.Ambiguous, &w.Permanent, &w.Business, &w.Contention, &w.Absent, &w.Keys, &w.Identities,
-		&w.Payments, &w.Orders, &w.Messages, &w.Reads, &w.Harmless, &w.Probes, &w.Commands, &w.Waits, &w.Sessions, &w.Items,
+		&w.Payments, &w.Orders, &w.Messages, &w.Reads, &w.Harmless, &w.Probes, &w.Commands, &w.Waits, &w.Sessions, &w.Items, &w.Prompts,
 		&w.Pauses, &w.Logs, &w.Counters,
 	}
 }

@@ -57,7 +57,7 @@ func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
 	}
 	tab.main = tab.ops[0]
 	for _, rows := range results {
-		if rows = slices.DeleteFunc(rows, func(r *row) bool { return !slices.Contains(tab.ops, r.op) }); len(rows) > 0 {
+		if rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !slices.Contains(tab.ops, r.op) }); len(rows) > 0 {
 			for _, r := range rows {
 				if r.Verdict == site.Retried {
 					rows[0].others = append(rows[0].others, r.repeats...)
@@ -66,11 +66,29 @@ func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
 			tab.rows = append(tab.rows, rows[0])
 		}
 	}
+	if r := tab.stoppedElsewhere(results); r != nil {
+		tab.rows = append(tab.rows, r)
+	}
 	if tab.changesRequest() {
 		return nil
 	}
 	m.addOwnErrors(tab, survey)
 	return tab
+}
+
+// stoppedElsewhere returns a row for a site that retries every error of its main
+// operation, yet tells apart those of another step of the attempt. It is nil for any other.
+func (tab *table) stoppedElsewhere(results [][]*row) *row {
+	stops := func(r *row) bool { return r.Verdict != site.Retried && !r.Failure.Context }
+	if slices.ContainsFunc(tab.rows, stops) {
+		return nil
+	}
+	for _, r := range slices.Concat(results...) {
+		if stops(r) && slices.Contains(tab.ops, r.op) && r.op.top == tab.main.top && (!r.op.http || r.Failure.Status == 0) {
+			return &row{Decision: site.Decision{Failure: catalog.Failure{Name: "errors of " + lastName(r.op.names[len(r.op.names)-1])}}, op: r.op, trace: r.trace}
+		}
+	}
+	return nil
 }
 
 // canMeet is produces, but for the errors that a helper offers its callers:

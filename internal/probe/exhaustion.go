@@ -166,7 +166,8 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 		f := r.Failure
 		class := m.words.Classify(said)
 		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||
-			f.Status != 0 && strings.Contains(said, f.Name) || isAbsence(f) && (class.Class == catalog.Absent || m.words.Waits.In(said))
+			f.Status != 0 && strings.Contains(said, f.Name) || isAbsence(f) && class.Class == catalog.Absent ||
+			(isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
 		for _, word := range catalog.Split(r.Test) {
 			named = named || (f.Class == "" || f.Symbol != "") && len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
 		}

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -93,8 +94,11 @@ func (m *machine) compute(c *call) []*value {
 	return results
 }
 
-// takesItem returns the taint of what a call such as Next or Receive returns.
+// takesItem returns the taint of what a call such as Next or Receive returns, or one that asks a person.
 func (m *machine) takesItem(c *call) taint {
+	if m.trial != nil && c.context() == nil && c.callee != nil && m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) {
+		return fromItem
+	}
 	if t := m.nextTaint(); t != 0 && m.words.Items.Starts(c.short) {
 		return t
 	}

@@ -200,6 +200,11 @@ func (m *machine) fail(c *call, op *operation, answered bool) outcome {
 	return outcome{world: w, result: tupleOf(results...)}
 }
 
+// mayWrite reports whether an operation is a write, or carries a key as one does.
+func (op *operation) mayWrite() bool {
+	return op.write != nil && (!op.write.uncertain || len(op.write.marks) > 0)
+}
+
 // produces reports whether an operation can fail in that way.
 func (op *operation) produces(f catalog.Failure) bool {
 	decodes, effect := op.known.effect() == catalog.Decode, op.known.effect()

@@ -159,7 +159,7 @@ func (p *persistence) isGrowing() bool {
 func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey *trial) (open bool) {
 	rows := tab.retried()
 	if len(rows) == 0 {
-		rows = slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict != "" || r.op.soft })
+		rows = slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict != "" || r.op.soft || r.repeats == nil })
 	}
 	type way struct {
 		route   id

@@ -124,7 +124,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 	if len(ops) == 0 {
 		return nil
 	}
-	ops = worthTrying(ops)
+	ops = m.worthTrying(wild, ops)
 	likeness := m.likeness(q, ops)
 	if earlier := m.studied[likeness]; earlier != nil {
 		return m.describeLike(q, earlier, ops, polls)
@@ -143,6 +143,10 @@ func (m *machine) describe(q *inquiry) *Finding {
 	found.OpenSettings = m.describeSchedule(q, s, table, survey)
 	for _, row := range table.rows {
 		s.Decisions = append(s.Decisions, row.Decision)
+	}
+	if s.Kind == site.Wait && s.Decision(catalog.Unlisted).Verdict == site.Retried && s.Decision("503").Verdict == site.Stopped {
+		// An answer that is no error means "not yet", and every error ends it: this is polling.
+		return nil
 	}
 	if s.Bound.Attempts == 2 && !slices.ContainsFunc(table.retried(), func(r *row) bool { return !r.trace.repaired || r.trace.pause != nil }) {
 		// One more call straight after a repair is a second step, not a retry.
@@ -206,14 +210,20 @@ func foremost(ops []*operation, n int) []*operation {
 	return ops[:min(n, len(ops))]
 }
 
-// worthTrying returns the foremost operations, and one that an inner retry repeats.
-func worthTrying(ops []*operation) []*operation {
+// worthTrying returns the foremost operations, one that an inner retry repeats, and one whose errors are told apart.
+func (m *machine) worthTrying(wild *trial, ops []*operation) []*operation {
 	ops = foremost(ops, len(ops))
 	n := min(len(ops), maxTried)
-	if i := slices.IndexFunc(ops, func(op *operation) bool { return op.retried }); i >= n {
-		return append(ops[:n:n], ops[i])
+	chosen := slices.Clone(ops[:n])
+	classified := func(op *operation) bool {
+		return m.turnsOn(fromFailure, wild.forks, worldsOf(wild.repeatsOf(op)), wild.leaving(func(t *trace) bool { return t.failure() == op.id }))
 	}
-	return ops[:n]
+	for _, special := range []func(*operation) bool{func(op *operation) bool { return op.retried }, classified} {
+		if i := slices.IndexFunc(ops, special); i >= n && !slices.Contains(chosen, ops[i]) {
+			chosen = append(chosen, ops[i])
+		}
+	}
+	return chosen
 }
 
 // repeatsOf returns the paths that have come back to an operation.
@@ -346,7 +356,7 @@ func worksOnSomethingElse(r repeat, counted bool) bool {
 		}
 	}
 	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
-		r.trace.pause == nil && r.op.inputs&fromRandom != 0 && r.op.attempt.Reach == catalog.Local
+		r.op.inputs&fromRandom != 0 && r.op.attempt.Reach != catalog.Remote && !r.op.attempt.HasContext && !r.op.mayWrite()
 }
 
 // deadCause returns why a cycle that is written to retry never does, or "".

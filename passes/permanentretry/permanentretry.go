@@ -52,8 +52,8 @@ func singledOut(s *site.Site, d site.Decision) bool {
 	switch f := d.Failure; {
 	case f.Status == 0 && f.Code == "":
 		return d.Test != "" && stops(catalog.Opaque)
-	case s.Attempt.GRPC && f.Status == http.StatusUnprocessableEntity:
-		// FailedPrecondition often means "not yet".
+	case s.Attempt.GRPC && (f.Status == http.StatusUnprocessableEntity || f.Status == http.StatusUnauthorized):
+		// FailedPrecondition often means "not yet", and a connection fetches its credentials anew for each call.
 		return false
 	case stops(catalog.Unlisted):
 		return d.NamedBy != "" || d.Test != ""

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"time"
 )
@@ -152,4 +154,43 @@ func Monitor(ctx context.Context, s Store, until time.Time) {
 			return
 		}
 	}
+}
+
+// Each pass tries another random port, however long it pauses.
+func AnyPort(claim func(port int) error) (err error) {
+	for range 10 {
+		if err = claim(1024 + rand.IntN(1000)); err == nil {
+			break
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return err
+}
+
+// The message names the one error that is retried.
+func Exclusive(name string) error {
+	for range 10 {
+		_, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL, 0o600)
+		if !os.IsExist(err) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	return errors.New("timed out waiting for the other process")
+}
+
+func prepareAndLoad(ctx context.Context, s Store) (again bool, err error) {
+	if _, err := s.Load(ctx, "schema"); err != nil {
+		return true, err
+	}
+	_, err = s.Load(ctx, "rows")
+	return errors.Is(err, ErrConflict), err
+}
+
+// The errors of the attempt's second step are told apart.
+func TwoSteps(ctx context.Context, s Store) (err error) {
+	for again, left := true, 2; again && left > 0; left-- {
+		again, err = prepareAndLoad(ctx, s)
+	}
+	return err
 }
