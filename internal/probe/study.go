@@ -350,13 +350,16 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 // worksOnSomethingElse reports whether the next pass has the next item, number or random draw.
 func worksOnSomethingElse(r repeat, counted bool) bool {
 	hurried := r.trace.pause == nil && !counted
+	// A random value in a request is a key, a nonce or a trace. Elsewhere it is what is tried.
+	drawn := r.op.inputs&fromRandom != 0 && r.op.inputs&fromClock == 0
 	for sent := r.trace.sent; sent != nil; sent = sent.next {
 		if sent.op.inputs&fromItem != 0 {
 			return true
 		}
+		drawn = drawn && !sent.op.attempt.Remote() && !sent.op.mayWrite()
 	}
 	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
-		r.op.inputs&fromRandom != 0 && r.op.attempt.Reach != catalog.Remote && !r.op.attempt.HasContext && !r.op.mayWrite()
+		drawn
 }
 
 // deadCause returns why a cycle that is written to retry never does, or "".

@@ -4,7 +4,8 @@ words:
     connection refused, conn refused, dial, no such host, unreachable, try again, not connected, no leader, not leader,
     resource exhausted, quota exceeded, circuit open, maintenance]
   ambiguous: [timeout, timed out, time out, deadline, deadline exceeded, unavailable, temporary, temporarily, transient, retryable,
-    retriable, should retry, can retry, recoverable, connection reset, broken pipe, eof, network, connection error, connection fail*, connection closed,
+    retriable, should retry, can retry, recoverable, connection reset, broken pipe, eof, network, connection error, connection fail*,
+    invalid connection, bad connection, connection closed,
     connection lost, server error, internal server, bad gateway, gateway, "5xx"]
   permanent: [unauthorized, unauthorised, unauthenticated, forbidden, permission, access denied, invalid, bad request,
     malformed, undecodable, decod*, unmarshal*, validation, unprocessable, unsupported, not supported, permanent, fatal, non retryable, not retryable,
