@@ -322,7 +322,7 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 		if len(repeats) == 0 {
 			continue
 		}
-		if !slices.ContainsFunc(repeats, func(r repeat) bool { return !worksOnSomethingElse(r, counted) }) {
+		if !slices.ContainsFunc(repeats, func(r repeat) bool { return !worksOnSomethingElse(r, survey.ops, counted) }) {
 			return nil, false
 		}
 		after := m.successOf(survey, op)
@@ -348,15 +348,15 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 }
 
 // worksOnSomethingElse reports whether the next pass has the next item, number or random draw.
-func worksOnSomethingElse(r repeat, counted bool) bool {
+func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
 	hurried := r.trace.pause == nil && !counted
 	// A random value in a request is a key, a nonce or a trace. Elsewhere it is what is tried.
-	drawn := r.op.inputs&fromRandom != 0 && r.op.inputs&fromClock == 0
+	drawn := r.op.inputs&(fromRandom|fromClock) == fromRandom &&
+		!slices.ContainsFunc(usual, func(op *operation) bool { return op.attempt.Remote() || op.mayWrite() })
 	for sent := r.trace.sent; sent != nil; sent = sent.next {
 		if sent.op.inputs&fromItem != 0 {
 			return true
 		}
-		drawn = drawn && !sent.op.attempt.Remote() && !sent.op.mayWrite()
 	}
 	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
 		drawn

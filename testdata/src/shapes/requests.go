@@ -122,3 +122,23 @@ func ByUnknownList(ctx context.Context, s Store) (err error) {
 	}
 	return err
 }
+
+func hooked(base string, hook func(*http.Request) error) error {
+	req, _ := http.NewRequest(http.MethodPost, base+"/payments", nil)
+	req.Header.Set("Idempotency-Key", randomKey())
+	if err := hook(req); err != nil {
+		return err
+	}
+	_, err := http.DefaultClient.Do(req)
+	return err
+}
+
+// The random value that the hook sees is a key, so the passes are still attempts.
+func KeyThroughHook(base string, hook func(*http.Request) error) (err error) {
+	for range 2 { // want "freshkey"
+		if err = hooked(base, hook); !os.IsTimeout(err) {
+			break
+		}
+	}
+	return err
+}
