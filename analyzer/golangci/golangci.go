@@ -7,7 +7,6 @@ package golangci
 import (
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
@@ -22,7 +21,8 @@ func init() {
 		if raw != nil && !ok {
 			return nil, fmt.Errorf("retrylint: the settings must be a mapping, not %v", raw)
 		}
-		return plugin{suite.Settings{Inline: inline, AllFixes: true}}, nil
+		// golangci-lint makes all the edits of a fix in the finding's file.
+		return plugin{suite.Settings{Inline: inline, OneFile: true}}, nil
 	})
 }
 
@@ -42,29 +42,8 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	}
 	// golangci-lint keys its cache on the names of the analyzers that it is given, and not on the files that they read.
 	s.Model.Name += fingerprint
-	keepFixesInTheirFiles(s)
 
 	// golangci-lint would make an issue of each step of a call chain.
 	analyzers := suite.Reword(s.Analyzers(), func(_ string, d *analysis.Diagnostic) { d.Related = nil })
 	return append(analyzers, s.Model), nil
-}
-
-// keepFixesInTheirFiles withholds each fix that edits another file than its finding's,
-// since golangci-lint would make those edits in the finding's file.
-func keepFixesInTheirFiles(s *suite.Suite) {
-	judge := s.Judge.Run
-	s.Judge.Run = func(pass *analysis.Pass) (any, error) {
-		result, err := judge(pass)
-		if err != nil {
-			return nil, err
-		}
-		findings := result.([]suite.Finding)
-		for i, f := range findings {
-			elsewhere := func(edit analysis.TextEdit) bool { return pass.Fset.File(edit.Pos) != pass.Fset.File(f.Pos) }
-			if len(f.SuggestedFixes) > 0 && slices.ContainsFunc(f.SuggestedFixes[0].TextEdits, elsewhere) {
-				findings[i].SuggestedFixes = nil
-			}
-		}
-		return s.Arbitrate(pass.Files, findings), nil
-	}
 }

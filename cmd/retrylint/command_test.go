@@ -50,7 +50,13 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		"./missing/...":          "./missing/",
 		"-config bad.yml":        "bad.yml:1",
 		"-config missing.yml":    "missing.yml",
-		"-baseline missing":      "open missing",
+		"-baseline missing":      "missing: no such file",
+		"-hotretri":              "did you mean -hotretry?",
+		"sites -fix":             "retrylint sites -help lists the flags",
+		"explain freshky":        `did you mean "freshkey"?`,
+		"-strict sites":          "did you mean retrylint sites?",
+		"version":                "did you mean retrylint -version?",
+		"docs":                   "write ./docs",
 		"-new-from-rev main":     "needs a git repository",
 		"explain nonsense":       `unknown rule "nonsense"`,
 	} {
@@ -113,6 +119,7 @@ func TestRuleFlags(t *testing.T) {
 		run("-strict", "./text").exits(1).says("errortext: ")
 	}
 	p.lint(".", "-blindretry").finds("a.go:4 blindretry")
+	p.lint("-retrypolicy").exits(0).says("has no policy to check")
 }
 
 func TestTestsAndTags(t *testing.T) {
@@ -134,6 +141,7 @@ func TestHelp(t *testing.T) {
 	p := newPlace(t, "")
 	p.lint("-help").exits(0).says("-new-from-rev REV", "unkeyedwrite", "exit code")
 	p.lint("sites", "-h").exits(0).says("markdown")
+	p.lint("help", "sites").exits(0).says("markdown")
 	p.lint("-version").exits(0).says("retrylint ", "built with go")
 	p.lint("explain", "freshkey").exits(0).says(strings.TrimSpace(p.in(project).read("passes/freshkey/doc.md")))
 }

@@ -108,7 +108,7 @@ func TestPluginSettings(t *testing.T) {
 	run("", "profile: strict").exits(1).says("errortext: ")
 	for range 2 {
 		run("", "profil: strict").exits(3).says(".retrylint.yml:1", "profil")
-		run("{profil: strict}", "").exits(3).says("profil")
+		run("{profil: strict}", "").exits(3).says(".golangci.yml:13", "profil")
 	}
 }
 

@@ -11,16 +11,12 @@ package baseline
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/retrylint/retrylint/internal/document"
 	"github.com/retrylint/retrylint/internal/finding"
 )
 
@@ -65,19 +61,10 @@ func Write(w io.Writer, findings []finding.Finding) error {
 }
 
 // Read reads a baseline file.
-func Read(name string) (entries []Entry, err error) {
-	file, err := os.Open(name)
+func Read(name string) ([]Entry, error) {
+	text, err := document.Read(name, maxSize)
 	if err != nil {
 		return nil, err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	// PowerShell redirects output as UTF-16.
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(text) > maxSize {
-		return nil, fmt.Errorf("%s: a baseline may not be over %d MiB", name, maxSize>>20)
 	}
 	return parse(name, string(text))
 }

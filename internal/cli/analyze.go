@@ -2,9 +2,14 @@ package cli
 
 import (
 	"context"
+	"os"
+	"slices"
+	"strings"
 
+	"github.com/retrylint/retrylint/internal/config"
 	"github.com/retrylint/retrylint/internal/lint"
 	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/spelling"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -29,6 +34,9 @@ func (c *command) analyze(ctx context.Context, r *request, work analysis) (*lint
 		total.Add(result)
 	}
 	c.sayProblems(total.Problems)
+	if total.Failed() {
+		c.sayMisreadings(r.patterns)
+	}
 	return total, nil
 }
 
@@ -40,10 +48,11 @@ func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings s
 	// Whoever reads our output applies one fix at a time, and -fix settles conflicts in its rounds.
 	settings.Standard, settings.AllFixes = listing.Standard, true
 	s := suite.New(func() suite.Settings { return settings })
-	if err := s.Check(listing.Dirs()...); err != nil {
+	configs, err := s.Configs(listing.Dirs()...)
+	if err != nil {
 		return nil, err
 	}
-	if !query.Tests && s.WantsTests(listing.Dirs()...) {
+	if !query.Tests && slices.ContainsFunc(configs, func(c *config.Config) bool { return c.Tests }) {
 		query.Tests = true
 		if listing, err = c.list(ctx, query); err != nil {
 			return nil, err
@@ -51,7 +60,10 @@ func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings s
 	}
 	defer c.progress("analyzing " + count(len(listing.Dirs()), "package"))()
 	program := listing.Check()
-	warnings := unmatched(program, s.Names(listing.Dirs()...))
+	warnings := unmatched(program, configs)
+	if settings.Rules["retrypolicy"] && !slices.ContainsFunc(configs, func(c *config.Config) bool { return c.Policy != nil }) {
+		warnings = append(warnings, load.Problem{Warning: true, Message: "-retrypolicy has no policy to check; name one with -policy, or in .retrylint.yml"})
+	}
 	result, err := work(program, s)
 	if err != nil {
 		return nil, err
@@ -63,4 +75,18 @@ func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings s
 func (c *command) list(ctx context.Context, query load.Query) (*load.Listing, error) {
 	defer c.progress("listing packages")()
 	return query.List(ctx)
+}
+
+// sayMisreadings tells what may be meant by each bare word that was taken for an import path.
+func (c *command) sayMisreadings(patterns []string) {
+	for _, word := range patterns {
+		if strings.ContainsAny(word, `./\`) || slices.Contains([]string{"", "all", "std", "tool", "work"}, word) {
+			continue
+		}
+		if info, err := os.Stat(word); err == nil && info.IsDir() {
+			c.say("%s is taken for an import path; for the folder, write ./%[1]s", word)
+		} else if name := spelling.Nearest(word, []string{"sites", "baseline", "explain", "policy", "-help", "-version"}); name != "" {
+			c.say("%s is taken for an import path; did you mean retrylint %s? A command comes before its flags", word, name)
+		}
+	}
 }

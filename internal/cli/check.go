@@ -12,7 +12,7 @@ import (
 
 // check is the command without a name: it reports findings, or fixes them.
 func (c *command) check(ctx context.Context, args []string) (int, error) {
-	r := newRequest()
+	r := newRequest("retrylint")
 	var (
 		formatFlags formatFlags
 		only        novelty

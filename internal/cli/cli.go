@@ -4,16 +4,15 @@ package cli
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
 
 	"github.com/retrylint/retrylint/internal/load"
-	"github.com/retrylint/retrylint/internal/policy/policycmd"
 	"github.com/retrylint/retrylint/internal/report"
 )
 
@@ -35,7 +34,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	c := &command{stdout: stdout, stderr: stderr}
 	code, err := c.dispatch(ctx, args)
 	switch {
-	case errors.Is(err, flag.ErrHelp):
+	case errors.Is(err, errHelped):
 		return exitClean
 	case err != nil:
 		c.say("%v", err)
@@ -57,9 +56,9 @@ func (c *command) dispatch(ctx context.Context, args []string) (code int, err er
 		case "sites":
 			return c.sites(ctx, args[1:])
 		case "policy":
-			return policycmd.Run(args[1:], c.stdout, c.stderr), nil
+			return c.policy(args[1:])
 		case "help":
-			args = []string{"-help"}
+			return c.dispatch(ctx, slices.Concat(args[1:], []string{"-help"}))
 		}
 	}
 	return c.check(ctx, args)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/option"
+	"github.com/retrylint/retrylint/internal/spelling"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -22,9 +24,8 @@ type request struct {
 	patterns []string
 }
 
-func newRequest() *request {
-	r := &request{flags: flag.NewFlagSet("retrylint", flag.ContinueOnError)}
-	r.flags.SetOutput(io.Discard)
+func newRequest(name string) *request {
+	r := &request{flags: flag.NewFlagSet(name, flag.ContinueOnError)}
 	option.Define(r.flags, &r.settings)
 	r.flags.StringVar(&r.tags, "tags", "", "build `tags` to satisfy, comma-separated")
 	for _, rule := range allRules() {
@@ -37,20 +38,39 @@ func allRules() []suite.Rule {
 	return suite.New(func() suite.Settings { return suite.Settings{} }).Rules
 }
 
-// parse takes flags both before and after the packages. For -help it prints the given text and the flags.
-func (c *command) parse(r *request, args []string, help string) error {
+// errHelped ends a command that was asked for its help, and has printed it.
+var errHelped = errors.New("help was printed")
+
+// words parses flags that stand before or after the other arguments, and returns those. For -help it prints the given text and the flags.
+func (c *command) words(flags *flag.FlagSet, args []string, help string) (words []string, err error) {
+	flags.SetOutput(io.Discard)
 	for {
-		err := r.flags.Parse(args)
-		if errors.Is(err, flag.ErrHelp) {
-			return errors.Join(err, c.printHelp(help, r.flags))
+		switch err := flags.Parse(args); {
+		case errors.Is(err, flag.ErrHelp):
+			return nil, cmp.Or(c.printHelp(help, flags), errHelped)
+		case err != nil:
+			return nil, fmt.Errorf("%w%s", err, flagHint(flags, err))
+		case flags.NArg() == 0:
+			return words, nil
 		}
-		if err != nil {
-			return fmt.Errorf("%w; retrylint -help lists the flags", err)
-		}
-		if r.flags.NArg() == 0 {
-			break
-		}
-		r.patterns, args = append(r.patterns, r.flags.Arg(0)), r.flags.Args()[1:]
+		words, args = append(words, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+// flagHint ends the message of a flag that cannot be parsed. Package flag names an unknown one in its text only.
+func flagHint(flags *flag.FlagSet, err error) string {
+	var names []string
+	flags.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
+	if unknown, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); ok && spelling.Nearest(unknown, names) != "" {
+		return "; did you mean -" + spelling.Nearest(unknown, names) + "?"
+	}
+	return "; " + flags.Name() + " -help lists the flags"
+}
+
+// parse fills in a request from the arguments.
+func (c *command) parse(r *request, args []string, help string) (err error) {
+	if r.patterns, err = c.words(r.flags, args, help); err != nil {
+		return err
 	}
 	if len(r.patterns) == 0 {
 		r.patterns = []string{"./..."}

@@ -1,13 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/retrylint/retrylint/internal/spelling"
 )
 
 const checkHelp = `Retrylint finds retries that charge a customer twice, hammer a dead service
@@ -83,7 +88,7 @@ func (c *command) explain(names []string) error {
 	for _, name := range names {
 		doc, ok := docs[name]
 		if !ok {
-			return fmt.Errorf("unknown rule %q; retrylint explain lists the rules", name)
+			return fmt.Errorf("unknown rule %q%s", name, cmp.Or(spelling.Hint(name, slices.Sorted(maps.Keys(docs))), "; retrylint explain lists the rules"))
 		}
 		pages = append(pages, name+": "+strings.TrimSpace(doc)+"\n")
 	}

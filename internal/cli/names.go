@@ -14,7 +14,11 @@ import (
 
 // unmatched warns of the configured names that the program shows to be wrong.
 // One in a package that the run does not reach may well be right.
-func unmatched(program *load.Program, names []config.Name) (warnings []load.Problem) {
+func unmatched(program *load.Program, configs []*config.Config) (warnings []load.Problem) {
+	var names []config.Name
+	for _, c := range configs {
+		names = append(names, c.Names...)
+	}
 	scope, loaded := program.Scope(), map[string][]*packages.Package{} // with their test variants
 	for pkg := range packages.Postorder(program.Roots) {
 		loaded[pkg.PkgPath] = append(loaded[pkg.PkgPath], pkg)

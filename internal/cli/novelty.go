@@ -68,7 +68,7 @@ reports only the others.
 `
 
 func (c *command) baseline(ctx context.Context, args []string) (int, error) {
-	r := newRequest()
+	r := newRequest("retrylint baseline")
 	if err := c.parse(r, args, baselineHelp); err != nil {
 		return 0, err
 	}

@@ -15,7 +15,7 @@ with the retries inside it multiplied in.
 `
 
 func (c *command) sites(ctx context.Context, args []string) (int, error) {
-	r := newRequest()
+	r := newRequest("retrylint sites")
 	var formatFlags formatFlags
 	formatFlags.define(r.flags, "text, json or markdown")
 	if err := c.parse(r, args, sitesHelp); err != nil {

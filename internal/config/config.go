@@ -16,8 +16,11 @@ import (
 	"github.com/retrylint/retrylint/internal/spelling"
 )
 
-// inlineName stands in messages for the file that inline settings come from, which golangci-lint does not tell.
-const inlineName = "golangci-lint's configuration, linters.settings.custom.retrylint.settings"
+const (
+	inlineKey = "linters.settings.custom.retrylint.settings"
+	// inlineName stands in messages for the file that inline settings come from, if that cannot be found.
+	inlineName = "golangci-lint's configuration, " + inlineKey
+)
 
 // A Source tells where a configuration comes from. The zero value gives the defaults.
 type Source struct {
@@ -78,27 +81,35 @@ func Load(source Source) (*Config, error) {
 
 func (c *Config) open(source Source) (doc *document.Document, err error) {
 	if source.File == "" {
-		if len(source.Inline) > 0 {
-			c.dir = golangciDir()
-		}
-		text, err := yaml.Marshal(source.Inline)
-		if err != nil {
-			return nil, err
-		}
-		c.absorb([]byte(c.dir))
-		c.absorb(text)
-		return document.Foreign(inlineName, source.Inline)
+		return c.openInline(source.Inline)
 	}
 	if c.dir, err = filepath.Abs(filepath.Dir(source.File)); err != nil {
 		return nil, err
 	}
-	text, err := document.Read(source.File)
+	text, err := document.Read(source.File, document.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	c.absorb([]byte(c.dir))
-	c.absorb(text)
+	c.absorb(append([]byte(c.dir), text...))
 	return document.ParseYAML(source.File, text)
+}
+
+func (c *Config) openInline(settings map[string]any) (*document.Document, error) {
+	doc, err := document.Foreign(inlineName, settings)
+	if err != nil || len(settings) == 0 {
+		return doc, err
+	}
+	var file string
+	c.dir, file = golangciFile()
+	// The file serves for the lines in messages only. It may be TOML, or not the one that golangci-lint was given.
+	if text, err := document.Read(file, document.MaxSize); err == nil {
+		if written, err := document.ParseYAML(file, text); err == nil {
+			doc.Trace(written, strings.Split(inlineKey, ".")...)
+		}
+	}
+	text, err := yaml.Marshal(settings)
+	c.absorb(append([]byte(c.dir), text...))
+	return doc, err
 }
 
 func (c *Config) absorb(text []byte) {
@@ -136,7 +147,7 @@ func (c *Config) loadPolicy(doc *document.Document, f *file, path string) (*poli
 			path = filepath.Join(c.dir, path)
 		}
 	}
-	text, err := document.Read(path)
+	text, err := document.Read(path, document.MaxSize)
 	if err != nil {
 		if named {
 			err = doc.Errorf(f.Policy, "cannot read the policy: %v", err)

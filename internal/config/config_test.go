@@ -335,3 +335,22 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestAMistakeInInlineSettingsNamesItsLine(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const head = "linters:\n  settings:\n    custom:\n      retrylint:\n        settings:\n"
+	settings := map[string]any{"tests": true, "writes": []any{map[string]any{"func": "a/b.C", "keyarg": "x"}}}
+	for written, want := range map[string]string{
+		"          writes:\n            - func: a/b.C\n              keyArg: x\n          tests: true\n": ".golangci.yml:8: keyArg must be",
+		"          writes:\n            - func: a/b.C\n              keyArg: 2\n          tests: true\n": "retrylint.settings: keyArg must be",
+		"          profile: strict\n": "retrylint.settings: keyArg must be",
+		"[not yaml":                   "retrylint.settings: keyArg must be",
+	} {
+		if err := os.WriteFile(".golangci.yml", []byte(head+written), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := config.Load(config.Source{Inline: settings}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("with\n%s\ngot %v, want %q", written, err, want)
+		}
+	}
+}

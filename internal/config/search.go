@@ -62,15 +62,16 @@ func holdsNoOwnPackage(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || name == "testdata" || name == "vendor" || name == "node_modules"
 }
 
-// golangciDir returns the folder of golangci-lint's configuration, which it does not tell its plugins.
-func golangciDir() string {
+// golangciFile returns the nearest configuration of golangci-lint, which does not tell its plugins, with its folder.
+// Without one, that is the working directory.
+func golangciFile() (dir, file string) {
 	for dir := range upward(".") {
-		if len(present(dir, golangciNames...)) > 0 {
-			return dir
+		if found := present(dir, golangciNames...); len(found) > 0 {
+			return dir, found[0]
 		}
 	}
-	dir, _ := os.Getwd()
-	return dir
+	dir, _ = os.Getwd()
+	return dir, ""
 }
 
 // upward yields a folder and those above it, up to the root of its repository if it is in one.

@@ -28,7 +28,7 @@ func (d *Document) decode(what string, node *yaml.Node, v reflect.Value) error {
 		return d.Errorf(node, "aliases expand to more than a million values")
 	}
 	node = resolve(node)
-	d.lines[v.Addr().Interface()] = d.Line(node)
+	d.lines[v.Addr().Interface()] = node.Line
 	if IsNull(node) {
 		return nil
 	}
@@ -122,7 +122,7 @@ func (d *Document) decodeMap(what string, node *yaml.Node, v reflect.Value) erro
 		if err := d.decode(Describe(pair.Key), pair.Value, element); err != nil {
 			return err
 		}
-		d.lines[mapKey{v.Addr().Interface(), key.String()}] = d.Line(pair.Key)
+		d.lines[mapKey{v.Addr().Interface(), key.String()}] = pair.Key.Line
 		v.SetMapIndex(key, element)
 	}
 	return nil

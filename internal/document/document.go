@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the size of the largest file that is read.
+// MaxSize is the size of the largest configuration or policy.
 const MaxSize = 1 << 20
 
 // An Error is a mistake in a document.
@@ -36,7 +36,7 @@ type Document struct {
 	Name string
 	Root *yaml.Node
 
-	foreign bool        // there are no lines, and keys may have lost their case
+	foreign bool        // keys may have lost their case
 	lines   map[any]int // by the address of a decoded value, or by mapKey
 	visits  int
 }
@@ -47,17 +47,17 @@ type mapKey struct {
 	key     string
 }
 
-// Read returns the text of a file as UTF-8, whichever byte order mark it was saved with.
-func Read(path string) ([]byte, error) {
-	text, err := readAtMost(path, MaxSize+1)
+// Read returns the text of a file of at most limit bytes as UTF-8, whichever byte order mark it was saved with.
+func Read(path string, limit int) ([]byte, error) {
+	text, err := readAtMost(path, int64(limit)+1)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, &Error{Name: path, Cause: failure.Err.Error()}
 	}
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > MaxSize {
-		return nil, &Error{Name: path, Cause: "the file is larger than the limit of 1 MiB"}
+	if len(text) > limit {
+		return nil, &Error{Name: path, Cause: fmt.Sprintf("the file is larger than the limit of %d MiB", limit>>20)}
 	}
 	text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
 	return text, err
@@ -72,28 +72,11 @@ func readAtMost(path string, size int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, size))
 }
 
-// Foreign returns the document for settings that another program has read, and whose keys it may have lower-cased.
-func Foreign(name string, settings map[string]any) (*Document, error) {
-	d := &Document{Name: name, Root: new(yaml.Node), foreign: true}
-	if err := d.Root.Encode(settings); err != nil {
-		return nil, &Error{Name: name, Cause: err.Error()}
-	}
-	return d, nil
-}
-
-// Line returns the line of a node, or 0 if the document has no text.
-func (d *Document) Line(node *yaml.Node) int {
-	if d.foreign {
-		return 0
-	}
-	return node.Line
-}
-
 // Errorf returns an error about a node, or about the decoded value at an address.
 func (d *Document) Errorf(subject any, format string, args ...any) error {
 	line := d.lines[subject]
 	if node, ok := subject.(*yaml.Node); ok {
-		line = d.Line(node)
+		line = node.Line
 	}
 	return &Error{Name: d.Name, Line: line, Cause: fmt.Sprintf(format, args...)}
 }

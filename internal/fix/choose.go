@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/conflict"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/lint"
 	"github.com/retrylint/retrylint/internal/repo"
-	"github.com/retrylint/retrylint/internal/suite"
 )
 
 // maxPerFunction ends the rounds if two fixes keep undoing each other.
@@ -70,31 +70,21 @@ func editable(ctx context.Context) (func(lint.Offer) bool, error) {
 
 // choose returns the fixes of the next round: the foremost of each function, if it goes with the others of its package.
 func (f *fixer) choose() (chosen []lint.Offer) {
-	var order []*packages.Package
-	offers := map[*packages.Package][]lint.Offer{}
+	together := map[*packages.Package]*conflict.Set{}
 	taken := map[place]bool{}
 	for _, offer := range f.result.Offers { // by package, then by the priority of the rule
 		id := identify(offer.Finding)
 		if taken[id.place] || f.skipped[id] || f.skipped[id.kind()] || f.made[id.place] >= maxPerFunction || !f.editable(offer) {
 			continue
 		}
-		if offers[offer.In] == nil {
-			order = append(order, offer.In)
+		if together[offer.In] == nil {
+			together[offer.In] = conflict.NewSet(offer.In.Syntax)
 		} else if f.careful[offer.In.ID] {
 			continue
 		}
 		taken[id.place] = true
-		offers[offer.In] = append(offers[offer.In], offer)
-	}
-	for _, pkg := range order {
-		var raw []suite.Finding
-		for _, offer := range offers[pkg] {
-			raw = append(raw, offer.Raw)
-		}
-		for i, arbitrated := range f.suite.Arbitrate(pkg.Syntax, raw) {
-			if len(arbitrated.SuggestedFixes) > 0 {
-				chosen = append(chosen, offers[pkg][i])
-			}
+		if together[offer.In].Add(offer.Raw.SuggestedFixes[0]) {
+			chosen = append(chosen, offer)
 		}
 	}
 	return chosen

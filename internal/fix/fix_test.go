@@ -236,19 +236,24 @@ func TestLinkStaysALink(t *testing.T) {
 	}
 }
 
-func TestNothingIsWrittenIfAFileChangedMeanwhile(t *testing.T) {
+func TestNothingIsWrittenUnlessEverythingCanBe(t *testing.T) {
 	const a = "package m\n\nfunc f() { print(`println()`) }\n"
-	dir := module(t, "-- a.go --\n"+a+"-- b.go --\npackage m\n\nfunc g() { print(`println()`) }\n")
-	plan, err := makePlan(t, dir)
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(dir, "b.go"), []byte("package m\n"), 0o666))
-	if err := plan.Write(); err == nil || !strings.Contains(err.Error(), "b.go changed") {
-		t.Errorf("got %v", err)
-	}
-	entries, err := os.ReadDir(dir)
-	must(t, err)
-	if got := read(t, filepath.Join(dir, "a.go")); got != a || len(entries) != 3 {
-		t.Errorf("a.go holds %q, and the directory %v", got, entries)
+	for want, spoil := range map[string]func(name string) error{
+		"b.go changed":      func(name string) error { return os.WriteFile(name, []byte("package m\n"), 0o666) },
+		"b.go is read-only": func(name string) error { return os.Chmod(name, 0o444) },
+	} {
+		dir := module(t, "-- a.go --\n"+a+"-- b.go --\npackage m\n\nfunc g() { print(`println()`) }\n")
+		plan, err := makePlan(t, dir)
+		must(t, err)
+		must(t, spoil(filepath.Join(dir, "b.go")))
+		if err := plan.Write(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+		entries, err := os.ReadDir(dir)
+		must(t, err)
+		if got := read(t, filepath.Join(dir, "a.go")); got != a || len(entries) != 3 {
+			t.Errorf("a.go holds %q, and the directory %v", got, entries)
+		}
 	}
 }
 

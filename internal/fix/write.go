@@ -47,6 +47,9 @@ func (c Change) stage() (name string, err error) {
 	if err != nil {
 		return "", err
 	}
+	if info.Mode()&0o222 == 0 { // a rename would replace it all the same
+		return "", fmt.Errorf("%s is read-only; make it writable, or see the fixes with -diff", c.Name)
+	}
 	current, err := os.ReadFile(c.Name)
 	if err != nil {
 		return "", err

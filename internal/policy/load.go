@@ -118,7 +118,7 @@ func (l *loader) add(pair document.Pair) error {
 		return err
 	}
 	entry := &Entry{
-		Code: code, Line: l.doc.Line(pair.Key), Retry: *fields.Retry, Attempts: int(fields.Attempts),
+		Code: code, Line: pair.Key.Line, Retry: *fields.Retry, Attempts: int(fields.Attempts),
 		Backoff: catalog.Growth(fields.Backoff), First: fields.First.milliseconds(), Cap: fields.Cap.milliseconds(),
 		DeadLetter: string(fields.DeadLetter), Sinks: l.terms.DeadLetters[string(fields.DeadLetter)], Match: fields.Match,
 	}

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/conflict"
 	"github.com/retrylint/retrylint/internal/source"
 )
 
@@ -56,8 +56,6 @@ func importsTesting(tree *ast.File) bool {
 	})
 }
 
-func holds(tree *ast.File, pos token.Pos) bool { return tree.FileStart <= pos && pos <= tree.FileEnd }
-
 // dir returns the package's folder. What cgo and the go command generate lies elsewhere.
 func (files fileList) dir() string {
 	if len(files) == 0 {
@@ -70,42 +68,23 @@ func (files fileList) dir() string {
 // at returns the file that holds a position, or nil.
 func (files fileList) at(pos token.Pos) *file {
 	for _, f := range files {
-		if holds(f.File, pos) {
+		if f.FileStart <= pos && pos <= f.FileEnd {
 			return f
 		}
 	}
 	return nil
 }
 
-// firstEditable returns the first fix that changes hand-written files only.
-// There is never a second, since golangci-lint applies all the alternatives of a finding.
-func (files fileList) firstEditable(fixes []analysis.SuggestedFix) []analysis.SuggestedFix {
-	for _, fix := range fixes {
+// firstEditable returns the first of a finding's fixes that changes hand-written files only, and with oneFile no other
+// than the finding's. There is never a second, since golangci-lint applies all the alternatives of a finding.
+func (files fileList) firstEditable(finding Finding, oneFile bool) []analysis.SuggestedFix {
+	for _, fix := range finding.SuggestedFixes {
 		if len(fix.TextEdits) > 0 && !slices.ContainsFunc(fix.TextEdits, func(edit analysis.TextEdit) bool {
 			f := files.at(edit.Pos)
-			return f == nil || f.generated || f.translated
+			return f == nil || f.generated || f.translated || oneFile && f != files.at(finding.Pos)
 		}) {
-			return []analysis.SuggestedFix{{Message: fix.Message, TextEdits: joinInsertions(fix.TextEdits)}}
+			return []analysis.SuggestedFix{{Message: fix.Message, TextEdits: conflict.JoinInsertions(fix.TextEdits)}}
 		}
 	}
 	return nil
-}
-
-// joinInsertions sorts a fix's edits and makes one of the insertions at one offset.
-// Drivers merge the identical edits of two fixes only if no other comes between them.
-func joinInsertions(edits []analysis.TextEdit) []analysis.TextEdit {
-	edits = slices.Clone(edits)
-	for i, edit := range edits {
-		edits[i].End = max(edit.Pos, edit.End)
-	}
-	slices.SortStableFunc(edits, func(a, b analysis.TextEdit) int { return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End)) })
-	var joined []analysis.TextEdit
-	for _, edit := range edits {
-		if last := len(joined) - 1; last >= 0 && joined[last].Pos == edit.End {
-			joined[last].NewText = slices.Concat(joined[last].NewText, edit.NewText)
-		} else {
-			joined = append(joined, edit)
-		}
-	}
-	return joined
 }

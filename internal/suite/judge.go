@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/agent"
 	"github.com/retrylint/retrylint/internal/callers"
+	"github.com/retrylint/retrylint/internal/conflict"
 	"github.com/retrylint/retrylint/internal/directive"
 	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/source"
@@ -41,13 +42,16 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 	files := describeFiles(pass.Fset, pass.Files)
 	findings = append(findings, faultFindings(pass, u, files, described.Faults)...)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !u.reports(files.at(f.Pos)) })
+	// The earlier rule's fix is made first, and the next run offers those that it displaces.
+	together := conflict.NewSet(pass.Files)
 	for i, f := range findings {
-		findings[i].SuggestedFixes = files.firstEditable(f.SuggestedFixes)
+		fixes := files.firstEditable(f, s.settings().OneFile)
+		if fixes != nil && !s.settings().AllFixes && !together.Add(fixes[0]) {
+			fixes = nil
+		}
+		findings[i].SuggestedFixes = fixes
 	}
-	if s.settings().AllFixes {
-		return findings, nil
-	}
-	return s.Arbitrate(pass.Files, findings), nil
+	return findings, nil
 }
 
 // applyDirectives drops the findings that are ignored, and adds those about the directives themselves.

@@ -121,34 +121,25 @@ func (s *Suite) Reports(fset *token.FileSet, file *ast.File) bool {
 	return err == nil && u.reports(files[0])
 }
 
-// Check returns what is wrong with the settings of the packages in the given folders.
-func (s *Suite) Check(dirs ...string) error {
+// Configs returns the different configurations of the packages in the given folders, or what is wrong with one.
+func (s *Suite) Configs(dirs ...string) ([]*config.Config, error) {
+	var configs []*config.Config
 	for _, dir := range dirs {
-		if _, err := s.setupIn(dir); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// WantsTests reports whether test files are reported for any package in the given folders.
-func (s *Suite) WantsTests(dirs ...string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool {
 		u, err := s.setupIn(dir)
-		return err == nil && u.Tests
-	})
-}
-
-// Names returns the code that the configurations of the packages in the given folders point at.
-func (s *Suite) Names(dirs ...string) (names []config.Name) {
-	seen := map[*setup]bool{}
-	for _, dir := range dirs {
-		if u, err := s.setupIn(dir); err == nil && !seen[u] {
-			seen[u] = true
-			names = append(names, u.Names...)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(configs, u.Config) {
+			configs = append(configs, u.Config)
 		}
 	}
-	return names
+	return configs, nil
+}
+
+// Check returns what is wrong with the settings of the package in a folder.
+func (s *Suite) Check(dir string) error {
+	_, err := s.setupIn(dir)
+	return err
 }
 
 // Fingerprint checks the configuration and the policy of every package that the go
@@ -158,16 +149,13 @@ func (s *Suite) Fingerprint(dir string) (string, error) {
 	if s.searches() {
 		dirs = config.Configured(dir)
 	}
-	hash, seen := sha256.New(), map[*setup]bool{}
-	for _, dir := range dirs {
-		u, err := s.setupIn(dir)
-		if err != nil {
-			return "", err
-		}
-		if !seen[u] {
-			seen[u] = true
-			hash.Write(u.Digest)
-		}
+	configs, err := s.Configs(dirs...)
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	for _, c := range configs {
+		hash.Write(c.Digest)
 	}
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }

@@ -32,7 +32,8 @@ type Settings struct {
 	Generated bool            // report in generated files
 
 	Standard bool // the standard library is itself the code under analysis
-	AllFixes bool // withhold no fix: the driver calls Arbitrate itself
+	AllFixes bool // offer fixes that conflict too: the driver settles that itself
+	OneFile  bool // offer no fix that edits another file than its finding's
 }
 
 // A Suite is the analyzers of one run.

@@ -1,4 +1,4 @@
-package suite
+package conflict
 
 import (
 	"go/ast"
@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-var arbitrated = []string{`package p
+var sources = []string{`package p
 
 import (
 	"fmt"
@@ -30,10 +30,10 @@ func g() {
 }
 `, "package p\n\nfunc h() {}\n"}
 
-func TestArbitrate(t *testing.T) {
+func TestSet(t *testing.T) {
 	fset := token.NewFileSet()
 	var files []*ast.File
-	for _, source := range arbitrated {
+	for _, source := range sources {
 		file, err := parser.ParseFile(fset, "p.go", source, 0)
 		if err != nil {
 			t.Fatal(err)
@@ -42,7 +42,7 @@ func TestArbitrate(t *testing.T) {
 	}
 	type edits = []analysis.TextEdit
 	replace := func(old, text string) analysis.TextEdit {
-		pos := files[0].FileStart + token.Pos(strings.Index(arbitrated[0], old))
+		pos := files[0].FileStart + token.Pos(strings.Index(sources[0], old))
 		return analysis.TextEdit{Pos: pos, End: pos + token.Pos(len(old)), NewText: []byte(text)}
 	}
 	before := func(old, text string) analysis.TextEdit {
@@ -52,7 +52,6 @@ func TestArbitrate(t *testing.T) {
 		return analysis.TextEdit{Pos: files[file].FileEnd, NewText: []byte(text)}
 	}
 	const pause, classify = "\nfunc pause() {}\n", "\nfunc classify() {}\n"
-	s := New(func() Settings { return Settings{} })
 	for name, test := range map[string]struct {
 		a, b     edits
 		together bool
@@ -79,14 +78,11 @@ func TestArbitrate(t *testing.T) {
 		"locals of two functions":     {edits{before("first", "key := a()\n")}, edits{before("third", "key := a()\n")}, true},
 		"locals of two statements":    {edits{before("first", "if err := a(); err != nil { x := 1 }\n")}, edits{before("second", "if err := b(); err != nil { x := 2 }\n")}, true},
 	} {
-		finding := func(rule string, edits edits) Finding {
-			fixes := describeFiles(fset, files).firstEditable([]analysis.SuggestedFix{{TextEdits: edits}, {TextEdits: edits}})
-			return Finding{rule, analysis.Diagnostic{SuggestedFixes: fixes}}
-		}
 		for _, pair := range [][2]edits{{test.a, test.b}, {test.b, test.a}} {
-			got := s.Arbitrate(files, []Finding{finding("hotretry", pair[0]), finding("freshkey", pair[1])})
-			if len(got[1].SuggestedFixes) != 1 || (len(got[0].SuggestedFixes) == 1) != test.together {
-				t.Errorf("%s: hotretry has %d fixes and freshkey %d", name, len(got[0].SuggestedFixes), len(got[1].SuggestedFixes))
+			set := NewSet(files)
+			add := func(e edits) bool { return set.Add(analysis.SuggestedFix{TextEdits: JoinInsertions(e)}) }
+			if first, second := add(pair[0]), add(pair[1]); !first || second != test.together {
+				t.Errorf("%s: the first fix is taken: %t, and the second: %t", name, first, second)
 			}
 		}
 	}

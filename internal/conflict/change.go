@@ -1,4 +1,4 @@
-package suite
+package conflict
 
 import (
 	"go/ast"
@@ -31,7 +31,7 @@ type change struct {
 
 func describeEdit(files []*ast.File, edit analysis.TextEdit) change {
 	c := change{pos: edit.Pos, end: max(edit.Pos, edit.End), text: string(edit.NewText), imports: map[string]string{}}
-	i := slices.IndexFunc(files, func(file *ast.File) bool { return holds(file, c.pos) })
+	i := slices.IndexFunc(files, func(file *ast.File) bool { return file.FileStart <= c.pos && c.pos <= file.FileEnd })
 	if i < 0 {
 		return c
 	}

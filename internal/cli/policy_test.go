@@ -1,17 +1,18 @@
-package policycmd_test
+package cli_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/retrylint/retrylint/internal/policy/policycmd"
+	"github.com/retrylint/retrylint/internal/cli"
 )
 
 func run(args ...string) (output string, code int) {
 	var out strings.Builder
-	code = policycmd.Run(args, &out, &out)
+	code = cli.Run(context.Background(), args, &out, &out)
 	return out.String(), code
 }
 
@@ -23,20 +24,20 @@ func write(t *testing.T, name, text string) {
 }
 
 func TestTheFirstPolicyIsSoundAndInTheManual(t *testing.T) {
-	policy, _ := run("init")
+	policy, _ := run("policy", "init")
 	name := filepath.Join(t.TempDir(), "policy.json")
 	write(t, name, policy)
-	report, code := run("check", name)
+	report, code := run("policy", "check", name)
 	if code != 0 || strings.Contains(report, "warning") {
 		t.Errorf("exit %d:\n%s", code, report)
 	}
-	manual, err := os.ReadFile("../../../docs/policy.md")
+	manual, err := os.ReadFile("../../docs/policy.md")
 	if err != nil || !strings.Contains(string(manual), policy) || !strings.Contains(string(manual), report) {
 		t.Errorf("docs/policy.md (%v) lacks\n%s\nor\n%s", err, policy, report)
 	}
 }
 
-func TestCheck(t *testing.T) {
+func TestPolicyCheck(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const sound = `{"network_timeout": {"retry": true, "max_attempts": 2, "backoff": "linear", "initial_delay_ms": 5, "dead_letter": "page"}}`
 	write(t, ".retrylint.yml", "policy: elsewhere.json\ndeadLetters: {page: []}")
@@ -56,10 +57,10 @@ func TestCheck(t *testing.T) {
 		{sound, "check", "usage:", 2},
 		{sound, "init extra", "usage:", 2},
 		{sound, "check -loud p.json", "-loud", 2},
-		{sound, "-help", "usage:", 0},
+		{sound, "-help", "Usage:", 0},
 	} {
 		write(t, "p.json", test.policy)
-		if got, code := run(strings.Fields(test.args)...); code != test.code || !strings.Contains(got, test.want) {
+		if got, code := run(strings.Fields("policy " + test.args)...); code != test.code || !strings.Contains(got, test.want) {
 			t.Errorf("%s on %.40s: exit %d, want %d and %q:\n%s", test.args, test.policy, code, test.code, test.want, got)
 		}
 	}

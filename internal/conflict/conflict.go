@@ -1,4 +1,5 @@
-package suite
+// Package conflict tells which suggested fixes of a package can be applied together.
+package conflict
 
 import (
 	"cmp"
@@ -6,37 +7,30 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/analysis"
 )
 
-// Arbitrate returns the findings of one package, in the given order, without
-// the fixes that conflict with one of higher priority. The fixes that remain can
-// be applied together once identical edits are merged; the next run offers the others.
-func (s *Suite) Arbitrate(files []*ast.File, findings []Finding) []Finding {
-	findings = slices.Clone(findings)
-	var order []*Finding
-	for i := range findings {
-		if len(findings[i].SuggestedFixes) > 0 {
-			order = append(order, &findings[i])
-		}
-	}
-	priority := func(f *Finding) int {
-		return slices.IndexFunc(s.Rules, func(rule Rule) bool { return rule.Name == f.Rule })
-	}
-	slices.SortStableFunc(order, func(a, b *Finding) int { return cmp.Compare(priority(a), priority(b)) })
+// A Set holds fixes that can be applied together, once identical edits are merged.
+type Set struct {
+	files    []*ast.File
+	accepted []change
+}
 
-	var accepted []change
-	for _, finding := range order {
-		var changes []change
-		for _, edit := range finding.SuggestedFixes[0].TextEdits {
-			changes = append(changes, describeEdit(files, edit))
-		}
-		if slices.ContainsFunc(changes, func(c change) bool { return slices.ContainsFunc(accepted, c.conflicts) }) || orphans(changes, accepted) {
-			finding.SuggestedFixes = nil
-			continue
-		}
-		accepted = append(accepted, changes...)
+// NewSet returns an empty set for the files of a package.
+func NewSet(files []*ast.File) *Set { return &Set{files: files} }
+
+// Add adds a fix, unless it conflicts with one that the set holds. It reports whether it did.
+func (s *Set) Add(fix analysis.SuggestedFix) bool {
+	var changes []change
+	for _, edit := range fix.TextEdits {
+		changes = append(changes, describeEdit(s.files, edit))
 	}
-	return findings
+	if slices.ContainsFunc(changes, func(c change) bool { return slices.ContainsFunc(s.accepted, c.conflicts) }) || orphans(changes, s.accepted) {
+		return false
+	}
+	s.accepted = append(s.accepted, changes...)
+	return true
 }
 
 // conflicts reports whether two edits of different fixes cannot both be applied.
@@ -123,4 +117,23 @@ func qualifiers(root ast.Node) iter.Seq[*ast.Ident] {
 
 func shareName(a, b []string) bool {
 	return slices.ContainsFunc(a, func(name string) bool { return name != "_" && slices.Contains(b, name) })
+}
+
+// JoinInsertions sorts a fix's edits and makes one of the insertions at one offset.
+// Drivers merge the identical edits of two fixes only if no other comes between them.
+func JoinInsertions(edits []analysis.TextEdit) []analysis.TextEdit {
+	edits = slices.Clone(edits)
+	for i, edit := range edits {
+		edits[i].End = max(edit.Pos, edit.End)
+	}
+	slices.SortStableFunc(edits, func(a, b analysis.TextEdit) int { return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End)) })
+	var joined []analysis.TextEdit
+	for _, edit := range edits {
+		if last := len(joined) - 1; last >= 0 && joined[last].Pos == edit.End {
+			joined[last].NewText = slices.Concat(joined[last].NewText, edit.NewText)
+		} else {
+			joined = append(joined, edit)
+		}
+	}
+	return joined
 }
