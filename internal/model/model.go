@@ -49,7 +49,7 @@ func run(pass *analysis.Pass, src *source.Package, options Options) *site.Packag
 	if src.Fault != "" && src.Own {
 		result.Faults = append(result.Faults, site.Fault{Pos: src.Files[0].Package, Func: "package " + pass.Pkg.Name(), Cause: src.Fault})
 	}
-	if src.SSA == nil || len(src.Files) == 0 {
+	if src.SSA == nil {
 		if version != "" {
 			pass.ExportPackageFact(ir.VersionOnly(version))
 		}

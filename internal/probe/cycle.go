@@ -23,6 +23,14 @@ type cycle struct {
 	follow func(exits []flow) []outcome // runs on to the end of the function
 }
 
+// libraryEntry returns the library that runs the passes, or nil.
+func (c *cycle) libraryEntry() *catalog.Library {
+	if c.library == nil {
+		return nil
+	}
+	return c.library.library
+}
+
 // A goal is the place that a machine runs up to. It may be a call of a helper, within which the way goes on.
 type goal struct {
 	ir.Retry

@@ -49,13 +49,12 @@ func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
 		if slices.ContainsFunc(slices.Concat(results...), func(r *row) bool { return r.op == op && r.Verdict != site.Stopped && !r.Failure.Context }) ||
 			slices.ContainsFunc(slices.Concat(results...), func(r *row) bool { return r.op == op && r.Verdict == site.Retried }) {
 			tab.ops = append(tab.ops, op)
-			tab.staysOnSuccess = tab.staysOnSuccess || len(survey.repeatsOf(op)) > 0
 		}
 	}
 	if len(tab.ops) == 0 {
 		return nil
 	}
-	tab.main = tab.ops[0]
+	tab.main, tab.staysOnSuccess = tab.ops[0], survey.repeatsAny(tab.ops)
 	for _, rows := range results {
 		if rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !slices.Contains(tab.ops, r.op) }); len(rows) > 0 {
 			for _, r := range rows {
@@ -171,60 +170,3 @@ func (tab *table) retried() []*row {
 }
 
 func lastName(name string) string { return name[strings.LastIndex(name, ".")+1:] }
-
-func (m *machine) kindOf(q *inquiry, tab *table, polls bool) site.Kind {
-	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Context })
-	only := func(test func(catalog.Failure) bool) bool {
-		return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !test(r.Failure) })
-	}
-	if only(func(f catalog.Failure) bool { return f.Class == catalog.Contended }) {
-		return site.Contention
-	}
-	if only(func(f catalog.Failure) bool {
-		return isAbsence(f) || f.Class == catalog.Contended
-	}) {
-		return site.Wait
-	}
-	op := tab.main
-	if op.write != nil && !op.write.uncertain && !polls {
-		return site.Retry
-	}
-	probes := !slices.ContainsFunc(tab.ops, func(op *operation) bool {
-		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
-	})
-	named := m.words.Waits.In(lastName(op.names[0])) || m.words.Waits.In(lastName(op.attempt.Name)) ||
-		m.words.Probes.Starts(lastName(op.attempt.Name)) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1 ||
-		m.words.Waits.In(q.cycle.names) && (q.cycle.library != nil || polls || tab.staysOnSuccess) || m.words.Waits.Starts(lastName(declared(q.frame.fn.Name)))
-	if polls || named || probes && op.attempt.Effect == catalog.Probe {
-		return site.Wait
-	}
-	return site.Retry
-}
-
-// turnsOn reports whether it may depend on a condition with some taint that a path leaves.
-func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) bool {
-	guards := m.guards(forks, staying, leaving)
-	if anyGuard(guards, doubt) {
-		return true
-	}
-	// A search of a list ends at the list's end, which hides the tests that it makes.
-	unexplained := slices.DeleteFunc(slices.Clone(leaving), func(w world) bool {
-		return slices.ContainsFunc(guards, func(g guard) bool {
-			return g.taint&(fromCounter|fromContext|fromClock) != 0 && w.ways.get(g.name) == g.out
-		})
-	})
-	// A test that holds for the failure may be made on the way out only.
-	tested := func(w world) bool { return w.trace.test != "" }
-	if slices.ContainsFunc(unexplained, tested) && !slices.ContainsFunc(staying, tested) {
-		return true
-	}
-	return len(unexplained) > 0 && slices.ContainsFunc(forks, func(name id) bool {
-		if m.conditions[name].taint&doubt&(fromFailure|fromBody) == 0 {
-			return false
-		}
-		left := waysOf(unexplained, name)
-		return left != 0 && left != waysOf(staying, name)
-	})
-}
-
-func isAbsence(f catalog.Failure) bool { return f.Class == catalog.Absent || f.Status == 404 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/sqltext"
 )
 
 // A write is what an operation does that may happen twice, with what protects it.
@@ -20,23 +19,6 @@ type write struct {
 	marks      []mark
 	hidden     bool  // a key may be added out of sight
 	payload    taint // what its content depends on
-}
-
-const someHarm = "take effect twice"
-
-// harmOf returns what it costs to repeat the operation with that name, if the name plainly says.
-func (e *Engine) harmOf(name string) string {
-	switch w := e.words; {
-	case w.Payments.Starts(name) && catalog.List{"charge", "capture", "pay", "payment"}.In(name):
-		return "charge twice"
-	case w.Payments.Starts(name):
-		return "move the money twice"
-	case w.Orders.Starts(name):
-		return "place the order twice"
-	case w.Messages.Starts(name):
-		return "send the message twice"
-	}
-	return ""
 }
 
 func (m *machine) describeRequest(c *call, op *operation, r *request) {
@@ -106,115 +88,6 @@ func (m *machine) marksInText(v *value) []mark {
 	return nil
 }
 
-// pathOf returns the path of a URL, from its first known part on.
-func pathOf(url string) string {
-	url, _, _ = strings.Cut(url, "?")
-	if _, rest, found := strings.Cut(url, "://"); found {
-		_, path, _ := strings.Cut(rest, "/")
-		return "/" + path
-	}
-	return strings.TrimLeft(url, hole)
-}
-
-// lastSegment returns the last part of a path that has a word in it.
-func lastSegment(path string) string {
-	for _, segment := range slices.Backward(strings.Split(path, "/")) {
-		if len(catalog.Split(segment)) > 0 {
-			return segment
-		}
-	}
-	return ""
-}
-
-// harmOfRequest returns what it costs to repeat a POST or a PATCH, or "" if
-// its path or the names of its functions show it to be harmless.
-func (m *machine) harmOfRequest(path string, names []string) string {
-	harmless, segment := m.words.Harmless, lastSegment(path)
-	named := ""
-	for _, name := range names {
-		if named = m.harmOf(name[strings.LastIndex(name, ".")+1:]); named != "" {
-			break
-		}
-	}
-	if m.harmOf(segment) == "" && (harmless.Starts(segment) || harmless.Ends(segment) || slices.ContainsFunc(strings.Split(path, "/"), m.words.Reads.Is)) {
-		if (catalog.List{"graphql", "rpc", "jsonrpc"}).In(segment) {
-			return named
-		}
-		return ""
-	}
-	if named != "" {
-		return named
-	}
-	byPath := cmp.Or(m.harmOf(segment), m.harmOf("create "+strings.TrimSuffix(segment, "s")))
-	for i, name := range names[:len(names)-1] {
-		name = name[strings.LastIndex(name, ".")+1:]
-		if byPath != "" && !m.words.Reads.Starts(name) && !(catalog.List{"set", "update", "cancel", "delete", "modify", "amend"}).Starts(name) {
-			continue
-		}
-		if harmless.Starts(name) || i < 3 && harmless.In(name) && !(catalog.List{"create", "add", "append", "insert", "submit"}).Starts(name) {
-			return ""
-		}
-	}
-	return cmp.Or(byPath, someHarm)
-}
-
-// statementMark carries a SQL statement from the call that takes it to the one that runs it.
-const statementMark = hole + "sql"
-
-// statementOf returns the SQL statement that a call runs, or nil. A call that the
-// catalog does not describe runs one if it is given text that reads as SQL.
-func (m *machine) statementOf(c *call) *value {
-	if c.effect() == catalog.SQL {
-		return c.arg(c.entry.Query)
-	}
-	if c.reach == catalog.Pure || c.reach == catalog.Local || c.logs || strings.HasPrefix(c.short, "Prepare") {
-		return nil
-	}
-	if i := slices.IndexFunc(c.params(), isStatement); i >= 0 {
-		return c.params()[i]
-	}
-	if c.isMethod() {
-		if i := slices.IndexFunc(c.args[0].marks, func(m mark) bool { return m.name == statementMark }); i >= 0 {
-			return c.args[0].marks[i].val
-		}
-	}
-	return nil
-}
-
-func isStatement(v *value) bool { return v.kind == text && sqltext.IsStatement(v.str) }
-
-func (m *machine) describeStatement(c *call, op *operation, query *value) {
-	op.open, op.attempt.Effect, op.attempt.Reach = op.open || query.from(fromParam) && query.kind != text, "", catalog.Remote
-	statement := sqltext.Parse(query.template())
-	op.sql, op.begins = true, statement.Begins
-	if statement.Reads {
-		op.attempt.Effect = catalog.Read
-	}
-	if statement.Doubles == "" {
-		return
-	}
-	arguments := m.deep(&c.world, c.params()...)
-	keyed := slices.ContainsFunc(statement.Columns, func(column string) bool { return m.isKeyName(column) || m.words.Identities.Is(column) })
-	// By custom, a table's own key comes first.
-	keyed = keyed || len(statement.Columns) > 0 && catalog.List{"name", "key", "code", "slug", "hash"}.Ends(statement.Columns[0])
-	op.attempt.Effect = catalog.Write
-	op.write = &write{what: statement.Verb, harm: statement.Doubles, hidden: keyed, payload: arguments.taint}
-	inTransaction := c.entry != nil && c.entry.Transaction || c.isMethod() && transactionWords.In(c.args[0].typ.Base().Name)
-	op.pending = inTransaction || m.trial != nil && m.trial.transactions > 0 || opensTransaction(c.trace.sent)
-}
-
-var transactionWords = catalog.List{"tx", "txn", "transact*"}
-
-// opensTransaction reports whether an earlier operation of the pass begins a transaction.
-func opensTransaction(sent *sending) bool {
-	for ; sent != nil; sent = sent.next {
-		if sent.op.begins || strings.HasPrefix(sent.op.known.short, "Begin") {
-			return true
-		}
-	}
-	return false
-}
-
 // describeCall describes an operation by the catalog or, if it is not there, by its name.
 func (m *machine) describeCall(c *call, op *operation) {
 	w, entry := &c.world, m.entryOf(c)
@@ -271,39 +144,6 @@ func (m *machine) entryOf(c *call) *catalog.Call {
 		}
 	}
 	return entry
-}
-
-// opensDatabase reports whether a write is one that a transaction can roll back.
-func opensDatabase(c *call) bool {
-	return catalog.List{"sql*", "gorm", "pgx", "mongo", "db", "bun", "ent"}.In(c.symbol())
-}
-
-// committed returns the first write of the transaction that a commit ends.
-func committed(sent *sending) (first *write) {
-	for ; sent != nil; sent = sent.next {
-		if sent.op.pending && sent.op.write != nil && !sent.op.write.uncertain {
-			first = sent.op.write
-		}
-	}
-	return first
-}
-
-// harmOfUnseen judges an interface method, a stub or a func field by its name.
-func (m *machine) harmOfUnseen(c *call) string {
-	if harm := m.harmOf(c.short); harm != "" {
-		return harm
-	}
-	if c.short != "Send" && c.short != "SendContext" || c.callee == nil || (catalog.List{"stream*", "conn", "socket", "transport", "encoder"}).In(c.callee.Name) {
-		return ""
-	}
-	about := c.callee.Name
-	for _, param := range c.sig.Vars {
-		about += " " + c.sig.Of(param.Type).Base().Name
-	}
-	if (catalog.List{"message", "mail*", "email", "sms", "notifi*"}).In(about) && c.context() != nil || (catalog.List{"mail*", "email", "sms"}).In(about) {
-		return "send the message twice"
-	}
-	return ""
 }
 
 // findKeys collects the keys that a call's arguments carry.

@@ -135,10 +135,9 @@ func (e *Engine) know(pkg, name, version string) *knowledge {
 			k.body = unit.Func(name)
 		}
 	}
-	about := catalog.List{"log*", "zap", "zerolog", "slog", "klog", "glog", "metric*", "telemetry", "trac*", "span", "stat*", "fmt"}
-	k.logs = e.words.Logs.Starts(k.short) && about.In(symbol)
+	k.logs = e.words.Logs.Starts(k.short) && recorders.In(symbol)
 	k.pauses = e.words.Pauses.In(k.short) && (k.reach != catalog.Pure || strings.HasPrefix(k.short, "Wait") || strings.HasPrefix(k.short, "Sleep"))
-	k.exits = symbol == "os.Exit" || symbol == "runtime.Goexit" || catalog.List{"fatal*", "panic*"}.Starts(k.short) && (k.body == nil || about.In(symbol))
+	k.exits = symbol == "os.Exit" || symbol == "runtime.Goexit" || exiters.Starts(k.short) && (k.body == nil || recorders.In(symbol))
 	return k
 }
 

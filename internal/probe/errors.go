@@ -218,7 +218,7 @@ func (m *machine) examine(c *call) ([]outcome, bool) {
 		return c.gives(m.judge(c, err)), true
 	case !isErrorType(result) || c.context() != nil || c.callee == nil:
 		return nil, false
-	case c.reach == catalog.Pure || catalog.List{"wrap*", "annotate*", "with*", "trace", "append", "combine", "err*", "new"}.In(c.callee.Name):
+	case c.reach == catalog.Pure || wrappers.In(c.callee.Name):
 		wrapped := slices.DeleteFunc(slices.Clone(c.params()), func(v *value) bool { return v.kind == text || v.kind == null })
 		if len(wrapped) == 0 || err.kind == null && c.short != "Append" {
 			return c.gives(nilVal), true
@@ -256,5 +256,5 @@ func makesError(c *call) bool {
 	if c.callee == nil || c.body != nil || len(c.sig.Returns) != 1 || !isErrorType(c.resultType()) || c.context() != nil {
 		return false
 	}
-	return !c.isMethod() && (catalog.List{"new*", "err*"}.Starts(c.short) || catalog.List{"err*"}.Ends(c.callee.Pkg))
+	return !c.isMethod() && (errorMakers.Starts(c.short) || errorPackages.Ends(c.callee.Pkg))
 }

@@ -191,7 +191,7 @@ func (m *machine) callBack(c *call) ([]outcome, bool) {
 	if i < 0 || c.errorIndex() < 0 || m.trial == nil || m.trial.shallow || c.body != nil || c.frame.depth >= maxDepth {
 		return nil, false
 	}
-	if m.words.Sessions.In(c.short) || (catalog.List{"walk*", "each", "range", "list*", "page*", "iterate", "retry*"}).In(c.short) {
+	if m.words.Sessions.In(c.short) || repeaters.In(c.short) {
 		return nil, false
 	}
 	fn := c.params()[i]

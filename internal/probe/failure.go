@@ -207,8 +207,6 @@ func (m *machine) methodOfOutcome(c *call) ([]outcome, bool) {
 	return nil, false
 }
 
-var successWords, failureWords = catalog.List{"success", "ok"}, catalog.List{"error", "failure"}
-
 // failureSays answers a method such as Timeout or IsError.
 func (m *machine) failureSays(c *call) *value {
 	f := m.current()

@@ -24,7 +24,7 @@ func (e *Engine) isKeyName(name string) bool {
 	}
 	is, ok := e.keyNames[name]
 	if !ok {
-		is = e.words.Keys.Ends(name) || e.words.Keys.In(name) && catalog.List{"key", "id", "token"}.Ends(name)
+		is = e.words.Keys.Ends(name) || e.words.Keys.In(name) && keyNouns.Ends(name)
 		e.keyNames[name] = is
 	}
 	return is

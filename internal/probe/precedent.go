@@ -11,11 +11,20 @@ import (
 type precedent struct {
 	site         site.Site
 	openSettings bool
-	main         int // the place of the main operation among those that were tried
+	grpc         bool
+	rows         []*row // without their paths
+	retried      []int  // the places of the table's operations among those that were tried
 }
 
-func newPrecedent(found *Finding, tab *table, ops []*operation) *precedent {
-	return &precedent{*found.Site, found.OpenSettings, slices.Index(ops, tab.main)}
+func newPrecedent(q *inquiry, found *Finding, tab *table, ops []*operation) *precedent {
+	p := &precedent{site: *found.Site, openSettings: found.OpenSettings, grpc: q.grpc}
+	for _, r := range tab.rows {
+		p.rows = append(p.rows, &row{Decision: r.Decision, op: r.op, trace: r.trace})
+	}
+	for _, op := range tab.ops {
+		p.retried = append(p.retried, slices.Index(ops, op))
+	}
+	return p
 }
 
 // likeness returns a hash of all that can change how a helper treats failures, or 0 if the site is no such call.
@@ -58,25 +67,25 @@ func (m *machine) likeness(q *inquiry, ops []*operation) id {
 }
 
 // describeLike describes a site by its precedent, and by one trial that shows what this call sends again.
-func (m *machine) describeLike(q *inquiry, earlier *precedent, ops []*operation, polls bool) *Finding {
-	s, main := earlier.site, ops[earlier.main]
-	s.Attempt, s.Writes, s.SpentBody = main.attempt, nil, nil
-	tab := &table{main: main, ops: ops}
+func (m *machine) describeLike(q *inquiry, earlier *precedent, survey *trial, ops []*operation) (*Finding, *table) {
+	tab := &table{}
+	for _, i := range earlier.retried {
+		tab.ops = append(tab.ops, ops[i])
+	}
+	tab.main, tab.staysOnSuccess, q.grpc = tab.ops[0], survey.repeatsAny(tab.ops), earlier.grpc
+
+	s := earlier.site
+	s.Writes, s.SpentBody = nil, nil
 	failure, ambiguous := s.Ambiguous()
 	if retried := s.Retried(); !ambiguous && len(retried) > 0 {
 		failure = retried[0].Failure
 	}
 	if failure.Name != "" && slices.ContainsFunc(ops, func(op *operation) bool { return op.write != nil || op.readers != nil }) {
-		if r := m.judgeRow(m.try(q, failure, main.id), main, failure, fromFailure|fromBody); r != nil {
+		if r := m.judgeRow(m.try(q, failure, tab.main.id), tab.main, failure, fromFailure|fromBody); r != nil {
 			r.others, tab.rows = r.repeats, []*row{r}
 			m.describeRepeats(&s, tab)
 		}
 	}
-	tab.rows = nil
-	for _, d := range s.Decisions {
-		tab.rows = append(tab.rows, &row{Decision: d})
-	}
-	s.Kind = m.kindOf(q, tab, polls)
-	open := slices.ContainsFunc(ops, func(op *operation) bool { return op.open })
-	return &Finding{Site: &s, Call: main.call, OpenOperation: open, OpenSettings: earlier.openSettings}
+	tab.rows = earlier.rows
+	return &Finding{Site: &s, OpenSettings: earlier.openSettings}, tab
 }

@@ -133,7 +133,7 @@ func headerName(name *value) string {
 // observeHeader notes a look at the header in which a server says when to come back, and reports whether it is Retry-After itself.
 func (m *machine) observeHeader(w *world, name *value) bool {
 	s, ok := name.exact()
-	if !ok || m.trial == nil || !(catalog.List{"retry after", "retryafter", "ratelimit reset*", "rate limit reset*"}).In(s) {
+	if !ok || m.trial == nil || !retryAfterHeaders.In(s) {
 		return false
 	}
 	w.note().retryAfter = true

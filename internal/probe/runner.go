@@ -102,7 +102,7 @@ func (r *runner) operate(w world) []outcome {
 			return ctx
 		case t.Kind == ir.Int:
 			return r.m.trial.count()
-		case r.protocol == yields && !catalog.List{"attempt*", "retry", "time", "duration"}.In(t.Base().Name):
+		case r.protocol == yields && !attemptTypes.In(t.Base().Name):
 			return someValue(r.call.frame.name(), t, fromItem)
 		}
 		return nil

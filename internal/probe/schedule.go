@@ -184,7 +184,7 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 			main = p
 		}
 		switch {
-		case r.Failure.Class == catalog.Contended && s.Kind != site.Contention || r.Repaired:
+		case r.Failure.Class == catalog.Contended && !tab.retriesOnly(isContention) || r.Repaired:
 		case p.bound.Limit == site.Count && (counted == nil || p.bound.Attempts > counted.bound.Attempts):
 			counted = p
 		case (p.bound.Limit == site.None || p.bound.Limit == site.Caller) && uncounted == nil:

@@ -199,9 +199,6 @@ func (m *machine) gatherAt(w *world, v *value, depth int) *settings {
 	return s
 }
 
-// settingTypes are the words in the names of a library's types that hold settings.
-var settingTypes = catalog.List{"backoff", "back off", "option*", "strategy", "policy", "retrier", "config", "classifier"}
-
 // settingsOf returns the settings that reach a call of a library, with those that the call makes.
 func (m *machine) settingsOf(c *call, option *catalog.Option) *settings {
 	w := &c.world

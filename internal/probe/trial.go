@@ -1,10 +1,7 @@
 package probe
 
 import (
-	"go/token"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -166,209 +163,27 @@ func (t *trial) describesFailure(c *call) bool {
 	return t.hasFailed(c.trace) && !t.following && (t.cycle.form != site.Recursion || c.frame != t.frame)
 }
 
-// place describes where an operation stands in the site, and names the attempt in the user's words.
-func (t *trial) place(m *machine, c *call, op *operation) {
-	var stack []*frame
-	for f := c.frame; f != t.frame.parent; f = f.parent {
-		stack = append([]*frame{f}, stack...)
-		if loop := f.fn.Blocks[f.block].Loop; t.isInnerService(f, loop) && m.words.Items.Starts(c.short) {
-			t.session = true
-		}
-		if f != t.frame && c.reach == "" && !strings.Contains(f.fn.Name, "$") && m.spanOf(f.fn).blunt && !m.spanOf(f.fn).remote {
-			op.attempt.Blunt = true
-		}
-		op.retried = op.retried || f != t.frame && len(f.fn.Retries) > 0
-	}
-	op.top = t.topID()
-	if len(stack) > 1 && t.cycle.library == nil {
-		op.inputs |= m.inputsOf(&c.world, stack[1].args).taint
-	}
-	op.mayMark = op.callback || c.value != nil || c.body != nil
-
-	namer := t.frame.rootFrame()
-	op.attempt.Name = namer.at.Name
-	for i, f := range stack {
-		intoLiteral := i+1 < len(stack) && stack[i+1].inRoot() && strings.Contains(stack[i+1].fn.Name, "$")
-		runs := i == 0 && t.cycle.library != nil && t.cycle.form != site.Client
-		switch {
-		case intoLiteral:
-			continue
-		case f.inRoot() && !runs:
-			namer, op.attempt.Name, op.call = f, f.at.Name, m.pos(f)
-		case (runs || f.at.Callee == 0) && i+1 < len(stack) && !strings.Contains(stack[i+1].fn.Name, "$"):
-			op.attempt.Name = stack[i+1].fn.Name
-		case (runs || f.at.Callee == 0) && c.callee != nil && i+1 == len(stack):
-			op.attempt.Name = c.callee.Name
-		case runs && i+1 == len(stack) && f.inRoot():
-			op.attempt.Name = "the operation"
-		default:
-			continue
-		}
-		break
-	}
-	if t.cycle.library == nil && t.frame.parent == nil {
-		op.call = m.pos(t.frame)
-	}
-	op.attempt.Chain = m.chain(namer)
+// repeatsOf returns the paths that have come back to an operation.
+func (t *trial) repeatsOf(op *operation) []repeat {
+	return slices.DeleteFunc(slices.Clone(t.repeats), func(r repeat) bool { return r.op.id != op.id })
 }
 
-// isInnerService reports whether a loop is one that an attempt runs until something ends it.
-func (t *trial) isInnerService(f *frame, loop int) bool {
-	return loop != 0 && (f != t.frame || !f.fn.Within(f.fn.Loops[max(t.cycle.loop, 1)-1].Header, loop) && t.cycle.loop != 0) &&
-		f.fn.Loops[loop-1].Endless && !retriesAt(f.fn, ir.Point{Loop: loop})
+func (t *trial) repeatsAny(ops []*operation) bool {
+	return slices.ContainsFunc(ops, func(op *operation) bool { return len(t.repeatsOf(op)) > 0 })
 }
 
-func (m *machine) observeReceive(f *frame) {
-	if t := m.trial; t != nil && !t.following && t.isInnerService(f, f.fn.Blocks[f.block].Loop) {
-		t.session = true
+// leaving returns the paths that have left the cycle and that pass a test.
+func (t *trial) leaving(test func(*trace) bool) (worlds []world) {
+	for _, exit := range t.exits {
+		worlds = append(worlds, exit.world)
 	}
+	return slices.DeleteFunc(append(worlds, t.died...), func(w world) bool { return !test(w.trace) })
 }
 
-// perform lets an operation succeed or fail.
-func (t *trial) perform(m *machine, c *call, op *operation) []outcome {
-	tr := c.note()
-	tr.sent = &sending{op, tr.sent}
-	switch {
-	case t.surveying:
-		if !slices.ContainsFunc(t.ops, func(seen *operation) bool { return seen.id == op.id }) && tr.failed == nil {
-			t.ops = append(t.ops, op)
-		}
-		if tr.failed == nil && tr.sentBefore.find(op.id) != nil {
-			t.repeats = append(t.repeats, repeat{c.world, op, t.pass})
-		}
-	case tr.failure() == op.id:
-		if tr.failedPass < t.pass {
-			if t.repeats = append(t.repeats, repeat{c.world, op, t.pass}); t.brief {
-				return nil
-			}
-		}
-		return t.failures(m, c, op)
-	case tr.failed == nil && (t.failing == nil || slices.Contains(t.failing, op.id)) && op.produces(t.failure):
-		outcomes := t.failures(m, c, op)
-		if len(t.failing) == 1 {
-			return outcomes
-		}
-		return append(outcomes, m.succeed(c, op, nilVal)...)
-	case tr.failed != nil && !t.usual[op.id] && op.attempt.Reach != catalog.Local && op.attempt.Reach != catalog.Pure:
-		// A call that only a failure leads to may repair the request, pause, or end the attempts.
-		tr.repaired = true
-		if op.attempt.Reach == "" {
-			return m.succeed(c, op, nil)
-		}
+func worldsOf(repeats []repeat) []world {
+	worlds := make([]world, len(repeats))
+	for i, r := range repeats {
+		worlds[i] = r.world
 	}
-	return m.succeed(c, op, nilVal)
-}
-
-func (t *trial) failures(m *machine, c *call, op *operation) []outcome {
-	if t.failure == anyFailure && slices.ContainsFunc(c.resultTypes(), isAnswerType) {
-		return []outcome{m.fail(c, op, false), m.fail(c, op, true)}
-	}
-	return []outcome{m.fail(c, op, t.failure.Status != 0)}
-}
-
-// entersAgain ends a path that comes back to a call that returned an error of its own.
-func (t *trial) entersAgain(c *call) bool {
-	failed := c.trace.failed
-	if failed == nil || !failed.soft || t.following || !t.isTop(c) || failed.top != t.topID() || c.trace.failedPass == t.pass {
-		return false
-	}
-	t.repeats = append(t.repeats, repeat{c.world, failed, t.pass})
-	return true
-}
-
-// observeReturn looks at what a call has returned within a pass.
-func (t *trial) observeReturn(m *machine, c *call, outcomes []outcome) []outcome {
-	index, n := c.errorIndex(), len(c.sig.Returns)
-	var kept []outcome
-	for _, o := range outcomes {
-		switch {
-		case t.hasFailed(o.trace) && !t.hasFailed(c.trace):
-			results := slices.Clone(o.result.parts(n))
-			c.frame.hasAnswer = c.frame.hasAnswer || m.holdsAnswer(&o.world, results)
-			if index >= 0 && results[index].notNil() && !results[index].from(fromFailure) {
-				results[index] = results[index].tainted(fromCause)
-				o.result = tupleOf(results...)
-			}
-		case t.surveying && o.trace.failed == nil && index >= 0 && c.body != nil && t.isTop(c):
-			err := o.result.parts(n)[index]
-			failing, fine := m.branch(o.world, m.compare(&o.world, token.NEQ, err, nilVal))
-			if failing != nil {
-				t.failSoftly(m, failing, err)
-				kept = append(kept, outcome{world: *failing, result: o.result})
-			}
-			if fine == nil {
-				continue
-			}
-			o.world = *fine
-		}
-		kept = append(kept, o)
-	}
-	return kept
-}
-
-func (m *machine) holdsAnswer(w *world, results []*value) (holds bool) {
-	m.walk(w, results, func(v *value) bool {
-		holds = holds || v.aspect == failedAnswer && isAnswerType(v.typ)
-		return !v.typ.Error && v.kind != fault
-	})
-	return holds
-}
-
-// failSoftly records that visible code has returned an error although every operation worked.
-func (t *trial) failSoftly(m *machine, w *world, err *value) {
-	failure := catalog.Failure{Name: "its own error", Context: m.deep(w, err).taint&fromContext != 0}
-	for _, link := range m.tree(w, err) {
-		if link.aspect == sentinel {
-			failure = m.failureOf(link.pkg, link.str)
-		} else if base := link.typ.Base(); link.boxed && base.Name != "" && !m.hasStatus(link.typ) {
-			failure = m.failureOf(base.Pkg, base.Name)
-		}
-	}
-	tr := w.note()
-	tr.failed = &operation{id: t.topID().named(failure.Name).named(strconv.FormatBool(failure.Context)), top: t.topID(), soft: true, error: failure}
-	tr.failedPass, tr.since = t.pass, since{broke: tr.broke}
-}
-
-// A counterTest is a comparison in the site that can end it, and that looks like the test of a counter.
-type counterTest struct {
-	name   string
-	pos    token.Pos
-	last   id
-	pass   int
-	stuck  bool // it compared the same values in two passes
-	varied bool
-}
-
-// observeBranch watches the site's tests of its counter.
-func (m *machine) observeBranch(f *frame, s *state) {
-	t := m.trial
-	if t == nil || f != t.frame || t.following || t.brief || t.surveying || t.cycle.library != nil {
-		return
-	}
-	block := &f.fn.Blocks[f.block]
-	i := slices.IndexFunc(block.Instrs, func(in ir.Instr) bool { return in.Dst == f.at.Args[0] && in.Op == ir.Binary && in.Name != "" })
-	leaves := t.cycle.loop == 0 || slices.ContainsFunc(block.Succs, func(e ir.Edge) bool { return !f.fn.Within(e.To, t.cycle.loop) })
-	if i < 0 || !leaves {
-		return
-	}
-	in := &block.Instrs[i]
-	reg, limit := in.Args[0], in.Args[1]
-	if in.Flag {
-		reg, limit = limit, reg
-	}
-	counter, bound := m.operand(f, s, reg), m.operand(f, s, limit)
-	carried := slices.Contains(t.cycle.carried, reg) && (t.cycle.loop != 0 || m.words.Counters.In(in.Name))
-	if (counter.taint|bound.taint)&(fromFailure|fromBody|fromResult) != 0 || counter.aspect != plain || counter.kind != number && !carried ||
-		!carried && !m.words.Counters.In(in.Name) && reg >= 0 && !(catalog.List{"fail*", "count", "err*"}).In(in.Name) {
-		return
-	}
-	test := t.tests[in]
-	if test == nil {
-		test = &counterTest{name: in.Name, pos: in.Pos()}
-		t.tests[in] = test
-	}
-	if now := counter.id.with(bound.id); test.pass != 0 && test.pass != t.pass {
-		test.stuck, test.varied = now == test.last, test.varied || now != test.last
-	}
-	test.last, test.pass = counter.id.with(bound.id), t.pass
+	return worlds
 }

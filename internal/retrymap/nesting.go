@@ -52,8 +52,8 @@ func (n *nesting) worstCase(i int) worst {
 	n.worst[i] = worst{} // what a retry that reaches itself finds
 	n.worst[i] = worstCase(n.sites[i].Site, func(in site.Inner) float64 {
 		j := n.find(i, in)
-		if j < 0 || in.Pause.Growth != "" {
-			return waiting(in.Pause, in.Attempts)
+		if j < 0 {
+			return math.NaN()
 		}
 		if len(n.sites[j].Inner) == 0 { // this caller may choose the count
 			return waiting(n.sites[j].Pause, in.Attempts)

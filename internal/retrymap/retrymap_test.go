@@ -15,6 +15,8 @@ func TestWorstCase(t *testing.T) {
 	count := func(n int) site.Bound { return site.Bound{Limit: site.Count, Attempts: n} }
 	second := site.Pause{Growth: catalog.Constant, First: time.Second}
 	doubling := site.Pause{Growth: catalog.Exponential, Delays: []time.Duration{time.Second, 2 * time.Second, 4 * time.Second}}
+	inner := lint.Site{Package: "shop", Site: &site.Site{Func: "send", Bound: count(4), Pause: doubling}}
+	callsInner := []site.Step{{Symbol: "shop.send"}}
 	capped := doubling
 	capped.Cap = 5 * time.Second
 	for _, test := range []struct {
@@ -27,13 +29,14 @@ func TestWorstCase(t *testing.T) {
 		{site.Site{Bound: count(3), Pause: doubling}, "3 attempts, 3s of waiting"},
 		{site.Site{Bound: count(6), Pause: doubling}, "6 attempts"},
 		{site.Site{Bound: count(6), Pause: capped}, "6 attempts, 17s of waiting"},
-		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Attempts: 4, Pause: doubling}}}, "12 attempts, 23s of waiting"},
-		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Attempts: 4, Pause: doubling, Shared: true}}}, "3 attempts, 2s of waiting"},
-		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Pause: second}}}, "unknown"},
+		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Attempts: 4, Chain: callsInner}}}, "12 attempts, 23s of waiting"},
+		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Attempts: 4, Chain: callsInner, Shared: true}}}, "3 attempts, 2s of waiting"},
+		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Chain: callsInner}}}, "unknown"},
+		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Attempts: 4}}}, "12 attempts"},
 		{site.Site{Bound: site.Bound{Limit: site.Deadline, Elapsed: time.Minute}, Pause: second}, "1m0s of waiting"},
-		{site.Site{Bound: count(math.MaxInt32), Pause: second, Inner: []site.Inner{{Attempts: math.MaxInt32, Pause: second}}}, "1.46e+11 years of waiting"},
+		{site.Site{Bound: count(math.MaxInt32), Pause: second, Inner: []site.Inner{{Attempts: 4, Chain: callsInner}}}, "544 years of waiting"},
 	} {
-		if got := newNesting([]lint.Site{{Site: &test.site}}).worstCase(0).String(); got != test.want {
+		if got := newNesting([]lint.Site{{Site: &test.site}, inner}).worstCase(0).String(); got != test.want {
 			t.Errorf("%+v: got %q, want %q", test.site.Bound, got, test.want)
 		}
 	}

@@ -121,7 +121,6 @@ type Inner struct {
 	Library  *catalog.Library // nil for a hand-written retry
 	Default  bool             // it is an SDK's untouched default
 	Shared   bool             // it draws on the outer retry's counter or deadline
-	Pause    Pause
 }
 
 // A Resource is a reader or a response.

@@ -1,0 +1,58 @@
+package probe
+
+import (
+	"github.com/retrylint/retrylint/internal/catalog"
+)
+
+// How Go code customarily names things. Unlike the catalog's words, which speak of a
+// team's own domain, these are the same everywhere, so no setting extends them.
+var (
+	// a counter that plainly counts retries, and no other passes
+	retryWords = catalog.List{"retry", "retries"}
+	// a counter of failures
+	failureCounters = catalog.List{"fail*", "count", "err*"}
+	// a payment that a customer is charged for
+	charges = catalog.List{"charge", "capture", "pay", "payment"}
+	// a path that serves every operation, so that only its callers tell which
+	multiplexers = catalog.List{"graphql", "rpc", "jsonrpc"}
+	// a function that changes a thing that exists
+	setters = catalog.List{"set", "update", "cancel", "delete", "modify", "amend"}
+	// a function that makes a new thing
+	creators = catalog.List{"create", "add", "append", "insert", "submit"}
+	// a type whose Send writes a frame, and no message to a person
+	wires = catalog.List{"stream*", "conn", "socket", "transport", "encoder"}
+	// what may be a message to a person
+	notices = catalog.List{"message", "mail*", "email", "sms", "notifi*"}
+	// what plainly is one
+	mail = catalog.List{"mail*", "email", "sms"}
+	// a column that may be its table's key
+	naturalKeys = catalog.List{"name", "key", "code", "slug", "hash"}
+	// a package whose writes a transaction can roll back
+	databases = catalog.List{"sql*", "gorm", "pgx", "mongo", "db", "bun", "ent"}
+	// the last word of a key
+	keyNouns = catalog.List{"key", "id", "token"}
+	// a function that runs its callback more than once
+	repeaters = catalog.List{"walk*", "each", "range", "list*", "page*", "iterate", "retry*"}
+	// a method that rewinds or refills a reader
+	rewinders = catalog.List{"seek", "reset", "rewind", "write*", "encode", "truncate", "read from"}
+	// a function that wraps an error
+	wrappers = catalog.List{"wrap*", "annotate*", "with*", "trace", "append", "combine", "err*", "new"}
+	// a function that makes one
+	errorMakers = catalog.List{"new*", "err*"}
+	// a package of such functions
+	errorPackages = catalog.List{"err*"}
+	// what an iterator of attempts yields, unlike one of items
+	attemptTypes = catalog.List{"attempt*", "retry", "time", "duration"}
+	// a header that says when to come back
+	retryAfterHeaders = catalog.List{"retry after", "retryafter", "ratelimit reset*", "rate limit reset*"}
+	// a package or a type that only records
+	recorders = catalog.List{"log*", "zap", "zerolog", "slog", "klog", "glog", "metric*", "telemetry", "trac*", "span", "stat*", "fmt"}
+	// a function that does not return
+	exiters = catalog.List{"fatal*", "panic*"}
+	// a transaction
+	transactionWords = catalog.List{"tx", "txn", "transact*"}
+	// the methods by which a response says how it went
+	successWords, failureWords = catalog.List{"success", "ok"}, catalog.List{"error", "failure"}
+	// a type that may carry a retry's settings
+	settingTypes = catalog.List{"backoff", "back off", "option*", "strategy", "policy", "retrier", "config", "classifier"}
+)

@@ -1,0 +1,96 @@
+package probe
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+)
+
+const someHarm = "take effect twice"
+
+// harmOf returns what it costs to repeat the operation with that name, if the name plainly says.
+func (e *Engine) harmOf(name string) string {
+	switch w := e.words; {
+	case w.Payments.Starts(name) && charges.In(name):
+		return "charge twice"
+	case w.Payments.Starts(name):
+		return "move the money twice"
+	case w.Orders.Starts(name):
+		return "place the order twice"
+	case w.Messages.Starts(name):
+		return "send the message twice"
+	}
+	return ""
+}
+
+// harmOfRequest returns what it costs to repeat a POST or a PATCH, or "" if
+// its path or the names of its functions show it to be harmless.
+func (m *machine) harmOfRequest(path string, names []string) string {
+	harmless, segment := m.words.Harmless, lastSegment(path)
+	named := ""
+	for _, name := range names {
+		if named = m.harmOf(name[strings.LastIndex(name, ".")+1:]); named != "" {
+			break
+		}
+	}
+	if m.harmOf(segment) == "" && (harmless.Starts(segment) || harmless.Ends(segment) || slices.ContainsFunc(strings.Split(path, "/"), m.words.Reads.Is)) {
+		if multiplexers.In(segment) {
+			return named
+		}
+		return ""
+	}
+	if named != "" {
+		return named
+	}
+	byPath := cmp.Or(m.harmOf(segment), m.harmOf("create "+strings.TrimSuffix(segment, "s")))
+	for i, name := range names[:len(names)-1] {
+		name = name[strings.LastIndex(name, ".")+1:]
+		if byPath != "" && !m.words.Reads.Starts(name) && !setters.Starts(name) {
+			continue
+		}
+		if harmless.Starts(name) || i < 3 && harmless.In(name) && !creators.Starts(name) {
+			return ""
+		}
+	}
+	return cmp.Or(byPath, someHarm)
+}
+
+// harmOfUnseen judges an interface method, a stub or a func field by its name.
+func (m *machine) harmOfUnseen(c *call) string {
+	if harm := m.harmOf(c.short); harm != "" {
+		return harm
+	}
+	if c.short != "Send" && c.short != "SendContext" || c.callee == nil || wires.In(c.callee.Name) {
+		return ""
+	}
+	about := c.callee.Name
+	for _, param := range c.sig.Vars {
+		about += " " + c.sig.Of(param.Type).Base().Name
+	}
+	if notices.In(about) && c.context() != nil || mail.In(about) {
+		return "send the message twice"
+	}
+	return ""
+}
+
+// pathOf returns the path of a URL, from its first known part on.
+func pathOf(url string) string {
+	url, _, _ = strings.Cut(url, "?")
+	if _, rest, found := strings.Cut(url, "://"); found {
+		_, path, _ := strings.Cut(rest, "/")
+		return "/" + path
+	}
+	return strings.TrimLeft(url, hole)
+}
+
+// lastSegment returns the last part of a path that has a word in it.
+func lastSegment(path string) string {
+	for _, segment := range slices.Backward(strings.Split(path, "/")) {
+		if len(catalog.Split(segment)) > 0 {
+			return segment
+		}
+	}
+	return ""
+}

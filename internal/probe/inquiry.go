@@ -1,0 +1,59 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+)
+
+// An inquiry is all the trials of one cycle.
+type inquiry struct {
+	cycle      *cycle
+	frame      *frame
+	base       id
+	failures   []catalog.Failure
+	discovered int         // how many of them the site's code added
+	usual      map[id]bool // the operations of a pass in which all goes well
+
+	allowance int  // the fuel beyond which a callee is not followed
+	shallow   bool // calls that can fail are not followed
+	opaque    bool // neither are those in the site, as there is no operation within them
+
+	session, grpc, marksAgain, readsRetryAfter bool
+	statusIgnored                              *bool
+}
+
+func (m *machine) inquire(c *cycle) *inquiry {
+	c.start.trace = &trace{}
+	return &inquiry{cycle: c, frame: c.frame, base: c.frame.ctx.with(21), failures: slices.Clone(m.failures), usual: map[id]bool{}, allowance: fuelPerCall}
+}
+
+// survey runs two passes in which every operation works.
+func (m *machine) survey(q *inquiry) *trial {
+	for {
+		t, before := m.begin(q, catalog.Failure{}), m.spent
+		t.surveying, t.weighing = true, !q.shallow
+		m.advance(t)
+		if heavy := m.spent-before > fuelPerPass && q.allowance > fuelPerCall/16; heavy && !t.stale && t.weighing {
+			q.allowance, t.stale = q.allowance/4, true
+		}
+		if t.stale && !m.halted() {
+			continue
+		}
+		t.weighing = false
+		for _, op := range t.ops {
+			q.usual[op.id] = true
+		}
+		m.advance(t)
+		return t
+	}
+}
+
+// try makes operations fail once, and sees which of them are come back to.
+func (m *machine) try(q *inquiry, failure catalog.Failure, failing ...id) *trial {
+	t := m.begin(q, failure, failing...)
+	t.brief = true
+	m.advance(t)
+	m.advance(t)
+	return t
+}

@@ -1,0 +1,72 @@
+package probe
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// kindOf judges how much is asked of a site. It returns "" if what looked like a retry is none.
+func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.Kind {
+	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
+	session := q.session || m.words.Sessions.In(lastName(s.Attempt.Name))
+	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller
+	waits := !tab.retriesOnly(isContention) && m.waits(q, tab, polls)
+	switch {
+	case !limited && (session || service), waits && onlyPolls(s), isSecondStep(s, tab):
+		return ""
+	case waits, tab.staysOnSuccess && s.Bound.Limit != site.Count:
+		return site.Wait
+	case tab.retriesOnly(isContention):
+		return site.Contention
+	}
+	return site.Retry
+}
+
+// waits reports whether failure is the expected state of a site, until something comes up.
+func (m *machine) waits(q *inquiry, tab *table, polls bool) bool {
+	op := tab.main
+	switch {
+	case polls, tab.retriesOnly(func(f catalog.Failure) bool { return isAbsence(f) || isContention(f) }):
+		return true
+	case op.write != nil && !op.write.uncertain:
+		return false
+	}
+	onlyProbes := op.attempt.Effect == catalog.Probe && !slices.ContainsFunc(tab.ops, func(op *operation) bool {
+		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
+	})
+	return onlyProbes || m.isNamedWait(q, tab)
+}
+
+// isNamedWait reports whether the site, its function or its attempt is called a wait or a probe.
+func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
+	op, waits := tab.main, m.words.Waits
+	attempt := lastName(op.attempt.Name)
+	return waits.In(lastName(op.names[0])) || waits.In(attempt) || waits.Starts(lastName(declared(q.frame.fn.Name))) ||
+		waits.In(q.cycle.names) && (q.cycle.library != nil || tab.staysOnSuccess) ||
+		m.words.Probes.Starts(attempt) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1
+}
+
+// onlyPolls holds where an answer that is no error means "not yet", and every error ends the loop.
+func onlyPolls(s *site.Site) bool {
+	return s.Decision(catalog.Unlisted).Verdict == site.Retried && s.Decision("503").Verdict == site.Stopped
+}
+
+// isSecondStep holds for one more call straight after a repair.
+func isSecondStep(s *site.Site, tab *table) bool {
+	return s.Bound.Attempts == 2 && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return !r.trace.repaired || r.trace.pause != nil })
+}
+
+// retriesOnly reports whether every failure that may be retried passes a test.
+func (tab *table) retriesOnly(test func(catalog.Failure) bool) bool {
+	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Context })
+	return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !test(r.Failure) })
+}
+
+func isAbsence(f catalog.Failure) bool {
+	return f.Class == catalog.Absent || f.Status == http.StatusNotFound
+}
+
+func isContention(f catalog.Failure) bool { return f.Class == catalog.Contended }

@@ -1,0 +1,141 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+)
+
+// A success is what follows when an operation works.
+type success struct {
+	leaves, stays bool
+	guards        []guard // when it can do both
+	byState       bool    // the state of its result, not its mere presence, decides
+	movesOn       bool    // staying leads to the next page
+	paused        bool    // staying includes a pause
+}
+
+func (m *machine) successOf(survey *trial, op *operation) success {
+	repeats := survey.repeatsOf(op)
+	leaving := survey.leaving(func(t *trace) bool {
+		return t.failed == nil && (t.sent.find(op.id) != nil || t.sentBefore.find(op.id) != nil)
+	})
+	return success{
+		byState: len(repeats) > 0 && slices.ContainsFunc(survey.forks, func(name id) bool {
+			if m.conditions[name].taint&(fromResult|fromCheck) != fromResult {
+				return false
+			}
+			left, stayed := waysOf(leaving, name), waysOf(worldsOf(repeats), name)
+			return left != 0 && stayed != 0 && left != stayed
+		}),
+		leaves: len(leaving) > 0, stays: len(repeats) > 0,
+		guards: m.guards(survey.forks, worldsOf(repeats), leaving),
+		paused: slices.ContainsFunc(repeats, func(r repeat) bool { return !isTiny(r.trace.pause) }),
+		movesOn: slices.ContainsFunc(repeats, func(r repeat) bool {
+			return r.op.inputs&(fromChange|fromItem) != 0 || r.op.inputs&(fromCounter|fromResult) == fromCounter|fromResult
+		}),
+	}
+}
+
+// retriedOperations returns the operations that are run again because they failed,
+// and whether the site also goes round to wait for a state.
+func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*operation, polls bool) {
+	counted := m.words.Counters.In(q.cycle.names)
+	for _, op := range survey.ops {
+		repeats := wild.repeatsOf(op)
+		if len(repeats) == 0 {
+			continue
+		}
+		if !slices.ContainsFunc(repeats, func(r repeat) bool { return !worksOnSomethingElse(r, survey.ops, counted) }) {
+			return nil, false
+		}
+		after := m.successOf(survey, op)
+		if after.stays {
+			failing := wild.leaving(func(t *trace) bool { return t.failure() == op.id })
+			ignored := slices.ContainsFunc(m.guards(wild.forks, worldsOf(repeats), failing), func(g guard) bool {
+				return g.taint&(fromResult|fromUnseen) != 0 && g.taint&fromContext == 0
+			})
+			if ignored || after.movesOn || !anyGuard(after.guards, fromResult) || !after.paused && !counted {
+				continue
+			}
+			polls = polls || after.byState && !counted ||
+				slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromResult|fromCheck) == fromResult })
+		}
+		if after.leaves {
+			ops = append(ops, op)
+		}
+	}
+	// A loop that can go round without making the attempt is waiting for something else.
+	return ops, polls || !counted && len(ops) > 0 && slices.ContainsFunc(survey.idle, func(sent *sending) bool {
+		return !slices.ContainsFunc(ops, func(op *operation) bool { return sent.find(op.id) != nil })
+	})
+}
+
+// worksOnSomethingElse reports whether the next pass has the next item, number or random draw.
+func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
+	hurried := r.trace.pause == nil && !counted
+	// A random value in a request is a key, a nonce or a trace. Elsewhere it is what is tried.
+	drawn := r.op.inputs&(fromRandom|fromClock) == fromRandom &&
+		!slices.ContainsFunc(usual, func(op *operation) bool { return op.attempt.Remote() || op.mayWrite() })
+	for sent := r.trace.sent; sent != nil; sent = sent.next {
+		if sent.op.inputs&fromItem != 0 {
+			return true
+		}
+	}
+	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
+		drawn
+}
+
+// Limits on the operations of one attempt that are made to fail.
+const (
+	maxSurveyed = 24
+	maxTried    = 4
+)
+
+// foremost returns up to n operations: writes, then other remote ones, then unseen ones, then local ones.
+func foremost(ops []*operation, n int) []*operation {
+	rank := func(op *operation) int {
+		switch {
+		case op.write != nil && !op.write.uncertain:
+			return 0
+		case op.attempt.Reach == catalog.Remote && op.attempt.Effect != catalog.Probe:
+			return 1
+		case op.attempt.Reach == "" && op.attempt.HasContext:
+			return 2
+		case op.attempt.Reach == catalog.Remote:
+			return 3
+		case op.attempt.Reach == "":
+			return 4
+		case op.attempt.Reach == catalog.Local:
+			return 5
+		}
+		return 6
+	}
+	ops = slices.Clone(ops)
+	slices.SortStableFunc(ops, func(a, b *operation) int { return rank(a) - rank(b) })
+	return ops[:min(n, len(ops))]
+}
+
+// worthTrying returns the foremost operations, one that an inner retry repeats, and one whose errors are told apart.
+func (m *machine) worthTrying(wild *trial, ops []*operation) []*operation {
+	ops = foremost(ops, len(ops))
+	n := min(len(ops), maxTried)
+	chosen := slices.Clone(ops[:n])
+	classified := func(op *operation) bool {
+		return m.turnsOn(fromFailure, wild.forks, worldsOf(wild.repeatsOf(op)), wild.leaving(func(t *trace) bool { return t.failure() == op.id }))
+	}
+	for _, special := range []func(*operation) bool{func(op *operation) bool { return op.retried }, classified} {
+		if i := slices.IndexFunc(ops, special); i >= n && !slices.Contains(chosen, ops[i]) {
+			chosen = append(chosen, ops[i])
+		}
+	}
+	return chosen
+}
+
+func idsOf(ops []*operation) []id {
+	ids := make([]id, len(ops))
+	for i, op := range ops {
+		ids[i] = op.id
+	}
+	return ids
+}
