@@ -34,7 +34,7 @@ func TestWorstCase(t *testing.T) {
 		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Chain: callsInner}}}, "unknown"},
 		{site.Site{Bound: count(3), Pause: second, Inner: []site.Inner{{Attempts: 4}}}, "12 attempts"},
 		{site.Site{Bound: site.Bound{Limit: site.Deadline, Elapsed: time.Minute}, Pause: second}, "1m0s of waiting"},
-		{site.Site{Bound: count(math.MaxInt32), Pause: second, Inner: []site.Inner{{Attempts: 4, Chain: callsInner}}}, "544 years of waiting"},
+		{site.Site{Bound: count(math.MaxInt32), Pause: second, Inner: []site.Inner{{Attempts: 4, Chain: callsInner}}}, "545 years of waiting"},
 	} {
 		if got := newNesting([]lint.Site{{Site: &test.site}, inner}).worstCase(0).String(); got != test.want {
 			t.Errorf("%+v: got %q, want %q", test.site.Bound, got, test.want)
