@@ -64,6 +64,7 @@ func TestMistakesNameTheirCause(t *testing.T) {
 	}
 	newPlace(t, "-- a.go --\npackage a\n").lint().exits(2).says("main module")
 	newPlace(t, "-- go.mod --\nmodul m\n").lint().exits(2).says("unknown directive: modul")
+	p.with("PATH=").lint().exits(2).says("the go command is needed")
 }
 
 func TestBrokenPackagesCostOnlyThemselvesAndTheirImporters(t *testing.T) {

@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const libAndApp = "-- app/app.go --\npackage app\n\nimport _ \"example.com/m/lib\"\n-- lib/lib.go --\n"
 
@@ -48,4 +51,13 @@ func TestVetSeesEachEditOfTheConfiguration(t *testing.T) {
 	}
 	p.write(".retrylint.yml", "")
 	p.vet("-config=team.yml", "./...").exits(1).says("absolute path")
+}
+
+func TestASecondVetComesFromTheCache(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, libAndApp+buggy("lib")+"-- lib/text.go --\npackage lib\n\nimport _ \"strings\"\n-- lib/lib_test.go --\npackage lib\n")
+	p.vet("-x", "./...").exits(1).finds("lib/lib.go:4 blindretry").says("vet.cfg")
+	if again := p.vet("-x", "./...").exits(1).finds("lib/lib.go:4 blindretry"); strings.Contains(again.stderr, "vet.cfg") {
+		t.Errorf("want no package analyzed again, but %v", again)
+	}
 }

@@ -3,7 +3,9 @@ package load
 import (
 	"context"
 	"errors"
+	"fmt"
 	"go/build"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,7 +51,10 @@ func (q Query) List(ctx context.Context) (*Listing, error) {
 
 // goError returns what the go command said, without the wrapping of go/packages.
 func goError(err error) error {
-	if _, said, ok := strings.Cut(err.Error(), "stderr: "); ok {
+	if _, missing := exec.LookPath("go"); missing != nil {
+		return fmt.Errorf("the go command is needed to list packages: %w", missing)
+	}
+	if _, said, _ := strings.Cut(err.Error(), "stderr: "); strings.TrimSpace(said) != "" {
 		return errors.New(strings.TrimSpace(said))
 	}
 	return err

@@ -13,6 +13,8 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/retrylint/retrylint/internal/source"
 )
 
 // A Program is a set of packages with everything below them. It is never changed once returned.
@@ -51,20 +53,22 @@ func (p *Program) add(listed []*packages.Package) {
 	}
 }
 
-func isStandard(pkg *packages.Package) bool {
-	if pkg.Module != nil {
-		return pkg.Module.Path == "std" || pkg.Module.Path == "cmd"
+func originOf(pkg *packages.Package) source.Origin {
+	if pkg.Module == nil {
+		return source.Origin{ImportPath: pkg.PkgPath}
 	}
-	first, _, _ := strings.Cut(pkg.PkgPath, "/")
-	return pkg.Name != "" && !strings.Contains(first, ".") && first != "command-line-arguments"
+	return source.Origin{ImportPath: pkg.PkgPath, Module: pkg.Module.Path, Version: pkg.Module.Version}
 }
+
+// isStandard does not hold for a package that was not found, which has no name.
+func isStandard(pkg *packages.Package) bool { return pkg.Name != "" && originOf(pkg).Standard() }
 
 // own reports whether the package belongs to the user, and so is read whole.
 func (p *Program) own(pkg *packages.Package) bool {
 	if isStandard(pkg) {
 		return p.listing.Standard
 	}
-	return pkg.Module == nil || pkg.Module.Version == ""
+	return originOf(pkg).Version == ""
 }
 
 // A Problem is a reason why some code could not be analyzed.

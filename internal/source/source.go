@@ -44,11 +44,11 @@ func New(options func() Options) *analysis.Analyzer {
 }
 
 func read(pass *analysis.Pass, options Options) *Package {
-	standard := isStandard(pass)
-	if standard && !options.Standard {
+	origin := originOf(pass)
+	if origin.Standard() && !options.Standard {
 		return &Package{}
 	}
-	pkg := &Package{Own: standard || pass.Module == nil || pass.Module.Version == ""}
+	pkg := &Package{Own: origin.Own(options.Standard)}
 	for _, file := range pass.Files {
 		if options.Tests && pkg.Own || !IsTest(pass.Fset, file) {
 			pkg.Files = append(pkg.Files, file)
@@ -65,14 +65,6 @@ func read(pass *analysis.Pass, options Options) *Package {
 	}()
 	pkg.build(pass, wanted)
 	return pkg
-}
-
-func isStandard(pass *analysis.Pass) bool {
-	if pass.Module != nil && pass.Module.Path != "" {
-		return pass.Module.Path == "std" || pass.Module.Path == "cmd"
-	}
-	first, _, _ := strings.Cut(pass.Pkg.Path(), "/")
-	return !strings.Contains(first, ".") && first != "command-line-arguments"
 }
 
 // IsTest reports whether the file is a test file.

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/retrylint/retrylint/internal/source"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -76,9 +77,10 @@ func checkSettings(unit *unitchecker.Config, s *suite.Suite, settings *suite.Set
 
 func isOwn(unit *unitchecker.Config) bool {
 	if unit.Module != nil {
-		return unit.Module.Version == ""
+		return source.Origin{ImportPath: unit.ImportPath, Module: unit.Module.Path, Version: unit.Module.Version}.Own(false)
 	}
-	return !unit.Standard[unit.ImportPath] && unit.ModuleVersion == "" //nolint:staticcheck // Go 1.26 sets only the deprecated field
+	//nolint:staticcheck // Go 1.26 sets only the deprecated fields
+	return source.Origin{ImportPath: unit.ImportPath, Module: unit.ModulePath, Version: unit.ModuleVersion}.Own(false)
 }
 
 // hidesFindings reports whether caching this run would hide the package's
