@@ -7,29 +7,34 @@ import (
 	"runtime/metrics"
 )
 
-// Most of what an analysis allocates stays alive to its end, so collecting often costs much and frees little.
-const (
-	maxGarbage = 768 << 20 // bytes between two collections
-	minPercent = 30        // below this, a huge program would spend its time collecting
-	maxPercent = 400
+// A pace trades a bounded amount of memory for time. Most of the live heap is
+// syntax and types that stay to the end, so collecting often costs much and frees little.
+type pace struct {
+	garbage    uint64 // bytes between two collections
+	maxPercent uint64 // keeps a small heap small
+}
+
+var (
+	wholeProgram = pace{768 << 20, 400}
+	// go vet runs a process for each core. Few reach the 64 MiB of the first collection.
+	onePackage = pace{256 << 20, 1600}
 )
 
-// tuneCollector trades a bounded amount of memory for time, unless the user has tuned the collector.
-func tuneCollector() {
+// minPercent keeps a huge program from spending its time collecting.
+const minPercent = 30
+
+// tuneCollector sets the pace, unless the user has tuned the collector.
+func tuneCollector(p pace) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		retune(struct{}{})
+		p.retune()
 	}
 }
 
-// retune sets the collector's pace from the live heap, and does so again after the next collection.
+// retune sets the collector's percentage from the live heap, and does so again after the next collection.
 // A fixed memory limit would have it run without pause on a program that outgrows the limit.
-func retune(struct{}) {
+func (p pace) retune() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(gcPercent(live[0].Value.Uint64()))
-	runtime.AddCleanup(new(*byte), retune, struct{}{})
-}
-
-func gcPercent(live uint64) int {
-	return int(min(max(100*maxGarbage/max(live, 1), minPercent), maxPercent))
+	debug.SetGCPercent(int(min(max(100*p.garbage/max(live[0].Value.Uint64(), 1), minPercent), p.maxPercent)))
+	runtime.AddCleanup(new(*byte), pace.retune, p)
 }

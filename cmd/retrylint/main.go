@@ -18,8 +18,9 @@ import (
 
 func main() {
 	if vet.Invoked(os.Args[1:]) {
+		tuneCollector(onePackage)
 		vet.Main()
 	}
-	tuneCollector()
+	tuneCollector(wholeProgram)
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/mod/semver"
@@ -24,7 +25,7 @@ func (f File) Validate() error {
 	}
 	for _, list := range f.Words.lists() {
 		for _, phrase := range *list {
-			if !phraseSyntax.MatchString(phrase) {
+			if !phraseSyntax().MatchString(phrase) {
 				top.field("words").errorf("%q is not lower-case words with single spaces between them, and a * only first or last", phrase)
 			}
 		}
@@ -33,11 +34,16 @@ func (f File) Validate() error {
 }
 
 var (
-	phraseSyntax   = regexp.MustCompile(`^(\* )?[\p{Ll}\p{Lo}\p{Nd}]+( [\p{Ll}\p{Lo}\p{Nd}]+)*\*?$`)
-	nameSyntax     = regexp.MustCompile(`^[\pL\p{Nd}_*]+(\.[\pL\p{Nd}_*]+)?$`)
-	methodSyntax   = regexp.MustCompile(`^[A-Z]*$`)
-	argumentSyntax = regexp.MustCompile(`^\$[1-9][0-9]?$`)
+	phraseSyntax   = syntaxOf(`^(\* )?[\p{Ll}\p{Lo}\p{Nd}]+( [\p{Ll}\p{Lo}\p{Nd}]+)*\*?$`)
+	nameSyntax     = syntaxOf(`^[\pL\p{Nd}_*]+(\.[\pL\p{Nd}_*]+)?$`)
+	methodSyntax   = syntaxOf(`^[A-Z]*$`)
+	argumentSyntax = syntaxOf(`^\$[1-9][0-9]?$`)
 )
+
+// syntaxOf compiles a pattern on first use: Unicode classes take milliseconds, and go vet starts a process for each package.
+func syntaxOf(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // A place is a part of a File, at which problems are noted.
 type place struct {
@@ -78,7 +84,7 @@ func (p place) names(patterns []string) {
 
 func (p place) patterns(patterns []string) {
 	for _, pattern := range patterns {
-		if !nameSyntax.MatchString(pattern) {
+		if !nameSyntax().MatchString(pattern) {
 			p.errorf("%q is not of the form Name or Type.Member, without package, pointer or parentheses", pattern)
 		}
 	}
@@ -144,7 +150,7 @@ func (c Call) validate(at place) {
 	if min(c.Key.Arg, c.KeyFrom, c.Header, c.SetsBody, c.MethodArg, c.URL, c.Body, c.Request, c.Query) < 0 {
 		at.errorf("arguments count from 1")
 	}
-	if !methodSyntax.MatchString(c.Method) {
+	if !methodSyntax().MatchString(c.Method) {
 		at.field("method").errorf("%q is not an HTTP method in capitals", c.Method)
 	}
 	if c.Effect == SQL && c.Query == 0 {
@@ -249,7 +255,7 @@ func (s Settings) validate(at place) {
 		switch {
 		case !known:
 			oneOf(at, setting, slices.Sorted(maps.Keys(literals))...)
-		case text != "?" && !argumentSyntax.MatchString(text) && !syntax.valid(text):
+		case text != "?" && !argumentSyntax().MatchString(text) && !syntax.valid(text):
 			at.field(string(setting)).errorf(`%q is not %san argument such as $1, or "?"`, text, syntax.described)
 		}
 	}
