@@ -51,17 +51,23 @@ func (r *Retry) Attempt() *Attempt {
 	return nil
 }
 
+// maxFallible is how many calls that can fail a Body may have and still be edited. Each takes a walk over all of it.
+const maxFallible = 200
+
 // Attempts returns the calls of the Body whose error can be tested, from the site's
 // attempt on, and then the earlier ones. A call whose error only ends the retry is left out.
 func (r *Retry) Attempts() []*Attempt {
 	if r.Body == nil {
 		return nil
 	}
+	calls := slices.DeleteFunc(slices.Collect(edit.Within[*ast.CallExpr](r.Body)), func(call *ast.CallExpr) bool {
+		return call == r.Site.Stmt || !r.Repeats(call.Pos()) || !lastIsError(r.results(call)) || r.marks(call) || MakesError(r.info, call)
+	})
+	if len(calls) > maxFallible {
+		return nil
+	}
 	var attempts, earlier []*Attempt
-	for call := range edit.Within[*ast.CallExpr](r.Body) {
-		if call == r.Site.Stmt || !r.Repeats(call.Pos()) {
-			continue
-		}
+	for _, call := range calls {
 		switch a, own := r.attemptAt(call), r.Site.Attempt.Call; {
 		case a == nil || (own == nil || !edit.Holds(call, own.Pos())) && a.endsRetry():
 		case own != nil && r.Repeats(own.Pos()) && call.End() <= own.Pos():
@@ -79,10 +85,6 @@ func (a *Attempt) endsRetry() bool {
 }
 
 func (r *Retry) attemptAt(call *ast.CallExpr) *Attempt {
-	results := r.results(call)
-	if !lastIsError(results) || r.marks(call) || MakesError(r.info, call) {
-		return nil
-	}
 	a := &Attempt{Retry: r, Failing: call}
 	parent := r.Parent(call)
 	if outer, ok := parent.(*ast.CallExpr); ok && r.marks(outer) {

@@ -118,6 +118,9 @@ func (l List) find(words []string) (at, length int) {
 // prefix returns the number of words in the phrase if the words begin with it, and otherwise 0.
 func prefix(words []string, phrase string) int {
 	for n, word := range words {
+		if phrase != "" && phrase[0] != word[0] && phrase[0] != '*' {
+			return 0 // nearly every call ends here, and the interpreter makes millions
+		}
 		want, rest, more := strings.Cut(phrase, " ")
 		if stem, open := strings.CutSuffix(want, "*"); word != want && (!open || !strings.HasPrefix(word, stem)) {
 			return 0

@@ -5,10 +5,7 @@
 // a call into another package exactly as it follows one into its own.
 package ir
 
-import (
-	"go/token"
-	"strings"
-)
+import "go/token"
 
 // A Unit is the code of one package. It does not change once it is exported.
 type Unit struct {
@@ -45,6 +42,9 @@ type Func struct {
 	Consts  []Const
 	Blocks  []Block // in reverse postorder
 	Loops   []Loop  // outer ones first
+
+	// Knot is a number that the functions of a unit share if each leads to the other, and otherwise 0.
+	Knot int
 
 	// Retries lists the retry sites in the function.
 	Retries []Retry
@@ -167,7 +167,8 @@ type Callee struct {
 	Builtin   bool
 	Type      TypeID // its signature, without the receiver
 
-	unit *Unit
+	unit   *Unit
+	symbol string
 }
 
 // ConstKind tells what a constant operand is.
@@ -209,7 +210,7 @@ func (u *Unit) link() {
 		t.unit = u
 	}
 	for _, c := range u.Callees {
-		c.unit = u
+		c.unit, c.symbol = u, c.Pkg+"."+c.Name
 	}
 }
 
@@ -249,41 +250,11 @@ func (f *Func) Within(block, loop int) bool {
 func (c *Callee) Signature() *Type { return c.unit.Types[c.Type] }
 
 // Symbol returns the callee's full name.
-func (c *Callee) Symbol() string { return c.Pkg + "." + c.Name }
+func (c *Callee) Symbol() string { return c.symbol }
 
-// CalleesFirst returns the functions so that, but for cycles, each follows those that it mentions.
-func (u *Unit) CalleesFirst() []*Func {
-	var order []*Func
-	seen := map[*Func]bool{}
-	var visit func(*Func)
-	mention := func(callee *Callee) {
-		if callee != nil && callee.Pkg == u.Path {
-			visit(u.Func(callee.Name))
-		}
-	}
-	visit = func(fn *Func) {
-		if fn == nil || seen[fn] {
-			return
-		}
-		seen[fn] = true
-		for _, c := range fn.Consts {
-			mention(fn.Callee(c.Callee))
-		}
-		for _, block := range fn.Blocks {
-			for i := range block.Instrs {
-				mention(fn.Callee(block.Instrs[i].Callee))
-			}
-		}
-		order = append(order, fn)
-	}
-	// A client reaches its transport with no call that names it.
-	for _, fn := range u.Funcs {
-		if strings.HasSuffix(fn.Name, ".RoundTrip") {
-			visit(fn)
-		}
-	}
-	for _, fn := range u.Funcs {
-		visit(fn)
-	}
-	return order
+// Static returns the named method, with the signature of the interface method c.
+func (c *Callee) Static(pkg, name string) *Callee {
+	method := *c
+	method.Pkg, method.Name, method.Dynamic, method.symbol = pkg, name, false, pkg+"."+name
+	return &method
 }

@@ -69,6 +69,7 @@ func Lower(in Input) (*Unit, map[*Func]Origin) {
 	}
 	l.fieldMakers()
 	l.unit.link()
+	l.unit.findKnots()
 	return l.unit, origins
 }
 

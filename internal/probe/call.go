@@ -73,10 +73,9 @@ func (m *machine) target(c *call, callee *ir.Callee) {
 	if !callee.Method || len(c.args) == 0 || !c.args[0].boxed || !callee.Dynamic || c.entry != nil && c.library == nil {
 		return
 	}
-	concrete, t := *callee, c.args[0].typ.Base()
-	concrete.Pkg, concrete.Name, concrete.Dynamic = t.Pkg, t.Name+"."+c.short, false
-	if k := m.knowCallee(&concrete); k.body != nil && (c.entry == nil || c.library.Module == "std") || k.entry != nil || k.stepper != nil {
-		c.callee, c.knowledge = &concrete, k
+	concrete := m.implementation(callee, c.args[0].typ.Base(), c.short)
+	if k := m.knowCallee(concrete); k.body != nil && (c.entry == nil || c.library.Module == "std") || k.entry != nil || k.stepper != nil {
+		c.callee, c.knowledge = concrete, k
 	}
 }
 
@@ -130,7 +129,9 @@ func (c *call) resultType() *ir.Type {
 }
 
 // errorIndex returns the place of the error among the results, or -1.
-func (c *call) errorIndex() int { return slices.IndexFunc(c.resultTypes(), isErrorType) }
+func (c *call) errorIndex() int {
+	return slices.IndexFunc(c.sig.Returns, func(t ir.TypeID) bool { return isErrorType(c.sig.Of(t)) })
+}
 
 func isErrorType(t *ir.Type) bool { return t.Error && t.Kind != ir.Int && t.Kind != ir.Struct }
 
@@ -157,7 +158,7 @@ func (m *machine) call(c *call) []outcome {
 	}
 	if m.trial != nil && (c.trace.failed != nil || m.trial.following) {
 		t := c.note()
-		t.calls = &calling{cmp.Or(c.symbol(), "."+c.short), t.calls}
+		t.calls = &calling{symbol: cmp.Or(c.symbol(), "."+c.short), next: t.calls}
 	}
 	outcomes := m.dispatch(c)
 	if m.trial != nil && !m.trial.following {
@@ -227,6 +228,7 @@ func (m *machine) inline(c *call) ([]outcome, bool) {
 	f := &frame{
 		fn: c.body, parent: c.frame, depth: c.frame.depth + 1, args: c.args,
 		path: c.frame.path.with(c.frame.spot()).named(c.body.Name), ctx: c.name,
+		outside: !sameDeclaration(c.body, c.frame.rootFrame().fn),
 		seeking: c.frame.seeking && m.goal.isAt(c.frame, c.frame.point()),
 	}
 	args := slices.Clone(c.args)
@@ -250,9 +252,31 @@ func (m *machine) inline(c *call) ([]outcome, bool) {
 		}
 		return outcomes, finished
 	}
-	outcomes := m.enter(f, c.world, args)
-	if m.trial != nil && m.trial.weighing && before-m.fuel > m.trial.allowance && !strings.Contains(c.body.Name, "$") {
-		m.costly[c.body], m.fuel = true, before
+	if m.trial == nil || !m.trial.weighing || strings.Contains(c.body.Name, "$") {
+		return m.enter(f, c.world, args), true
+	}
+	return m.weigh(f, c.world, args)
+}
+
+// weigh runs a callee, and has it count as unseen from now on if it takes more than the trial allows.
+//
+// The innermost heavy call takes the blame, so that what is around it is still seen. But among functions
+// that call each other, each in turn would be the innermost: there the outermost call answers for all.
+func (m *machine) weigh(f *frame, w world, args []*value) ([]outcome, bool) {
+	before, tangled := m.fuel, f.fn.Tangled(f.parent.fn)
+	if tangled && m.knotFuel != 0 {
+		if m.knotFuel-m.fuel > m.trial.allowance {
+			return nil, false
+		}
+		return m.enter(f, w, args), true
+	}
+	if tangled {
+		m.knotFuel = before
+		defer func() { m.knotFuel = 0 }()
+	}
+	outcomes := m.enter(f, w, args)
+	if before-m.fuel > m.trial.allowance {
+		m.costly[f.fn], m.fuel = true, before
 		m.trial.stale = true
 		return nil, false
 	}

@@ -19,6 +19,8 @@ type Engine struct {
 	fixed  map[id]*object // what package variables and constructors have made
 
 	knowledge map[string]*knowledge
+	callees   map[*ir.Callee]*knowledge
+	methods   map[dynamicCall]*ir.Callee
 	made      map[string]*value
 	consts    map[*ir.Func][]*value
 	live      map[*ir.Func][][]ir.Reg
@@ -37,6 +39,7 @@ func New(program *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engi
 		program: program, catalog: c, words: c.Words(), failures: slices.Concat(catalog.StandardFailures(), extra),
 		fixed: map[id]*object{}, knowledge: map[string]*knowledge{}, made: map[string]*value{},
 		consts: map[*ir.Func][]*value{}, live: map[*ir.Func][][]ir.Reg{}, keyNames: map[string]bool{}, keyUsers: map[*ir.Func]bool{},
+		callees: map[*ir.Callee]*knowledge{}, methods: map[dynamicCall]*ir.Callee{},
 		mentions: map[mention]bool{}, spans: map[*ir.Func]span{}, studied: map[id]*precedent{},
 	}
 	e.seesClients = e.seeClients(program.Near())
@@ -173,7 +176,28 @@ func match[T any](entries []T, name string, names func(*T) []string) *T {
 	return nil
 }
 
-func (e *Engine) knowCallee(c *ir.Callee) *knowledge { return e.know(c.Pkg, c.Name, c.Version) }
+func (e *Engine) knowCallee(c *ir.Callee) *knowledge {
+	k := e.callees[c]
+	if k == nil {
+		k = e.know(c.Pkg, c.Name, c.Version)
+		e.callees[c] = k
+	}
+	return k
+}
+
+type dynamicCall struct {
+	method   *ir.Callee
+	receiver *ir.Type
+}
+
+// implementation returns the method of a type that an interface method of that name leads to.
+func (e *Engine) implementation(method *ir.Callee, receiver *ir.Type, name string) *ir.Callee {
+	key := dynamicCall{method, receiver}
+	if e.methods[key] == nil {
+		e.methods[key] = method.Static(receiver.Pkg, receiver.Name+"."+name)
+	}
+	return e.methods[key]
+}
 
 func (e *Engine) errorEntry(pkg, name string) *catalog.Error {
 	for _, library := range e.catalog.Package(pkg, "") {

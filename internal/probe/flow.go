@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -13,10 +12,32 @@ type flow struct {
 	block, index int
 }
 
+// An agenda holds the blocks that paths have reached, the last block first.
+type agenda []arrivals
+
+type arrivals struct {
+	block  int
+	states []*state
+}
+
+func (a *agenda) add(to flow) {
+	i, found := slices.BinarySearchFunc(*a, to.block, func(at arrivals, block int) int { return block - at.block })
+	if !found {
+		*a = slices.Insert(*a, i, arrivals{block: to.block})
+	}
+	(*a)[i].states = append((*a)[i].states, to.state)
+}
+
+func (a *agenda) take() arrivals {
+	first := (*a)[len(*a)-1]
+	*a = (*a)[:len(*a)-1]
+	return first
+}
+
 // region runs one pass of a loop, or with loop 0 a whole function. It returns
 // the paths that come back to the loop's header and those that leave the loop.
 func (m *machine) region(f *frame, loop int, entries []flow) (again []*state, exits []flow) {
-	pending := map[int][]*state{}
+	var pending agenda
 	current := -1
 	route := func(to flow) {
 		switch {
@@ -25,7 +46,7 @@ func (m *machine) region(f *frame, loop int, entries []flow) (again []*state, ex
 		case loop != 0 && to.block == f.fn.Loops[loop-1].Header && current >= 0:
 			again = append(again, to.state)
 		case to.block > current:
-			pending[to.block] = append(pending[to.block], to.state)
+			pending.add(to)
 		}
 	}
 	for _, entry := range entries {
@@ -40,9 +61,9 @@ func (m *machine) region(f *frame, loop int, entries []flow) (again []*state, ex
 		}
 	}
 	for len(pending) > 0 && !m.halted() {
-		current = slices.Min(slices.Collect(maps.Keys(pending)))
-		states := m.settleAt(f, current, pending[current])
-		delete(pending, current)
+		next := pending.take()
+		current = next.block
+		states := m.settleAt(f, current, next.states)
 		if inner := f.fn.Blocks[current].Loop; inner == loop {
 			m.block(f, current, 0, states, route)
 		} else if f.fn.Loops[inner-1].Header == current {

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -17,6 +18,7 @@ type machine struct {
 	examined    map[id]bool // the unknowns that have been compared with something
 	conditions  map[id]condition
 	spent       int               // fuel, with that of calls that are given up
+	knotFuel    int               // the fuel at the outermost call, if any is being weighed, between functions that call each other
 	madeAt      map[id]token.Pos  // of readers
 	costly      map[*ir.Func]bool // not followed, as they take too much fuel
 
@@ -44,6 +46,7 @@ type frame struct {
 	args      []*value
 	block     int
 	at        *ir.Instr
+	outside   bool // it runs another declaration than the one under study
 	seeking   bool // the goal lies in this function
 	hasAnswer bool // a call has given it the failed response
 	returns   []outcome
@@ -151,7 +154,7 @@ func (m *machine) pos(f *frame) token.Pos {
 }
 
 func (m *machine) here() (p place) {
-	for f := m.top; f != nil; f = f.parent {
+	for f := m.top; f != nil && !p.root.IsValid(); f = f.parent {
 		if !p.inner.IsValid() {
 			p.inner = m.pos(f)
 		}
@@ -170,7 +173,7 @@ func (f *frame) rootFrame() *frame {
 }
 
 // inRoot reports whether the frame runs the function under study, or a literal of the same declaration.
-func (f *frame) inRoot() bool { return sameDeclaration(f.fn, f.rootFrame().fn) }
+func (f *frame) inRoot() bool { return !f.outside }
 
 func sameDeclaration(a, b *ir.Func) bool {
 	return a.Unit() == b.Unit() && declared(a.Name) == declared(b.Name)
@@ -185,7 +188,7 @@ func declared(name string) string {
 
 // chain returns the calls that lead from a frame to the current instruction.
 func (m *machine) chain(from *frame) []site.Step {
-	var steps []site.Step
+	steps := make([]site.Step, 0, max(m.top.depth-from.depth, 0)+1)
 	var callee *frame
 	for f := m.top; f != nil && f != from.parent; f, callee = f.parent, f {
 		step := site.Step{Name: f.at.Name, Pos: m.pos(f)}
@@ -197,7 +200,8 @@ func (m *machine) chain(from *frame) []site.Step {
 		} else if c := f.fn.Callee(f.at.Callee); c != nil {
 			step.Symbol = c.Symbol()
 		}
-		steps = append([]site.Step{step}, steps...)
+		steps = append(steps, step)
 	}
+	slices.Reverse(steps)
 	return steps
 }

@@ -25,7 +25,7 @@ type runner struct {
 
 // runnerOf returns the runner that a call starts, or nil.
 func (m *machine) runnerOf(c *call) *runner {
-	r := &runner{m: m, call: c, library: c.retrier}
+	r := runner{m: m, call: c, library: c.retrier}
 	switch {
 	case c.runner != nil:
 		r.protocol, r.op = c.runner.Protocol, c.arg(c.runner.Op)
@@ -49,7 +49,7 @@ func (m *machine) runnerOf(c *call) *runner {
 	if r.protocol == catalog.Request && r.policy.chosen.open && r.policy.defaults.choices[catalog.Attempts].values[0].num == 1 {
 		return nil
 	}
-	return r
+	return new(r)
 }
 
 // attempt runs the operation once. It returns the paths on which the library

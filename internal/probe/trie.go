@@ -54,7 +54,17 @@ func (t *trie[V]) insert(key id, val V, shift int) *trie[V] {
 	children := t.spread(shift)
 	slot := key >> shift % fanout
 	children[slot] = children[slot].insert(key, val, shift+fanoutBits)
-	return &trie[V]{children: &children}
+	return branchOf(children)
+}
+
+// branchOf makes a node and its children in one allocation.
+func branchOf[V comparable](children [fanout]*trie[V]) *trie[V] {
+	both := &struct {
+		node     trie[V]
+		children [fanout]*trie[V]
+	}{children: children}
+	both.node.children = &both.children
+	return &both.node
 }
 
 func (t *trie[V]) spread(shift int) (children [fanout]*trie[V]) {
@@ -92,4 +102,51 @@ func (t *trie[V]) diffAt(other *trie[V], shift int, visit func(id, V, V) bool) b
 		}
 	}
 	return true
+}
+
+// merge returns t with the keys that diff visits set to what combine returns. It shares the parts that stay as they are.
+func (t *trie[V]) merge(other *trie[V], combine func(key id, a, b V) V) *trie[V] {
+	return t.mergeAt(other, 0, combine)
+}
+
+func (t *trie[V]) mergeAt(other *trie[V], shift int, combine func(id, V, V) V) *trie[V] {
+	var zero V
+	switch {
+	case t == other:
+		return t
+	case other == nil && t.children == nil:
+		return leafOf(t.key, combine(t.key, t.val, zero), t, nil)
+	case t == nil && other.children == nil:
+		return leafOf(other.key, combine(other.key, zero, other.val), other, nil)
+	case t != nil && other != nil && t.children == nil && other.children == nil && t.key == other.key:
+		if t.val == other.val {
+			return t
+		}
+		return leafOf(t.key, combine(t.key, t.val, other.val), t, other)
+	}
+	left, right := t.spread(shift), other.spread(shift)
+	merged := left
+	for i := range fanout {
+		if left[i] != right[i] {
+			merged[i] = left[i].mergeAt(right[i], shift+fanoutBits, combine)
+		}
+	}
+	switch merged {
+	case left:
+		return t
+	case right:
+		return other
+	}
+	return branchOf(merged)
+}
+
+// leafOf returns a leaf, which is one of the two at hand if that has the value.
+func leafOf[V comparable](key id, val V, first, second *trie[V]) *trie[V] {
+	switch {
+	case first.val == val:
+		return first
+	case second != nil && second.val == val:
+		return second
+	}
+	return &trie[V]{key: key, val: val}
 }

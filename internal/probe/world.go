@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 
@@ -82,16 +83,30 @@ func (s *sending) find(name id) *operation {
 	return nil
 }
 
-// A calling is a list of symbols, the latest first.
+// A calling is a set of symbols: one more than next has or, where two paths have merged, those of both.
 type calling struct {
-	symbol string
-	next   *calling
+	symbol      string
+	next, other *calling
+}
+
+func (c *calling) union(other *calling) *calling {
+	if c == nil || other == nil || c == other {
+		return cmp.Or(c, other)
+	}
+	return &calling{next: c, other: other}
 }
 
 func (c *calling) symbols() []string {
 	var symbols []string
-	for ; c != nil; c = c.next {
-		symbols = append(symbols, c.symbol)
+	seen := map[*calling]bool{nil: true}
+	for work := []*calling{c}; len(work) > 0; work = work[1:] {
+		for c := work[0]; !seen[c]; c = c.next {
+			if seen[c] = true; c.other != nil {
+				work = append(work, c.other)
+			} else {
+				symbols = append(symbols, c.symbol)
+			}
+		}
 	}
 	slices.Sort(symbols)
 	return slices.Compact(symbols)
@@ -147,12 +162,7 @@ func (t *trace) merge(other *trace) *trace {
 	out.retryAfter = t.retryAfter || other.retryAfter
 	out.told = t.told || other.told
 	out.repaired = t.repaired || other.repaired
-	if t.calls != other.calls {
-		out.calls = nil
-		for _, symbol := range slices.Compact(slices.Sorted(slices.Values(append(t.calls.symbols(), other.calls.symbols()...)))) {
-			out.calls = &calling{symbol, out.calls}
-		}
-	}
+	out.calls = t.calls.union(other.calls)
 	return &out
 }
 
@@ -227,32 +237,31 @@ const implicit = fromFailure | fromBody | fromResult | fromCounter | fromClock |
 func (m *machine) mergeInto(a, b *state, live []ir.Reg) {
 	m.burn(1 + len(live)/16)
 	var cause taint
-	a.ways.diff(b.ways, func(condition id, x, y ways) bool {
+	a.ways = a.ways.merge(b.ways, func(condition id, x, y ways) ways {
 		m.compared()
 		if x == 0 || y == 0 {
 			x |= wentPast
 		} else {
 			cause |= m.conditions[condition].taint & implicit
 		}
-		a.ways = a.ways.set(condition, x|y)
-		return true
+		return x | y
 	})
 	if cause&fromFailure != 0 {
 		cause = cause&^fromFailure | fromBody
 	}
-	a.heap.diff(b.heap, func(name id, x, y *object) bool {
+	a.heap = a.heap.merge(b.heap, func(_ id, x, y *object) *object {
 		m.compared()
 		switch {
 		case x == nil && y.local:
-			a.heap = a.heap.set(name, y)
+			return y
 		case x == nil:
-			a.heap = a.heap.set(name, &object{val: join(y.val, y.val.untouched(), cause)})
+			return &object{val: join(y.val, y.val.untouched(), cause)}
 		case y == nil && !x.local:
-			a.heap = a.heap.set(name, &object{val: join(x.val, x.val.untouched(), cause)})
+			return &object{val: join(x.val, x.val.untouched(), cause)}
 		case y != nil:
-			a.heap = a.heap.set(name, &object{join(x.val, y.val, cause), x.depth, x.local})
+			return &object{join(x.val, y.val, cause), x.depth, x.local}
 		}
-		return true
+		return x
 	})
 	for _, r := range live {
 		a.regs[r] = join(a.regs[r], b.regs[r], cause)

@@ -45,6 +45,10 @@ var stressInputs = []struct {
 		branches := repeated(n, func(i int) string { return fmt.Sprintf("if n&%d != 0 { n += %d }", i+1, i) })
 		return map[string]string{"p.go": "package p\n" + stressLoop + "func op(s Service, n int) error {\n" + branches + "return s.Do(n)\n}\n"}
 	}},
+	{"failures", 2000, func(n int) map[string]string {
+		calls := repeated(n, func(i int) string { return fmt.Sprintf("if err = s.Do(%d); err != nil { continue }", i) })
+		return map[string]string{"p.go": "package p\nfunc Run(s interface{ Do(int) error }) (err error) {\nfor range 3 {\n" + calls + "break\n}\nreturn err\n}\n"}
+	}},
 	{"chain", 1000, func(n int) map[string]string {
 		chain := repeated(n, func(i int) string {
 			return fmt.Sprintf("func f%d(s Service, n int) error { return f%d(s, n) }", i, i+1)

@@ -1,0 +1,86 @@
+package ir
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// mentioned yields the functions of its own unit that a function calls or takes as a value.
+func (f *Func) mentioned() iter.Seq[*Func] {
+	return func(yield func(*Func) bool) {
+		mention := func(id CalleeID) bool {
+			callee := f.Callee(id)
+			return callee == nil || callee.Pkg != f.unit.Path || f.unit.Func(callee.Name) == nil || yield(f.unit.Func(callee.Name))
+		}
+		for _, c := range f.Consts {
+			if !mention(c.Callee) {
+				return
+			}
+		}
+		for _, block := range f.Blocks {
+			for i := range block.Instrs {
+				if !mention(block.Instrs[i].Callee) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// CalleesFirst returns the functions so that, but for cycles, each follows those that it mentions.
+func (u *Unit) CalleesFirst() []*Func {
+	var order []*Func
+	seen := map[*Func]bool{}
+	var visit func(*Func)
+	visit = func(fn *Func) {
+		if seen[fn] {
+			return
+		}
+		seen[fn] = true
+		for callee := range fn.mentioned() {
+			visit(callee)
+		}
+		order = append(order, fn)
+	}
+	// A client reaches its transport with no call that names it.
+	for _, fn := range u.Funcs {
+		if strings.HasSuffix(fn.Name, ".RoundTrip") {
+			visit(fn)
+		}
+	}
+	for _, fn := range u.Funcs {
+		visit(fn)
+	}
+	return order
+}
+
+// findKnots numbers the strongly connected components that have several functions, by Kosaraju's method.
+func (u *Unit) findKnots() {
+	callers := map[*Func][]*Func{}
+	for _, fn := range u.Funcs {
+		for callee := range fn.mentioned() {
+			callers[callee] = append(callers[callee], fn)
+		}
+	}
+	placed := map[*Func]bool{}
+	for i, first := range slices.Backward(u.CalleesFirst()) {
+		if placed[first] {
+			continue
+		}
+		placed[first] = true
+		for work := []*Func{first}; len(work) > 0; work = work[1:] {
+			for _, caller := range callers[work[0]] {
+				if !placed[caller] {
+					placed[caller], work = true, append(work, caller)
+					first.Knot, caller.Knot = i+1, i+1
+				}
+			}
+		}
+	}
+}
+
+// Tangled reports whether the two functions are mutually recursive.
+func (f *Func) Tangled(other *Func) bool {
+	return f.Knot != 0 && f.Knot == other.Knot && f.unit == other.unit
+}
