@@ -100,6 +100,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		entries, err := parse("f", text)
+		if crlf, crlfErr := parse("f", strings.ReplaceAll(text, "\n", "\r\n")); !slices.Equal(entries, crlf) || (err == nil) != (crlfErr == nil) {
+			t.Errorf("got %v, %v, but with CRLF %v, %v", entries, err, crlf, crlfErr)
+		}
 		if err != nil {
 			return
 		}

@@ -2,6 +2,7 @@ package config_test
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
@@ -323,13 +325,26 @@ func FuzzLoad(f *testing.F) {
 			t.Skip()
 		}
 		c, err := load(t, dir, text)
+		if utf8.ValidString(text) && !strings.ContainsAny(text, "\r\ufeff") && len(text) < 1<<18 {
+			saved, savedErr := load(t, dir, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
+			if (err == nil) != (savedErr == nil) || err == nil && (c.Strict != saved.Strict || !maps.Equal(c.Rules, saved.Rules)) {
+				t.Errorf("got %+v, %v, but with a byte order mark and CRLF %+v, %v", c, err, saved, savedErr)
+			}
+		}
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), dir) {
 				t.Errorf("the error names no file: %v", err)
 			}
 			return
 		}
-		c.Excludes(filepath.Join(dir, "a", "b.go"))
+		if c.Excludes(filepath.Join(dir, "a", "b.go")) && !strings.ContainsAny(text, "x\\!") {
+			t.Error("a file is excluded, though no key can spell exclude")
+		}
+		for rule := range c.Rules {
+			if !slices.Contains(rules, rule) {
+				t.Errorf("the unknown rule %q is accepted", rule)
+			}
+		}
 		if c.Policy.Pace().Attempts < 2 {
 			t.Errorf("fixes would not retry: %+v", c.Policy.Pace())
 		}

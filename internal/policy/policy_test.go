@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -245,8 +246,14 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		p.Review()
-		p.Failures()
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, []byte(text), "", "\t"); err != nil {
+			t.Fatalf("what is not JSON is accepted: %v", err)
+		}
+		again, err := Parse("p.json", indented.Bytes(), terms)
+		if err != nil || again.Pace() != p.Pace() || !slices.Equal(again.Failures(), p.Failures()) || len(again.Review()) != len(p.Review()) {
+			t.Errorf("indenting the policy changes it to %+v, %v", again, err)
+		}
 		pace := p.Pace()
 		for _, e := range p.Entries {
 			if e.Schedule() == "" || e.Delay(e.Attempts) < 0 {

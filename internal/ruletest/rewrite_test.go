@@ -3,6 +3,8 @@ package ruletest
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,6 +66,24 @@ func NewKey() string { return rand.Text() }
 
 const partsImports = `import ("crypto/rand"; "errors"; "net/http"; "os"; "strings")` + "\n"
 
+// inlined is the body of Submit as it would stand in a loop, given the names of the error and of StatusError's package, and the key.
+const inlined = `{
+req, failed := http.NewRequest("POST", url+"/orders", strings.NewReader("{}"))
+if failed != nil {
+	return failed
+}
+if key := %[3]s; key != "" {
+	req.Header.Set("Idempotency-Key", key)
+}
+var resp *http.Response
+if resp, %[1]s = http.DefaultClient.Do(req); %[1]s == nil {
+	resp.Body.Close()
+	if resp.StatusCode >= 300 {
+		%[1]s = &%[2]sStatusError{Code: resp.StatusCode}
+	}
+}
+}`
+
 // spell writes a function with the behaviour, choosing at random among ways that keep it.
 func spell(r *rand.Rand, name string, b behaviour) string {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
@@ -78,9 +98,13 @@ func spell(r *rand.Rand, name string, b behaviour) string {
 		key = newKey
 	}
 	owner := pick("", "parts.")
-	attempt := fmt.Sprintf("%sSubmit(url, %s)", owner, key)
-	if r.IntN(3) == 0 {
-		setup, attempt = setup+"once := func() error { return "+attempt+" }\n", "once()"
+	call := fmt.Sprintf("%sSubmit(url, %s)", owner, key)
+	attempt := err + " = " + call
+	switch r.IntN(4) {
+	case 0:
+		setup, attempt = setup+"once := func() error { return "+call+" }\n", err+" = once()"
+	case 1:
+		attempt = fmt.Sprintf(inlined, err, owner, key)
 	}
 	again := err + " != nil"
 	if b.classifies {
@@ -92,7 +116,7 @@ func spell(r *rand.Rand, name string, b behaviour) string {
 	}
 
 	leave := "return " + err + "\n"
-	body := logging() + err + " = " + attempt + "\n" + logging() + pick(
+	body := logging() + attempt + "\n" + logging() + pick(
 		"if !("+again+") {\n"+leave+"}\n"+pause,
 		"if "+again+" {\n"+pause+"} else {\n"+leave+"}\n",
 		"switch {\ncase "+again+":\n"+pause+"default:\n"+leave+"}\n",
@@ -120,8 +144,8 @@ func TestRewritesKeepFindings(t *testing.T) {
 	write(t, filepath.Join(dir, "parts/parts.go"), "package parts\n"+partsImports+parts)
 	write(t, filepath.Join(dir, "parts.go"), "package spelled\n"+partsImports+parts)
 	write(t, filepath.Join(dir, "rest.go"), "package spelled\nimport \"time\"\nfunc rest() { time.Sleep(time.Second) }\n")
-	header := fmt.Sprintf("package spelled\nimport (\"crypto/rand\"; \"log\"; \"os\"; \"time\"; %q)\n", module+"/parts") +
-		"var _, _, _, _, _ = rand.Text, log.Println, os.IsTimeout, time.Sleep, parts.NewKey\n"
+	header := fmt.Sprintf("package spelled\nimport (\"crypto/rand\"; \"log\"; \"net/http\"; \"os\"; \"strings\"; \"time\"; %q)\n", module+"/parts") +
+		"var _, _, _, _, _, _, _ = rand.Text, log.Println, http.Get, os.IsTimeout, strings.Cut, time.Sleep, parts.NewKey\n"
 
 	behaviours := make([]behaviour, 200)
 	for i := range behaviours {
@@ -144,8 +168,10 @@ func TestShardsAndRunsAgree(t *testing.T) {
 	t.Parallel()
 	dir := copyOfCases(t)
 	whole := retrylint(t, dir, "./...")
-	if again := retrylint(t, dir, "./..."); whole == "" || again != whole {
-		t.Errorf("two runs print %d and %d bytes, which are not the same findings", len(whole), len(again))
+	alone := exec.Command(binary, "./...")
+	alone.Dir, alone.Env = dir, append(os.Environ(), "GOWORK=off", "GOMAXPROCS=1")
+	if again, _ := alone.Output(); whole == "" || string(again) != whole {
+		t.Errorf("runs on all cores and on one print %d and %d bytes, which are not the same findings", len(whole), len(again))
 	}
 	var shards [3][]string
 	for i, pkg := range strings.Fields(goCommand(t, dir, "list", "./...")) {

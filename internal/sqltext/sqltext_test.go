@@ -2,6 +2,7 @@ package sqltext
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -47,6 +48,17 @@ func TestIsStatement(t *testing.T) {
 	}
 }
 
+// respell changes a character in a way that means nothing to SQL.
+func respell(r rune) rune {
+	switch {
+	case r == ' ':
+		return '\t'
+	case 'a' <= r && r <= 'z':
+		return r - 'a' + 'A'
+	}
+	return r
+}
+
 func FuzzParse(f *testing.F) {
 	for _, test := range statements {
 		f.Add(test.text)
@@ -58,6 +70,12 @@ func FuzzParse(f *testing.F) {
 		}
 		if commented := Parse("-- insert into t (a) values (1)\n" + text); commented.Verb != got.Verb {
 			t.Errorf("a comment before %q makes it %+v", text, commented)
+		}
+		if respelled := Parse(strings.Map(respell, text)); respelled.Verb != got.Verb || respelled.Reads != got.Reads || respelled.Begins != got.Begins {
+			t.Errorf("Parse(%q) = %+v, but with capitals and tabs %+v", text, got, respelled)
+		}
+		if upsert := text + "\non conflict do nothing"; Parse(upsert).Verb == "INSERT" {
+			t.Errorf("%q counts as a plain INSERT", upsert)
 		}
 	})
 }
