@@ -25,33 +25,22 @@ type Retry struct {
 	// Stmts run on each attempt. There are none if the attempts are made out of sight.
 	Stmts []ast.Stmt
 
-	// The rest is set by New only.
-	Package *site.Package
 	Body    *ast.BlockStmt // of the loop, of Op, or of the function that jumps or recurs; nil if out of sight
 	Call    *ast.CallExpr  // of a library, a helper or a client
-	words   catalog.Words
-	info    *types.Info
+	Package *site.Package  // set by New only
 }
 
 // New starts a fix of a site. It returns nil if the site's file cannot be edited.
 func New(pass *analysis.Pass, pkg *site.Package, s *site.Site) *Retry {
 	r := Of(edit.New(pass, s.Stmt.Pos()), s)
-	if r == nil {
-		return nil
-	}
-	r.Package, r.words, r.info = pkg, pkg.Catalog.Words(), pass.TypesInfo
-	switch {
-	case s.Form == site.Loop:
-		r.Body = edit.LoopBody(s.Stmt)
-	case r.HandWritten():
-		r.Body = r.Func(s.Stmt.Pos()).Body
-	default:
-		if r.Call, _ = s.Stmt.(*ast.CallExpr); r.Op != nil {
-			r.Body = r.Op.Body
-		}
+	if r != nil {
+		r.Package = pkg
 	}
 	return r
 }
+
+// Words returns the lists by which names are understood.
+func (r *Retry) Words() catalog.Words { return r.Package.Catalog.Words() }
 
 // HandWritten reports whether the site is a loop, a goto or a recursion.
 func (r *Retry) HandWritten() bool {
@@ -70,33 +59,34 @@ func Of(f *edit.Fix, s *site.Site) *Retry {
 	}
 	switch s.Form {
 	case site.Loop:
-		r.Stmts = edit.List(edit.LoopBody(s.Stmt))
+		r.Body = edit.LoopBody(s.Stmt)
 	case site.Goto:
 		_, after := f.Siblings(s.Stmt)
-		r.Stmts = append([]ast.Stmt{f.Statement(s.Stmt)}, after...)
+		r.Body, r.Stmts = f.Func(s.Stmt.Pos()).Body, append([]ast.Stmt{f.Statement(s.Stmt)}, after...)
 		for len(r.Stmts) > 1 && !slices.ContainsFunc(slices.Collect(edit.Within[*ast.BranchStmt](r.Stmts[len(r.Stmts)-1])), r.jumpsBack) {
 			r.Stmts = r.Stmts[:len(r.Stmts)-1]
 		}
 	case site.Recursion:
-		if fn := f.Func(s.Stmt.Pos()); fn != nil {
-			r.Stmts = fn.Body.List
-		}
+		r.Body = f.Func(s.Stmt.Pos()).Body
 	default:
+		r.Call, _ = s.Stmt.(*ast.CallExpr)
 		if r.Op = r.operation(); r.Op != nil {
-			r.Stmts = r.Op.Body.List
+			r.Body = r.Op.Body
 		}
+	}
+	if r.Stmts == nil && r.Body != nil {
+		r.Stmts = r.Body.List
 	}
 	return r
 }
 
 // operation tells the operation from the other callbacks by the attempt that it holds.
 func (r *Retry) operation() *ast.FuncLit {
-	call, ok := r.Site.Stmt.(*ast.CallExpr)
-	if !ok {
+	if r.Call == nil {
 		return nil
 	}
 	var literals []*ast.FuncLit
-	for _, arg := range call.Args {
+	for _, arg := range r.Call.Args {
 		if literal, ok := r.Origin(arg).(*ast.FuncLit); ok {
 			if r.Site.Attempt.Call != nil && edit.Holds(literal, r.Site.Attempt.Call.Pos()) {
 				return literal
@@ -182,7 +172,7 @@ func (r *Retry) inSite(pos token.Pos) bool {
 func (r *Retry) jumpedOver(stmt ast.Stmt) bool {
 	for n := range ast.Preorder(r.Decl) {
 		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.GOTO && jump.Pos() < stmt.Pos() {
-			if label := r.Pass.TypesInfo.Uses[jump.Label].Pos(); label >= stmt.Pos() && edit.Holds(r.Parent(stmt), label) {
+			if label := r.Info.Uses[jump.Label].Pos(); label >= stmt.Pos() && edit.Holds(r.Parent(stmt), label) {
 				return true
 			}
 		}

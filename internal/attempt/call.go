@@ -14,15 +14,14 @@ import (
 
 // Operation returns the argument that a library or a helper runs, or nil.
 func (r *Retry) Operation() ast.Expr {
-	info, s, call := r.info, r.Site, r.Call
-	if s.Form != site.Library && s.Form != site.Helper {
+	if r.Site.Form != site.Library && r.Site.Form != site.Helper {
 		return nil
 	}
-	if runner := runnerOf(info, s, call); runner != nil && 0 < runner.Op && runner.Op <= len(call.Args) {
-		return ast.Unparen(call.Args[runner.Op-1])
+	if runner := r.runner(); runner != nil && 0 < runner.Op && runner.Op <= len(r.Call.Args) {
+		return ast.Unparen(r.Call.Args[runner.Op-1])
 	}
-	for _, arg := range call.Args {
-		if sig, ok := types.Unalias(info.TypeOf(arg)).(*types.Signature); ok && lastIsError(sig.Results()) {
+	for _, arg := range r.Call.Args {
+		if sig, ok := types.Unalias(r.TypeOf(arg)).(*types.Signature); ok && lastIsError(sig.Results()) {
 			return ast.Unparen(arg)
 		}
 	}
@@ -61,7 +60,7 @@ func (r *Retry) Attempts() []*Attempt {
 		return nil
 	}
 	calls := slices.DeleteFunc(slices.Collect(edit.Within[*ast.CallExpr](r.Body)), func(call *ast.CallExpr) bool {
-		return call == r.Site.Stmt || !r.Repeats(call.Pos()) || !lastIsError(r.results(call)) || r.marks(call) || MakesError(r.info, call)
+		return call == r.Site.Stmt || !r.Repeats(call.Pos()) || !lastIsError(r.results(call)) || r.marks(call) || MakesError(r.Info, call)
 	})
 	if len(calls) > maxFallible {
 		return nil
@@ -148,7 +147,7 @@ func (r *Retry) CanDeclare(name string, stmt ast.Stmt) bool {
 	return !slices.ContainsFunc(after, func(later ast.Stmt) bool {
 		for n := range ast.Preorder(later) {
 			if id, ok := n.(*ast.Ident); ok && id.Name == name {
-				if obj := r.info.ObjectOf(id); obj == nil || obj.Parent() == nil || !edit.Holds(later, obj.Parent().Pos()) {
+				if obj := r.Info.ObjectOf(id); obj == nil || obj.Parent() == nil || !edit.Holds(later, obj.Parent().Pos()) {
 					return true
 				}
 			}
@@ -158,7 +157,7 @@ func (r *Retry) CanDeclare(name string, stmt ast.Stmt) bool {
 }
 
 func (r *Retry) results(call *ast.CallExpr) *types.Tuple {
-	if fun := r.info.Types[call.Fun]; fun.IsValue() {
+	if fun := r.Info.Types[call.Fun]; fun.IsValue() {
 		if sig, ok := fun.Type.Underlying().(*types.Signature); ok {
 			return sig.Results()
 		}

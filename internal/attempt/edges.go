@@ -49,7 +49,7 @@ func Returns(body *ast.BlockStmt, flow Flow) []Edge {
 // AtEdge puts statements where control takes an edge.
 func (r *Retry) AtEdge(e Edge, text string) {
 	if e.Stmt == nil {
-		r.Append(edit.LoopBody(r.Site.Stmt), text)
+		r.Append(r.Body, text)
 	} else {
 		r.Before(e.Stmt, text)
 	}
@@ -58,7 +58,7 @@ func (r *Retry) AtEdge(e Edge, text string) {
 // Pos returns the place of an edge.
 func (r *Retry) Pos(e Edge) token.Pos {
 	if e.Stmt == nil {
-		return edit.LoopBody(r.Site.Stmt).Rbrace
+		return r.Body.Rbrace
 	}
 	return e.Stmt.Pos()
 }

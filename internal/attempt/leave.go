@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -42,7 +40,7 @@ func (a *Attempt) Cause(p Point) (prepare, cause string) {
 // testedAround returns the error that the if statement right around a point has found not to be nil.
 func (a *Attempt) testedAround(p Point) *types.Var {
 	if branch, ok := a.Parent(p.owner).(*ast.IfStmt); ok && branch.Body == p.owner {
-		if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && a.info.Types[test.Y].IsNil() && edit.IsError(a.info.TypeOf(test.X)) {
+		if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && a.IsNil(test.Y) && edit.IsError(a.TypeOf(test.X)) {
 			return a.Var(test.X)
 		}
 	}
@@ -149,12 +147,7 @@ func (a *Attempt) Fail(p Point, err string) string {
 // GiveUp returns the statements by which a hand-written retry reports at a point that its attempts have run out.
 func (a *Attempt) GiveUp(p Point, attempts string) string {
 	prepare, cause := a.Cause(p)
-	if release := a.Release(p); release != "" && prepare != "" {
-		prepare = release + "\n" + prepare
-	} else if release != "" {
-		prepare = release
-	}
-	if prepare != "" {
+	if prepare = strings.TrimSpace(a.Release(p) + "\n" + prepare); prepare != "" {
 		prepare += "\n"
 	}
 	switch {
@@ -175,13 +168,10 @@ func (a *Attempt) GiveUp(p Point, attempts string) string {
 func (a *Attempt) quit(p Point, cause string) string {
 	fn := a.Func(p.Pos)
 	last := a.isLast(fn)
-	if decl, ok := fn.Node.(*ast.FuncDecl); ok && !last && decl.Name.Name == "main" && decl.Recv == nil && a.Pass.Pkg.Name() == "main" {
+	if !last && a.InMain(p.Pos) {
 		return a.Sprintf("$log.Fatalln(%q, %s)", "giving up on "+a.Site.Attempt.Name+":", cmp.Or(cause, a.ErrName()))
 	}
-	var zeros []string
-	for result := range fn.Sig.Results().Variables() {
-		zeros = append(zeros, a.Zero(result.Type()))
-	}
+	zeros := a.Zeros(fn)
 	// A function without results must have nothing left to do, for no caller can learn of the failure.
 	if len(zeros) == 0 && !last || len(zeros) > 0 && !a.reportsSuccess(fn) || a.unlocksLater(p) {
 		a.Abandon()
@@ -258,7 +248,7 @@ func (a *Attempt) readLater(v *types.Var) bool {
 		if ret, ok := n.(*ast.ReturnStmt); ok && len(ret.Results) == 0 && v.Kind() == types.ResultVar {
 			return true
 		}
-		if id, ok := n.(*ast.Ident); ok && a.info.Uses[id] == v {
+		if id, ok := n.(*ast.Ident); ok && a.Info.Uses[id] == v {
 			return true
 		}
 	}
@@ -281,7 +271,7 @@ func (a *Attempt) unlocksLater(p Point) bool {
 		if !ok {
 			continue
 		}
-		fn := typeutil.StaticCallee(a.info, call)
+		fn := a.Callee(call)
 		if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != "sync" || stmt.Pos() < p.Pos {
 			continue
 		}

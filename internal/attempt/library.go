@@ -12,26 +12,23 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
-// member returns the name by which a library's entry knows a function, "Do" or "Retrier.Do", or "" if it is not the library's.
-func member(lib *catalog.Library, obj types.Object) string {
-	fn, ok := obj.(*types.Func)
-	if !ok || lib == nil || lib.Retry == nil || fn.Pkg() == nil || !lib.Covers(fn.Pkg().Path()) {
+// member returns the name by which a library's entry knows what a call names, "Do" or "Retrier.Do", or "" if it is not the library's.
+func (r *Retry) member(lib *catalog.Library, call *ast.CallExpr) string {
+	fn := r.Callee(call)
+	if fn == nil || lib == nil || lib.Retry == nil || fn.Pkg() == nil || !lib.Covers(fn.Pkg().Path()) {
 		return ""
 	}
-	if recv := fn.Signature().Recv(); recv != nil && edit.Named(recv.Type()) != nil {
-		return edit.Named(recv.Type()).Obj().Name() + "." + fn.Name()
-	}
-	return fn.Name()
+	return symbol.Member(fn)
 }
 
-func runnerOf(info *types.Info, s *site.Site, call *ast.CallExpr) *catalog.Runner {
-	if name := member(s.Library, typeutil.Callee(info, call)); name != "" {
-		for i, runner := range s.Library.Retry.Runners {
-			if catalog.Match(runner.Names, name) {
-				return &s.Library.Retry.Runners[i]
-			}
+func (r *Retry) runner() *catalog.Runner {
+	if name := r.member(r.Site.Library, r.Call); name != "" {
+		runners := r.Site.Library.Retry.Runners
+		if i := slices.IndexFunc(runners, func(runner catalog.Runner) bool { return catalog.Match(runner.Names, name) }); i >= 0 {
+			return &runners[i]
 		}
 	}
 	return nil
@@ -39,7 +36,7 @@ func runnerOf(info *types.Info, s *site.Site, call *ast.CallExpr) *catalog.Runne
 
 // Protocol returns the way in which Op asks for another attempt.
 func (r *Retry) Protocol() catalog.Protocol {
-	if runner := runnerOf(r.info, r.Site, r.Call); runner != nil {
+	if runner := r.runner(); runner != nil {
 		return runner.Protocol
 	}
 	if r.Marker(catalog.MarkAgain) != nil {
@@ -59,7 +56,7 @@ func (r *Retry) Marker(mark catalog.Mark) *catalog.Marker {
 }
 
 func (r *Retry) markOf(call *ast.CallExpr) catalog.Mark {
-	if name := member(r.Site.Library, typeutil.Callee(r.info, call)); name != "" {
+	if name := r.member(r.Site.Library, call); name != "" {
 		for _, marker := range r.Site.Library.Retry.Markers {
 			if catalog.Match(marker.Names, name) {
 				return marker.Mark
@@ -76,7 +73,7 @@ func (r *Retry) Function(lib *catalog.Library, name string) *types.Func {
 	packages := r.Pass.Pkg.Imports()
 	if r.Call != nil {
 		// The package may import two majors that share an entry.
-		if callee := typeutil.Callee(r.info, r.Call); callee != nil && callee.Pkg() != nil {
+		if callee := typeutil.Callee(r.Info, r.Call); callee != nil && callee.Pkg() != nil {
 			packages = append([]*types.Package{callee.Pkg()}, packages...)
 		}
 	}
@@ -106,16 +103,16 @@ func (r *Retry) asksAgain(ret *ast.ReturnStmt) bool {
 	last := ret.Results[len(ret.Results)-1]
 	switch r.Protocol() {
 	case catalog.Condition:
-		return r.Site.Kind == site.Dead && !r.isConst(ret.Results[0], true) || r.info.Types[last].IsNil() && !r.isConst(ret.Results[0], true)
+		return r.Site.Kind == site.Dead && !r.isConst(ret.Results[0], true) || r.IsNil(last) && !r.isConst(ret.Results[0], true)
 	case catalog.While:
-		return !r.isConst(last, false) && !r.info.Types[ret.Results[0]].IsNil()
+		return !r.isConst(last, false) && !r.IsNil(ret.Results[0])
 	}
 	call, ok := last.(*ast.CallExpr)
-	return !r.info.Types[last].IsNil() && (!ok || r.markOf(call) != catalog.MarkStop)
+	return !r.IsNil(last) && (!ok || r.markOf(call) != catalog.MarkStop)
 }
 
 func (r *Retry) isConst(e ast.Expr, want bool) bool {
-	value := r.info.Types[e].Value
+	value := r.Info.Types[e].Value
 	return value != nil && value.Kind() == constant.Bool && constant.BoolVal(value) == want
 }
 
@@ -129,8 +126,8 @@ func (a *Attempt) Returned(p Point, fallback string) string {
 	if ok && a.marks(call) && len(call.Args) == 1 {
 		call, ok = call.Args[0].(*ast.CallExpr)
 	}
-	simple := ok && MakesError(a.info, call) && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-		return edit.IsError(a.info.TypeOf(arg)) && a.Var(arg) == nil
+	simple := ok && MakesError(a.Info, call) && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		return edit.IsError(a.TypeOf(arg)) && a.Var(arg) == nil
 	})
 	if simple && a.SameLine(call.Pos(), call.End()) {
 		return a.Text(call)
@@ -143,7 +140,7 @@ func (a *Attempt) Stop(p Point, err string) string {
 	switch stop, halt := a.Marker(catalog.MarkStop), a.Marker(catalog.MarkBreak); {
 	case halt != nil:
 		typeName, method, _ := strings.Cut(halt.Names[0], ".")
-		return a.Param(a.Op, "r", func(t types.Type) bool { return edit.Named(t) != nil && edit.Named(t).Obj().Name() == typeName }) + "." + method + "()"
+		return a.Param(a.Op, "r", func(t types.Type) bool { return symbol.Named(t) != nil && symbol.Named(t).Obj().Name() == typeName }) + "." + method + "()"
 	case stop != nil && a.ReturnsError(p.Pos):
 		return a.Return(p.Pos, a.Mark(stop, err))
 	case stop != nil:
@@ -162,25 +159,26 @@ func (a *Attempt) Stop(p Point, err string) string {
 
 // ownStop returns the function by which the user's own helper lets an operation mark an error as final.
 func (r *Retry) ownStop() *types.Func {
-	helper := typeutil.Callee(r.info, r.Call)
+	helper := typeutil.Callee(r.Info, r.Call)
 	if helper == nil || helper.Pkg() == nil {
 		return nil
 	}
 	for _, name := range helper.Pkg().Scope().Names() {
 		fn, ok := helper.Pkg().Scope().Lookup(name).(*types.Func)
-		if ok && stopWords.Is(name) && fn.Signature().Params().Len() == 1 && lastIsError(fn.Signature().Params()) && lastIsError(fn.Signature().Results()) {
+		if ok && StopWords.Is(name) && fn.Signature().Params().Len() == 1 && lastIsError(fn.Signature().Params()) && lastIsError(fn.Signature().Results()) {
 			return fn
 		}
 	}
 	return nil
 }
 
-var stopWords = catalog.List{"permanent", "stop", "abort", "fatal", "unrecoverable", "non retryable", "no retry"}
+// StopWords name the functions that mark an error as final, or that test for such an error.
+var StopWords = catalog.List{"permanent", "fatal", "terminal", "unrecoverable", "nonretryable", "non retryable", "no retry", "stop", "abort"}
 
 // Param returns the name of a literal's parameter of some type, giving it one if it has none.
 func (r *Retry) Param(literal *ast.FuncLit, name string, wanted func(types.Type) bool) string {
 	fields := literal.Type.Params.List
-	i := slices.IndexFunc(fields, func(field *ast.Field) bool { return wanted(r.info.TypeOf(field.Type)) })
+	i := slices.IndexFunc(fields, func(field *ast.Field) bool { return wanted(r.TypeOf(field.Type)) })
 	if i < 0 {
 		r.Abandon()
 		return ""
@@ -214,5 +212,5 @@ func (r *Retry) Marks() bool {
 
 // Constructs reports whether a call is that of one of a library's own functions.
 func (r *Retry) Constructs(lib *catalog.Library, call *ast.CallExpr) bool {
-	return member(lib, typeutil.Callee(r.info, call)) != ""
+	return r.member(lib, call) != ""
 }

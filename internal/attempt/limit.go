@@ -2,7 +2,7 @@ package attempt
 
 import (
 	"go/ast"
-	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -13,9 +13,9 @@ import (
 )
 
 // Limit declares the most attempts that are made, before the statement that holds n, and returns the constant's name.
-func (r *Retry) Limit(n ast.Node, count Count) string {
+func (r *Retry) Limit(n ast.Node, count catalog.Setting) string {
 	choices := []string{"maxAttempts", "attemptLimit"}
-	if count == Count(catalog.Retries) {
+	if count == catalog.Retries {
 		choices = []string{"maxRetries", "retryLimit"}
 	}
 	name := r.Name(choices...)
@@ -24,13 +24,13 @@ func (r *Retry) Limit(n ast.Node, count Count) string {
 }
 
 // Constant returns the declaration of a limit.
-func (r *Retry) Constant(name string, count Count) string {
+func (r *Retry) Constant(name string, count catalog.Setting) string {
 	attempts := r.Package.Pace.Attempts
 	// What a wait waits for takes time to come up, however short the pause is.
 	if pause := r.Site.Pause; r.Site.Kind == site.Wait && r.Package.Pace == site.DefaultPace && pause.Growth == catalog.Constant && pause.First > 0 {
 		attempts = max(attempts, int(time.Minute/pause.First))
 	}
-	if count == Count(catalog.Retries) {
+	if count == catalog.Retries {
 		attempts--
 	}
 	return "const " + name + " = " + strconv.Itoa(attempts)
@@ -48,7 +48,7 @@ func (r *Retry) SetCount() {
 		}
 	case len(choices) > 1:
 		r.Abandon()
-	case choices[0].Value == nil && option != nil && option.Signature().Params().Len() == 1 && member(lib, r.info.Uses[calleeName(choices[0].Call)]) == choices[0].Name:
+	case choices[0].Value == nil && option != nil && option.Signature().Params().Len() == 1 && r.member(lib, choices[0].Call) == choices[0].Name:
 		r.Replace(choices[0].Call, r.Ref(option)+"("+r.Limit(choices[0].Call, count)+")")
 	case choices[0].Value != nil && r.notPositive(choices[0].Value):
 		r.Replace(choices[0].Value, r.Limit(choices[0].Value, r.CountOf(choices[0], own)))
@@ -57,17 +57,9 @@ func (r *Retry) SetCount() {
 	}
 }
 
-func calleeName(call *ast.CallExpr) *ast.Ident {
-	if sel, ok := call.Fun.(*ast.SelectorExpr); ok {
-		return sel.Sel
-	}
-	id, _ := call.Fun.(*ast.Ident)
-	return id
-}
-
 func (r *Retry) notPositive(e ast.Expr) bool {
-	value := r.info.Types[e].Value
-	return value != nil && value.Kind() == constant.Int && constant.Sign(value) <= 0
+	n, ok := r.IntOf(e)
+	return ok && n <= 0
 }
 
 func (r *Retry) addCountField(own bool) bool {
@@ -77,7 +69,7 @@ func (r *Retry) addCountField(own bool) bool {
 			continue
 		}
 		for _, field := range r.Fields(literal) {
-			choice := Choice{Name: field.Name(), Sets: FieldSets(r.Site.Library, r.info.TypeOf(literal), field.Name())}
+			choice := Choice{Name: field.Name(), Sets: FieldSets(r.Site.Library, r.TypeOf(literal), field.Name())}
 			if count := r.CountOf(choice, own); count != "" && isCount(field.Type()) {
 				r.AddElement(literal, field.Name()+": "+r.Limit(literal, count))
 				return true
@@ -88,7 +80,7 @@ func (r *Retry) addCountField(own bool) bool {
 }
 
 // addCountOption passes the option to a call that takes options, or wraps the backoff in it.
-func (r *Retry) addCountOption(option *types.Func, index int, count Count) bool {
+func (r *Retry) addCountOption(option *types.Func, index int, count catalog.Setting) bool {
 	params := option.Signature().Params()
 	for _, n := range r.Origins(r.Call) {
 		if call, ok := n.(*ast.CallExpr); ok && params.Len() == 1 && r.Accepts(call, option) {
@@ -96,7 +88,7 @@ func (r *Retry) addCountOption(option *types.Func, index int, count Count) bool 
 			return true
 		}
 	}
-	sig, ok := r.info.TypeOf(r.Call.Fun).(*types.Signature)
+	sig, ok := r.TypeOf(r.Call.Fun).(*types.Signature)
 	for i, arg := range r.Call.Args {
 		if !ok || params.Len() != 2 || i >= sig.Params().Len() || !types.Identical(sig.Params().At(i).Type(), params.At(1-index).Type()) {
 			continue
@@ -111,4 +103,23 @@ func (r *Retry) addCountOption(option *types.Func, index int, count Count) bool 
 		return true
 	}
 	return false
+}
+
+// Counter returns the local variable that the head of the site's loop, and nothing else, counts up, with its first value.
+func (r *Retry) Counter() (v *types.Var, first int) {
+	loop, ok := r.Site.Stmt.(*ast.ForStmt)
+	if !ok {
+		return nil, 0
+	}
+	step, ok := loop.Post.(*ast.IncDecStmt)
+	if !ok || step.Tok != token.INC {
+		return nil, 0
+	}
+	v = r.Var(step.X)
+	if stores := r.Stores(v); len(stores) == 2 && stores[0].Value != nil && v.Kind() == types.LocalVar {
+		if start, ok := r.IntOf(r.Origin(stores[0].Value)); ok {
+			return v, int(start)
+		}
+	}
+	return nil, 0
 }

@@ -22,11 +22,11 @@ func (r *Retry) Log(pos token.Pos, err string) string {
 		if logger == nil || !r.Fits(logger, pos) {
 			continue
 		}
-		if r.member(logger, "Warn") != nil && r.member(logger, "Warn").Pkg().Path() == "log/slog" {
+		if r.method(logger, "Warn") != nil && r.method(logger, "Warn").Pkg().Path() == "log/slog" {
 			return r.Text(logger) + ".Warn" + structured
 		}
 		for _, name := range []string{"Warnf", "Warningf", "Errorf", "Printf"} {
-			if fn := r.member(logger, name); fn != nil && isPrintf(fn.Signature()) {
+			if fn := r.method(logger, name); fn != nil && isPrintf(fn.Signature()) {
 				return r.Text(logger) + "." + name + "(" + strconv.Quote(strings.ReplaceAll(message, "%", "%%")+": %v") + ", " + err + ")"
 			}
 		}
@@ -48,8 +48,8 @@ func (r *Retry) loggerOf(n ast.Node) ast.Expr {
 		return nil
 	}
 	sel, ok := call.Fun.(*ast.SelectorExpr)
-	callee := typeutil.Callee(r.info, call)
-	if !ok || callee == nil || !r.words.Logs.Starts(callee.Name()) {
+	callee := typeutil.Callee(r.Info, call)
+	if !ok || callee == nil || !r.Words().Logs.Starts(callee.Name()) {
 		return nil
 	}
 	for range edit.Within[*ast.CallExpr](sel.X) {
@@ -58,13 +58,13 @@ func (r *Retry) loggerOf(n ast.Node) ast.Expr {
 	return sel.X
 }
 
-func (r *Retry) member(logger ast.Expr, name string) *types.Func {
+func (r *Retry) method(logger ast.Expr, name string) *types.Func {
 	var obj types.Object
 	id, _ := logger.(*ast.Ident)
-	if pkg, ok := r.info.Uses[id].(*types.PkgName); ok {
+	if pkg, ok := r.Info.Uses[id].(*types.PkgName); ok {
 		obj = pkg.Imported().Scope().Lookup(name)
 	} else {
-		obj, _, _ = types.LookupFieldOrMethod(r.info.TypeOf(logger), true, r.Pass.Pkg, name)
+		obj, _, _ = types.LookupFieldOrMethod(r.TypeOf(logger), true, r.Pass.Pkg, name)
 	}
 	fn, _ := obj.(*types.Func)
 	return fn

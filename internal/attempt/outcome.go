@@ -2,11 +2,9 @@ package attempt
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -44,7 +42,7 @@ func (a *Attempt) outcomes() Flow {
 func (a *Attempt) assume(test ast.Expr, holds bool, s State) State {
 	switch e := test.(type) {
 	case *ast.BinaryExpr:
-		if !a.isErr(e.X) || !a.info.Types[e.Y].IsNil() {
+		if !a.isErr(e.X) || !a.IsNil(e.Y) {
 			return s
 		}
 		if holds == (e.Op == token.NEQ) {
@@ -53,7 +51,7 @@ func (a *Attempt) assume(test ast.Expr, holds bool, s State) State {
 		return s &^ failed
 	case *ast.CallExpr:
 		// A predicate of the error alone, or errors.Is, does not hold for nil.
-		if holds && len(e.Args) > 0 && a.isErr(e.Args[0]) && (len(e.Args) == 1 || MakesError(a.info, e)) {
+		if holds && len(e.Args) > 0 && a.isErr(e.Args[0]) && (len(e.Args) == 1 || MakesError(a.Info, e)) {
 			return s &^ answered
 		}
 	}
@@ -146,11 +144,11 @@ func (r *Retry) Pauses(stmt ast.Stmt) bool {
 	for n := range edit.Within[ast.Node](stmt) {
 		switch n := n.(type) {
 		case *ast.UnaryExpr:
-			if n.Op == token.ARROW && edit.IsNamed(r.info.TypeOf(n), "time", "Time") {
+			if n.Op == token.ARROW && edit.IsNamed(r.TypeOf(n), "time", "Time") {
 				return true
 			}
 		case *ast.CallExpr:
-			if callee := typeutil.Callee(r.info, n); callee != nil && callee.Name() != "After" && r.words.Pauses.Starts(callee.Name()) {
+			if callee := typeutil.Callee(r.Info, n); callee != nil && callee.Name() != "After" && r.Words().Pauses.Starts(callee.Name()) {
 				return true
 			}
 		}
@@ -158,17 +156,16 @@ func (r *Retry) Pauses(stmt ast.Stmt) bool {
 	return edit.Holds(stmt, r.Site.Pause.Pos)
 }
 
+var announcements = catalog.List{"retrying", "will retry", "retry in", "again"}
+
 // announces reports whether a statement tells someone that another attempt is coming.
 func (r *Retry) announces(stmt ast.Stmt) bool {
 	if _, ok := stmt.(*ast.ExprStmt); !ok {
 		return false
 	}
 	for literal := range edit.Within[*ast.BasicLit](stmt) {
-		if value := r.info.Types[literal].Value; value != nil && value.Kind() == constant.String {
-			text := strings.ToLower(constant.StringVal(value))
-			if slices.ContainsFunc([]string{"retrying", "will retry", "retry in", "again"}, func(phrase string) bool { return strings.Contains(text, phrase) }) {
-				return true
-			}
+		if text, _ := r.StringOf(literal); announcements.In(text) {
+			return true
 		}
 	}
 	return false
@@ -208,7 +205,7 @@ func (a *Attempt) IdleBreaks() []*ast.BranchStmt {
 // saysStop reports whether the names in a test show that it picks the errors to stop on.
 func (r *Retry) saysStop(test ast.Expr) bool {
 	not, negated := test.(*ast.UnaryExpr)
-	class := r.words.Classify(types.ExprString(test)).Class
+	class := r.Words().Classify(types.ExprString(test)).Class
 	if negated && not.Op == token.NOT {
 		return class == catalog.Transient
 	}

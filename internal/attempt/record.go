@@ -81,7 +81,7 @@ func (r *Retry) Compares(root ast.Node, is func(ast.Expr) bool) bool {
 	for n := range ast.Preorder(root) {
 		switch n := n.(type) {
 		case *ast.BinaryExpr:
-			if is(n.X) && !r.info.Types[n.Y].IsNil() || is(n.Y) && !r.info.Types[n.X].IsNil() {
+			if is(n.X) && !r.IsNil(n.Y) || is(n.Y) && !r.IsNil(n.X) {
 				return true
 			}
 		case *ast.SwitchStmt:

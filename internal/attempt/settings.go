@@ -8,10 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // A Choice is a value that the function gives to a field or a parameter on the way to a retry.
@@ -85,12 +84,12 @@ func (r *Retry) Choices(call *ast.CallExpr, lib *catalog.Library) []Choice {
 			for _, element := range n.Elts {
 				if pair, ok := element.(*ast.KeyValueExpr); ok && r.Var(pair.Key) != nil {
 					name := r.Var(pair.Key).Name()
-					choices = append(choices, Choice{name, pair.Value, nil, FieldSets(lib, r.info.TypeOf(n), name)})
+					choices = append(choices, Choice{name, pair.Value, nil, FieldSets(lib, r.TypeOf(n), name)})
 				}
 			}
 		case *ast.AssignStmt:
 			if field, ok := n.Lhs[0].(*ast.SelectorExpr); ok && len(n.Lhs) == 1 && n.Tok == token.ASSIGN {
-				choices = append(choices, Choice{field.Sel.Name, n.Rhs[0], nil, FieldSets(lib, r.info.TypeOf(field.X), field.Sel.Name)})
+				choices = append(choices, Choice{field.Sel.Name, n.Rhs[0], nil, FieldSets(lib, r.TypeOf(field.X), field.Sel.Name)})
 			}
 		}
 	}
@@ -98,12 +97,12 @@ func (r *Retry) Choices(call *ast.CallExpr, lib *catalog.Library) []Choice {
 }
 
 func (r *Retry) arguments(call *ast.CallExpr, lib *catalog.Library) []Choice {
-	fn, ok := typeutil.Callee(r.info, call).(*types.Func)
-	if !ok {
+	fn := r.Callee(call)
+	if fn == nil {
 		return nil
 	}
 	var sets catalog.Settings
-	if name := member(lib, fn); name != "" {
+	if name := r.member(lib, call); name != "" {
 		options := slices.Clone(lib.Retry.Options)
 		for _, runner := range lib.Retry.Runners {
 			options = append(options, runner.Option)
@@ -128,7 +127,7 @@ func (r *Retry) arguments(call *ast.CallExpr, lib *catalog.Library) []Choice {
 
 // FieldSets returns the settings that take their value from a field of one of a library's types.
 func FieldSets(lib *catalog.Library, owner types.Type, field string) []catalog.Setting {
-	named := edit.Named(owner)
+	named := symbol.Named(owner)
 	if lib == nil || lib.Retry == nil || named == nil {
 		return nil
 	}
@@ -151,23 +150,20 @@ func settingsFrom(sets catalog.Settings, value string) []catalog.Setting {
 	return found
 }
 
-// A Count is the meaning of a number of attempts: with the first, or without.
-type Count catalog.Setting
-
-// CountOf returns what a choice counts, or "". The user's own helpers are understood by their names.
-func (r *Retry) CountOf(c Choice, own bool) Count {
+// CountOf returns what a choice counts: catalog.Attempts, catalog.Retries or "". The user's own helpers are understood by their names.
+func (r *Retry) CountOf(c Choice, own bool) catalog.Setting {
 	for _, setting := range []catalog.Setting{catalog.Attempts, catalog.Retries} {
 		if slices.Contains(c.Sets, setting) {
-			return Count(setting)
+			return setting
 		}
 	}
 	switch name := strings.ToLower(c.Name); {
-	case !own || !r.words.Counters.In(c.Name) || c.Value != nil && !isCount(r.info.TypeOf(c.Value)):
+	case !own || !r.Words().Counters.In(c.Name) || c.Value != nil && !isCount(r.TypeOf(c.Value)):
 		return ""
 	case strings.Contains(name, "retr"):
-		return Count(catalog.Retries)
+		return catalog.Retries
 	}
-	return Count(catalog.Attempts)
+	return catalog.Attempts
 }
 
 func isCount(t types.Type) bool {
@@ -176,7 +172,7 @@ func isCount(t types.Type) bool {
 }
 
 // CountOption returns the library's function that takes a count, and the index of that parameter.
-func (r *Retry) CountOption(lib *catalog.Library) (*types.Func, int, Count) {
+func (r *Retry) CountOption(lib *catalog.Library) (*types.Func, int, catalog.Setting) {
 	if lib == nil || lib.Retry == nil {
 		return nil, 0, ""
 	}
@@ -185,7 +181,7 @@ func (r *Retry) CountOption(lib *catalog.Library) (*types.Func, int, Count) {
 			number, ok := strings.CutPrefix(option.Sets[setting], "$")
 			if fn := r.Function(lib, option.Names[0]); ok && fn != nil && len(option.Sets) == 1 {
 				i, _ := strconv.Atoi(number)
-				return fn, i - 1, Count(setting)
+				return fn, i - 1, setting
 			}
 		}
 	}
@@ -194,17 +190,17 @@ func (r *Retry) CountOption(lib *catalog.Library) (*types.Func, int, Count) {
 
 // Accepts reports whether a call takes what an option returns as one more argument.
 func (r *Retry) Accepts(call *ast.CallExpr, option *types.Func) bool {
-	sig, ok := r.info.TypeOf(call.Fun).(*types.Signature)
+	sig, ok := r.TypeOf(call.Fun).(*types.Signature)
 	if !ok || !sig.Variadic() || call.Ellipsis.IsValid() || option.Signature().Results().Len() != 1 {
 		return false
 	}
 	options, ok := sig.Params().At(sig.Params().Len() - 1).Type().(*types.Slice)
-	return ok && edit.Named(options.Elem()) != nil && types.AssignableTo(option.Signature().Results().At(0).Type(), options.Elem())
+	return ok && symbol.Named(options.Elem()) != nil && types.AssignableTo(option.Signature().Results().At(0).Type(), options.Elem())
 }
 
 // Fields returns the fields that a keyed struct literal leaves unset, and that the package can set.
 func (r *Retry) Fields(literal *ast.CompositeLit) []*types.Var {
-	fields, ok := r.info.TypeOf(literal).Underlying().(*types.Struct)
+	fields, ok := r.TypeOf(literal).Underlying().(*types.Struct)
 	if !ok {
 		return nil
 	}

@@ -18,13 +18,13 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // An Index answers for the operations of one package.
 type Index struct {
 	pass  *analysis.Pass
 	pkg   *site.Package
-	words catalog.Words
 	decls map[*types.Func]*ast.FuncDecl
 	union *Errors
 	flows *flows
@@ -33,10 +33,12 @@ type Index struct {
 // New returns an index of the package. It reads nothing until it is asked.
 func New(pass *analysis.Pass, pkg *site.Package) *Index { return &Index{pass: pass, pkg: pkg} }
 
+func (x *Index) words() catalog.Words { return x.pkg.Catalog.Words() }
+
 // Declaration returns the syntax of a function of the package, or nil.
 func (x *Index) Declaration(fn *types.Func) *ast.FuncDecl {
 	if x.decls == nil {
-		x.decls, x.words = map[*types.Func]*ast.FuncDecl{}, x.pkg.Catalog.Words()
+		x.decls = map[*types.Func]*ast.FuncDecl{}
 		for _, file := range x.pass.Files {
 			for _, decl := range file.Decls {
 				if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
@@ -68,7 +70,6 @@ type Errors struct {
 
 // Of returns the errors that can come out of a call or a function value, at a site.
 func (x *Index) Of(s *site.Site, operation ast.Node) *Errors {
-	x.Declaration(nil)
 	w := &walk{Index: x, Errors: &Errors{grpc: s.Attempt.GRPC}, seen: map[types.Object]bool{}, site: s}
 	if call, ok := operation.(*ast.CallExpr); !ok {
 		w.callee(x.objectOf(operation))
@@ -80,15 +81,7 @@ func (x *Index) Of(s *site.Site, operation ast.Node) *Errors {
 	return w.Errors
 }
 
-func (x *Index) objectOf(n ast.Node) types.Object {
-	switch n := n.(type) {
-	case *ast.Ident:
-		return x.pass.TypesInfo.ObjectOf(n)
-	case *ast.SelectorExpr:
-		return x.pass.TypesInfo.Uses[n.Sel]
-	}
-	return nil
-}
+func (x *Index) objectOf(n ast.Node) types.Object { return x.pass.TypesInfo.ObjectOf(edit.NameOf(n)) }
 
 type walk struct {
 	*Index
@@ -108,7 +101,7 @@ func (w *walk) node(root ast.Node) {
 		case *ast.Ident:
 			w.add(info.Uses[n])
 		case *ast.CompositeLit:
-			if named := edit.Named(info.TypeOf(n)); named != nil {
+			if named := symbol.Named(info.TypeOf(n)); named != nil {
 				w.addType(named.Obj())
 			}
 		case *ast.CallExpr:

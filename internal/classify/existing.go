@@ -12,16 +12,21 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// The names of predicates.
 var (
-	again = catalog.List{"transient", "temporary", "retryable", "retriable", "recoverable", "retry", "retrying"}
-	stop  = catalog.List{"permanent", "fatal", "terminal", "unrecoverable", "nonretryable", "non retryable", "non retriable",
-		"not retryable", "no retry", "stop", "abort"}
+	againWords = catalog.List{"transient", "temporary", "retryable", "retriable", "recoverable", "retry", "retrying"}
+	negations  = catalog.List{"non", "not", "no", "dont", "never"}
 )
 
 // Polarity tells from the name of a predicate whether it holds for the errors to retry.
 func Polarity(name string) (transient, known bool) {
-	return !stop.In(name), stop.In(name) || again.In(name)
+	transient, words := true, catalog.Split(name)
+	for i, word := range words {
+		if again := againWords.Is(word); again || attempt.StopWords.Is(word) {
+			negated := i > 0 && negations.Is(words[i-1])
+			transient, known = transient && again != negated, true
+		}
+	}
+	return transient, known
 }
 
 // IsPredicate reports whether t is that of a func(error) bool.
@@ -87,7 +92,7 @@ func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient 
 	return (e.grpc || flattened || slices.ContainsFunc(e.Own, func(obj types.Object) bool { return knows[obj] })) &&
 		!slices.ContainsFunc(e.Own, func(obj types.Object) bool {
 			if transient {
-				return !knows[obj] && !x.final(obj) && (slices.Contains(kinds, obj) || x.words.Classify(obj.Name()).Class == catalog.Transient)
+				return !knows[obj] && !x.final(obj) && (slices.Contains(kinds, obj) || x.words().Classify(obj.Name()).Class == catalog.Transient)
 			}
 			return !knows[obj] && x.final(obj)
 		})
@@ -104,35 +109,6 @@ func (x *Index) mentions(decl *ast.FuncDecl, seen map[types.Object]bool) map[typ
 		}
 	}
 	return seen
-}
-
-// forms returns the types under which an error type is returned. With a value
-// receiver that can be itself or a pointer to it, and errors.As tells the two apart.
-func (x *Index) forms(name *types.TypeName) []types.Type {
-	t := errorType(name)
-	if _, pointer := t.(*types.Pointer); pointer {
-		return []types.Type{t}
-	}
-	var asValue, asPointer bool
-	for _, file := range x.pass.Files {
-		ast.Inspect(file, func(n ast.Node) bool {
-			e, ok := n.(ast.Expr)
-			if _, literal := ast.Unparen(e).(*ast.CompositeLit); ok && literal {
-				asValue = asValue || types.Identical(x.pass.TypesInfo.TypeOf(e), t)
-			} else if _, address := e.(*ast.UnaryExpr); address && types.Identical(x.pass.TypesInfo.TypeOf(e), types.NewPointer(t)) {
-				asPointer = true
-				return false
-			}
-			return true
-		})
-	}
-	switch {
-	case asValue == asPointer:
-		return []types.Type{t, types.NewPointer(t)}
-	case asPointer:
-		return []types.Type{types.NewPointer(t)}
-	}
-	return []types.Type{t}
 }
 
 // seesTimeouts reports whether a predicate of what to retry asks about timeouts, or retries what it does not know.

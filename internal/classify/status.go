@@ -133,7 +133,7 @@ func (e *Errors) inFile(f *edit.Fix) []*ast.CallExpr {
 // keepStatuses makes errors that name a status carry it too. Their text stays as it is.
 func (e *Errors) keepStatuses(f *edit.Fix) {
 	for _, call := range e.inFile(f) {
-		f.Insert(call.Pos(), "&"+statusError(f)+"{"+responseIn(f.Pass.TypesInfo, call).Name+".StatusCode, ")
+		f.Insert(call.Pos(), "&"+statusError(f)+"{"+responseIn(f.Info, call).Name+".StatusCode, ")
 		f.Insert(call.End(), "}")
 	}
 }
@@ -162,4 +162,33 @@ func isPermanentStatus(code int) bool {
 	}
 	return false
 }`)
+}
+
+// forms returns the types under which an error type is returned. With a value
+// receiver that can be itself or a pointer to it, and errors.As tells the two apart.
+func (x *Index) forms(name *types.TypeName) []types.Type {
+	t := errorType(name)
+	if _, pointer := t.(*types.Pointer); pointer {
+		return []types.Type{t}
+	}
+	var asValue, asPointer bool
+	for _, file := range x.pass.Files {
+		ast.Inspect(file, func(n ast.Node) bool {
+			e, ok := n.(ast.Expr)
+			if _, literal := ast.Unparen(e).(*ast.CompositeLit); ok && literal {
+				asValue = asValue || types.Identical(x.pass.TypesInfo.TypeOf(e), t)
+			} else if _, address := e.(*ast.UnaryExpr); address && types.Identical(x.pass.TypesInfo.TypeOf(e), types.NewPointer(t)) {
+				asPointer = true
+				return false
+			}
+			return true
+		})
+	}
+	switch {
+	case asValue == asPointer:
+		return []types.Type{t, types.NewPointer(t)}
+	case asPointer:
+		return []types.Type{types.NewPointer(t)}
+	}
+	return []types.Type{t}
 }

@@ -3,10 +3,7 @@ package classify
 import (
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -88,7 +85,7 @@ func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
 	} else {
 		e = x.shared(r, e)
 	}
-	return Call(r.Helper(name, x.source(r.Fix, name, e)), false)
+	return Call(x.writePermanent(r.Fix, name, e), false)
 }
 
 // shared adds the errors of the package's other blind retries, so that they all use one classifier.
@@ -137,7 +134,7 @@ func (x *Index) hopeless(e *Errors) (sentinels, kinds []types.Object) {
 		name, isType := obj.(*types.TypeName)
 		if isType {
 			// A type may say that its failure passes whatever its status: GitHub's rate limit is a 403.
-			if _, status := statusOf(name); status != "" && !x.words.Transient.In(obj.Name()) || x.final(obj) {
+			if _, status := statusOf(name); status != "" && !x.words().Transient.In(obj.Name()) || x.final(obj) {
 				kinds = append(kinds, obj)
 			}
 		} else if x.final(obj) {
@@ -153,8 +150,8 @@ var missing = catalog.List{"not found", "notfound", "not exist", "no such"}
 // A name that also speaks of a passing state, as ErrInvalidConnection does, does not.
 func (x *Index) final(obj types.Object) bool {
 	name := obj.Name()
-	class := x.words.Classify(name).Class
-	passing := x.words.Transient.In(name) || x.words.Ambiguous.In(name) || garbled.In(name)
+	class := x.words().Classify(name).Class
+	passing := x.words().Transient.In(name) || x.words().Ambiguous.In(name) || garbled.In(name)
 	return class == catalog.Business || class == catalog.Permanent && (!passing || negated.In(name)) || class == catalog.Absent && missing.In(name)
 }
 
@@ -162,79 +159,3 @@ var (
 	garbled = catalog.List{"conn", "response", "checksum"}
 	negated = catalog.List{"non", "not", "nonretryable", "unrecoverable", "permanent"}
 )
-
-// source writes the classifier.
-func (x *Index) source(f *edit.Fix, function string, e *Errors) string {
-	sentinels, kinds := x.hopeless(e)
-	var body, terms []string
-	names := []string{"err"}
-	as := func(name, kind, more string) {
-		for base, i := name, 2; slices.Contains(names, name) || f.Pass.Pkg.Scope().Lookup(name) != nil; i++ {
-			name = base + strconv.Itoa(i)
-		}
-		names, body = append(names, name), append(body, "var "+name+" "+kind)
-		terms = append(terms, "$errors.As(err, &"+name+")"+strings.ReplaceAll(more, "@", name))
-	}
-	for _, obj := range kinds {
-		more := ""
-		if response, status := statusOf(obj.(*types.TypeName)); response != "" {
-			more = " && @" + response + " != nil && " + PermanentStatus(f) + "(@" + status + ")"
-		} else if status != "" {
-			more = " && " + PermanentStatus(f) + "(@" + status + ")"
-		}
-		for i, t := range x.forms(obj.(*types.TypeName)) {
-			as(variableFor(obj.Name())+strings.Repeat("Ptr", i), f.Type(t), more)
-		}
-	}
-	if len(e.inFile(f)) > 0 && !slices.ContainsFunc(kinds, func(obj types.Object) bool { return obj.Name() == statusError(f) }) {
-		as("statusErr", "*"+statusError(f), " && "+PermanentStatus(f)+"(@.code)")
-	}
-	if x.postgres(e) {
-		as("sqlErr", "interface{ SQLState() string }", ` && ($strings.HasPrefix(@.SQLState(), "22") || $strings.HasPrefix(@.SQLState(), "42"))`)
-	}
-	if e.transport && f.GoAtLeast("go1.20") {
-		as("certErr", "*${crypto/tls}.CertificateVerificationError", "")
-	}
-	terms = append(terms, matches(f, sentinels, "err")...)
-	if e.noRows {
-		terms = append(terms, "$errors.Is(err, ${database/sql}.ErrNoRows)")
-	}
-	if e.files {
-		terms = append(terms, "$errors.Is(err, $os.ErrPermission)")
-	}
-	if e.grpc {
-		body = append([]string{grpcCodes}, body...)
-	} else if len(terms) == 0 {
-		f.Abandon()
-	}
-	if len(terms) == 0 {
-		terms = []string{"false"}
-	}
-	return "// " + function + " reports whether err is a failure that another attempt cannot cure.\n" +
-		edit.Block("func "+function+"(err error) bool", append(body, "return "+strings.Join(terms, " ||\n"))...)
-}
-
-var grpcCodes = strings.NewReplacer("status.", "${google.golang.org/grpc/status}.", "codes.", "${google.golang.org/grpc/codes}.").Replace(
-	`switch status.Code(err) {
-case codes.InvalidArgument, codes.NotFound, codes.PermissionDenied, codes.Unauthenticated,
-	codes.FailedPrecondition, codes.OutOfRange, codes.Unimplemented:
-	return true
-}`)
-
-// variableFor returns "apiErr" for "APIError".
-func variableFor(typeName string) string {
-	words := slices.DeleteFunc(catalog.Split(typeName), func(word string) bool { return word == "err" || word == "error" })
-	if len(words) == 0 {
-		words = []string{"api"}
-	}
-	return camel(append(words, "err"))
-}
-
-func camel(words []string) string {
-	name := words[0]
-	for _, word := range words[1:] {
-		first, size := utf8.DecodeRuneInString(word)
-		name += string(unicode.ToUpper(first)) + word[size:]
-	}
-	return name
-}

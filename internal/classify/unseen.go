@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // flows is what the package's own code shows of calls whose target is not static.
@@ -80,7 +80,7 @@ func (w *walk) unseen(obj types.Object) {
 	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil {
 		if contract, ok := fn.Signature().Recv().Type().Underlying().(*types.Interface); ok {
 			for _, method := range flows.methods[fn.Name()] {
-				if types.Implements(types.NewPointer(edit.Named(method.Signature().Recv().Type())), contract) {
+				if types.Implements(types.NewPointer(symbol.Named(method.Signature().Recv().Type())), contract) {
 					w.callee(method)
 				}
 			}
@@ -97,7 +97,7 @@ func (w *walk) unseen(obj types.Object) {
 	}
 	for _, pkg := range w.neighbours(obj) {
 		w.scan(pkg, func(other types.Object) bool {
-			return w.carries(other) || w.words.Classify(other.Name()).Class == catalog.Business
+			return w.carries(other) || w.words().Classify(other.Name()).Class == catalog.Business
 		})
 	}
 }
@@ -110,7 +110,7 @@ func (w *walk) neighbours(obj types.Object) []*types.Package {
 	}
 	if sig, ok := obj.Type().Underlying().(*types.Signature); ok {
 		for _, v := range slices.AppendSeq(slices.Collect(sig.Params().Variables()), sig.Results().Variables()) {
-			if named := edit.Named(v.Type()); named != nil {
+			if named := symbol.Named(v.Type()); named != nil {
 				found = append(found, named.Obj().Pkg())
 			}
 		}
@@ -137,7 +137,7 @@ func (w *walk) scanOther(pkg *types.Package, operation string) {
 		}
 	}
 	w.scan(pkg, func(obj types.Object) bool {
-		class := w.words.Classify(obj.Name()).Class
+		class := w.words().Classify(obj.Name()).Class
 		return !general && hopeless <= few || w.carries(obj) || class == catalog.Business || class == catalog.Transient ||
 			slices.ContainsFunc(catalog.Split(obj.Name()), func(word string) bool { return slices.Contains(catalog.Split(operation), word) })
 	})

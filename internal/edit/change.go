@@ -81,12 +81,22 @@ func (f *Fix) Append(block *ast.BlockStmt, text string) {
 	}
 }
 
-// Label gives a statement a label, on a line of its own.
+// Label gives a statement a label, on a line of its own below what has been put before it.
 func (f *Fix) Label(stmt ast.Node, name string) {
 	if !f.startsLine(stmt.Pos()) {
 		f.Abandon()
 	}
 	f.add(f.lineStart(stmt.Pos()), token.NoPos, strings.TrimPrefix(f.Indent(stmt.Pos()), "\t")+name+":\n")
+}
+
+// LoopHead gives a loop that has at most a condition its init and post statements. The init may be empty.
+func (f *Fix) LoopHead(loop *ast.ForStmt, init, post string) {
+	if loop.Cond == nil {
+		f.Splice(loop.For, loop.Body.Lbrace, "for "+init+"; ; "+post+" ")
+		return
+	}
+	f.Splice(loop.For, loop.Cond.Pos(), "for "+init+"; ")
+	f.Splice(loop.Cond.End(), loop.Body.Lbrace, "; "+post+" ")
 }
 
 // Delete removes a statement, with its line if nothing else is on it.

@@ -12,9 +12,9 @@ import (
 // Holds reports whether pos lies within a node.
 func Holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
 
-// Cursor returns the place of a node in the file's tree. For a node of another
+// cursor returns the place of a node in the file's tree. For a node of another
 // file it abandons the fix, and returns the place of the declaration being fixed.
-func (f *Fix) Cursor(n ast.Node) inspector.Cursor {
+func (f *Fix) cursor(n ast.Node) inspector.Cursor {
 	c, ok := f.root.FindNode(n)
 	if !ok {
 		f.Abandon()
@@ -24,7 +24,7 @@ func (f *Fix) Cursor(n ast.Node) inspector.Cursor {
 }
 
 // Parent returns the node that directly holds n.
-func (f *Fix) Parent(n ast.Node) ast.Node { return f.Cursor(n).Parent().Node() }
+func (f *Fix) Parent(n ast.Node) ast.Node { return f.cursor(n).Parent().Node() }
 
 // Around yields the nodes of the fix's file that hold pos, from the inside out.
 func (f *Fix) Around(pos token.Pos) iter.Seq[ast.Node] {
@@ -69,7 +69,7 @@ func Within[N ast.Node](root ast.Node) iter.Seq[N] {
 // Statement returns the member of a statement list that is or holds n, with its label.
 // If there is none, it abandons the fix and returns an empty statement.
 func (f *Fix) Statement(n ast.Node) ast.Stmt {
-	for c := range f.Cursor(n).Enclosing() {
+	for c := range f.cursor(n).Enclosing() {
 		switch stmt := c.Node().(type) {
 		case *ast.CaseClause, *ast.CommClause:
 		case ast.Stmt:
@@ -133,9 +133,9 @@ func (f *Fix) Func(pos token.Pos) *Func {
 	for n := range f.Around(pos) {
 		switch n := n.(type) {
 		case *ast.FuncLit:
-			return &Func{n, n.Type, n.Body, f.Pass.TypesInfo.TypeOf(n).(*types.Signature)}
+			return &Func{n, n.Type, n.Body, f.Info.TypeOf(n).(*types.Signature)}
 		case *ast.FuncDecl:
-			if obj, ok := f.Pass.TypesInfo.Defs[n.Name].(*types.Func); ok && n.Body != nil {
+			if obj, ok := f.Info.Defs[n.Name].(*types.Func); ok && n.Body != nil {
 				return &Func{n, n.Type, n.Body, obj.Signature()}
 			}
 		}
@@ -143,20 +143,16 @@ func (f *Fix) Func(pos token.Pos) *Func {
 	return nil
 }
 
-// Var returns the variable that an expression names, or nil if it is no plain name.
-func (f *Fix) Var(e ast.Expr) *types.Var {
-	id, ok := ast.Unparen(e).(*ast.Ident)
-	if !ok || id.Name == "_" {
-		return nil
-	}
-	v, _ := f.Pass.TypesInfo.ObjectOf(id).(*types.Var)
-	return v
+// InMain reports whether the innermost function that holds pos is the program's main.
+func (f *Fix) InMain(pos token.Pos) bool {
+	decl, ok := f.Func(pos).Node.(*ast.FuncDecl)
+	return ok && decl.Recv == nil && decl.Name.Name == "main" && f.Pass.Pkg.Name() == "main"
 }
 
 // Uses reports whether n mentions an object, in a function literal or not.
 func (f *Fix) Uses(n ast.Node, obj types.Object) bool {
 	for n := range ast.Preorder(n) {
-		if id, ok := n.(*ast.Ident); ok && f.Pass.TypesInfo.Uses[id] == obj {
+		if id, ok := n.(*ast.Ident); ok && f.Info.Uses[id] == obj {
 			return true
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"go/version"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ import (
 // A Fix is one suggested fix in the making.
 type Fix struct {
 	Pass *analysis.Pass
+	Info *types.Info
 	File *ast.File
 	Decl ast.Decl // the top-level declaration that is being fixed
 
@@ -51,7 +53,7 @@ func New(pass *analysis.Pass, pos token.Pos) *Fix {
 		return nil
 	}
 	return &Fix{
-		Pass: pass, File: file, Decl: file.Decls[i],
+		Pass: pass, Info: pass.TypesInfo, File: file, Decl: file.Decls[i],
 		root: inspector.New([]*ast.File{file}).Root(), lines: lines, src: src,
 		imports: map[string]string{}, names: map[string]bool{}, helpers: map[string]string{},
 	}
@@ -91,7 +93,7 @@ func (f *Fix) Done(title string) []analysis.SuggestedFix {
 
 // GoAtLeast reports whether the file may use what came with a release such as "go1.22".
 func (f *Fix) GoAtLeast(release string) bool {
-	current := cmp.Or(f.Pass.TypesInfo.FileVersions[f.File], f.Pass.Pkg.GoVersion())
+	current := cmp.Or(f.Info.FileVersions[f.File], f.Pass.Pkg.GoVersion())
 	return current == "" || version.Compare(version.Lang(current), release) >= 0
 }
 

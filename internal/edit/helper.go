@@ -50,7 +50,7 @@ func (f *Fix) Helper(name, source string) string {
 
 func (f *Fix) takenInPackage(name string) bool {
 	return f.atFileLevel(name) != nil || slices.ContainsFunc(f.Pass.Files, func(file *ast.File) bool {
-		return f.Pass.TypesInfo.Scopes[file].Lookup(name) != nil
+		return f.Info.Scopes[file].Lookup(name) != nil
 	})
 }
 

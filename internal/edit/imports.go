@@ -73,7 +73,7 @@ func (f *Fix) Dependency(importPath string) *types.Package {
 
 func (f *Fix) importAs(importPath, name string) string {
 	for _, spec := range f.File.Imports {
-		local := f.Pass.TypesInfo.PkgNameOf(spec)
+		local := f.Info.PkgNameOf(spec)
 		switch {
 		case local == nil || local.Imported().Path() != importPath || local.Name() == "_":
 		case local.Name() == ".":
@@ -216,9 +216,9 @@ func (f *Fix) dropUnusedImports() {
 
 // orphans reports whether the fix removes every use that the file makes of an import, and adds none.
 func (f *Fix) orphans(spec *ast.ImportSpec) bool {
-	local, used := f.Pass.TypesInfo.PkgNameOf(spec), false
+	local, used := f.Info.PkgNameOf(spec), false
 	for n := range ast.Preorder(f.File) {
-		if id, ok := n.(*ast.Ident); ok && local != nil && f.Pass.TypesInfo.Uses[id] == local {
+		if id, ok := n.(*ast.Ident); ok && local != nil && f.Info.Uses[id] == local {
 			if !slices.ContainsFunc(f.edits, func(e analysis.TextEdit) bool { return e.Pos <= id.Pos() && id.End() <= e.End }) {
 				return false
 			}

@@ -76,7 +76,7 @@ func (f *Fix) Origin(e ast.Expr) ast.Expr {
 func (f *Fix) References(obj types.Object) []*ast.Ident {
 	var found []*ast.Ident
 	for n := range ast.Preorder(f.Decl) {
-		if id, ok := n.(*ast.Ident); ok && f.Pass.TypesInfo.Uses[id] == obj {
+		if id, ok := n.(*ast.Ident); ok && f.Info.Uses[id] == obj {
 			found = append(found, id)
 		}
 	}
@@ -88,7 +88,7 @@ func (f *Fix) Free(n ast.Node) []*ast.Ident {
 	var found []*ast.Ident
 	for inner := range ast.Preorder(n) {
 		id, _ := inner.(*ast.Ident)
-		obj := f.Pass.TypesInfo.Uses[id]
+		obj := f.Info.Uses[id]
 		if obj != nil && obj.Parent() != nil && obj.Parent() != f.Pass.Pkg.Scope() && Holds(f.Decl, obj.Pos()) && !Holds(n, obj.Pos()) {
 			found = append(found, id)
 		}
@@ -100,7 +100,7 @@ func (f *Fix) Free(n ast.Node) []*ast.Ident {
 func (f *Fix) Fits(n ast.Node, pos token.Pos) bool {
 	for inner := range ast.Preorder(n) {
 		id, _ := inner.(*ast.Ident)
-		obj := f.Pass.TypesInfo.Uses[id]
+		obj := f.Info.Uses[id]
 		if obj != nil && obj.Parent() != nil && obj.Pkg() == f.Pass.Pkg && !Holds(n, obj.Pos()) && !f.Visible(obj, pos) {
 			return false
 		}

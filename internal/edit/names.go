@@ -36,7 +36,7 @@ func (f *Fix) mentions(name string) bool {
 		if !ok || id.Name != name {
 			continue
 		}
-		obj := f.Pass.TypesInfo.ObjectOf(id)
+		obj := f.Info.ObjectOf(id)
 		_, label := obj.(*types.Label)
 		if obj == nil || label || obj.Parent() != nil && (obj.Pkg() == nil || obj.Pkg() == f.Pass.Pkg) {
 			return true
@@ -49,7 +49,7 @@ func (f *Fix) mentions(name string) bool {
 func (f *Fix) declares(name string) bool {
 	for n := range ast.Preorder(f.Decl) {
 		if id, ok := n.(*ast.Ident); ok && id.Name == name {
-			if obj := f.Pass.TypesInfo.Defs[id]; obj != nil && obj.Parent() != nil && obj.Parent() != f.Pass.Pkg.Scope() {
+			if obj := f.Info.Defs[id]; obj != nil && obj.Parent() != nil && obj.Parent() != f.Pass.Pkg.Scope() {
 				return true
 			}
 		}
@@ -58,7 +58,7 @@ func (f *Fix) declares(name string) bool {
 }
 
 func (f *Fix) atFileLevel(name string) types.Object {
-	_, obj := f.Pass.TypesInfo.Scopes[f.File].LookupParent(name, token.NoPos)
+	_, obj := f.Info.Scopes[f.File].LookupParent(name, token.NoPos)
 	return obj
 }
 
@@ -72,7 +72,7 @@ func (f *Fix) Lookup(name string, pos token.Pos) types.Object {
 func (f *Fix) Visible(obj types.Object, pos token.Pos) bool { return f.Lookup(obj.Name(), pos) == obj }
 
 func (f *Fix) scope(pos token.Pos) *types.Scope {
-	file := f.Pass.TypesInfo.Scopes[f.File]
+	file := f.Info.Scopes[f.File]
 	if inner := file.Innermost(pos); inner != nil {
 		return inner
 	}
@@ -84,7 +84,7 @@ func (f *Fix) Locals(pos token.Pos) []*types.Var {
 	var found []*types.Var
 	for n := range ast.Preorder(f.Decl) {
 		if id, ok := n.(*ast.Ident); ok {
-			if v, ok := f.Pass.TypesInfo.Defs[id].(*types.Var); ok && v.Parent() != f.Pass.Pkg.Scope() && f.Visible(v, pos) {
+			if v, ok := f.Info.Defs[id].(*types.Var); ok && v.Parent() != f.Pass.Pkg.Scope() && f.Visible(v, pos) {
 				found = append([]*types.Var{v}, found...)
 			}
 		}

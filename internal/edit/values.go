@@ -6,38 +6,19 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/retrylint/retrylint/internal/symbol"
 )
-
-// IsError reports whether t is the type error itself.
-func IsError(t types.Type) bool {
-	return t != nil && types.Identical(t, types.Universe.Lookup("error").Type())
-}
-
-// IsNamed reports whether t is the named type, or a pointer to it.
-func IsNamed(t types.Type, path, name string) bool {
-	named := Named(t)
-	return named != nil && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == path
-}
-
-// Named returns the named type that t is or points to, or nil.
-func Named(t types.Type) *types.Named {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	named, _ := types.Unalias(t).(*types.Named)
-	return named
-}
 
 // Type returns a type as the file spells it.
 func (f *Fix) Type(t types.Type) string {
-	if named := Named(t); named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != f.Pass.Pkg && !named.Obj().Exported() {
+	if named := symbol.Named(t); named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != f.Pass.Pkg && !named.Obj().Exported() {
 		f.Abandon()
 	}
 	return types.TypeString(t, func(pkg *types.Package) string { return strings.TrimSuffix(f.Qualifier(pkg), ".") })
 }
 
-// Zero returns the zero value of a type.
-func (f *Fix) Zero(t types.Type) string {
+func (f *Fix) zero(t types.Type) string {
 	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
 		return "*new(" + f.Type(t) + ")"
 	}
@@ -70,12 +51,18 @@ func (f *Fix) Return(pos token.Pos, err string) string {
 		f.Abandon()
 		return ""
 	}
-	results := f.Func(pos).Sig.Results()
-	var values []string
-	for i := range results.Len() - 1 {
-		values = append(values, f.Zero(results.At(i).Type()))
+	values := f.Zeros(f.Func(pos))
+	values[len(values)-1] = err
+	return "return " + strings.Join(values, ", ")
+}
+
+// Zeros returns the zero value of each result of a function.
+func (f *Fix) Zeros(fn *Func) []string {
+	var zeros []string
+	for result := range fn.Sig.Results().Variables() {
+		zeros = append(zeros, f.zero(result.Type()))
 	}
-	return "return " + strings.Join(append(values, err), ", ")
+	return zeros
 }
 
 // Duration returns a constant expression such as "500 * time.Millisecond".

@@ -27,7 +27,7 @@ func (k *fixer) express(route []step, e ast.Expr, level int) (string, bool) {
 			ok = false
 		case *ast.SelectorExpr:
 			if id, _ := n.X.(*ast.Ident); id != nil {
-				if pkg, qualified := k.Pass.TypesInfo.Uses[id].(*types.PkgName); qualified {
+				if pkg, qualified := k.Info.Uses[id].(*types.PkgName); qualified {
 					replace(n, to.Qualifier(pkg.Imported())+n.Sel.Name)
 					return false
 				}
@@ -38,7 +38,7 @@ func (k *fixer) express(route []step, e ast.Expr, level int) (string, bool) {
 				name, known := k.expressLocal(route, n, level)
 				replace(n, name)
 				ok = ok && known
-			} else if obj := k.Pass.TypesInfo.Uses[n]; obj != nil && obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() && from.Fix != to.Fix {
+			} else if obj := k.Info.Uses[n]; obj != nil && obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() && from.Fix != to.Fix {
 				replace(n, to.Ref(obj))
 			}
 		}
@@ -54,7 +54,7 @@ func (k *fixer) expressLocal(route []step, id *ast.Ident, level int) (string, bo
 		setup := k.Setup(id.Pos())
 		return id.Name, setup != nil && k.Fits(id, setup.Pos()) && (v == nil || !k.Changes(v))
 	}
-	sig := k.Pass.TypesInfo.Defs[from.Decl.(*ast.FuncDecl).Name].(*types.Func).Signature()
+	sig := k.Info.Defs[from.Decl.(*ast.FuncDecl).Name].(*types.Func).Signature()
 	i := slices.Index(slices.Collect(sig.Params().Variables()), v)
 	if v == nil || i < 0 && v != sig.Recv() || len(from.Stores(v)) > 0 {
 		return "", false

@@ -11,7 +11,7 @@ import (
 // inField sets the key field of a struct that the call is given.
 func (k *fixer) inField(s step, _ *types.Signature, key *key) bool {
 	for _, arg := range s.call.Args {
-		field, promoted := k.keyField(s, k.typeOf(arg))
+		field, promoted := k.keyField(s, k.TypeOf(arg))
 		if field == nil {
 			continue
 		}
@@ -58,7 +58,7 @@ func (k *fixer) setField(s step, arg, holder ast.Expr, field *types.Var, promote
 	if pointer && key.optional || s.Uses(s.Decl, field) {
 		return false
 	}
-	setter, _, _ := types.LookupFieldOrMethod(k.typeOf(arg), true, k.Pass.Pkg, "Set"+field.Name())
+	setter, _, _ := types.LookupFieldOrMethod(k.TypeOf(arg), true, k.Pass.Pkg, "Set"+field.Name())
 	value := func(text string) string {
 		if pointer {
 			return "&" + key.variable()

@@ -61,8 +61,8 @@ func (k *fixer) makeOnce() bool {
 
 // intoBuilders leaves the way to the write for a function that builds the request, and draws the key as it does so.
 func (k *fixer) intoBuilders(route []step, draw *ast.CallExpr) ([]step, *ast.CallExpr) {
-	for len(route) <= maxDepth && !k.isKeyLike(k.typeOf(draw)) {
-		f, _ := k.set.Declaration(k.callee(draw))
+	for len(route) <= maxDepth && !isKeyLike(k.TypeOf(draw)) {
+		f, _ := k.set.Declaration(k.Callee(draw))
 		if f == nil {
 			break
 		}
@@ -88,7 +88,7 @@ func (k *fixer) supersede(top step, draw *ast.CallExpr) bool {
 	}
 	value = k.Origin(value)
 	gone := []ast.Node{value}
-	if fills := len(draw.Args) > 0 && k.callee(draw) != nil && strings.HasPrefix(k.callee(draw).Name(), "Read"); fills {
+	if fills := len(draw.Args) > 0 && k.Callee(draw) != nil && strings.HasPrefix(k.Callee(draw).Name(), "Read"); fills {
 		stmt := k.Statement(draw)
 		if assign, ok := stmt.(*ast.AssignStmt); ok && slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return k.Var(e) != nil }) {
 			return false
@@ -98,7 +98,7 @@ func (k *fixer) supersede(top step, draw *ast.CallExpr) bool {
 		return false
 	}
 	calls := k.withTwins(top)
-	key := k.operationKey(calls, k.maker(k.Fix), types.Typ[types.String], "")
+	key := k.newKey(calls)
 	if key == nil || len(calls) != 1 {
 		return false
 	}
@@ -118,13 +118,13 @@ func (k *fixer) preempt(top, below step, draw *ast.CallExpr) bool {
 	}
 	tested, ok := guard.Cond.(*ast.BinaryExpr).X.(*ast.SelectorExpr)
 	if !ok || !slices.ContainsFunc(top.call.Args, func(arg ast.Expr) bool {
-		field, _ := k.keyField(top, k.typeOf(arg))
+		field, _ := k.keyField(top, k.TypeOf(arg))
 		return field != nil && field == below.Var(tested.Sel)
 	}) {
 		return false
 	}
 	calls := k.withTwins(top)
-	key := k.operationKey(calls, k.maker(k.Fix), types.Typ[types.String], "")
+	key := k.newKey(calls)
 	return key != nil && !slices.ContainsFunc(calls, func(call step) bool { return !k.inField(call, nil, key) })
 }
 
@@ -140,7 +140,7 @@ func (k *fixer) drawIn(s step) *ast.CallExpr {
 	var draws []*ast.CallExpr
 	for n := range ast.Preorder(s.Decl) {
 		call, ok := n.(*ast.CallExpr)
-		if ok && !k.sends(call) && (s.Fix != k.Fix || k.Repeats(call.Pos())) && k.reaches(k.callee(call), made, maxDepth) {
+		if ok && !k.sends(call) && (s.Fix != k.Fix || k.Repeats(call.Pos())) && k.reaches(k.Callee(call), made, maxDepth) {
 			draws = append(draws, call)
 		}
 	}
@@ -156,7 +156,7 @@ func (k *fixer) drawIn(s step) *ast.CallExpr {
 
 // sends reports whether a call leads into the way to the write. It may draw a key too, but for a request of its own.
 func (k *fixer) sends(call *ast.CallExpr) bool {
-	return slices.ContainsFunc(k.write.Chain, func(s site.Step) bool { return s.Pos == call.Lparen || k.reaches(k.callee(call), s.Pos, maxDepth) })
+	return slices.ContainsFunc(k.write.Chain, func(s site.Step) bool { return s.Pos == call.Lparen || k.reaches(k.Callee(call), s.Pos, maxDepth) })
 }
 
 func (k *fixer) reaches(fn *types.Func, pos token.Pos, depth int) bool {
@@ -165,6 +165,6 @@ func (k *fixer) reaches(fn *types.Func, pos token.Pos, depth int) bool {
 		return false
 	}
 	return edit.Holds(decl, pos) || slices.ContainsFunc(slices.Collect(edit.Within[*ast.CallExpr](decl)), func(call *ast.CallExpr) bool {
-		return k.reaches(k.callee(call), pos, depth-1)
+		return k.reaches(k.Callee(call), pos, depth-1)
 	})
 }

@@ -28,12 +28,12 @@ func isRequest(t types.Type) bool {
 // inRequest sets the header of a request that this function makes.
 func (k *fixer) inRequest(s step, _ *types.Signature, key *key) bool {
 	for _, arg := range s.call.Args {
-		if !isRequest(k.typeOf(arg)) {
+		if !isRequest(k.TypeOf(arg)) {
 			continue
 		}
 		// Clone and WithContext keep the header.
 		if call, ok := arg.(*ast.CallExpr); ok {
-			if method, ok := call.Fun.(*ast.SelectorExpr); ok && isRequest(k.typeOf(method.X)) {
+			if method, ok := call.Fun.(*ast.SelectorExpr); ok && isRequest(k.TypeOf(method.X)) {
 				arg = method.X
 			}
 		}
@@ -76,7 +76,7 @@ func (k *fixer) wantsKey(s step, req *types.Var, key *key) string {
 func (k *fixer) fixedMethod(s step) bool {
 	if build := edit.Enclosing[*ast.CallExpr](s.Fix, k.write.Request); build != nil {
 		for _, arg := range build.Args {
-			if method, _ := k.text(arg); method == "POST" || method == "PATCH" {
+			if method, _ := k.StringOf(arg); method == "POST" || method == "PATCH" {
 				return true
 			}
 		}
@@ -95,7 +95,7 @@ func (k *fixer) takesHeaders(s step, req *types.Var) bool {
 		if member == nil || call == nil || len(call.Args) == 0 {
 			return true
 		}
-		if _, named := k.text(call.Args[0]); !named || k.namesKey(call.Args[0]) {
+		if _, named := k.StringOf(call.Args[0]); !named || k.namesKey(call.Args[0]) {
 			return true
 		}
 	}
@@ -117,7 +117,7 @@ func (k *fixer) inHeaders(s step, sig *types.Signature, key *key) bool {
 			s.AddElement(arg, fmt.Sprintf(entry, k.header(), key.expr()))
 			return true
 		case *ast.Ident:
-			if k.Pass.TypesInfo.Types[arg].IsNil() {
+			if k.IsNil(arg) {
 				s.Replace(arg, s.Type(param.Type())+"{"+fmt.Sprintf(entry, k.header(), key.expr())+"}")
 				return true
 			}
@@ -133,7 +133,7 @@ func (k *fixer) ownMap(s step, e ast.Expr) bool {
 	case *ast.CompositeLit:
 		return true
 	case *ast.CallExpr:
-		return k.Pass.TypesInfo.Types[origin.Fun].IsBuiltin()
+		return k.Info.Types[origin.Fun].IsBuiltin()
 	}
 	return false
 }
@@ -141,10 +141,10 @@ func (k *fixer) ownMap(s step, e ast.Expr) bool {
 // inBuilder serves a request that is built by a chain of methods, as resty's is.
 func (k *fixer) inBuilder(s step, _ *types.Signature, key *key) bool {
 	method, ok := s.function().(*ast.SelectorExpr)
-	if !ok || k.Pass.TypesInfo.Selections[method] == nil {
+	if !ok || k.Info.Selections[method] == nil {
 		return false
 	}
-	builder, text := k.typeOf(method.X), types.Typ[types.String]
+	builder, text := k.TypeOf(method.X), types.Typ[types.String]
 	name, params, header := k.entry(s).Key.Setter, []types.Type{text}, ""
 	if k.entry(s).Effect == catalog.HTTP {
 		name, params, header = "SetHeader", []types.Type{text, text}, fmt.Sprintf("%q, ", k.header())
@@ -196,7 +196,7 @@ func (k *fixer) inShorthand(s step, sig *types.Signature, key *key) bool {
 	if form := s.call.Args[1]; fn.Name() == "PostForm" {
 		s.Insert(form.Pos(), s.Sprintf(`"application/x-www-form-urlencoded", $strings.NewReader(`))
 		s.Insert(form.End(), ".Encode())")
-		if _, address := form.(*ast.StarExpr); address || !edit.IsNamed(k.typeOf(form), "net/url", "Values") {
+		if _, address := form.(*ast.StarExpr); address || !edit.IsNamed(k.TypeOf(form), "net/url", "Values") {
 			s.Abandon()
 		}
 	}
@@ -214,9 +214,9 @@ func (k *fixer) clientOf(s step) string {
 		return s.Qualifier(pkg) + "NewClient()"
 	}
 	receiver := s.function().(*ast.SelectorExpr).X
-	_, pointer := k.typeOf(receiver).(*types.Pointer)
+	_, pointer := k.TypeOf(receiver).(*types.Pointer)
 	switch {
-	case !edit.IsNamed(k.typeOf(receiver), pkg.Path(), "Client"):
+	case !edit.IsNamed(k.TypeOf(receiver), pkg.Path(), "Client"):
 		return ""
 	case pointer:
 		return s.Text(receiver)

@@ -43,6 +43,11 @@ func (k *key) expr() string {
 	return k.variable()
 }
 
+// newKey is operationKey for a new random string.
+func (k *fixer) newKey(calls []step) *key {
+	return k.operationKey(calls, k.maker(), types.Typ[types.String], "")
+}
+
 // operationKey returns a key that is made once for the calls, or nil if there is no place for that.
 func (k *fixer) operationKey(calls []step, value string, t types.Type, name string) *key {
 	if k.Site.Form == site.Recursion {
@@ -81,7 +86,7 @@ func (k *fixer) unsentKey(setup ast.Stmt, top step) string {
 }
 
 func (k *fixer) logs(call *ast.CallExpr) bool {
-	return call != nil && k.callee(call) != nil && k.pkg.Catalog.Words().Logs.Starts(k.callee(call).Name())
+	return call != nil && k.Callee(call) != nil && k.pkg.Catalog.Words().Logs.Starts(k.Callee(call).Name())
 }
 
 const randomKeySource = `
@@ -95,20 +100,20 @@ func newIdempotencyKey() string {
 }`
 
 // maker returns an expression that makes a new key, in the package's own way if it has one.
-func (k *fixer) maker(f *edit.Fix) string {
+func (k *fixer) maker() string {
 	const googleUUID = "github.com/google/uuid"
 	own := lookup(k.Pass.Pkg, func(fn *types.Func) bool {
 		return k.keyWords.In(fn.Name()) && catalog.List{"new", "generate", "random"}.Starts(fn.Name()) && hasSignature(fn, nil, types.Typ[types.String])
 	})
-	switch uuid := f.Dependency(googleUUID); {
-	case own != nil && k.set.At(own.Pos()) != nil && !edit.Holds(f.Decl, own.Pos()):
-		return f.Ref(own) + "()"
+	switch uuid := k.Dependency(googleUUID); {
+	case own != nil && k.set.At(own.Pos()) != nil && !edit.Holds(k.Decl, own.Pos()):
+		return k.Ref(own) + "()"
 	case uuid != nil && uuid.Scope().Lookup("NewString") != nil:
-		return f.Qualifier(uuid) + "NewString()"
-	case f.GoAtLeast("go1.24"):
-		return f.Import("crypto/rand") + "Text()"
+		return k.Qualifier(uuid) + "NewString()"
+	case k.GoAtLeast("go1.24"):
+		return k.Import("crypto/rand") + "Text()"
 	}
-	return f.Helper("newIdempotencyKey", randomKeySource) + "()"
+	return k.Helper("newIdempotencyKey", randomKeySource) + "()"
 }
 
 // lookup returns the first of a package's functions that matches, or nil.

@@ -7,13 +7,11 @@ package keyfix
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -70,7 +68,7 @@ func (k *fixer) send() bool {
 		// One call that makes two writes would need two keys.
 		return top.call != nil && !k.leadsToOtherWrite(top.call)
 	case top.call == k.Site.Stmt && k.Site.Form != site.Recursion:
-		if k.place(top, &key{fix: k.Fix, value: k.maker(k.Fix), setup: k.Statement(top.call), inline: true}) {
+		if k.place(top, &key{fix: k.Fix, value: k.maker(), setup: k.Statement(top.call), inline: true}) {
 			return true
 		}
 		if k.enterHelper() {
@@ -79,7 +77,7 @@ func (k *fixer) send() bool {
 		return false
 	}
 	calls := k.withTwins(top)
-	key := k.operationKey(calls, k.maker(k.Fix), types.Typ[types.String], "")
+	key := k.newKey(calls)
 	if key != nil && key.setup != nil && len(k.served) == 0 {
 		key.name = k.unsentKey(key.setup, top)
 	}
@@ -124,24 +122,9 @@ func (k *fixer) leadsToOtherWrite(call *ast.CallExpr) bool {
 	return slices.ContainsFunc(k.Site.Writes, func(w site.Write) bool { return passes(&w, call) && !slices.Equal(w.Chain, k.write.Chain) })
 }
 
-func (k *fixer) callee(call *ast.CallExpr) *types.Func {
-	fn, _ := typeutil.Callee(k.Pass.TypesInfo, call).(*types.Func)
-	return fn
-}
-
-func (k *fixer) typeOf(e ast.Expr) types.Type { return k.Pass.TypesInfo.TypeOf(e) }
-
-// text returns the value of a string constant.
-func (k *fixer) text(e ast.Expr) (string, bool) {
-	if value := k.Pass.TypesInfo.Types[e].Value; value != nil && value.Kind() == constant.String {
-		return constant.StringVal(value), true
-	}
-	return "", false
-}
-
 // namesKey reports whether e is a constant that names a key's header or field.
 func (k *fixer) namesKey(e ast.Expr) bool {
-	name, _ := k.text(e)
+	name, _ := k.StringOf(e)
 	return k.keyWords.In(name)
 }
 

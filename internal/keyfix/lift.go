@@ -12,18 +12,18 @@ import (
 // lift moves a draw, which lies in the declaration of the last step, to before the attempts.
 func (k *fixer) lift(route []step, draw *ast.CallExpr) bool {
 	last := route[len(route)-1]
-	if _, fails := k.typeOf(draw).(*types.Tuple); fails {
-		return len(route) == 1 && k.isKeyLike(k.typeOf(draw)) && k.liftWithCheck(route[0], draw)
+	if _, fails := k.TypeOf(draw).(*types.Tuple); fails {
+		return len(route) == 1 && isKeyLike(k.TypeOf(draw)) && k.liftWithCheck(route[0], draw)
 	}
 	if len(route) == 1 && k.dropRenewal(route[0], draw) {
 		return true
 	}
 	calls := k.withTwins(route[0])
 	fresh := k.widest(route, draw)
-	if fresh == nil || calls == nil || !k.isKeyLike(k.typeOf(fresh)) {
+	if fresh == nil || calls == nil || !isKeyLike(k.TypeOf(fresh)) {
 		return false
 	}
-	t, def := types.Default(k.typeOf(fresh)), k.definitionOf(last, fresh)
+	t, def := types.Default(k.TypeOf(fresh)), definitionOf(last, fresh)
 	if len(route) == 1 && def != nil && len(calls) == 1 && k.Site.Form != site.Recursion && k.moveDefinition(def, route[0]) {
 		return true
 	}
@@ -55,10 +55,10 @@ func (k *fixer) lift(route []step, draw *ast.CallExpr) bool {
 }
 
 // isKeyLike is false for a value that holds more than a key, such as a request, which attempts must not come to share.
-func (k *fixer) isKeyLike(t types.Type) bool {
+func isKeyLike(t types.Type) bool {
 	switch u := t.Underlying().(type) {
 	case *types.Tuple:
-		return u.Len() > 0 && k.isKeyLike(u.At(0).Type())
+		return u.Len() > 0 && isKeyLike(u.At(0).Type())
 	case *types.Pointer, *types.Interface, *types.Map:
 		return false
 	}
@@ -87,7 +87,7 @@ func (k *fixer) widest(route []step, draw *ast.CallExpr) (widest ast.Expr) {
 		if _, ok := k.express(route, e, 0); !ok {
 			return widest
 		}
-		if e == ast.Expr(draw) || isString(k.typeOf(e)) {
+		if e == ast.Expr(draw) || isString(k.TypeOf(e)) {
 			widest = e
 		}
 		switch parent := f.Parent(e).(type) {
@@ -105,7 +105,7 @@ func (k *fixer) widest(route []step, draw *ast.CallExpr) (widest ast.Expr) {
 }
 
 // definitionOf returns the statement "name := e", if that variable is set nowhere else.
-func (k *fixer) definitionOf(s step, e ast.Expr) *ast.AssignStmt {
+func definitionOf(s step, e ast.Expr) *ast.AssignStmt {
 	if assign, ok := s.Parent(e).(*ast.AssignStmt); ok && len(assign.Lhs) == 1 && s.Stands(assign) {
 		if _, once := s.Definition(assign.Lhs[0]); once {
 			return assign
@@ -128,7 +128,7 @@ func (k *fixer) moveDefinition(def *ast.AssignStmt, top step) bool {
 func (k *fixer) movable(v *types.Var, before ast.Stmt) bool {
 	for n := range ast.Preorder(k.Parent(before)) {
 		if id, ok := n.(*ast.Ident); ok && id.Name == v.Name() {
-			if obj := k.Pass.TypesInfo.ObjectOf(id); obj != v && (obj == nil || obj.Parent() != nil) {
+			if obj := k.Info.ObjectOf(id); obj != v && (obj == nil || obj.Parent() != nil) {
 				return false
 			}
 		}

@@ -34,16 +34,10 @@ func (s step) function() ast.Expr {
 }
 
 // name returns the identifier of the function or method that the step calls, or nil.
-func (s step) name() *ast.Ident {
-	if selector, ok := s.function().(*ast.SelectorExpr); ok {
-		return selector.Sel
-	}
-	id, _ := s.function().(*ast.Ident)
-	return id
-}
+func (s step) name() *ast.Ident { return edit.NameOf(s.function()) }
 
 func (s step) target() *types.Func {
-	fn, _ := s.Pass.TypesInfo.Uses[s.name()].(*types.Func)
+	fn, _ := s.Info.Uses[s.name()].(*types.Func)
 	return fn
 }
 
@@ -109,7 +103,7 @@ func (k *fixer) amongItems(s step) bool {
 func (k *fixer) retriedFromAbove(top step) bool {
 	return top.call != nil && slices.ContainsFunc(k.pkg.Sites, func(other *site.Site) bool {
 		for s := other; s != nil; s = s.Helper {
-			if call, ok := s.Stmt.(*ast.CallExpr); s.Stmt == k.Site.Stmt || ok && s.Form == site.Helper && k.callee(call) != nil && edit.Holds(k.Decl, k.callee(call).Pos()) {
+			if call, ok := s.Stmt.(*ast.CallExpr); s.Stmt == k.Site.Stmt || ok && s.Form == site.Helper && k.Callee(call) != nil && edit.Holds(k.Decl, k.Callee(call).Pos()) {
 				return false
 			}
 		}
@@ -175,6 +169,5 @@ func (k *fixer) leadsHere(call *ast.CallExpr) bool {
 func (k *fixer) isLastTry(call *ast.CallExpr) bool {
 	_, after := k.Siblings(k.Site.Stmt)
 	_, returns := k.Statement(call).(*ast.ReturnStmt)
-	return returns && len(after) > 0 && after[0] == k.Statement(call) &&
-		!slices.ContainsFunc(slices.Collect(edit.Within[*ast.BranchStmt](k.Site.Stmt)), func(jump *ast.BranchStmt) bool { return jump.Tok == token.BREAK })
+	return returns && len(after) > 0 && after[0] == k.Statement(call) && !k.Breaks()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // Separate returns the fix for different operations that share one key.
@@ -47,7 +48,7 @@ func (k *fixer) valueAt(f *edit.Fix, pos token.Pos) ast.Expr {
 			return nil
 		case *ast.CallExpr:
 			for i, arg := range n.Args {
-				if len(n.Args) == 1 || i > 0 && k.namesKey(n.Args[i-1]) || k.carriesKey(k.callee(n), i, maxDepth) {
+				if len(n.Args) == 1 || i > 0 && k.namesKey(n.Args[i-1]) || k.carriesKey(k.Callee(n), i, maxDepth) {
 					return k.unwrap(arg)
 				}
 			}
@@ -59,7 +60,7 @@ func (k *fixer) valueAt(f *edit.Fix, pos token.Pos) ast.Expr {
 
 // unwrap returns the string in a header's list, a conversion or a call such as aws.String, or nil if there is none.
 func (k *fixer) unwrap(e ast.Expr) ast.Expr {
-	if isString(k.typeOf(e)) {
+	if isString(k.TypeOf(e)) {
 		return e
 	}
 	switch e := e.(type) {
@@ -83,7 +84,7 @@ func (k *fixer) calledByRetry() bool {
 	}
 	return slices.ContainsFunc(k.pkg.Sites, func(s *site.Site) bool {
 		r := attempt.Of(k.set.At(s.Stmt.Pos()), s)
-		uses := func(n ast.Stmt) bool { return k.Uses(n, k.Pass.TypesInfo.Defs[decl.Name]) }
+		uses := func(n ast.Stmt) bool { return k.Uses(n, k.Info.Defs[decl.Name]) }
 		return r != nil && r.Fix != k.Fix && (slices.ContainsFunc(r.Stmts, uses) || s.Helper == nil && slices.ContainsFunc(s.Writes, func(w site.Write) bool {
 			return slices.ContainsFunc(w.Chain, func(link site.Step) bool { return edit.Holds(decl, link.Pos) })
 		}))
@@ -94,11 +95,11 @@ func (k *fixer) calledByRetry() bool {
 func (k *fixer) renew(set token.Pos, value ast.Expr) {
 	// A header of the client goes out with all its requests.
 	if call := edit.Enclosing[*ast.CallExpr](k.Fix, set); call != nil && call.Lparen == set && len(call.Args) == 2 && k.namesKey(call.Args[0]) {
-		if recv := k.callee(call); recv != nil && recv.Signature().Recv() != nil && edit.Named(recv.Signature().Recv().Type()).Obj().Name() == "Client" {
+		if recv := k.Callee(call); recv != nil && recv.Signature().Recv() != nil && symbol.Named(recv.Signature().Recv().Type()).Obj().Name() == "Client" {
 			return
 		}
 	}
-	text := k.maker(k.Fix)
+	text := k.maker()
 	for _, s := range k.pkg.Sites {
 		if !edit.Holds(k.Decl, s.Stmt.Pos()) {
 			continue
@@ -127,7 +128,7 @@ func (k *fixer) renew(set token.Pos, value ast.Expr) {
 // retireGlobal removes the constant or package variable that served as the key and as nothing else.
 func (k *fixer) retireGlobal(value ast.Expr) {
 	id, _ := value.(*ast.Ident)
-	obj := k.Pass.TypesInfo.Uses[id]
+	obj := k.Info.Uses[id]
 	if obj == nil || obj.Parent() != k.Pass.Pkg.Scope() || !k.onlyUsers(obj, 1) {
 		return
 	}
@@ -163,7 +164,7 @@ func (k *fixer) sink(shared site.SharedKey, value ast.Expr) {
 		}
 	}
 	name := k.Name("key", "itemKey")
-	k.Prepend(body, name+" := "+k.maker(k.Fix))
+	k.Prepend(body, name+" := "+k.maker())
 	k.Replace(value, name)
 	k.Retire(name, value)
 }

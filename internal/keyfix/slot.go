@@ -16,7 +16,7 @@ type slot func(step, *types.Signature, *key) bool
 
 // place puts a key into a call, if the call has a slot for one.
 func (k *fixer) place(s step, key *key) bool {
-	sig, ok := k.typeOf(s.call.Fun).Underlying().(*types.Signature)
+	sig, ok := k.TypeOf(s.call.Fun).Underlying().(*types.Signature)
 	if !ok {
 		return false
 	}
@@ -38,7 +38,7 @@ func (k *fixer) entry(s step) catalog.Call {
 // inArgument fills a key parameter that the call leaves empty.
 func (k *fixer) inArgument(s step, sig *types.Signature, key *key) bool {
 	for i, arg := range s.call.Args[:min(len(s.call.Args), sig.Params().Len())] {
-		if text, ok := k.text(arg); ok && text == "" && isString(sig.Params().At(i).Type()) &&
+		if text, ok := k.StringOf(arg); ok && text == "" && isString(sig.Params().At(i).Type()) &&
 			(k.entry(s).Key.Arg == i+1 || k.keyWords.In(sig.Params().At(i).Name()) || k.carriesKey(s.target(), i, maxDepth)) {
 			s.Replace(arg, key.expr())
 			return true
@@ -66,7 +66,7 @@ func (k *fixer) carriesKey(fn *types.Func, i, depth int) bool {
 			return false
 		}
 		at := slices.Index(call.Args, ast.Expr(id))
-		return at > 0 && k.namesKey(call.Args[at-1]) || at >= 0 && k.carriesKey(k.callee(call), at, depth-1)
+		return at > 0 && k.namesKey(call.Args[at-1]) || at >= 0 && k.carriesKey(k.Callee(call), at, depth-1)
 	})
 }
 
@@ -106,8 +106,8 @@ func (k *fixer) comparesEmpty(n ast.Node) bool {
 	if !ok || test.Op != token.EQL && test.Op != token.NEQ {
 		return false
 	}
-	text, constant := k.text(test.Y)
-	return constant && text == "" || k.Pass.TypesInfo.Types[test.Y].IsNil()
+	text, constant := k.StringOf(test.Y)
+	return constant && text == "" || k.IsNil(test.Y)
 }
 
 // relatives returns the functions of fn's package, or the methods of its type, that this package can call.
@@ -167,7 +167,7 @@ func (k *fixer) inOption(s step, sig *types.Signature, key *key) bool {
 // inContext serves an API that reads the key from the context.
 func (k *fixer) inContext(s step, _ *types.Signature, key *key) bool {
 	for _, arg := range s.call.Args {
-		t := k.typeOf(arg)
+		t := k.TypeOf(arg)
 		if !edit.IsNamed(t, "context", "Context") {
 			continue
 		}

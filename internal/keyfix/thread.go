@@ -50,14 +50,14 @@ func (k *fixer) threadRecursion(value string, t types.Type, name string) *key {
 	if _, done := k.threaded[decl]; !ok || done {
 		return nil
 	}
-	fn := k.Pass.TypesInfo.Defs[decl.Name].(*types.Func)
+	fn := k.Info.Defs[decl.Name].(*types.Func)
 	to := keyed{index: keyIndex(fn), param: &key{fix: k.Fix, name: paramName(k.Fix, name)}}
 	to.name = k.split(k.Fix, decl, to.param.name+" "+k.Type(t), value)
 	k.threaded[decl] = to
 	passed := 0
 	for call := range edit.Within[*ast.CallExpr](decl.Body) {
 		retries := slices.ContainsFunc(k.pkg.Sites, func(s *site.Site) bool { return s.Stmt == call })
-		if k.callee(call) == fn && (retries || k.Text(call) == k.Text(k.Site.Stmt)) {
+		if k.Callee(call) == fn && (retries || k.Text(call) == k.Text(k.Site.Stmt)) {
 			passKey(step{Fix: k.Fix, call: call}, to, to.param.name)
 			passed++
 		}
@@ -85,12 +85,12 @@ func keyIndex(fn *types.Func) int {
 
 // onlyUsers reports whether nothing but that many uses depends on an object: no other code, and no interface.
 func (k *fixer) onlyUsers(obj types.Object, uses int) bool {
-	for _, used := range k.Pass.TypesInfo.Uses {
+	for _, used := range k.Info.Uses {
 		if used.Pos() == obj.Pos() {
 			uses--
 		}
 	}
-	for _, defined := range k.Pass.TypesInfo.Defs {
+	for _, defined := range k.Info.Defs {
 		if method, ok := defined.(*types.Func); ok && method.Name() == obj.Name() && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) {
 			return false
 		}
@@ -138,7 +138,7 @@ func addParam(f *edit.Fix, decl *ast.FuncDecl, param string) {
 
 // split ends a function with a call of a new sibling, whose head it writes above the old body. It returns the sibling's name.
 func (k *fixer) split(f *edit.Fix, decl *ast.FuncDecl, param, value string) string {
-	fn := k.Pass.TypesInfo.Defs[decl.Name].(*types.Func)
+	fn := k.Info.Defs[decl.Name].(*types.Func)
 	var params, args []string
 	for _, field := range decl.Type.Params.List {
 		params = append(params, f.Text(field))
@@ -197,7 +197,7 @@ func passKey(s step, to keyed, key string) {
 	if s.name().Name != to.name {
 		s.Replace(s.name(), to.name)
 	}
-	if selector, ok := s.function().(*ast.SelectorExpr); ok && s.Pass.TypesInfo.Types[selector.X].IsType() {
+	if selector, ok := s.function().(*ast.SelectorExpr); ok && s.Info.Types[selector.X].IsType() {
 		s.Abandon()
 	}
 	switch args := s.call.Args; {

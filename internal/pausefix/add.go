@@ -43,11 +43,8 @@ func (p *fixer) newPause(at ast.Node) string {
 
 // pauseEverywhere paces a site that has no pause at all.
 func (p *fixer) pauseEverywhere() {
-	body := edit.LoopBody(p.Site.Stmt)
-	if p.Op != nil {
-		body = p.Op.Body
-	}
-	if body == nil {
+	body := p.Body
+	if p.Site.Form != site.Loop && p.Op == nil {
 		for _, e := range p.unpausedEdges() {
 			p.AtEdge(e, p.newPause(e.Stmt))
 		}
@@ -86,7 +83,7 @@ func (p *fixer) unusedDelay(body *ast.BlockStmt) *types.Var {
 		return nil
 	}
 	for _, v := range p.Locals(body.Rbrace) {
-		if edit.Holds(body, v.Pos()) && edit.IsNamed(v.Type(), "time", "Duration") && p.pkg.Catalog.Words().Pauses.In(v.Name()) {
+		if edit.Holds(body, v.Pos()) && edit.IsNamed(v.Type(), "time", "Duration") && p.Words().Pauses.In(v.Name()) {
 			return v
 		}
 	}
@@ -97,7 +94,7 @@ func (p *fixer) unusedDelay(body *ast.BlockStmt) *types.Var {
 func (p *fixer) endsBySuccess() bool {
 	loop, ok := p.Site.Stmt.(*ast.ForStmt)
 	return ok && loop.Cond != nil && slices.ContainsFunc(p.Free(loop.Cond), func(id *ast.Ident) bool {
-		basic, _ := p.Pass.TypesInfo.TypeOf(id).Underlying().(*types.Basic)
+		basic, _ := p.TypeOf(id).Underlying().(*types.Basic)
 		return (basic == nil || basic.Info()&types.IsNumeric == 0) && p.Changes(p.Var(id))
 	})
 }
@@ -146,7 +143,7 @@ func (p *fixer) samePause(at ast.Node) string {
 // safeToRepeat is false for a delay that depends on what an attempt returned, which may be nil on another path.
 func (p *fixer) safeToRepeat(delay ast.Expr) bool {
 	return !slices.ContainsFunc(p.Free(delay), func(id *ast.Ident) bool {
-		_, basic := p.Pass.TypesInfo.TypeOf(id).Underlying().(*types.Basic)
+		_, basic := p.TypeOf(id).Underlying().(*types.Basic)
 		return !basic && p.Changes(p.Var(id))
 	})
 }
@@ -161,7 +158,7 @@ func (p *fixer) lengthenWaits() {
 		if unit := unitIn(old); unit != "" {
 			p.retune(w, old, p.Sprintf("%s * $time.%s", p.operand(old), unit))
 		} else {
-			p.reschedule(w, func(failures string) string { return p.paced(failures, p.pkg.Pace.First) })
+			p.reschedule(w, func(failures string) string { return p.paced(failures, p.Package.Pace.First) })
 		}
 	}
 }
@@ -176,11 +173,10 @@ func (p *fixer) operand(e ast.Expr) string {
 // unitIn returns the unit that a name in the expression says was meant, or "".
 func unitIn(e ast.Expr) (unit string) {
 	for id := range edit.Within[*ast.Ident](e) {
-		switch words := catalog.Split(id.Name); {
-		case len(words) < 2:
-		case slices.Contains([]string{"seconds", "secs", "sec"}, words[len(words)-1]):
+		switch {
+		case catalog.List{"* seconds", "* secs", "* sec"}.Ends(id.Name):
 			unit = "Second"
-		case slices.Contains([]string{"milliseconds", "millis", "ms"}, words[len(words)-1]):
+		case catalog.List{"* milliseconds", "* millis", "* ms"}.Ends(id.Name):
 			unit = "Millisecond"
 		}
 	}

@@ -22,7 +22,7 @@ func backoffDelay(failures int, first, limit $time.Duration) $time.Duration {
 // backoff returns a call that computes the pause, by the policy's growth.
 func (p *fixer) backoff(failures, first, limit string) string {
 	how, formula := "doubles up to the limit", "float64(first)*$math.Pow(2, float64(failures-1))"
-	switch p.pkg.Pace.Growth {
+	switch p.Package.Pace.Growth {
 	case catalog.Linear:
 		how, formula = "grows in equal steps up to the limit", "float64(first)*float64(failures)"
 	case catalog.Constant:
@@ -47,8 +47,8 @@ func (p *fixer) limit(first time.Duration) time.Duration {
 	switch {
 	case p.Site.Pause.Cap > first:
 		return p.Site.Pause.Cap
-	case p.pkg.Pace.Cap > first:
-		return p.pkg.Pace.Cap
+	case p.Package.Pace.Cap > first:
+		return p.Package.Pace.Cap
 	}
 	return roomToGrow * first
 }
@@ -61,7 +61,7 @@ func (p *fixer) strengthenWaits() {
 		switch {
 		case edit.Names(p.Text(old), "backoffDelay"): // a second fix could only make it worse
 		case fixed && p.tooShort(time.Duration(length)):
-			p.reschedule(w, func(failures string) string { return p.paced(failures, p.pkg.Pace.First) })
+			p.reschedule(w, func(failures string) string { return p.paced(failures, p.Package.Pace.First) })
 		case fixed || p.steady(old):
 			p.reschedule(w, func(failures string) string { return p.backoff(failures, p.Text(old), p.limitOf(old)) })
 		case len(p.waits) == 1 && p.Site.Pause.First > 0 && !p.Site.Pause.RetryAfter:
@@ -105,11 +105,11 @@ func (p *fixer) reschedule(w wait, delay func(failures string) string) {
 // first returns the user's first pause, unless it is no pause or shorter than a policy allows.
 func (p *fixer) first() time.Duration {
 	if p.tooShort(p.Site.Pause.First) {
-		return p.pkg.Pace.First
+		return p.Package.Pace.First
 	}
 	return p.Site.Pause.First
 }
 
 func (p *fixer) tooShort(first time.Duration) bool {
-	return first < time.Microsecond || p.pkg.Pace != site.DefaultPace && first < p.pkg.Pace.First
+	return first < time.Microsecond || p.Package.Pace != site.DefaultPace && first < p.Package.Pace.First
 }

@@ -6,8 +6,8 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // A counter is a variable that numbers the attempts.
@@ -45,16 +45,7 @@ func (p *fixer) count(pos token.Pos) *counter {
 func (p *fixer) existingCounter() (*types.Var, int) {
 	switch stmt := p.Site.Stmt.(type) {
 	case *ast.ForStmt:
-		step, ok := stmt.Post.(*ast.IncDecStmt)
-		if !ok || step.Tok != token.INC {
-			break
-		}
-		v := p.Var(step.X)
-		if stores := p.Stores(v); len(stores) == 2 && stores[0].Value != nil && v.Kind() == types.LocalVar {
-			if start, ok := p.constant(stores[0].Value); ok {
-				return v, int(start)
-			}
-		}
+		return p.Counter()
 	case *ast.RangeStmt:
 		if stmt.Key != nil && p.indexed(stmt) && len(p.Stores(p.Var(stmt.Key))) == 1 {
 			return p.Var(stmt.Key), 0
@@ -81,7 +72,7 @@ func (p *fixer) depth(call *ast.CallExpr) *types.Var {
 
 // indexed reports whether the key of a range statement counts its passes.
 func (p *fixer) indexed(loop *ast.RangeStmt) bool {
-	switch t := p.Pass.TypesInfo.TypeOf(loop.X).Underlying().(type) {
+	switch t := p.TypeOf(loop.X).Underlying().(type) {
 	case *types.Slice, *types.Array:
 		return true
 	case *types.Basic:
@@ -98,18 +89,15 @@ func (p *fixer) newCounter() *counter {
 	switch loop := p.Site.Stmt.(type) {
 	case *ast.RangeStmt:
 		if loop.Key == nil && p.indexed(loop) {
-			t, basic := p.Pass.TypesInfo.TypeOf(loop.X).Underlying().(*types.Basic)
-			c := &counter{name: p.Name("attempt", "try"), other: basic && (t.Kind() != types.Int || edit.Named(p.Pass.TypesInfo.TypeOf(loop.X)) != nil)}
+			t, basic := p.TypeOf(loop.X).Underlying().(*types.Basic)
+			c := &counter{name: p.Name("attempt", "try"), other: basic && (t.Kind() != types.Int || symbol.Named(p.TypeOf(loop.X)) != nil)}
 			p.Insert(loop.Range, c.name+" := ")
 			return c
 		}
 	case *ast.ForStmt:
 		if loop.Init == nil && loop.Post == nil {
-			c, cond := &counter{name: p.Name("attempt", "try")}, ""
-			if loop.Cond != nil {
-				cond = p.Text(loop.Cond)
-			}
-			p.Splice(loop.For, loop.Body.Lbrace, fmt.Sprintf("for %s := 0; %s; %[1]s++ ", c.name, cond))
+			c := &counter{name: p.Name("attempt", "try")}
+			p.LoopHead(loop, c.name+" := 0", c.name+"++")
 			return c
 		}
 	}

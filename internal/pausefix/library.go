@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // An idiom is how one library is told to grow, vary or cap its pause.
@@ -73,11 +74,11 @@ func (p *fixer) configure() bool {
 func (p *fixer) subject(n ast.Node) types.Object {
 	switch n := n.(type) {
 	case *ast.CallExpr:
-		if fn := p.callee(n); fn != nil && fn.Pkg() != nil {
+		if fn := p.Callee(n); fn != nil && fn.Pkg() != nil {
 			return fn
 		}
 	case *ast.CompositeLit:
-		if named := edit.Named(p.Pass.TypesInfo.TypeOf(n)); named != nil {
+		if named := symbol.Named(p.TypeOf(n)); named != nil {
 			return named.Obj()
 		}
 	}
@@ -98,7 +99,7 @@ func (p *fixer) configureLibrary() bool {
 // configureHelper knows the delay of the user's own helper by its name, or as a duration argument that is no limit.
 func (p *fixer) configureHelper() bool {
 	return p.lengthenSetting(nil, func(c attempt.Choice) bool {
-		named := c.Call == p.Call || p.pkg.Catalog.Words().Pauses.In(c.Name) || catalog.List{"interval", "base", "initial"}.In(c.Name)
+		named := c.Call == p.Call || p.Words().Pauses.In(c.Name) || catalog.List{"interval", "base", "initial"}.In(c.Name)
 		return slices.Contains(c.Sets, catalog.Delay) || named && !catalog.List{"max*", "cap", "limit", "timeout", "deadline", "jitter"}.In(c.Name)
 	})
 }
@@ -112,7 +113,7 @@ func (p *fixer) lengthenSetting(done []ast.Node, isDelay func(attempt.Choice) bo
 		if !p.tiny(c.Value) || slices.Contains(done, ast.Node(c.Call)) {
 			return false
 		}
-		p.Replace(c.Value, p.Duration(p.pkg.Pace.First))
+		p.Replace(c.Value, p.Duration(p.Package.Pace.First))
 		p.Retire("", c.Value)
 		return true
 	}
@@ -122,9 +123,9 @@ func (p *fixer) lengthenSetting(done []ast.Node, isDelay func(attempt.Choice) bo
 			continue
 		}
 		for _, field := range p.Fields(literal) {
-			c := attempt.Choice{Name: field.Name(), Sets: attempt.FieldSets(p.Site.Library, p.Pass.TypesInfo.TypeOf(literal), field.Name())}
+			c := attempt.Choice{Name: field.Name(), Sets: attempt.FieldSets(p.Site.Library, p.TypeOf(literal), field.Name())}
 			if edit.IsNamed(field.Type(), "time", "Duration") && isDelay(c) {
-				p.AddElement(literal, field.Name()+": "+p.Duration(p.pkg.Pace.First))
+				p.AddElement(literal, field.Name()+": "+p.Duration(p.Package.Pace.First))
 				return true
 			}
 		}
@@ -167,7 +168,7 @@ func (p *fixer) chooses(setting catalog.Setting) bool {
 func (p *fixer) hasOwnDelay() bool {
 	return slices.ContainsFunc(p.Choices(p.Call, p.Site.Library), func(c attempt.Choice) bool {
 		name, _ := c.Value.(*ast.SelectorExpr)
-		return slices.Contains(c.Sets, catalog.DelayFunc) && (name == nil || !p.Site.Library.Covers(p.Pass.TypesInfo.Uses[name.Sel].Pkg().Path()))
+		return slices.Contains(c.Sets, catalog.DelayFunc) && (name == nil || !p.Site.Library.Covers(p.Info.Uses[name.Sel].Pkg().Path()))
 	})
 }
 

@@ -51,7 +51,7 @@ func (p *fixer) findExponent() (*edit.Fix, ast.Expr) {
 				}
 			}
 			if call, ok := e.(*ast.CallExpr); ok {
-				if there, decl := p.set.Declaration(p.callee(call)); decl != nil {
+				if there, decl := p.set.Declaration(p.Callee(call)); decl != nil {
 					enqueue(there, decl.Body)
 				}
 			}
@@ -67,11 +67,11 @@ func (p *fixer) exponentOf(e ast.Expr) (exponent ast.Expr) {
 			exponent = e.Y
 		}
 	case *ast.CallExpr:
-		if p.calls(e, "math.Pow") || p.calls(e, "math.Exp2") {
+		if p.Calls(e, "math.Pow", "math.Exp2") {
 			exponent = e.Args[len(e.Args)-1]
 		}
 	}
-	if exponent == nil || p.Pass.TypesInfo.Types[exponent].Value != nil {
+	if exponent == nil || p.IsConst(exponent) {
 		return nil
 	}
 	return exponent

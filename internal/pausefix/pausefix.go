@@ -3,12 +3,9 @@ package pausefix
 
 import (
 	"go/ast"
-	"go/constant"
-	"go/types"
 	"time"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/edit"
@@ -18,7 +15,6 @@ import (
 // A fixer builds one fix of a site's pause.
 type fixer struct {
 	*attempt.Retry
-	pkg   *site.Package
 	set   *edit.Set
 	waits []wait
 
@@ -33,7 +29,7 @@ func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixe
 	if r == nil {
 		return nil
 	}
-	p := &fixer{Retry: r, pkg: pkg, counts: "failures", set: edit.NewSet(r.Fix)}
+	p := &fixer{Retry: r, counts: "failures", set: edit.NewSet(r.Fix)}
 	p.waits = p.findWaits()
 	return p.set.Done(mend(p))
 }
@@ -80,23 +76,12 @@ func Listen(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.Sug
 	})
 }
 
-func (p *fixer) callee(call *ast.CallExpr) *types.Func {
-	fn, _ := typeutil.Callee(p.Pass.TypesInfo, call).(*types.Func)
-	return fn
-}
-
 func (p *fixer) isDuration(e ast.Expr) bool {
-	return edit.IsNamed(p.Pass.TypesInfo.TypeOf(e), "time", "Duration")
+	return edit.IsNamed(p.TypeOf(e), "time", "Duration")
 }
 
 // constant returns the value of an integer constant, which may have passed through variables.
-func (p *fixer) constant(e ast.Expr) (int64, bool) {
-	value := p.Pass.TypesInfo.Types[p.Origin(e)].Value
-	if value == nil {
-		return 0, false
-	}
-	return constant.Int64Val(constant.ToInt(value))
-}
+func (p *fixer) constant(e ast.Expr) (int64, bool) { return p.IntOf(p.Origin(e)) }
 
 // tiny reports whether e is a constant too short to be a pause.
 func (p *fixer) tiny(e ast.Expr) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 const retryAfterSource = `
@@ -137,7 +138,7 @@ func (p *fixer) errorCheck(resp attempt.Response) *ast.IfStmt {
 
 func (p *fixer) testsError(resp attempt.Response, branch *ast.IfStmt) bool {
 	test, ok := branch.Cond.(*ast.BinaryExpr)
-	return ok && test.Op == token.NEQ && resp.Err != nil && p.Var(test.X) == resp.Err && p.Pass.TypesInfo.Types[test.Y].IsNil()
+	return ok && test.Op == token.NEQ && resp.Err != nil && p.Var(test.X) == resp.Err && p.IsNil(test.Y)
 }
 
 // throttledBranch returns the block that runs just for status 429, or nil.
@@ -208,7 +209,7 @@ func (p *fixer) delaySetter() string {
 	for _, marker := range p.Site.Library.Retry.Markers {
 		receiver, method, _ := strings.Cut(marker.Names[0], ".")
 		for param := range p.Func(p.Op.Body.Pos()).Sig.Params().Variables() {
-			if t := edit.Named(param.Type()); marker.Mark == catalog.MarkAfter && t != nil && t.Obj().Name() == receiver && strings.Trim(param.Name(), "_") != "" {
+			if t := symbol.Named(param.Type()); marker.Mark == catalog.MarkAfter && t != nil && t.Obj().Name() == receiver && strings.Trim(param.Name(), "_") != "" {
 				return param.Name() + "." + method
 			}
 		}

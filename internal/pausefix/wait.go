@@ -27,16 +27,11 @@ func (p *fixer) findWaits() []wait {
 				continue
 			}
 			w := wait{stmt: p.Statement(call), delay: call.Args[i]}
-			w.sleeps = p.calls(call, "time.Sleep") && p.Parent(call) == w.stmt
+			w.sleeps = p.Calls(call, "time.Sleep") && p.Parent(call) == w.stmt
 			waits = append(waits, w)
 		}
 	}
 	return waits
-}
-
-func (p *fixer) calls(call *ast.CallExpr, name string) bool {
-	fn := p.callee(call)
-	return fn != nil && fn.FullName() == name
 }
 
 // pauses reports whether a call that takes a duration waits for it, or starts a timer that does.
@@ -44,9 +39,9 @@ func (p *fixer) pauses(call *ast.CallExpr) bool {
 	switch {
 	case call == p.Site.Stmt || call == p.Site.Attempt.Call:
 		return false
-	case p.calls(call, "time.After"):
+	case p.Calls(call, "time.After"):
 		return p.onlyWaits(call)
-	case p.calls(call, "time.NewTimer"):
+	case p.Calls(call, "time.NewTimer"):
 		_, after := p.Siblings(call)
 		return slices.ContainsFunc(after, func(stmt ast.Stmt) bool {
 			_, selects := stmt.(*ast.SelectStmt)
@@ -102,7 +97,7 @@ func (p *fixer) replaceSleep(w wait, text string) {
 }
 
 // heedsContext is false for an operation that takes no context: it may be a cleanup that is meant to outlive one.
-func (p *fixer) heedsContext() bool { return p.Site.Attempt.HasContext || p.pkg.Strict }
+func (p *fixer) heedsContext() bool { return p.Site.Attempt.HasContext || p.Package.Strict }
 
 // pause returns a new wait for the place of a node.
 func (p *fixer) pause(at ast.Node, delay string) string {
@@ -198,7 +193,7 @@ func (p *fixer) releases(stmt ast.Stmt) bool {
 	switch stmt.(type) {
 	case *ast.ExprStmt, *ast.AssignStmt, *ast.ReturnStmt:
 		for call := range edit.Within[*ast.CallExpr](stmt) {
-			if fn := p.callee(call); fn != nil && slices.Contains(cleanups, fn.Name()) {
+			if fn := p.Callee(call); fn != nil && slices.Contains(cleanups, fn.Name()) {
 				return true
 			}
 		}

@@ -33,13 +33,12 @@ func predicateOf(r *attempt.Retry) *predicate {
 }
 
 func slotType(r *attempt.Retry, c attempt.Choice) types.Type {
-	info := r.Pass.TypesInfo
-	if c.Call != nil && info.Types[c.Value].IsNil() {
-		if sig, ok := info.TypeOf(c.Call.Fun).(*types.Signature); ok && !sig.Variadic() {
+	if c.Call != nil && r.IsNil(c.Value) {
+		if sig, ok := r.TypeOf(c.Call.Fun).(*types.Signature); ok && !sig.Variadic() {
 			return sig.Params().At(slices.Index(c.Call.Args, c.Value)).Type()
 		}
 	}
-	return info.TypeOf(c.Value)
+	return r.TypeOf(c.Value)
 }
 
 // isOwnSlot reports whether a parameter or a field of the user's own helper takes the errors to retry.
@@ -89,15 +88,14 @@ func function(test *classify.Test) string {
 
 // refuse makes the predicate false for the errors that a test stops on.
 func (p *predicate) refuse(test *classify.Test) {
-	info := p.Pass.TypesInfo
 	literal, ok := p.value.(*ast.FuncLit)
 	switch {
-	case ok && p.alwaysTrue(literal) && classify.IsPredicate(info.TypeOf(literal)), info.Types[p.value].IsNil():
+	case ok && p.alwaysTrue(literal) && classify.IsPredicate(p.TypeOf(literal)), p.IsNil(p.value):
 		p.Replace(p.value, function(test))
 	case ok:
 		err := p.Param(literal, "err", edit.IsError)
-		p.guard(literal, test.Stop(err, classify.IsPredicate(info.TypeOf(literal))))
-	case classify.IsPredicate(info.TypeOf(p.value)) && !strings.Contains(p.Text(p.value), "("):
+		p.guard(literal, test.Stop(err, classify.IsPredicate(p.TypeOf(literal))))
+	case classify.IsPredicate(p.TypeOf(p.value)) && !strings.Contains(p.Text(p.value), "("):
 		p.Replace(p.value, "func(err error) bool { return "+p.Text(p.value)+"(err) && "+test.Again("err", true)+" }")
 	default:
 		p.Abandon()
@@ -113,14 +111,14 @@ func (p *predicate) alwaysTrue(literal *ast.FuncLit) bool {
 		return false
 	}
 	test, ok := ret.Results[0].(*ast.BinaryExpr)
-	return ok && test.Op == token.NEQ && p.Pass.TypesInfo.Types[test.Y].IsNil() || p.Pass.TypesInfo.Types[ret.Results[0]].Value != nil
+	return ok && test.Op == token.NEQ && p.IsNil(test.Y) || p.IsConst(ret.Results[0])
 }
 
 // response returns the type of the response that a literal predicate is shown, or nil.
 func (p *predicate) response() types.Type {
 	if literal, ok := p.value.(*ast.FuncLit); ok {
 		for _, field := range literal.Type.Params.List {
-			if t := p.Pass.TypesInfo.TypeOf(field.Type); attempt.StatusOf(t) != "" {
+			if t := p.TypeOf(field.Type); attempt.StatusOf(t) != "" {
 				return t
 			}
 		}
@@ -135,10 +133,7 @@ func (p *predicate) refuseStatus() {
 }
 
 func (p *predicate) guard(literal *ast.FuncLit, cond string) {
-	var zeros []string
-	for result := range p.Func(literal.Body.Pos()).Sig.Results().Variables() {
-		zeros = append(zeros, p.Zero(result.Type()))
-	}
+	zeros := p.Zeros(p.Func(literal.Body.Pos()))
 	p.Prepend(literal.Body, edit.Block("if "+cond, "return "+strings.Join(zeros, ", ")))
 }
 
@@ -148,7 +143,7 @@ func wrapOperation(r *attempt.Retry, test *classify.Test) bool {
 	if op == nil || marker == nil || r.Protocol() != catalog.AnyError || strings.Contains(r.Text(op), "(") {
 		return false
 	}
-	sig, ok := r.Pass.TypesInfo.TypeOf(op).Underlying().(*types.Signature)
+	sig, ok := r.TypeOf(op).Underlying().(*types.Signature)
 	if !ok || sig.Params().Len() > 0 || sig.Results().Len() > 2 || strings.HasPrefix(r.Text(op)+".", "err.") {
 		return false
 	}

@@ -84,7 +84,7 @@ func (g *guarding) listOfCalls(run token.Pos) (anchor, bool) {
 		return anchor{}, false
 	}
 	for _, arg := range call.Args {
-		list, ok := g.Pass.TypesInfo.TypeOf(arg).Underlying().(*types.Slice)
+		list, ok := g.TypeOf(arg).Underlying().(*types.Slice)
 		if !ok || len(slices.Collect(edit.Within[*ast.CallExpr](arg))) > 0 {
 			continue
 		}

@@ -24,15 +24,12 @@ func limitRunner(pass *analysis.Pass, runner agent.Runner) []analysis.SuggestedF
 	if f == nil {
 		return nil
 	}
-	title := fmt.Sprintf("Limit the runner to %d steps", maxSteps)
-	for _, element := range runner.Config.Elts {
-		if pair := element.(*ast.KeyValueExpr); f.Text(pair.Key) == runner.Limit {
-			f.Replace(pair.Value, strconv.Itoa(maxSteps))
-			return f.Done(title)
-		}
+	if zero, _ := edit.Element(runner.Config, runner.Limit); zero != nil {
+		f.Replace(zero, strconv.Itoa(maxSteps))
+	} else {
+		f.AddElement(runner.Config, fmt.Sprintf("%s: %d", runner.Limit, maxSteps))
 	}
-	f.AddElement(runner.Config, fmt.Sprintf("%s: %d", runner.Limit, maxSteps))
-	return f.Done(title)
+	return f.Done(fmt.Sprintf("Limit the runner to %d steps", maxSteps))
 }
 
 // A guarding is the fix of one loop.
@@ -63,8 +60,7 @@ func guard(pass *analysis.Pass, loop *agent.Loop) []analysis.SuggestedFix {
 	}
 	g.Before(loop.Stmt, strings.Join(g.declarations, "\n"))
 	if g.newLabel != "" {
-		margin := g.Indent(loop.Stmt.Pos())
-		g.Splice(loop.Stmt.Pos()-1, loop.Stmt.Pos(), g.newLabel+":\n"+margin)
+		g.Label(loop.Stmt, g.newLabel)
 	}
 	for _, input := range loop.Inputs {
 		if len(g.counters) > 0 {
@@ -94,12 +90,7 @@ func (g *guarding) limitSteps() {
 	stop := g.stop("the model gave no final answer in %d steps", limit)
 	if loop, ok := g.loop.Stmt.(*ast.ForStmt); ok && loop.Init == nil && loop.Post == nil && len(g.loop.Inputs) == 0 {
 		step := g.Name("step", "turn")
-		if loop.Cond == nil {
-			g.Splice(loop.For, g.body.Lbrace, fmt.Sprintf("for %s := 0; ; %[1]s++ ", step))
-		} else {
-			g.Splice(loop.For, loop.Cond.Pos(), fmt.Sprintf("for %s := 0; ", step))
-			g.Splice(loop.Cond.End(), g.body.Lbrace, fmt.Sprintf("; %s++ ", step))
-		}
+		g.LoopHead(loop, step+" := 0", step+"++")
 		g.Prepend(g.body, edit.Block(fmt.Sprintf("if %s == %s", step, limit), stop))
 		return
 	}
@@ -188,11 +179,10 @@ func selection(root string, fields []*types.Var) string {
 // stop returns the statements that end the loop's function for a reason.
 func (g *guarding) stop(format string, args ...string) string {
 	reason := strconv.Quote(format) + ", " + strings.Join(args, ", ")
-	fn := g.Func(g.body.Pos())
-	switch decl, _ := fn.Node.(*ast.FuncDecl); {
+	switch {
 	case g.ReturnsError(g.body.Pos()):
 		return g.Return(g.body.Pos(), g.Sprintf("$fmt.Errorf(%s)", reason))
-	case decl != nil && decl.Recv == nil && decl.Name.Name == "main" && g.Pass.Pkg.Name() == "main":
+	case g.InMain(g.body.Pos()):
 		return g.Sprintf("$log.Fatalf(%s)", reason)
 	case g.loop.Limited && g.ends() && !g.goesOn():
 		// A stuck model would come to the same place once it had spent its steps.
@@ -214,7 +204,7 @@ func (g *guarding) goesOn() bool {
 	rest := g.Func(g.body.Pos()).Body
 	for assign := range edit.Within[*ast.AssignStmt](g.body) {
 		for name := range edit.Within[*ast.Ident](assign.Lhs[0]) {
-			list, ok := g.Pass.TypesInfo.Uses[name].(*types.Var)
+			list, ok := g.Info.Uses[name].(*types.Var)
 			if !ok {
 				continue
 			}
@@ -235,9 +225,6 @@ func (g *guarding) goesOn() bool {
 func (g *guarding) label() string {
 	if labeled, ok := g.Parent(g.loop.Stmt).(*ast.LabeledStmt); ok {
 		return labeled.Label.Name
-	}
-	if g.Between(g.loop.Stmt.Pos()-1, g.loop.Stmt.Pos()) != "\t" {
-		g.Abandon()
 	}
 	g.newLabel = g.Name("steps", "agentSteps")
 	return g.newLabel

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -61,7 +60,7 @@ func useOwnMarker(r *attempt.Retry) bool {
 			if !ok || own == nil {
 				continue
 			}
-			if fn := typeutil.StaticCallee(r.Pass.TypesInfo, call); fn != nil && fn != own && fn.Name() == own.Name() && fn.Pkg().Name() == own.Pkg().Name() {
+			if fn := r.Callee(call); fn != nil && fn != own && fn.Name() == own.Name() && fn.Pkg().Name() == own.Pkg().Name() {
 				r.Replace(call.Fun, r.Ref(own))
 				replaced = true
 			}

@@ -2,14 +2,12 @@ package errortext
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/classify"
@@ -50,7 +48,7 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classify
 
 // errorOf returns the err of err.Error(), or nil for any other call.
 func errorOf(r *attempt.Retry, call *ast.CallExpr) ast.Expr {
-	if sel, ok := call.Fun.(*ast.SelectorExpr); ok && sel.Sel.Name == "Error" && edit.IsError(r.Pass.TypesInfo.TypeOf(sel.X)) {
+	if sel, ok := call.Fun.(*ast.SelectorExpr); ok && sel.Sel.Name == "Error" && edit.IsError(r.TypeOf(sel.X)) {
 		return sel.X
 	}
 	return nil
@@ -70,8 +68,8 @@ func replace(r *attempt.Retry, read *ast.CallExpr, errs *classify.Errors) {
 		}
 		text = test.Y
 	case *ast.CallExpr:
-		fn := typeutil.StaticCallee(r.Pass.TypesInfo, test)
-		if fn == nil || fn.Pkg().Path() != "strings" {
+		fn := r.Callee(test)
+		if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != "strings" {
 			return // it is logged
 		}
 		if fn.Name() == "Contains" {
@@ -79,8 +77,8 @@ func replace(r *attempt.Retry, read *ast.CallExpr, errs *classify.Errors) {
 		}
 	}
 	sentinel := ""
-	if value := r.Pass.TypesInfo.Types[text].Value; value != nil {
-		sentinel = sentinelFor(r, constant.StringVal(value), errs)
+	if value, ok := r.StringOf(text); ok {
+		sentinel = sentinelFor(r, value, errs)
 	}
 	if sentinel == "" {
 		r.Abandon()
@@ -94,12 +92,12 @@ func sentinelFor(r *attempt.Retry, text string, errs *classify.Errors) string {
 	if code, ok := standard[text]; ok {
 		found = append(found, r.Sprintf(code))
 	}
-	for _, init := range r.Pass.TypesInfo.InitOrder {
+	for _, init := range r.Info.InitOrder {
 		call, ok := init.Rhs.(*ast.CallExpr)
 		if !ok || len(call.Args) != 1 || !slices.Contains(errs.Own, types.Object(init.Lhs[0])) {
 			continue
 		}
-		if message := r.Pass.TypesInfo.Types[call.Args[0]].Value; message != nil && message.Kind() == constant.String && strings.Contains(constant.StringVal(message), text) {
+		if message, ok := r.StringOf(call.Args[0]); ok && strings.Contains(message, text) {
 			found = append(found, r.Ref(init.Lhs[0]))
 		}
 	}

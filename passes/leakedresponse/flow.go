@@ -46,7 +46,7 @@ func (l leak) step(n ast.Node, s attempt.State) attempt.State {
 
 func (l leak) assume(test ast.Expr, holds bool, s attempt.State) attempt.State {
 	comparison, ok := test.(*ast.BinaryExpr)
-	if !ok || !l.Pass.TypesInfo.Types[comparison.Y].IsNil() {
+	if !ok || !l.IsNil(comparison.Y) {
 		return s
 	}
 	isNil := holds == (comparison.Op == token.EQL)
@@ -71,7 +71,7 @@ func (l leak) succeeds(e attempt.Edge) bool {
 		return false
 	}
 	last := results[len(results)-1]
-	noError := l.Pass.TypesInfo.Types[last].IsNil() || l.resp.Err != nil && l.Var(last) == l.resp.Err && !l.overwritten(last.Pos())
+	noError := l.IsNil(last) || l.resp.Err != nil && l.Var(last) == l.resp.Err && !l.overwritten(last.Pos())
 	return noError && (l.returned(e) || l.escapes() || !l.Repeats(l.resp.Var.Pos()))
 }
 
@@ -116,7 +116,7 @@ func (l leak) readAfterwards() bool {
 	}
 	return l.resp.Var.Kind() != types.LocalVar || slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
 		ret, returns := l.Statement(id).(*ast.ReturnStmt)
-		onSuccess := l.Op != nil && returns && l.Pass.TypesInfo.Types[ret.Results[len(ret.Results)-1]].IsNil() && len(ret.Results) > 1
+		onSuccess := l.Op != nil && returns && l.IsNil(ret.Results[len(ret.Results)-1]) && len(ret.Results) > 1
 		return !l.Repeats(id.Pos()) && !onSuccess
 	})
 }

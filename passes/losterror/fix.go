@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/edit"
@@ -45,7 +44,7 @@ func madeError(r *attempt.Retry, ret *ast.ReturnStmt) ast.Expr {
 		return nil
 	}
 	last := ret.Results[len(ret.Results)-1]
-	if v := r.Var(last); v != nil && v.Kind() != types.PackageVar || !edit.IsError(r.Pass.TypesInfo.TypeOf(last)) {
+	if v := r.Var(last); v != nil && v.Kind() != types.PackageVar || !edit.IsError(r.TypeOf(last)) {
 		return nil
 	}
 	return last
@@ -90,7 +89,7 @@ func extendMessage(a *attempt.Attempt, made ast.Expr, cause string) bool {
 	if !ok || len(call.Args) == 0 || call.Ellipsis.IsValid() {
 		return false
 	}
-	fn := typeutil.StaticCallee(a.Pass.TypesInfo, call)
+	fn := a.Callee(call)
 	message, ok := call.Args[0].(*ast.BasicLit)
 	if !ok || fn == nil || strings.Contains(message.Value, "%[") || strings.Contains(message.Value, "%w") && !a.GoAtLeast("go1.20") {
 		return false

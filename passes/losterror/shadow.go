@@ -64,19 +64,10 @@ func unshadow(a *attempt.Attempt, stmt *ast.AssignStmt, outer *types.Var) {
 		if v == nil || v.Name() == outer.Name() || v.Pos() != lhs.Pos() {
 			continue
 		}
-		if !a.Stands(stmt) && !a.CanDeclare(v.Name(), a.Statement(stmt)) || a.Lookup(v.Name(), stmt.Pos()) != nil && mentions(stmt.Rhs, v.Name()) {
+		if !a.Stands(stmt) && !a.CanDeclare(v.Name(), a.Statement(stmt)) || a.Lookup(v.Name(), stmt.Pos()) != nil && edit.Names(a.Between(stmt.TokPos, stmt.End()), v.Name()) {
 			a.Abandon()
 		}
 		a.Before(stmt, "var "+v.Name()+" "+a.Type(v.Type()))
 	}
 	a.Splice(stmt.TokPos, stmt.TokPos+token.Pos(len(":=")), "=")
-}
-
-func mentions(list []ast.Expr, name string) bool {
-	return slices.ContainsFunc(list, func(e ast.Expr) bool {
-		return slices.ContainsFunc(slices.Collect(ast.Preorder(e)), func(n ast.Node) bool {
-			id, ok := n.(*ast.Ident)
-			return ok && id.Name == name
-		})
-	})
 }

@@ -22,7 +22,7 @@ func tell(a *attempt.Attempt, ret *ast.ReturnStmt) {
 	_, after := a.Siblings(loop)
 	if !a.Breaks() && len(after) > 0 && after[0] == ret && a.ReturnsError(ret.Pos()) && len(ret.Results) > 0 {
 		// Only exhaustion comes here.
-		if result := ret.Results[len(ret.Results)-1]; a.Pass.TypesInfo.Types[result].IsNil() {
+		if result := ret.Results[len(ret.Results)-1]; a.IsNil(result) {
 			last, _ := lastFailure(a, ret.Pos())
 			a.Replace(result, last)
 			return
@@ -61,7 +61,7 @@ func checkResult(r *attempt.Retry) {
 	if expr, ok := stmt.(*ast.ExprStmt); (!ok || expr.X != r.Call) && (!discards || len(assign.Lhs) > 1 || r.Var(assign.Lhs[0]) != nil) {
 		return
 	}
-	if !edit.IsError(r.Pass.TypesInfo.TypeOf(r.Call)) || r.Site.Library != nil && r.Site.Library.Retry.Defaults[catalog.LosesCause] != "" {
+	if !edit.IsError(r.TypeOf(r.Call)) || r.Site.Library != nil && r.Site.Library.Retry.Defaults[catalog.LosesCause] != "" {
 		return
 	}
 	report := r.Log(stmt.Pos(), "err")

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
@@ -13,6 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
+	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // fixes turns the inner retry off, if it is set up for this caller alone and the outer
@@ -83,8 +83,8 @@ func receiver(r *attempt.Retry, e ast.Expr) *types.Var {
 	return nil
 }
 
-func once(count attempt.Count) string {
-	if count == attempt.Count(catalog.Retries) {
+func once(count catalog.Setting) string {
+	if count == catalog.Retries {
 		return "0"
 	}
 	return "1"
@@ -93,13 +93,14 @@ func once(count attempt.Count) string {
 func lowerCount(r *attempt.Retry, call *ast.CallExpr, inner *site.Inner) bool {
 	for _, c := range r.Choices(call, inner.Library) {
 		count := r.CountOf(c, inner.Library == nil)
-		if count == "" || c.Value == nil || r.Pass.TypesInfo.Types[c.Value].Value == nil {
+		value, fixed := r.IntOf(c.Value)
+		if count == "" || !fixed {
 			continue
 		}
 		// The user's own helper shows by the number itself whether it counts the first attempt.
-		if value := r.Pass.TypesInfo.Types[c.Value].Value.String(); inner.Library == nil && value == strconv.Itoa(inner.Attempts) {
-			count = attempt.Count(catalog.Attempts)
-		} else if inner.Library == nil && value != strconv.Itoa(inner.Attempts-1) {
+		if inner.Library == nil && int(value) == inner.Attempts {
+			count = catalog.Attempts
+		} else if inner.Library == nil && int(value) != inner.Attempts-1 {
 			continue
 		}
 		r.Replace(c.Value, once(count))
@@ -119,10 +120,10 @@ func addOption(r *attempt.Retry, call *ast.CallExpr, inner *site.Inner) bool {
 
 func setField(r *attempt.Retry, call *ast.CallExpr, inner *site.Inner) {
 	client := receiver(r, call)
-	if client == nil || edit.Named(client.Type()) == nil {
+	if client == nil || symbol.Named(client.Type()) == nil {
 		return
 	}
-	fields, ok := edit.Named(client.Type()).Underlying().(*types.Struct)
+	fields, ok := symbol.Named(client.Type()).Underlying().(*types.Struct)
 	made, isCall := r.Origin(r.References(client)[0]).(*ast.CallExpr)
 	// Only the library's constructor is sure to return a client that nobody else has.
 	if !ok || !isCall || len(made.Args) > 0 || !r.Constructs(inner.Library, made) {

@@ -24,7 +24,7 @@ func deciders(r *attempt.Retry, index *classify.Index) []ast.Node {
 		for n := range ast.Preorder(found[i]) {
 			id, _ := n.(*ast.Ident)
 			var decl ast.Node
-			switch obj := r.Pass.TypesInfo.Uses[id].(type) {
+			switch obj := r.Info.Uses[id].(type) {
 			case *types.Func:
 				if results := obj.Signature().Results(); results.Len() == 1 && results.At(0).Type() == types.Typ[types.Bool] && index.Declaration(obj) != nil {
 					decl = index.Declaration(obj)
@@ -54,11 +54,7 @@ func names(info *types.Info, e ast.Expr, f catalog.Failure) bool {
 			return f.Status != 0 && number == f.Status
 		}
 	}
-	if sel, ok := e.(*ast.SelectorExpr); ok {
-		e = sel.Sel
-	}
-	id, _ := e.(*ast.Ident)
-	v, ok := info.Uses[id].(*types.Var)
+	v, ok := info.Uses[edit.NameOf(e)].(*types.Var)
 	return ok && v.Kind() == types.PackageVar && (v.Pkg().Path()+"."+v.Name() == f.Symbol || v.Name() == f.Symbol)
 }
 
@@ -67,7 +63,7 @@ func mentions(r *attempt.Retry, roots []ast.Node, f catalog.Failure) (found []as
 	for _, root := range roots {
 		ast.Inspect(root, func(n ast.Node) bool {
 			e, ok := n.(ast.Expr)
-			if ok = ok && names(r.Pass.TypesInfo, e, f); ok {
+			if ok = ok && names(r.Info, e, f); ok {
 				found = append(found, e)
 			}
 			return !ok
@@ -132,11 +128,11 @@ func listOf(r *attempt.Retry, name ast.Expr) (list []ast.Expr, item ast.Expr) {
 			return r.Parent(parent).(*ast.CompositeLit).Elts, parent
 		}
 	case *ast.CallExpr:
-		if sig, ok := r.Pass.TypesInfo.TypeOf(parent.Fun).(*types.Signature); ok && sig.Variadic() && len(parent.Args) >= sig.Params().Len() {
+		if sig, ok := r.TypeOf(parent.Fun).(*types.Signature); ok && sig.Variadic() && len(parent.Args) >= sig.Params().Len() {
 			return parent.Args[sig.Params().Len()-1:], name
 		}
 		// Part of a message says too little of what the author has met.
-		if r.Pass.TypesInfo.Types[name].Value == nil || r.Pass.TypesInfo.Types[name].Value.Kind() != constant.String {
+		if _, text := r.StringOf(name); !text {
 			item = parent
 		}
 	case *ast.BinaryExpr:
@@ -216,7 +212,7 @@ func countStops(r *attempt.Retry, roots []ast.Node, list []ast.Expr) (n int) {
 // insertLike adds a failure to a list, spelled as the name in one of its items is.
 func insertLike(r *attempt.Retry, list []ast.Expr, item, name ast.Expr, f catalog.Failure) {
 	spelled := strconv.Itoa(f.Status)
-	if _, literal := name.(*ast.BasicLit); edit.IsNamed(r.Pass.TypesInfo.TypeOf(name), "google.golang.org/grpc/codes", "Code") {
+	if _, literal := name.(*ast.BasicLit); edit.IsNamed(r.TypeOf(name), "google.golang.org/grpc/codes", "Code") {
 		spelled = r.Import("google.golang.org/grpc/codes") + f.Code
 	} else if !literal && f.Status == http.StatusBadRequest {
 		spelled = r.Import("net/http") + "StatusBadRequest"

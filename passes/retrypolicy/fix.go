@@ -3,7 +3,6 @@ package retrypolicy
 import (
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -25,8 +24,8 @@ func lowerCount(pass *analysis.Pass, s *site.Site, attempts int) []analysis.Sugg
 	}
 	// A count may leave out the first attempt, or start at 1.
 	isCount := func(e ast.Expr) bool {
-		n, ok := integer(pass.TypesInfo, e)
-		return ok && s.Bound.Attempts-1 <= n && n <= s.Bound.Attempts+1
+		n, ok := f.IntOf(e)
+		return ok && s.Bound.Attempts-1 <= int(n) && int(n) <= s.Bound.Attempts+1
 	}
 	limits := slices.DeleteFunc(limitsOf(f, s), func(e ast.Expr) bool { return !isCount(e) })
 	if len(limits) != 1 {
@@ -42,9 +41,9 @@ func lowerCount(pass *analysis.Pass, s *site.Site, attempts int) []analysis.Sugg
 			return nil
 		}
 	}
-	count, _ := integer(pass.TypesInfo, literal)
-	lower := analysis.TextEdit{Pos: literal.Pos(), End: literal.End(), NewText: []byte(strconv.Itoa(count - s.Bound.Attempts + attempts))}
-	return []analysis.SuggestedFix{{Message: fmt.Sprintf("Stop after %d attempts", attempts), TextEdits: []analysis.TextEdit{lower}}}
+	count, _ := f.IntOf(literal)
+	f.Replace(literal, strconv.Itoa(int(count)-s.Bound.Attempts+attempts))
+	return f.Done(fmt.Sprintf("Stop after %d attempts", attempts))
 }
 
 // limitsOf returns the expressions, one of which may be a site's count.
@@ -79,11 +78,11 @@ func literalOf(f *edit.Fix, e ast.Expr) (*ast.BasicLit, *types.Const) {
 		e = sum.X
 	}
 	ident, _ := e.(*ast.Ident)
-	name, ok := f.Pass.TypesInfo.Uses[ident].(*types.Const)
+	name, ok := f.Info.Uses[ident].(*types.Const)
 	if !ok || name.Exported() || !edit.Holds(f.File, name.Pos()) {
 		return nil, nil
 	}
-	for use, obj := range f.Pass.TypesInfo.Uses {
+	for use, obj := range f.Info.Uses {
 		if obj == name && !edit.Holds(f.Decl, use.Pos()) {
 			return nil, nil
 		}
@@ -95,13 +94,4 @@ func literalOf(f *edit.Fix, e ast.Expr) (*ast.BasicLit, *types.Const) {
 		}
 	}
 	return nil, nil
-}
-
-func integer(info *types.Info, e ast.Expr) (int, bool) {
-	value := info.Types[e].Value
-	if value == nil || value.Kind() != constant.Int {
-		return 0, false
-	}
-	n, exact := constant.Int64Val(value)
-	return int(n), exact
 }

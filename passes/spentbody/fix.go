@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/edit"
@@ -50,7 +49,7 @@ func spent(r *attempt.Retry) (body, bool) {
 		for call := range edit.Within[*ast.CallExpr](stmt) {
 			for i, arg := range call.Args {
 				v, field := r.Var(subject(r, arg)), ""
-				if member, ok := arg.(*ast.SelectorExpr); ok && isReader(paramType(r, call, i)) && types.IsInterface(r.Pass.TypesInfo.TypeOf(arg)) {
+				if member, ok := arg.(*ast.SelectorExpr); ok && isReader(paramType(r, call, i)) && types.IsInterface(r.TypeOf(arg)) {
 					v, field = r.Var(member.X), "."+member.Sel.Name
 				}
 				if v == nil || !edit.Holds(r.Decl, v.Pos()) || r.Repeats(v.Pos()) || !isRequest(v.Type()) && !isReader(paramType(r, call, i)) {
@@ -84,7 +83,7 @@ func subject(r *attempt.Retry, arg ast.Expr) ast.Expr {
 			return arg.X
 		}
 	case *ast.CallExpr:
-		if method, ok := arg.Fun.(*ast.SelectorExpr); ok && isRequest(r.Pass.TypesInfo.TypeOf(method.X)) && isRequest(r.Pass.TypesInfo.TypeOf(arg)) {
+		if method, ok := arg.Fun.(*ast.SelectorExpr); ok && isRequest(r.TypeOf(method.X)) && isRequest(r.TypeOf(arg)) {
 			return method.X
 		}
 	}
@@ -92,24 +91,14 @@ func subject(r *attempt.Retry, arg ast.Expr) ast.Expr {
 }
 
 func paramType(r *attempt.Retry, call *ast.CallExpr, i int) types.Type {
-	if sig, ok := r.Pass.TypesInfo.TypeOf(call.Fun).Underlying().(*types.Signature); ok && i < sig.Params().Len() {
+	if sig, ok := r.TypeOf(call.Fun).Underlying().(*types.Signature); ok && i < sig.Params().Len() {
 		return sig.Params().At(i).Type()
 	}
 	return nil
 }
 
-func isRequest(t types.Type) bool { return t != nil && edit.IsNamed(t, "net/http", "Request") }
-func isReader(t types.Type) bool  { return t != nil && edit.IsNamed(t, "io", "Reader") }
-
-// calls returns e if it is a call of one of the functions, and otherwise nil.
-func (b body) calls(e ast.Expr, functions ...string) *ast.CallExpr {
-	if call, ok := e.(*ast.CallExpr); ok {
-		if fn, ok := typeutil.Callee(b.Pass.TypesInfo, call).(*types.Func); ok && slices.Contains(functions, fn.FullName()) {
-			return call
-		}
-	}
-	return nil
-}
+func isRequest(t types.Type) bool { return edit.IsNamed(t, "net/http", "Request") }
+func isReader(t types.Type) bool  { return edit.IsNamed(t, "io", "Reader") }
 
 // made returns the statement that gives the variable its only value, and that value. Both may be nil.
 func (b body) made() (ast.Node, ast.Expr) {
@@ -142,7 +131,7 @@ func freshBody(req *${net/http}.Request) ($io.ReadCloser, error) {
 func (b body) rewindRequest() string {
 	req, title := b.v.Name(), "Give the request its body again for each attempt"
 	def, source := b.source()
-	inMemory := source != nil && replayable(b.Pass.TypesInfo.TypeOf(source)) || b.builtInMemory()
+	inMemory := source != nil && replayable(b.TypeOf(source)) || b.builtInMemory()
 	if source != nil && !inMemory && b.Var(source) != nil && b.Stands(def) {
 		stream, data := body{Retry: b.Retry, v: b.Var(source)}, b.Name("data", "payload")
 		b.Before(def, stream.readAll(def.(ast.Stmt), data, stream.v.Name()))
@@ -171,7 +160,7 @@ func (b body) source() (ast.Node, ast.Expr) {
 
 // bodyOf returns the body that e gives to a new request, or nil if e makes none.
 func (b body) bodyOf(e ast.Expr) ast.Expr {
-	if build := b.calls(e, "net/http.NewRequest", "net/http.NewRequestWithContext"); build != nil {
+	if build, _ := e.(*ast.CallExpr); b.Calls(e, "net/http.NewRequest", "net/http.NewRequestWithContext") {
 		return build.Args[len(build.Args)-1]
 	}
 	return nil
@@ -184,14 +173,14 @@ func (b body) builtInMemory() bool {
 	if !ok {
 		return false
 	}
-	_, builder := edit.NewSet(b.Fix).Declaration(typeutil.StaticCallee(b.Pass.TypesInfo, call))
+	_, builder := edit.NewSet(b.Fix).Declaration(b.Callee(call))
 	if builder == nil {
 		return false
 	}
 	var sources []types.Type
 	for call := range edit.Within[*ast.CallExpr](builder) {
 		if source := b.bodyOf(call); source != nil {
-			sources = append(sources, b.Pass.TypesInfo.TypeOf(source))
+			sources = append(sources, b.TypeOf(source))
 		}
 	}
 	return len(sources) == 1 && replayable(sources[0])

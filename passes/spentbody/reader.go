@@ -15,11 +15,11 @@ func (b body) renewReader() string {
 	name := b.v.Name()
 	def, value := b.made()
 	switch {
-	case b.calls(value, "bytes.NewReader", "strings.NewReader", "bytes.NewBuffer", "bytes.NewBufferString") != nil && b.movable(def):
+	case b.Calls(value, "bytes.NewReader", "strings.NewReader", "bytes.NewBuffer", "bytes.NewBufferString") && b.movable(def):
 		b.Ahead(b.args[0], b.Cut(def))
 	case edit.IsNamed(b.v.Type(), "bytes", "Buffer"):
 		b.replace(b.Sprintf("$bytes.NewReader(%s.Bytes())", name))
-	case b.calls(value, "os.Open") != nil && b.closed():
+	case b.Calls(value, "os.Open") && b.closed():
 		b.replace(b.Sprintf("$io.NewSectionReader(%s, 0, $math.MaxInt64)", name))
 	default:
 		return b.buffer()
@@ -58,7 +58,7 @@ func (b body) buffer() string {
 	data, source := b.Name("data", "payload"), b.v.Name()+b.field
 	// What lies beyond a limit is not sent, and may not fit in memory.
 	for i, arg := range b.args {
-		if limited := b.calls(b.Parent(arg).(*ast.CallExpr), "io.LimitReader"); limited != nil {
+		if limited := b.Parent(arg).(*ast.CallExpr); b.Calls(limited, "io.LimitReader") {
 			source, b.args[i] = b.Text(limited), limited
 			if len(b.Free(limited)) > 1 {
 				b.Abandon()

@@ -3,7 +3,6 @@ package toolerror
 import (
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"strconv"
@@ -12,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/agent"
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -70,7 +68,7 @@ func (e *explaining) returnResult(failure agent.Failure) bool {
 	// The error's expression stays where it is, with its comments and its line breaks.
 	before, after, _ := strings.Cut(e.failedResult(e.describe(failure, "\x00"))+", nil", "\x00")
 	switch err := ret.Results[1]; {
-	case failure.Check.IsValid() || e.Pass.TypesInfo.Types[ret.Results[0]].IsNil():
+	case failure.Check.IsValid() || e.IsNil(ret.Results[0]):
 		e.Splice(ret.Results[0].Pos(), err.Pos(), before)
 		e.Insert(err.End(), after)
 	case e.Var(err) != nil:
@@ -104,7 +102,7 @@ func (e *explaining) reword(failure agent.Failure) bool {
 	call, _ := e.Parent(text).(*ast.CallExpr)
 	formats := call != nil && e.isFormat(call, text)
 	if formats {
-		format, args = failure.Text, call.Args[e.Pass.TypesInfo.TypeOf(call.Fun).(*types.Signature).Params().Len()-1:]
+		format, args = failure.Text, call.Args[e.TypeOf(call.Fun).(*types.Signature).Params().Len()-1:]
 	} else if sum, joined := e.Parent(text).(*ast.BinaryExpr); joined {
 		if _, longer := e.Parent(sum).(*ast.BinaryExpr); longer || sum.X != text {
 			return false
@@ -117,11 +115,11 @@ func (e *explaining) reword(failure agent.Failure) bool {
 		return false
 	case !formats:
 		e.Replace(text, described)
-	case e.calls(call, "fmt.Sprintf"):
+	case e.Calls(call, "fmt.Sprintf"):
 		e.Replace(call, described)
-	case e.calls(call, "fmt.Errorf"):
+	case e.Calls(call, "fmt.Errorf"):
 		e.Replace(call, e.Sprintf("$errors.New(%s)", described))
-	case e.handler.NewError != nil && e.calls(call, e.handler.NewError.FullName()+"f"):
+	case e.handler.NewError != nil && e.Calls(call, e.handler.NewError.FullName()+"f"):
 		e.Replace(call, e.failedResult(described))
 	default:
 		e.Splice(text.Pos(), call.Args[len(call.Args)-1].End(), `"%s", `+described)
@@ -164,8 +162,7 @@ func (e *explaining) findText(failure agent.Failure) (ast.Expr, *types.Var) {
 	}
 	for _, scope := range scopes {
 		for expr := range edit.Within[ast.Expr](scope) {
-			value := e.Pass.TypesInfo.Types[expr]
-			if value.Value == nil || !types.Identical(types.Default(value.Type), types.Typ[types.String]) || constant.StringVal(value.Value) != failure.Text {
+			if text, ok := e.StringOf(expr); !ok || text != failure.Text || !types.Identical(types.Default(e.TypeOf(expr)), types.Typ[types.String]) {
 				continue
 			}
 			if pair, ok := e.Parent(expr).(*ast.KeyValueExpr); ok && pair.Key == expr {
@@ -182,12 +179,7 @@ func (e *explaining) findText(failure agent.Failure) (ast.Expr, *types.Var) {
 
 // isFormat reports whether an argument is the format of a call in the manner of Printf.
 func (e *explaining) isFormat(call *ast.CallExpr, arg ast.Expr) bool {
-	sig, ok := e.Pass.TypesInfo.TypeOf(call.Fun).(*types.Signature)
+	sig, ok := e.TypeOf(call.Fun).(*types.Signature)
 	return ok && sig.Variadic() && sig.Params().Len() >= 2 && call.Ellipsis == token.NoPos &&
 		call.Args[sig.Params().Len()-2] == arg && strings.HasSuffix(e.Text(call.Fun), "f")
-}
-
-func (e *explaining) calls(call *ast.CallExpr, name string) bool {
-	callee := typeutil.StaticCallee(e.Pass.TypesInfo, call)
-	return callee != nil && callee.FullName() == name
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/classify"
 	"github.com/retrylint/retrylint/internal/edit"
 )
 
@@ -27,24 +28,19 @@ func toolFailure(code string, err error) string {
 	return string(text)
 }`
 
-var (
-	retryable = catalog.List{"transient", "retryable", "retriable", "temporary", "should retry"}
-	negated   = catalog.List{"not", "non", "no"}
-)
-
 // helperSource returns the helper, which knows the package's own sentinels and its own test for a transient error.
 func helperSource(f *edit.Fix, words catalog.Words) string {
 	var sentinels, classifier string
 	scope := f.Pass.Pkg.Scope()
 	for _, name := range scope.Names() {
 		switch obj := scope.Lookup(name); {
-		case !f.InEveryBuild(obj):
+		case !edit.Reachable(f.Pass, obj, f.Decl.Pos()):
 		case isSentinel(obj):
 			if class := words.Classify(name).Class; class != "" {
 				code := strings.Join(catalog.Split(name)[1:], "_")
 				sentinels += fmt.Sprintf("\tcase $errors.Is(err, %s):\n\t\tcode, retryable = %q, %t\n", name, code, class == catalog.Transient || class == catalog.Contended)
 			}
-		case isPredicate(obj) && retryable.In(name) && !negated.In(name) && classifier == "":
+		case saysTransient(obj) && classifier == "":
 			classifier = fmt.Sprintf("\tcase err != nil && %s(err):\n\t\tcode, retryable = \"unavailable\", true\n", name)
 		}
 	}
@@ -61,11 +57,9 @@ func isSentinel(obj types.Object) bool {
 	return ok && edit.IsError(obj.Type()) && len(words) > 1 && words[0] == "err"
 }
 
-func isPredicate(obj types.Object) bool {
-	fn, ok := obj.(*types.Func)
-	if !ok {
-		return false
-	}
-	params, results := fn.Signature().Params(), fn.Signature().Results()
-	return params.Len() == 1 && edit.IsError(params.At(0).Type()) && results.Len() == 1 && types.Identical(results.At(0).Type(), types.Typ[types.Bool])
+// saysTransient reports whether an object is a function that holds for the errors to retry.
+func saysTransient(obj types.Object) bool {
+	_, isFunc := obj.(*types.Func)
+	transient, known := classify.Polarity(obj.Name())
+	return isFunc && known && transient && classify.IsPredicate(obj.Type())
 }

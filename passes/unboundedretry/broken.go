@@ -6,8 +6,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/site"
@@ -51,7 +49,7 @@ func direction(r *attempt.Retry, test *ast.BinaryExpr, counter *types.Var, store
 			return token.DEC
 		}
 	}
-	if r.Var(test.X) != counter && r.Pass.TypesInfo.Types[test.X].Value == nil {
+	if r.Var(test.X) != counter && !r.IsConst(test.X) {
 		r.Abandon() // either side may be the limit
 	}
 	return token.INC
@@ -75,7 +73,7 @@ func declareOnce(r *attempt.Retry, counter *types.Var) {
 	if underLabel {
 		decl = labeled.Stmt
 	}
-	declared := slices.DeleteFunc(slices.Collect(edit.Within[*ast.Ident](decl)), func(id *ast.Ident) bool { return r.Pass.TypesInfo.Defs[id] == nil })
+	declared := slices.DeleteFunc(slices.Collect(edit.Within[*ast.Ident](decl)), func(id *ast.Ident) bool { return r.Info.Defs[id] == nil })
 	switch decl.(type) {
 	case *ast.AssignStmt, *ast.DeclStmt:
 		switch {
@@ -110,15 +108,10 @@ func stepInHead(r *attempt.Retry, loop *ast.ForStmt, counter *types.Var, step to
 		r.Prepend(loop.Body, counter.Name()+step.String())
 		return
 	}
-	post := counter.Name() + step.String() + " "
-	switch {
-	case loop.Init != nil:
-		r.Insert(loop.Body.Lbrace, post)
-	case loop.Cond != nil:
-		r.Splice(loop.For, loop.Cond.Pos(), "for ; ")
-		r.Splice(loop.Cond.End(), loop.Body.Lbrace, "; "+post)
-	default:
-		r.Splice(loop.For, loop.Body.Lbrace, "for ; ; "+post)
+	if post := counter.Name() + step.String(); loop.Init == nil {
+		r.LoopHead(loop, "", post)
+	} else {
+		r.Insert(loop.Body.Lbrace, post+" ")
 	}
 }
 
@@ -136,7 +129,7 @@ func startOnce(r *attempt.Retry) {
 		}
 		return
 	}
-	if fn := typeutil.StaticCallee(r.Pass.TypesInfo, call); fn != nil && fn.FullName() == "time.After" {
+	if r.Calls(call, "time.After") {
 		name := r.Name("timeout", "deadline", "expired")
 		r.Before(setup, name+" := "+r.Text(call))
 		r.Replace(call, name)
@@ -160,7 +153,7 @@ func timerOf(r *attempt.Retry) *ast.CallExpr {
 			if sel, ok := channel.(*ast.SelectorExpr); ok {
 				channel = sel.X
 			}
-			if call, ok := r.Origin(channel).(*ast.CallExpr); ok && edit.IsNamed(r.Pass.TypesInfo.TypeOf(receive), "time", "Time") {
+			if call, ok := r.Origin(channel).(*ast.CallExpr); ok && edit.IsNamed(r.TypeOf(receive), "time", "Time") {
 				timers = append(timers, call)
 			}
 		}

@@ -2,8 +2,6 @@ package unboundedretry
 
 import (
 	"go/ast"
-	"go/token"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -45,7 +43,7 @@ func limit(r *attempt.Retry) {
 	if len(points) > 3 {
 		return
 	}
-	most := r.Limit(setup, attempt.Count(catalog.Attempts))
+	most := r.Limit(setup, catalog.Attempts)
 	spent := counter(r, setup) + " >= " + most
 	for _, p := range points {
 		cond := spent
@@ -70,38 +68,15 @@ func counter(r *attempt.Retry, setup ast.Stmt) string {
 	loop, ok := r.Site.Stmt.(*ast.ForStmt)
 	if ok && loop.Init == nil && loop.Post == nil {
 		name := r.Name("attempt", "try")
-		if loop.Cond == nil {
-			r.Insert(loop.Body.Lbrace, name+" := 1; ; "+name+"++ ")
-		} else {
-			r.Splice(loop.For, loop.Cond.Pos(), "for "+name+" := 1; ")
-			r.Splice(loop.Cond.End(), loop.Body.Lbrace, "; "+name+"++ ")
-		}
+		r.LoopHead(loop, name+" := 1", name+"++")
 		return name
 	}
-	if v, first := headCounter(r); first == "0" {
+	if v, first := r.Counter(); v != nil && first == 0 {
 		return v.Name() + "+1"
-	} else if first == "1" {
+	} else if v != nil && first == 1 {
 		return v.Name()
 	}
 	name := r.Name("attempts", "failures")
 	r.Before(setup, name+" := 0")
 	return name + "++; " + name
-}
-
-// headCounter returns the int that the head of the loop, and nothing else, counts up, and its first value.
-func headCounter(r *attempt.Retry) (*types.Var, string) {
-	loop, ok := r.Site.Stmt.(*ast.ForStmt)
-	if !ok {
-		return nil, ""
-	}
-	step, counts := loop.Post.(*ast.IncDecStmt)
-	init, starts := loop.Init.(*ast.AssignStmt)
-	if !counts || !starts || step.Tok != token.INC || len(init.Lhs) != 1 {
-		return nil, ""
-	}
-	v := r.Var(step.X)
-	if v == nil || v != r.Var(init.Lhs[0]) || slices.ContainsFunc(r.Stores(v), func(s edit.Store) bool { return edit.Holds(loop.Body, s.Node.Pos()) }) {
-		return nil, ""
-	}
-	return v, types.ExprString(init.Rhs[0])
 }

@@ -34,7 +34,7 @@ func loopInstead(r *attempt.Retry) {
 	r.Text(body) // abandons the fix if the body cannot be indented
 	pass = strings.ReplaceAll(strings.TrimSpace(pass), "\n"+r.Indent(body.List[0].Pos()), "\n")
 	loop := edit.Block("for "+count+" := 1; ; "+count+"++", pass)
-	r.Replace(body, strings.TrimSpace(edit.Block("", r.Constant(most, attempt.Count(catalog.Attempts)), loop)))
+	r.Replace(body, strings.TrimSpace(edit.Block("", r.Constant(most, catalog.Attempts), loop)))
 }
 
 // sameArguments reports whether the call passes on the function's own receiver and parameters, unchanged.

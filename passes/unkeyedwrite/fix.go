@@ -48,11 +48,7 @@ func hasSlot(w *site.Write) bool {
 func replaceClassifier(r *attempt.Retry, test *classify.Test) {
 	var used []ast.Expr
 	ast.Inspect(r.Decl, func(n ast.Node) bool {
-		name, _ := n.(*ast.Ident)
-		if qualified, ok := n.(*ast.SelectorExpr); ok {
-			name = qualified.Sel
-		}
-		fn, ok := r.Pass.TypesInfo.Uses[name].(*types.Func)
+		fn, ok := r.Info.Uses[edit.NameOf(n)].(*types.Func)
 		if !ok || !classify.IsPredicate(fn.Type()) || !r.Repeats(n.Pos()) && !edit.Holds(r.Site.Stmt, n.Pos()) {
 			return true
 		}
