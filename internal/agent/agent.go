@@ -73,6 +73,5 @@ type Failure struct {
 	Raised   bool      // it leaves as a Go error that the SDK sends in place of a result
 	Argument bool      // the tool's arguments are at fault
 	Op       string    // the call that failed, if that is known
-	OpPos    token.Pos // that call's opening parenthesis
 	Check    token.Pos // the comparison that has found that call's error not to be nil, if there is one
 }

@@ -39,7 +39,7 @@ func New(src *analysis.Analyzer) *analysis.Analyzer {
 	}
 }
 
-var topical = regexp.MustCompile(`Tool|TOOL|^tool|[fF]unctionCall|LLM|^llm|Agent$|Repe[at]t|Loop[DG]`)
+var topical = regexp.MustCompile(`Tool|TOOL|^tool|[fF]unctionCall|LLM|^llm|Agent$|Repeat|Repetit|LoopDetect|LoopGuard`)
 
 // relevant reports whether a package names anything to do with agents, or calls a function that does part of their work.
 func relevant(pass *analysis.Pass) bool {

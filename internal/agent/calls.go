@@ -37,8 +37,8 @@ func calleeName(call *ssa.CallCommon) string {
 
 // calleePackage returns the import path of what a call names, if it names anything.
 func calleePackage(call *ssa.CallCommon) string {
-	if obj := calleeObject(call); obj != nil && obj.Pkg() != nil {
-		return obj.Pkg().Path()
+	if pkg := objectPackage(call); pkg != nil {
+		return pkg.Path()
 	}
 	return ""
 }

@@ -23,7 +23,7 @@ const openingWords = 5
 // judge returns the failure that a reply tells of. It has no flaw if the reply is none.
 func (s *survey) judge(r *reply) Failure {
 	err, check := r.failedCheck()
-	f := s.failure(r, s.origin(err))
+	f := s.failure(r, origin(err))
 	f.Check = check
 	opening := catalog.Split(f.Text)
 	said := words().Failures.In(strings.Join(opening[:min(len(opening), openingWords)], " "))
@@ -59,7 +59,7 @@ func (s *survey) failure(r *reply, op *ssa.Call) Failure {
 		f.Argument = words().Complaints.In(f.Text)
 		return f
 	}
-	f.Op, f.OpPos, f.Argument = calleeName(op.Common()), op.Pos(), s.parses(op)
+	f.Op, f.Argument = calleeName(op.Common()), s.parses(op)
 	if call := s.callAt(op.Pos()); call != nil && len(types.ExprString(call.Fun)) <= maxOpName {
 		f.Op = types.ExprString(call.Fun)
 	}
@@ -93,7 +93,7 @@ func (r *reply) isNil() bool {
 }
 
 // origin returns the call that gives an error, which may be nil.
-func (s *survey) origin(err ssa.Value) *ssa.Call {
+func origin(err ssa.Value) *ssa.Call {
 	if phi, ok := err.(*ssa.Phi); ok {
 		if i := slices.IndexFunc(phi.Edges, func(v ssa.Value) bool { return callOf(v) != nil }); i >= 0 {
 			err = phi.Edges[i]
@@ -103,9 +103,9 @@ func (s *survey) origin(err ssa.Value) *ssa.Call {
 }
 
 // culprit returns the call whose error is part of a reply, or else the one whose outcome has led to it; or nil.
-func (s *survey) culprit(r *reply) *ssa.Call {
+func culprit(r *reply) *ssa.Call {
 	for _, input := range r.inputs {
-		if call := s.origin(input); call != nil && isError(input.Type()) && call.Call.Signature().Results().Len() > 0 && !s.wraps(call) {
+		if call := origin(input); call != nil && isError(input.Type()) && call.Call.Signature().Results().Len() > 0 && !wraps(call) {
 			return call
 		}
 	}
@@ -121,7 +121,7 @@ func (s *survey) culprit(r *reply) *ssa.Call {
 }
 
 // wraps reports whether a call makes an error out of a text or another error.
-func (s *survey) wraps(call *ssa.Call) bool {
+func wraps(call *ssa.Call) bool {
 	name := calleeName(call.Common())
 	return isError(call.Type()) && (anyVar(call.Call.Signature().Params(), isError) || name == "New" || words().Failures.In(name) && name != "Err")
 }
@@ -146,7 +146,7 @@ func (s *survey) parses(op *ssa.Call) bool {
 // hides reports whether a reply is the same whatever the error: it holds
 // nothing but constants and what the failed call was given, and nothing has looked into the error.
 func (s *survey) hides(r *reply, err ssa.Value) bool {
-	op := s.origin(err)
+	op := origin(err)
 	if words().Encoders.In(calleeName(op.Common())) || len(r.texts) == 0 || isExamined(err) {
 		return false
 	}

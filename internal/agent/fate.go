@@ -53,7 +53,7 @@ func isRequest(t types.Type) bool {
 	return false
 }
 
-func (s *survey) takesRequest(sig *types.Signature) bool { return anyVar(sig.Params(), isRequest) }
+func takesRequest(sig *types.Signature) bool { return anyVar(sig.Params(), isRequest) }
 
 // fateOfError tells what becomes of the error of a function that returns an MCP result.
 func (d *desk) fateOfError(fn *ssa.Function, seen map[*ssa.Function]bool) fate {
@@ -69,7 +69,7 @@ func (d *desk) fateOfError(fn *ssa.Function, seen map[*ssa.Function]bool) fate {
 	for _, u := range d.uses[fn] {
 		f = max(f, d.fateAt(u, seen))
 	}
-	if len(d.uses[fn]) == 0 && d.takesRequest(fn.Signature) {
+	if len(d.uses[fn]) == 0 && takesRequest(fn.Signature) {
 		f = raised
 	}
 	if f == raised && d.importers.convert(d.pass) {

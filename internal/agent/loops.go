@@ -41,28 +41,8 @@ func cycles(fn *ssa.Function) []cycle {
 	return found
 }
 
-// reach returns the blocks that control comes to from one, over one or more open edges.
-func reach(from *ssa.BasicBlock, open func(edge) bool) blocks {
-	seen := blocks{}
-	for queue := []*ssa.BasicBlock{from}; len(queue) > 0; queue = queue[1:] {
-		for _, next := range queue[0].Succs {
-			if !seen[next] && open(edge{queue[0], next}) {
-				seen[next] = true
-				queue = append(queue, next)
-			}
-		}
-	}
-	return seen
-}
-
 func having(events []event, t traits) []event {
 	return slices.DeleteFunc(slices.Clone(events), func(e event) bool { return e.traits&t == 0 })
-}
-
-// fails reports whether an edge is taken only after an error.
-func (e edge) fails() bool {
-	_, failed := errorTest(e.from)
-	return failed == e.to
 }
 
 // goesRound reports whether a model that keeps asking for tools can keep

@@ -17,9 +17,9 @@ func (a *Attempt) StatusError() string {
 	return a.Sprintf(`$fmt.Errorf("unexpected status %%d", %s)`, a.Status())
 }
 
-// Cause returns an expression for the failure at a point, after the statement that it needs, if any.
+// cause returns an expression for the failure at a point, after the statement that it needs, if any.
 // The expression is empty if there is no failure to name.
-func (a *Attempt) Cause(p Point) (prepare, cause string) {
+func (a *Attempt) cause(p Point) (prepare, cause string) {
 	if other := a.testedAround(p); other != nil && other != a.Err {
 		return "", other.Name()
 	}
@@ -136,22 +136,41 @@ func (a *Attempt) past(p Point, cond ast.Expr, holds bool) Point {
 	return p
 }
 
-// Fail returns the statement that returns an error at a point.
+// Fail returns the statement that returns an error at a point. Its other results
+// are zero, but for a constant that the retry returns with each of its own errors.
 func (a *Attempt) Fail(p Point, err string) string {
-	if a.unlocksLater(p) {
+	if a.unlocksLater(p) || !a.ReturnsError(p.Pos) {
 		a.Abandon()
+		return ""
 	}
-	return a.Return(p.Pos, err)
+	fn := a.Func(p.Pos)
+	values := a.Zeros(fn)
+	last := len(values) - 1
+	failures := slices.DeleteFunc(slices.Collect(edit.Within[*ast.ReturnStmt](fn.Body)), func(ret *ast.ReturnStmt) bool {
+		return !a.Repeats(ret.Pos()) || len(ret.Results) != len(values) || a.IsNil(ret.Results[last])
+	})
+	for i := 0; i < last && len(failures) > 0; i++ {
+		usual := failures[0].Results[i]
+		differs := func(ret *ast.ReturnStmt) bool { return a.Text(ret.Results[i]) != a.Text(usual) }
+		if a.IsConst(usual) && a.Fits(usual, p.Pos) && !slices.ContainsFunc(failures, differs) {
+			values[i] = a.Text(usual)
+		}
+	}
+	values[last] = err
+	return "return " + strings.Join(values, ", ")
 }
 
 // GiveUp returns the statements by which a hand-written retry reports at a point that its attempts have run out.
 func (a *Attempt) GiveUp(p Point, attempts string) string {
-	prepare, cause := a.Cause(p)
+	prepare, cause := a.cause(p)
 	if prepare = strings.TrimSpace(a.Release(p) + "\n" + prepare); prepare != "" {
 		prepare += "\n"
 	}
 	switch {
 	case !a.ReturnsError(p.Pos) && cause == "":
+		a.Abandon()
+	case a.Func(p.Pos).Sig.Results().Len() == 0 && !a.InMain(p.Pos) && len(a.Site.Writes) == 0:
+		// Giving up a write loses one message. Giving up a connection leaves the process broken, and no caller would know.
 		a.Abandon()
 	case !a.ReturnsError(p.Pos):
 		return prepare + a.quit(p, cause)
@@ -216,73 +235,4 @@ func (a *Attempt) hasExit() bool {
 
 func (a *Attempt) canBreak(p Point) bool {
 	return a.target(&ast.BranchStmt{TokPos: p.owner.End() - 1, Tok: token.BREAK}) == a.Site.Stmt
-}
-
-// Reported reports whether the failure is, by the time that a point is reached, in a variable that is read after the loop.
-func (a *Attempt) Reported(p Point) bool {
-	for assign := range edit.Within[*ast.AssignStmt](a.Body) {
-		if assign != a.Stmt && (assign.Pos() >= p.Pos || a.leftBefore(assign, p) || !a.mentionsErr(assign) && (a.Resp == nil || !a.Uses(assign, a.Resp))) {
-			continue
-		}
-		for _, v := range a.assigned(assign) {
-			// A response is no error, so the attempt's own results do not tell of its status.
-			tells := assign != a.Stmt || v == a.Err && !p.Answered && a.Resp == nil || v == a.Resp && a.statusReadLater()
-			if tells && a.Outside(v) && a.readLater(v) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (a *Attempt) statusReadLater() bool {
-	_, after := a.Siblings(a.Site.Stmt)
-	return slices.ContainsFunc(after, func(stmt ast.Stmt) bool { return a.ReadsStatus(stmt) })
-}
-
-func (a *Attempt) readLater(v *types.Var) bool {
-	for n := range ast.Preorder(a.Func(a.Site.Stmt.Pos()).Body) {
-		if n.Pos() < a.Site.Stmt.End() {
-			continue
-		}
-		if ret, ok := n.(*ast.ReturnStmt); ok && len(ret.Results) == 0 && v.Kind() == types.ResultVar {
-			return true
-		}
-		if id, ok := n.(*ast.Ident); ok && a.Info.Uses[id] == v {
-			return true
-		}
-	}
-	return false
-}
-
-// logged reports whether a statement on the way to the point hands the error to someone.
-func (a *Attempt) logged(p Point) bool {
-	return slices.ContainsFunc(edit.List(p.owner), func(stmt ast.Stmt) bool {
-		_, call := stmt.(*ast.ExprStmt)
-		return call && stmt.End() <= p.Pos && a.mentionsErr(stmt)
-	})
-}
-
-// unlocksLater reports whether a return at the point would skip the release of a lock or a wait group.
-func (a *Attempt) unlocksLater(p Point) bool {
-	held := 0
-	for stmt := range edit.Within[*ast.ExprStmt](a.Func(p.Pos).Body) {
-		call, ok := stmt.X.(*ast.CallExpr)
-		if !ok {
-			continue
-		}
-		fn := a.Callee(call)
-		if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != "sync" || stmt.Pos() < p.Pos {
-			continue
-		}
-		switch fn.Name() {
-		case "Lock", "RLock":
-			held--
-		case "Unlock", "RUnlock", "Done":
-			if held++; held > 0 {
-				return true
-			}
-		}
-	}
-	return false
 }

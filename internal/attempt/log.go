@@ -52,10 +52,18 @@ func (r *Retry) loggerOf(n ast.Node) ast.Expr {
 	if !ok || callee == nil || !r.Words().Logs.Starts(callee.Name()) {
 		return nil
 	}
-	for range edit.Within[*ast.CallExpr](sel.X) {
+	return rootOf(sel.X)
+}
+
+// rootOf returns the log of log.WithError(err), or nil if it takes any other call to get there.
+func rootOf(logger ast.Expr) ast.Expr {
+	for call := range edit.Within[*ast.CallExpr](logger) {
+		if method, ok := call.Fun.(*ast.SelectorExpr); ok && call == logger && strings.HasPrefix(method.Sel.Name, "With") {
+			return rootOf(method.X)
+		}
 		return nil
 	}
-	return sel.X
+	return logger
 }
 
 func (r *Retry) method(logger ast.Expr, name string) *types.Func {

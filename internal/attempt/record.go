@@ -25,7 +25,7 @@ func (a *Attempt) Record(name string) (always bool) {
 	always = true
 	recorded := false
 	for _, p := range points {
-		switch prepare, cause := a.Cause(p); {
+		switch prepare, cause := a.cause(p); {
 		case cause == "":
 			always = false
 			continue

@@ -23,15 +23,18 @@ import (
 
 // An Index answers for the operations of one package.
 type Index struct {
-	pass  *analysis.Pass
-	pkg   *site.Package
-	decls map[*types.Func]*ast.FuncDecl
-	union *Errors
-	flows *flows
+	pass    *analysis.Pass
+	pkg     *site.Package
+	decls   map[*types.Func]*ast.FuncDecl
+	union   *Errors
+	flows   *flows
+	imports map[*types.Package][]string
 }
 
 // New returns an index of the package. It reads nothing until it is asked.
-func New(pass *analysis.Pass, pkg *site.Package) *Index { return &Index{pass: pass, pkg: pkg} }
+func New(pass *analysis.Pass, pkg *site.Package) *Index {
+	return &Index{pass: pass, pkg: pkg, imports: map[*types.Package][]string{}}
+}
 
 func (x *Index) words() catalog.Words { return x.pkg.Catalog.Words() }
 

@@ -51,6 +51,18 @@ func statusOf(name *types.TypeName) (response, status string) {
 	return "", ""
 }
 
+// CarryStatus reports whether one of the errors is of a type that holds an HTTP status.
+func (e *Errors) CarryStatus() bool {
+	return slices.ContainsFunc(e.Own, func(obj types.Object) bool {
+		name, ok := obj.(*types.TypeName)
+		if !ok {
+			return false
+		}
+		_, status := statusOf(name)
+		return status != ""
+	})
+}
+
 // isHTTP reports whether the names of a type and of its number show that to be an HTTP status, and not an exit code or the like.
 func isHTTP(name *types.TypeName, member string) bool {
 	if local.In(name.Name()) {

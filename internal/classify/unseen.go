@@ -2,7 +2,9 @@ package classify
 
 import (
 	"go/ast"
+	"go/build"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -104,18 +106,29 @@ func (w *walk) unseen(obj types.Object) {
 
 // neighbours returns the packages, among those imported here, that a function's signature names or that its own package builds on.
 func (w *walk) neighbours(obj types.Object) []*types.Package {
-	var found []*types.Package
-	if obj.Pkg() != w.pass.Pkg {
-		found = slices.DeleteFunc(slices.Clone(obj.Pkg().Imports()), func(pkg *types.Package) bool { return !w.own(pkg) })
-	}
+	var named []*types.Package
 	if sig, ok := obj.Type().Underlying().(*types.Signature); ok {
 		for _, v := range slices.AppendSeq(slices.Collect(sig.Params().Variables()), sig.Results().Variables()) {
-			if named := symbol.Named(v.Type()); named != nil {
-				found = append(found, named.Obj().Pkg())
+			if t := symbol.Named(v.Type()); t != nil {
+				named = append(named, t.Obj().Pkg())
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(w.pass.Pkg.Imports()), func(pkg *types.Package) bool { return !slices.Contains(found, pkg) })
+	return slices.DeleteFunc(slices.Clone(w.pass.Pkg.Imports()), func(pkg *types.Package) bool {
+		return !slices.Contains(named, pkg) && (obj.Pkg() == w.pass.Pkg || !w.own(pkg) || !slices.Contains(w.importsOf(obj.Pkg()), pkg.Path()))
+	})
+}
+
+// importsOf returns the imports of another package of the module. It reads them from
+// the source, since export data, which is all that go vet has, lists only those that the API names.
+func (x *Index) importsOf(pkg *types.Package) []string {
+	imports, known := x.imports[pkg]
+	if relative, err := filepath.Rel(x.pass.Pkg.Path(), pkg.Path()); !known && err == nil {
+		here := filepath.Dir(x.pass.Fset.Position(x.pass.Files[0].Package).Filename)
+		read, _ := build.ImportDir(filepath.Join(here, relative), 0) // what cannot be read imports nothing
+		imports, x.imports[pkg] = read.Imports, read.Imports
+	}
+	return imports
 }
 
 // few is the most hopeless errors that a package can have for each to be likely from any of its functions.

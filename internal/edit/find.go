@@ -123,7 +123,6 @@ func LoopBody(n ast.Node) *ast.BlockStmt {
 // A Func is a function declaration or literal.
 type Func struct {
 	Node ast.Node
-	Type *ast.FuncType
 	Body *ast.BlockStmt
 	Sig  *types.Signature
 }
@@ -133,10 +132,10 @@ func (f *Fix) Func(pos token.Pos) *Func {
 	for n := range f.Around(pos) {
 		switch n := n.(type) {
 		case *ast.FuncLit:
-			return &Func{n, n.Type, n.Body, f.Info.TypeOf(n).(*types.Signature)}
+			return &Func{n, n.Body, f.Info.TypeOf(n).(*types.Signature)}
 		case *ast.FuncDecl:
 			if obj, ok := f.Info.Defs[n.Name].(*types.Func); ok && n.Body != nil {
-				return &Func{n, n.Type, n.Body, obj.Signature()}
+				return &Func{n, n.Body, obj.Signature()}
 			}
 		}
 	}

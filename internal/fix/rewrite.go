@@ -68,6 +68,9 @@ func apply(old string, edits []udiff.Edit) (string, error) {
 	return text, err
 }
 
+// layout removes what gofmt may add to code without moving any: white space, and empty lines in a doc comment.
+var layout = strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", "//", "")
+
 // formatChanges formats the edited text, and then puts back what gofmt would change in the old one anyway.
 func formatChanges(old, edited string) (string, error) {
 	formatted, err := format.Source([]byte(edited))
@@ -81,7 +84,7 @@ func formatChanges(old, edited string) (string, error) {
 	changes := udiff.Lines(string(base), string(formatted))
 	quirks := slices.DeleteFunc(udiff.Lines(string(base), old), func(quirk udiff.Edit) bool {
 		// Lines that gofmt moves, as it does imports, would be put back by halves.
-		return strings.Join(strings.Fields(quirk.New), "") != strings.Join(strings.Fields(string(base[quirk.Start:quirk.End])), "") ||
+		return layout.Replace(quirk.New) != layout.Replace(string(base[quirk.Start:quirk.End])) ||
 			slices.ContainsFunc(changes, func(c udiff.Edit) bool { return c.Start <= quirk.End && quirk.Start <= c.End })
 	})
 	return udiff.Apply(string(base), append(changes, quirks...))

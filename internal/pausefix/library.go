@@ -152,12 +152,22 @@ func (p *fixer) applyIdiom(use ast.Expr, obj types.Object) bool {
 			use = address
 		}
 		if rest, chained := strings.CutPrefix(code, "SELF"); chained {
-			p.Insert(use.End(), rest)
+			p.Insert(p.endOfChain(use).End(), rest)
 		} else {
 			p.replacePolicy(use, code)
 		}
 	}
 	return true
+}
+
+// endOfChain returns the last of the calls that go on setting up a builder, as each overrides those before it.
+func (p *fixer) endOfChain(builder ast.Expr) ast.Expr {
+	if method, ok := p.Parent(builder).(*ast.SelectorExpr); ok {
+		if next, ok := p.Parent(method).(*ast.CallExpr); ok && types.Identical(p.TypeOf(next), p.TypeOf(builder)) {
+			return p.endOfChain(next)
+		}
+	}
+	return builder
 }
 
 func (p *fixer) chooses(setting catalog.Setting) bool {

@@ -3,6 +3,7 @@ package pausefix
 
 import (
 	"go/ast"
+	"go/types"
 	"time"
 
 	"golang.org/x/tools/go/analysis"
@@ -77,7 +78,8 @@ func Listen(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.Sug
 }
 
 func (p *fixer) isDuration(e ast.Expr) bool {
-	return edit.IsNamed(p.TypeOf(e), "time", "Duration")
+	_, pointer := p.TypeOf(e).(*types.Pointer)
+	return !pointer && edit.IsNamed(p.TypeOf(e), "time", "Duration")
 }
 
 // constant returns the value of an integer constant, which may have passed through variables.

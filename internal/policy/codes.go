@@ -13,8 +13,8 @@ const (
 	NetworkTimeout  = "network_timeout"
 	RateLimit       = "rate_limit_exceeded"
 	InvalidResponse = "invalid_response_format"
-	Unauthorized    = "unauthorized"
-	BusinessFailure = "business_validation_failed"
+	unauthorized    = "unauthorized"
+	businessFailure = "business_validation_failed"
 )
 
 type builtIn struct {
@@ -27,8 +27,8 @@ var builtIns = []builtIn{
 	{NetworkTimeout, catalog.Transient, []string{catalog.Timeout}},
 	{RateLimit, catalog.Transient, []string{"429"}},
 	{InvalidResponse, catalog.Permanent, []string{catalog.Malformed}},
-	{Unauthorized, catalog.Permanent, []string{"401", "403"}},
-	{BusinessFailure, catalog.Business, []string{"422"}},
+	{unauthorized, catalog.Permanent, []string{"401", "403"}},
+	{businessFailure, catalog.Business, []string{"422"}},
 }
 
 func (e *Entry) builtIn() (builtIn, bool) {
@@ -116,7 +116,7 @@ func (p *Policy) Governing(f catalog.Failure, viaGRPC bool) *Entry {
 		func(e *Entry) bool { return f == e.Spelled() },
 		func(e *Entry) bool { b, _ := e.builtIn(); return slices.Contains(b.failures, f.Name) },
 		func(e *Entry) bool { return f.Status == 0 && !f.Context && catalog.List{phrase(e.Code)}.In(f.Name) },
-		func(e *Entry) bool { return e.Code == BusinessFailure && f.Class == catalog.Business },
+		func(e *Entry) bool { return e.Code == businessFailure && f.Class == catalog.Business },
 	} {
 		if i := slices.IndexFunc(p.Entries, governs); i >= 0 {
 			return p.Entries[i]

@@ -157,13 +157,13 @@ func TestGoverning(t *testing.T) {
 		grpc    bool
 		want    string
 	}{
-		{catalog.StatusFailure(401), false, Unauthorized},
+		{catalog.StatusFailure(401), false, unauthorized},
 		{catalog.StatusFailure(403), false, "quota"},
-		{catalog.StatusFailure(403), true, Unauthorized},
+		{catalog.StatusFailure(403), true, unauthorized},
 		{catalog.CodeFailure("OutOfRange"), true, "quota"},
 		{catalog.Failure{Name: "pay.ErrSlow", Symbol: "example.com/pay.ErrSlow"}, false, "quota"},
 		{catalog.Failure{Name: "ErrNetworkTimeout"}, false, NetworkTimeout},
-		{catalog.Failure{Name: "ErrNoFunds", Class: catalog.Business}, false, BusinessFailure},
+		{catalog.Failure{Name: "ErrNoFunds", Class: catalog.Business}, false, businessFailure},
 		{catalog.StatusFailure(503), false, ""},
 		{catalog.StatusFailure(429), false, ""},
 	} {

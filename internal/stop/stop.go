@@ -30,11 +30,12 @@ func OnPermanent(r *attempt.Retry, index *classify.Index) {
 		if a.Resp != nil && i+1 < len(attempts) && slices.ContainsFunc(attempts[i+1].Failing.Args, func(arg ast.Expr) bool { return r.Var(arg) == a.Resp }) {
 			continue
 		}
-		if a.Resp != nil && r.Site.Decision("400").StatusTested {
+		errs := index.Of(r.Site, a.Failing)
+		if a.Resp != nil && r.Site.Decision("400").StatusTested && !errs.CarryStatus() {
 			onStatus(a)
 			return
 		}
-		if test := index.Test(r, index.Of(r.Site, a.Failing)); test != nil {
+		if test := index.Test(r, errs); test != nil {
 			at(r, a, test)
 			return
 		}
