@@ -23,7 +23,7 @@ Usage:
   retrylint sites [flags] [packages]     list each retry as retrylint understands it
   retrylint baseline [flags] [packages]  print today's findings, for -baseline
   retrylint explain [rule]               say what a rule reports, and why
-  retrylint policy ...                   work with a retry policy
+  retrylint policy init | check FILE     write a first retry policy, or check one
 
 Examples:
   retrylint -diff ./...                         see the fixes, and -fix to make them
