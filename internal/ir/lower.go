@@ -67,7 +67,7 @@ func Lower(in Input) (*Unit, map[*Func]Origin) {
 		origins[out] = Origin{Syntax: fn.Syntax(), Loops: findLoops(out, fn, order)}
 		l.unit.Funcs = append(l.unit.Funcs, out)
 	}
-	l.fieldMakers()
+	l.setters()
 	l.unit.link()
 	l.unit.findKnots()
 	return l.unit, origins

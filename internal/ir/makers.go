@@ -128,23 +128,23 @@ func onlyReads(instr ssa.Instruction) bool {
 	return false
 }
 
-// fieldMakers finds the unexported fields that only one constructor sets.
-func (l *lowerer) fieldMakers() {
-	setters := map[string]*ssa.Function{} // nil if there is more than one, or it is no constructor
+// setters finds the fields and package variables that only one function sets. A client is set before
+// it is used, so any function may do that. Other values are zero till then, so only a constructor may.
+func (l *lowerer) setters() {
+	setters := map[string]*ssa.Function{} // nil if there is more than one, or it may not
 	var names []string
 	for _, fn := range l.Funcs {
 		for _, block := range fn.Blocks {
 			for _, instr := range block.Instrs {
-				addr, ok := instr.(*ssa.FieldAddr)
-				if !ok || onlyReads(addr) {
+				name, may := written(instr)
+				if name == "" {
 					continue
 				}
-				name := unexportedField(addr)
 				earlier, seen := setters[name]
 				if !seen {
 					names = append(names, name)
 				}
-				if _, fresh := addr.X.(*ssa.Alloc); fresh && fn.Parent() == nil && (!seen || earlier == fn) {
+				if may && fn.Parent() == nil && fn.Synthetic == "" && (!seen || earlier == fn) {
 					setters[name] = fn
 				} else {
 					setters[name] = nil
@@ -153,24 +153,35 @@ func (l *lowerer) fieldMakers() {
 		}
 	}
 	for _, name := range names {
-		if fn := setters[name]; fn != nil && name != "" {
+		if fn := setters[name]; fn != nil {
 			l.unit.Makers = append(l.unit.Makers, Maker{Name: name, Func: l.names[fn]})
 		}
 	}
 }
 
-func unexportedField(addr *ssa.FieldAddr) string {
-	pointer, ok := addr.X.Type().Underlying().(*types.Pointer)
-	if !ok {
-		return ""
+// written returns the field ("Type.field") or package variable that an instruction may
+// change, and whether it gives it a value that all of its readers see.
+func written(instr ssa.Instruction) (name string, lasting bool) {
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		if global, ok := instr.Addr.(*ssa.Global); ok && global.Pkg == instr.Parent().Pkg {
+			return global.Name(), isPointer(instr.Val.Type())
+		}
+	case *ssa.FieldAddr:
+		pointer, ok := instr.X.Type().Underlying().(*types.Pointer)
+		if !ok || onlyReads(instr) {
+			break
+		}
+		if named, ok := types.Unalias(pointer.Elem()).(*types.Named); ok && named.Obj().Pkg() == instr.Parent().Pkg.Pkg {
+			field := named.Underlying().(*types.Struct).Field(instr.Field)
+			_, fresh := instr.X.(*ssa.Alloc)
+			return named.Obj().Name() + "." + field.Name(), fresh && !field.Exported() || isPointer(field.Type())
+		}
 	}
-	named, ok := types.Unalias(pointer.Elem()).(*types.Named)
-	if !ok {
-		return ""
-	}
-	field := named.Underlying().(*types.Struct).Field(addr.Field)
-	if field.Exported() {
-		return ""
-	}
-	return named.Obj().Name() + "." + field.Name()
+	return "", false
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
 }

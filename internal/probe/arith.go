@@ -177,7 +177,7 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 	}
 	m.examined[a.id], m.examined[b.id] = true, true
 	v := someValue(id(op).with(a.id).with(b.id), noType, a.taint|b.taint)
-	if v.from(fromResult) && (isTrivial(a) || isTrivial(b)) {
+	if v.from(fromResult) && (isTrivial(a) || isTrivial(b)) || v.from(fromShared) && (isBlank(a) || isBlank(b)) {
 		v.taint |= fromCheck
 	}
 	if m.trial != nil && v.from(fromShared) && a.typ.Kind != ir.Int && b.typ.Kind != ir.Int {
@@ -188,6 +188,8 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 
 // isTrivial holds for what a result is compared with to see whether it is there at all.
 func isTrivial(v *value) bool { return v.empty() || v.kind == number && v.num == 1 }
+
+func isBlank(v *value) bool { return v.empty() && (v.kind == null || v.kind == text) }
 
 func compareKnown(op token.Token, a, b *value) (result, known bool) {
 	order := func(c int) (bool, bool) { return op == token.EQL && c == 0 || op == token.LSS && c < 0, true }

@@ -49,6 +49,14 @@ var (
 	recorders = catalog.List{"log*", "zap", "zerolog", "slog", "klog", "glog", "metric*", "telemetry", "trac*", "span", "stat*", "fmt"}
 	// a function that does not return
 	exiters = catalog.List{"fatal*", "panic*"}
+	// a message that says that something is not there yet
+	notYet = catalog.List{"not yet", "not ready", "not * yet", "not up", "still pending", "still in progress", "to be ready", "to become", "to come up"}
+	// one that says that something is waited for, unless that is the next attempt
+	awaiting, nextAttempt = catalog.List{"waiting for", "wait for"}, catalog.List{"before", "next", "for retry", "for backoff", "second*", "response", "rate limit*"}
+	// a function that only insists on success, though it says "until"
+	insisting = catalog.List{"until succe*", "until ok", "until no error"}
+	// a call that gets new credentials
+	renewals = catalog.List{"refresh*", "renew*", "login", "log in", "relogin", "reauth*", "auth*", "token"}
 	// a transaction
 	transactionWords = catalog.List{"tx", "txn", "transact*"}
 	// the methods by which a response says how it went

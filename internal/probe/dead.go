@@ -16,7 +16,7 @@ func (m *machine) deadCause(q *inquiry, survey, wild *trial) site.DeadCause {
 		switch {
 		case r.policy.get(catalog.Attempts).empty():
 			return site.NeverRuns
-		case !neverAgain || op.mayMark || len(m.costly) > 0:
+		case !neverAgain || m.mayMark(op) || len(m.costly) > 0:
 		case r.protocol == catalog.OptIn && !q.marksAgain:
 			return site.NothingMarked
 		case r.protocol == catalog.Condition && counted:

@@ -105,6 +105,10 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 	worlds := leaving
 	if len(r.repeats) > 0 {
 		r.Verdict, worlds = site.Retried, worldsOf(r.repeats)
+		if op.http && failure.Status != 0 && !m.turnsOn(fromFailure, t.forks, worlds, leaving) {
+			// Code that never looks at the status may take the body for a success. That is no way to stop.
+			leaving = slices.DeleteFunc(slices.Clone(leaving), func(w world) bool { return w.trace.forgiven && !w.trace.statusTested })
+		}
 		if m.turnsOn(doubt, t.forks, worlds, leaving) {
 			r.Verdict = ""
 		}
@@ -119,7 +123,7 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 	r.Test, r.NamedBy, r.StatusTested = r.trace.test, r.trace.namedBy, r.trace.statusTested
 	if r.Verdict == site.Retried {
 		r.Response = r.trace.holdsAnswer
-		r.Repaired = r.trace.repaired && (failure.Class == catalog.Permanent || failure.Class == catalog.Absent) || slices.ContainsFunc(r.repeats, repeat.isChanged)
+		r.Repaired = r.trace.repaired && (failure.Class == catalog.Permanent || failure.Class == catalog.Absent || failure.Symbol != "" && r.Test != "" && !failure.Ambiguous) || slices.ContainsFunc(r.repeats, repeat.isChanged)
 	}
 	return r
 }

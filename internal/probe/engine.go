@@ -28,6 +28,7 @@ type Engine struct {
 	keyUsers  map[*ir.Func]bool
 	studied   map[id]*precedent
 	spans     map[*ir.Func]span
+	marking   map[*ir.Unit]bool
 	mentions  map[mention]bool
 
 	seesClients bool
@@ -40,7 +41,7 @@ func New(program *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engi
 		fixed: map[id]*object{}, knowledge: map[string]*knowledge{}, made: map[string]*value{},
 		consts: map[*ir.Func][]*value{}, live: map[*ir.Func][][]ir.Reg{}, keyNames: map[string]bool{}, keyUsers: map[*ir.Func]bool{},
 		callees: map[*ir.Callee]*knowledge{}, methods: map[dynamicCall]*ir.Callee{},
-		mentions: map[mention]bool{}, spans: map[*ir.Func]span{}, studied: map[id]*precedent{},
+		marking: map[*ir.Unit]bool{}, mentions: map[mention]bool{}, spans: map[*ir.Func]span{}, studied: map[id]*precedent{},
 	}
 	e.seesClients = e.seeClients(program.Near())
 	return e

@@ -14,6 +14,7 @@ func sentinelOf(pkg, name string, t *ir.Type) *value {
 
 // newError returns an error with a message, that wraps others.
 func (m *machine) newError(c *call, message *value, wrapped ...*value) *value {
+	m.readMessage(&c.world, message)
 	err := &value{kind: fault, id: c.name, typ: noType, str: message.template(), lineage: lineage{taint: message.taint}}
 	for _, inner := range wrapped {
 		if inner.kind != null {

@@ -65,6 +65,7 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 
 	kept := false
 	for _, o := range endings {
+		q.awaits = q.awaits || o.trace.awaits
 		calls := o.trace.calls.symbols()
 		out.Calls = append(out.Calls, calls...)
 		loss, cancelled := m.lossOf(fn, index, o, tab)
@@ -86,6 +87,10 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 	}
 	// When all that is retried is "not there yet", a poll that runs out has told the whole story.
 	expected := tab.staysOnSuccess && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return !isAbsence(r.Failure) })
+	// Where only a few errors are retried, a line that is logged on the way, or a timeout, says which.
+	if s.Attempt.Reach != catalog.Pure && tab.retriesOnly(isParticular) || len(tab.retried()) == 0 {
+		expected = expected || out.Loss == site.NoCause && (s.Bound.Limit == site.Deadline || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.trace.logged }))
+	}
 	if kept || expected || out.Loss == site.Swallowed && !out.Returned && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
 		out.Loss, out.Pos = "", 0
 	}
@@ -174,3 +179,6 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 		return !named
 	})
 }
+
+// isParticular holds for a failure that only the site's own tests know of.
+func isParticular(f catalog.Failure) bool { return f.Symbol != "" || strings.HasPrefix(f.Name, `"`) }

@@ -65,7 +65,10 @@ func (m *machine) compute(c *call) []*value {
 			l.absorb(lineage{marks: []mark{{name: c.short, val: someValue(c.name, noType, fromUnseen)}}})
 		}
 	}
-	if !c.logs {
+	if c.logs {
+		m.readMessage(w, c.args...)
+		w.note().logged = true
+	} else {
 		l.absorb(lineage{marks: m.marksInMetadata(c)})
 	}
 	if c.reach != catalog.Pure || c.logs || len(c.sig.Returns) == 0 {

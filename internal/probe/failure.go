@@ -2,6 +2,7 @@ package probe
 
 import (
 	"go/token"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,7 +127,9 @@ func (m *machine) partOfAnswer(v *value, name string, t *ir.Type, owner id) *val
 	case goodAnswer:
 		part.taint = v.taint
 		if holdsStatus(name, t) {
-			return numberOf(200).as(goodStatus)
+			status := numberOf(http.StatusOK).as(goodStatus)
+			status.str = name
+			return status
 		}
 		if isCode(t) {
 			return numberOf(0)
@@ -257,6 +260,9 @@ func (m *machine) compareOutcome(w *world, op token.Token, a, b *value) *value {
 	switch {
 	case op == token.EQL && other.aspect == sentinel && subject.kind != unknown:
 		return m.sameError(w, subject, other)
+	case subject.aspect == goodStatus && op == token.EQL && other.kind == number && other.num < 100 && (subject.str == "Status" || subject.str == "Code"):
+		// This is the state of a result, and no HTTP status.
+		return someValue(subject.id.with(other.id).with(m.top.name()), noType, fromResult)
 	case subject.aspect == goodStatus && op == token.EQL && other.kind == number && other.num/100 == 2:
 		// Whichever success the code expects first is the one that it gets.
 		if w.trace.goodStatus == 0 {

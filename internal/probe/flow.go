@@ -125,6 +125,7 @@ func (m *machine) transfer(f *frame, s *state, route func(flow)) {
 	case ir.Return:
 		f.returns = append(f.returns, outcome{s.world, tupleOf(m.operands(f, s, f.at.Args)...), f.at})
 	case ir.Panic:
+		m.readMessage(&s.world, m.operands(f, s, f.at.Args)...)
 		if f.at.Pos().IsValid() || !m.owns(f) {
 			m.die(s.world)
 		}

@@ -20,6 +20,7 @@ type inquiry struct {
 	opaque    bool // neither are those in the site, as there is no operation within them
 
 	session, grpc, marksAgain, readsRetryAfter bool
+	awaits                                     bool // its messages say that it waits for something
 	statusIgnored                              *bool
 }
 

@@ -37,14 +37,17 @@ func (m *machine) waits(q *inquiry, tab *table, polls bool) bool {
 	onlyProbes := op.attempt.Effect == catalog.Probe && !slices.ContainsFunc(tab.ops, func(op *operation) bool {
 		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
 	})
-	return onlyProbes || m.isNamedWait(q, tab)
+	// A read that is made again although it worked is looking for something.
+	looks := op.attempt.Effect == catalog.Read && tab.staysOnSuccess
+	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && r.trace.awaits })
+	return onlyProbes || looks || saysSo || m.isNamedWait(q, tab)
 }
 
 // isNamedWait reports whether the site, its function or its attempt is called a wait or a probe.
 func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	op, waits := tab.main, m.words.Waits
-	attempt := lastName(op.attempt.Name)
-	return waits.In(lastName(op.names[0])) || waits.In(attempt) || waits.Starts(lastName(declared(q.frame.fn.Name))) ||
+	function, attempt := lastName(op.names[0]), lastName(op.attempt.Name)
+	return waits.In(function) && !insisting.In(function) || waits.In(attempt) || waits.Starts(lastName(declared(q.frame.fn.Name))) ||
 		waits.In(q.cycle.names) && (q.cycle.library != nil || tab.staysOnSuccess) ||
 		m.words.Probes.Starts(attempt) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1
 }
@@ -70,3 +73,17 @@ func isAbsence(f catalog.Failure) bool {
 }
 
 func isContention(f catalog.Failure) bool { return f.Class == catalog.Contended }
+
+// readMessage notes a message of the site's own, logged or in an error, that says that something is awaited.
+func (m *machine) readMessage(w *world, parts ...*value) {
+	if m.trial == nil || w.trace.awaits || m.top != m.trial.frame && !m.top.inRoot() {
+		return
+	}
+	for _, part := range parts {
+		if said := part.template(); part.kind == text && (notYet.In(said) || awaiting.In(said) && !nextAttempt.In(said)) {
+			w.note().awaits = true
+		}
+	}
+}
+
+func saysItWaits(r repeat) bool { return r.trace.awaits }

@@ -255,3 +255,17 @@ func (m *machine) setsRetries(library *catalog.Library, fn *ir.Func) bool {
 	}
 	return false
 }
+
+// mayMark reports whether an operation's error may bear a library's marker.
+func (m *machine) mayMark(op *operation) bool {
+	return op.callback || op.usersCode && slices.ContainsFunc(m.program.Near(), m.callsMarker)
+}
+
+func (e *Engine) callsMarker(unit *ir.Unit) bool {
+	calls, ok := e.marking[unit]
+	if !ok {
+		calls = slices.ContainsFunc(unit.Callees, func(c *ir.Callee) bool { return e.knowCallee(c).marker != nil })
+		e.marking[unit] = calls
+	}
+	return calls
+}

@@ -18,14 +18,14 @@ type operation struct {
 	soft  bool            // it stands for an error that visible code returns by itself
 	error catalog.Failure // what that error is
 
-	attempt site.Attempt
-	at      place
-	call    token.Pos // of the attempt's call in the function under study
-	names   []string  // of the functions from the one under study down to it
-	known   *knowledge
-	http    bool
-	method  string // of an HTTP request, if it is known
-	mayMark bool   // it is the user's code out of sight, so its error may bear a library's marker
+	attempt   site.Attempt
+	at        place
+	call      token.Pos // of the attempt's call in the function under study
+	names     []string  // of the functions from the one under study down to it
+	known     *knowledge
+	http      bool
+	method    string // of an HTTP request, if it is known
+	usersCode bool   // it is the user's code, out of sight
 
 	inputs   taint // what its arguments depend on
 	context  *value

@@ -36,7 +36,7 @@ func (t *trial) perform(m *machine, c *call, op *operation) []outcome {
 	case tr.failed != nil && !t.usual[op.id] && op.attempt.Reach != catalog.Local && op.attempt.Reach != catalog.Pure:
 		// A call that only a failure leads to may repair the request, pause, or end the attempts.
 		tr.repaired = true
-		if op.attempt.Reach == "" {
+		if op.attempt.Reach == "" && !slices.ContainsFunc(op.names[1:], renewals.In) {
 			return m.succeed(c, op, nil)
 		}
 	}
@@ -69,6 +69,9 @@ func (t *trial) observeReturn(m *machine, c *call, outcomes []outcome) []outcome
 		case t.hasFailed(o.trace) && !t.hasFailed(c.trace):
 			results := slices.Clone(o.result.parts(n))
 			c.frame.hasAnswer = c.frame.hasAnswer || m.holdsAnswer(&o.world, results)
+			if index >= 0 && results[index].kind == null && t.isTop(c) {
+				o.note().forgiven = true
+			}
 			if index >= 0 && results[index].notNil() && !results[index].from(fromFailure) {
 				results[index] = results[index].tainted(fromCause)
 				o.result = tupleOf(results...)
@@ -110,5 +113,5 @@ func (t *trial) failSoftly(m *machine, w *world, err *value) {
 	}
 	tr := w.note()
 	tr.failed = &operation{id: t.topID().named(failure.Name).named(strconv.FormatBool(failure.Context)), top: t.topID(), soft: true, error: failure}
-	tr.failedPass, tr.since = t.pass, since{broke: tr.broke}
+	tr.failedPass, tr.since = t.pass, since{broke: tr.broke, awaits: tr.awaits}
 }

@@ -24,7 +24,7 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 	if len(stack) > 1 && t.cycle.library == nil {
 		op.inputs |= m.inputsOf(&c.world, stack[1].args).taint
 	}
-	op.mayMark = op.callback || c.value != nil || c.body != nil
+	op.usersCode = c.value != nil || c.body != nil
 
 	namer := t.frame.rootFrame()
 	op.attempt.Name = namer.at.Name

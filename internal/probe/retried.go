@@ -82,7 +82,7 @@ func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
 			return true
 		}
 	}
-	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && r.op.write == nil ||
+	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && (r.op.write == nil || !r.op.mayWrite() && !r.op.attempt.Remote()) ||
 		drawn
 }
 

@@ -159,7 +159,7 @@ func (r *runner) bears(w *world, err *value, mark catalog.Mark) *value {
 			return truthOf(link.str == string(mark))
 		case link.boxed && typed != nil && r.sameLibrary(t.Pkg):
 			return truthOf(typed.Mark == mark)
-		case link.kind == unknown && !link.boxed && !link.from(fromContext), link.aspect == rawFailure && w.trace.failed.mayMark:
+		case link.kind == unknown && !link.boxed && !link.from(fromContext), link.aspect == rawFailure && r.m.mayMark(w.trace.failed):
 			return someValue(link.id.named("marked"), noType, fromBody)
 		}
 	}

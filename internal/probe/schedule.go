@@ -14,6 +14,7 @@ import (
 // A persistence is what a site does about a failure that never clears.
 type persistence struct {
 	trial    *trial
+	repaired bool // the request is changed between the attempts
 	bound    site.Bound
 	guards   []guard
 	pauses   []*value // before the second attempt, the third, and so on; nil for none
@@ -31,7 +32,7 @@ const (
 
 func (m *machine) persist(q *inquiry, r *row, thorough bool) *persistence {
 	t := m.begin(q, r.Failure, r.op.id)
-	p := &persistence{trial: t}
+	p := &persistence{trial: t, repaired: r.Repaired}
 	advance := func() {
 		t.exits, t.died = nil, nil
 		m.advance(t)
@@ -89,6 +90,10 @@ func (m *machine) boundOf(p *persistence) {
 	}
 	m.advance(&t)
 	p.guards = m.lastGuards(&t)
+	if p.repaired {
+		// That the repair cannot be made does not limit the attempts when it can.
+		p.guards = slices.DeleteFunc(p.guards, func(g guard) bool { return g.taint&fromCheck != 0 && g.taint&(fromCounter|fromClock|fromContext) == 0 })
+	}
 
 	p.bound.Limit = site.None
 	for _, kind := range []struct {
@@ -194,6 +199,7 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 	if main == nil {
 		return false
 	}
+	q.awaits = q.awaits || slices.ContainsFunc(main.trial.died, func(w world) bool { return w.trace.awaits })
 	m.describeBound(q, s, tab, main, counted, uncounted)
 	m.describePause(q, s, main)
 	m.describeExhaustion(q, s, tab, cmp.Or(counted, main), survey)

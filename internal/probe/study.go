@@ -61,13 +61,13 @@ func (m *machine) describe(q *inquiry) *Finding {
 	wild := m.try(q, anyFailure, idsOf(foremost(survey.ops, maxSurveyed))...)
 	if dead := m.deadCause(q, survey, wild); dead != "" {
 		op := foremost(survey.ops, 1)[0]
-		return &Finding{Site: &site.Site{Kind: site.Dead, Dead: dead, Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: q.attemptOf(op, survey)}, Call: op.call}
+		return &Finding{Site: &site.Site{Kind: site.Dead, Dead: dead, Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: m.attemptOf(q, op, survey)}, Call: op.call}
 	}
 	ops, polls := m.retriedOperations(q, survey, wild)
 	if len(ops) == 0 {
 		return nil
 	}
-	ops = m.worthTrying(wild, ops)
+	ops, q.awaits = m.worthTrying(wild, ops), slices.ContainsFunc(survey.repeats, saysItWaits)
 
 	likeness := m.likeness(q, ops)
 	var found *Finding
@@ -80,7 +80,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 		m.studied[likeness] = newPrecedent(q, found, tab, ops)
 	}
 
-	found.Site.Attempt, found.Call = q.attemptOf(tab.main, survey), tab.main.call
+	found.Site.Attempt, found.Call = m.attemptOf(q, tab.main, survey), tab.main.call
 	found.OpenOperation = slices.ContainsFunc(tab.ops, func(op *operation) bool { return op.open })
 	if found.Site.Kind = m.kindOf(q, found.Site, tab, polls); found.Site.Kind == "" {
 		return nil
@@ -90,7 +90,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 
 // describeTable describes all of a site that follows from its decisions.
 func (m *machine) describeTable(q *inquiry, tab *table, survey *trial) *Finding {
-	s := &site.Site{Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: q.attemptOf(tab.main, survey)}
+	s := &site.Site{Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: m.attemptOf(q, tab.main, survey)}
 	m.describeRepeats(s, tab)
 	open := m.describeSchedule(q, s, tab, survey)
 	for _, row := range tab.rows {
@@ -100,7 +100,7 @@ func (m *machine) describeTable(q *inquiry, tab *table, survey *trial) *Finding 
 }
 
 // attemptOf describes the attempt whose main operation is op.
-func (q *inquiry) attemptOf(op *operation, survey *trial) site.Attempt {
+func (m *machine) attemptOf(q *inquiry, op *operation, survey *trial) site.Attempt {
 	a := op.attempt
 	a.GRPC = a.GRPC || q.grpc
 	if q.opaque {
@@ -109,5 +109,6 @@ func (q *inquiry) attemptOf(op *operation, survey *trial) site.Attempt {
 	if a.Reach != catalog.Remote && slices.ContainsFunc(survey.ops, func(other *operation) bool { return other.attempt.Blunt && other.top == op.top }) {
 		a.Blunt = a.Blunt || a.Reach == catalog.Local || !a.HasContext || len(a.Chain) > 2
 	}
+	a.Blunt = a.Blunt || a.Reach != catalog.Remote && slices.ContainsFunc(op.names, func(name string) bool { return m.words.Commands.Starts(lastName(name)) })
 	return a
 }

@@ -62,6 +62,9 @@ type since struct {
 	openAnswer   bool // the failed response is still open
 	retryAfter   bool
 
+	awaits   bool // a message has said that something is not there yet
+	forgiven bool // the attempt has returned no error all the same
+	logged   bool // some line was, with the cause or without
 	told     bool // the cause was logged, sent or stored
 	repaired bool
 	broke    bool // the operation told its library to stop
@@ -160,7 +163,8 @@ func (t *trace) merge(other *trace) *trace {
 	out.statusTested = t.statusTested || other.statusTested
 	out.openAnswer = t.openAnswer && other.openAnswer
 	out.retryAfter = t.retryAfter || other.retryAfter
-	out.told = t.told || other.told
+	out.awaits, out.forgiven = t.awaits || other.awaits, t.forgiven && other.forgiven
+	out.told, out.logged = t.told || other.told, t.logged || other.logged
 	out.repaired = t.repaired || other.repaired
 	out.calls = t.calls.union(other.calls)
 	return &out

@@ -2,7 +2,7 @@
 words:
   transient: [rate limit*, rate limit exceeded, ratelimit*, too many requests, throttl*, slow down, overload*, busy,
     connection refused, conn refused, dial, no such host, unreachable, try again, not connected, no leader, not leader,
-    resource exhausted, quota exceeded, circuit open, maintenance]
+    m limit exceeded, request limit exceeded, api limit exceeded, throughput exceeded, resource exhausted, quota exceeded, circuit open, maintenance]
   ambiguous: [timeout, timed out, time out, deadline, deadline exceeded, unavailable, temporary, temporarily, transient, retryable,
     retriable, should retry, can retry, recoverable, connection reset, broken pipe, eof, network, connection error, connection fail*,
     invalid connection, bad connection, connection closed,
