@@ -62,6 +62,7 @@ type Point struct {
 type Retry struct {
 	Point
 	Recursive  bool
+	Polls      bool // it asks a condition, and retries only what that condition hides
 	Contention bool // it repeats only what was not done, so it multiplies nothing
 	// Open counts the levels of callers that may still decide something about it.
 	Open int

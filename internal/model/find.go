@@ -61,28 +61,40 @@ func declared(fn *ir.Func) string {
 func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 	for _, candidate := range f.engine.Candidates(fn) {
 		found := f.study(fn, candidate)
-		if found == nil || !tellsMore(found, f.helperOf(found)) {
+		if found == nil {
 			continue
 		}
-		s := found.Site
-		s.Func, s.Stmt = declared(fn), f.statement(fn, origin, candidate)
-		if s.Stmt == nil {
-			continue
+		retry := candidate
+		retry.Open, retry.Polls = openLevels(found), found.Site == nil
+		if s := found.Site; s != nil {
+			if !tellsMore(found, f.helperOf(found)) || !f.record(found, fn, origin, candidate) || s.Kind == site.Dead {
+				continue
+			}
+			retry.Contention = s.Kind == site.Contention
 		}
-		if _, labelled := s.Stmt.(*ast.LabeledStmt); labelled {
-			s.Form = site.Goto
-		}
-		s.Attempt.Call = f.callAt(found.Call)
-		f.result.Sites = append(f.result.Sites, s)
-		if s.Kind != site.Dead {
-			candidate.Open, candidate.Contention = openLevels(found), s.Kind == site.Contention
-			fn.Retries = append(fn.Retries, candidate)
-		}
+		fn.Retries = append(fn.Retries, retry)
 	}
-	if !f.src.Own {
-		return
+	if f.src.Own {
+		f.findDeadLoops(fn, origin)
+		f.findSharedKeys(fn)
 	}
-	f.findDeadLoops(fn, origin)
+}
+
+// record ties a site to its syntax and adds it to the result. It reports false if it has no syntax.
+func (f *finder) record(found *probe.Finding, fn *ir.Func, origin ir.Origin, candidate ir.Retry) bool {
+	s := found.Site
+	if s.Func, s.Stmt = declared(fn), f.statement(fn, origin, candidate); s.Stmt == nil {
+		return false
+	}
+	if _, labelled := s.Stmt.(*ast.LabeledStmt); labelled {
+		s.Form = site.Goto
+	}
+	s.Attempt.Call = f.callAt(found.Call)
+	f.result.Sites = append(f.result.Sites, s)
+	return true
+}
+
+func (f *finder) findSharedKeys(fn *ir.Func) {
 	for _, key := range f.engine.SharedKeys(fn) {
 		if key.Func = declared(fn); key.In != nil && f.origins[key.In].Loops[key.Loop-1] != nil {
 			key.SharedKey.Loop = f.origins[key.In].Loops[key.Loop-1].Pos()
@@ -98,8 +110,11 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *probe.Finding {
 	if _, done := f.found[key]; !done {
 		f.found[key] = nil
 		found := f.engine.Study(fn, candidate)
-		if helper := f.helperOf(found); helper != nil {
-			found.Site.Helper = helper.Site
+		if helper := f.helperOf(found); helper != nil && found.Site != nil {
+			if found.Site.Helper = helper.Site; !helper.OpenOperation {
+				// A caller that only gives settings has no say in what becomes of the cause.
+				found.Site.Exhaustion.Loss = helper.Site.Exhaustion.Loss
+			}
 		}
 		f.found[key] = found
 	}

@@ -32,8 +32,11 @@ func tellsMore(found, helper *probe.Finding) bool {
 	if helper == nil {
 		return false
 	}
+	if helper.OpenOperation {
+		return true
+	}
 	s, h := found.Site, helper.Site
-	return helper.OpenOperation || s.Kind == site.Dead || s.Bound.Limit != h.Bound.Limit && s.Bound.Limit == site.None ||
+	return s.Kind == site.Dead || s.Bound.Limit != h.Bound.Limit && s.Bound.Limit == site.None ||
 		s.Pause.Growth == catalog.NoPause && h.Pause.Growth != catalog.NoPause || s.Blind() != h.Blind() || s.Bound.Attempts != h.Bound.Attempts
 }
 
@@ -41,8 +44,8 @@ func tellsMore(found, helper *probe.Finding) bool {
 func settleHelpers(sites []*site.Site, found map[retry]*probe.Finding) {
 	open := map[*site.Site]bool{}
 	for _, f := range found {
-		if f != nil && f.OpenOperation {
-			open[f.Site] = true
+		if f != nil {
+			open[f.Site] = f.OpenOperation
 		}
 	}
 	callers := map[*site.Site][]*site.Site{}

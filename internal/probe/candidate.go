@@ -137,7 +137,7 @@ func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) bool {
 		return false
 	}
 	ops, _ := m.retriedOperations(q, survey, m.try(q, anyFailure, idsOf(foremost(survey.ops, maxSurveyed))...))
-	return len(ops) > 0 && !m.halted()
+	return (len(ops) > 0 || m.isPoller(survey)) && !m.halted()
 }
 
 // seeClients reports whether the code in sight makes an HTTP client that retries.

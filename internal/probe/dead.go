@@ -10,7 +10,7 @@ import (
 // deadCause returns why a cycle that is written to retry never does, or "".
 func (m *machine) deadCause(q *inquiry, survey, wild *trial) site.DeadCause {
 	op := foremost(survey.ops, 1)[0]
-	neverAgain := len(wild.repeats) == 0 && len(survey.repeats) == 0 && !m.halted()
+	neverAgain := !wild.wentRound && !survey.wentRound && !m.halted() && slices.ContainsFunc(wild.exits, func(exit flow) bool { return exit.trace.failure() == op.id })
 	if r := q.cycle.library; r != nil {
 		_, counted := r.policy.chosen.choices[catalog.Attempts]
 		switch {
@@ -23,6 +23,9 @@ func (m *machine) deadCause(q *inquiry, survey, wild *trial) site.DeadCause {
 			return site.NeverAsks
 		}
 		return ""
+	}
+	if neverAgain && !op.usersCode && len(m.costly) == 0 && q.retriesByPoller() {
+		return site.NeverAsks
 	}
 	if q.cycle.loop == 0 || !m.words.Counters.In(q.cycle.names) || op.attempt.Reach == catalog.Local || op.attempt.Reach == catalog.Pure {
 		return ""

@@ -120,7 +120,7 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 	for _, w := range worlds[1:] {
 		r.trace = r.trace.merge(w.trace)
 	}
-	r.Test, r.NamedBy, r.StatusTested = r.trace.test, r.trace.namedBy, r.trace.statusTested
+	r.Test, r.NamedBy, r.InRange = r.trace.test, r.trace.namedBy, r.trace.ranged
 	if r.Verdict == site.Retried {
 		r.Response = r.trace.holdsAnswer
 		r.Repaired = r.trace.repaired && (failure.Class == catalog.Permanent || failure.Class == catalog.Absent || failure.Symbol != "" && r.Test != "" && !failure.Ambiguous) || slices.ContainsFunc(r.repeats, repeat.isChanged)
@@ -138,7 +138,7 @@ func (tab *table) changesRequest() bool {
 
 // ignoresStatus reports whether a failed response passes for a success, because nothing ever looks at it.
 func (m *machine) ignoresStatus(t *trial, r *row) bool {
-	if !r.op.http || r.Failure.Status == 0 || r.Verdict != site.Stopped || r.StatusTested || t.frame.parent != nil || t.cycle.form == site.Client {
+	if !r.op.http || r.Failure.Status == 0 || r.Verdict != site.Stopped || r.trace.statusTested || t.frame.parent != nil || t.cycle.form == site.Client {
 		return false
 	}
 	if t.statusIgnored == nil {

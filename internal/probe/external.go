@@ -11,6 +11,9 @@ import (
 
 // external stands in for a call whose body is not followed.
 func (m *machine) external(c *call) []outcome {
+	if m.trial != nil && c.trace.failed != nil && m.asksPerson(c) {
+		c.note().asked = true
+	}
 	if outcomes, ok := m.recursiveRetry(c); ok {
 		return outcomes
 	}
@@ -99,13 +102,21 @@ func (m *machine) compute(c *call) []*value {
 
 // takesItem returns the taint of what a call such as Next or Receive returns, or one that asks a person.
 func (m *machine) takesItem(c *call) taint {
-	if m.trial != nil && c.context() == nil && c.callee != nil && m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) {
+	if m.trial != nil && m.asksPerson(c) {
 		return fromItem
 	}
 	if t := m.nextTaint(); t != 0 && m.words.Items.Starts(c.short) {
 		return t
 	}
 	return 0
+}
+
+// asksPerson reports whether a call is a prompt, or reads a line of the standard input.
+func (m *machine) asksPerson(c *call) bool {
+	if c.callee == nil || c.context() != nil {
+		return false
+	}
+	return m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) || m.words.Items.Starts(c.short) && m.inputsOf(&c.world, c.args).taint&fromPerson != 0
 }
 
 // fillArguments applies what unseen code may write through its arguments.

@@ -282,6 +282,11 @@ func (m *machine) compareOutcome(w *world, op token.Token, a, b *value) *value {
 func (m *machine) observeStatus(w *world, status *value, n int64, equality bool) {
 	t := w.note()
 	t.statusTested = true
+	// Beneath the site, a test of a range only makes an error of a response.
+	if m.trial != nil && !equality && n >= http.StatusBadRequest-1 {
+		fn := m.top.fn
+		t.ranged = t.ranged || m.top == m.trial.frame || m.top.inRoot() || len(fn.Results) > 0 && fn.Type(fn.Results[0]).Kind == ir.Bool
+	}
 	if !equality || m.trial == nil {
 		return
 	}

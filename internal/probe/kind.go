@@ -13,7 +13,7 @@ func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.
 	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
 	session := q.session || m.words.Sessions.In(lastName(s.Attempt.Name))
 	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller
-	waits := !tab.retriesOnly(isContention) && m.waits(q, tab, polls)
+	waits := !tab.retriesOnly(isContention) && m.waits(q, s, tab, polls)
 	switch {
 	case !limited && (session || service), waits && onlyPolls(s), isSecondStep(s, tab):
 		return ""
@@ -25,8 +25,11 @@ func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.
 	return site.Retry
 }
 
+// mostRetries is the count above which evenly spaced reads are polls.
+const mostRetries = 30
+
 // waits reports whether failure is the expected state of a site, until something comes up.
-func (m *machine) waits(q *inquiry, tab *table, polls bool) bool {
+func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
 	op := tab.main
 	switch {
 	case polls, tab.retriesOnly(func(f catalog.Failure) bool { return isAbsence(f) || isContention(f) }):
@@ -37,8 +40,9 @@ func (m *machine) waits(q *inquiry, tab *table, polls bool) bool {
 	onlyProbes := op.attempt.Effect == catalog.Probe && !slices.ContainsFunc(tab.ops, func(op *operation) bool {
 		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
 	})
-	// A read that is made again although it worked is looking for something.
-	looks := op.attempt.Effect == catalog.Read && tab.staysOnSuccess
+	// A read is looking for something if it is made again although it worked, or at a steady beat for long.
+	beats := s.Pause.Growth == catalog.Constant && (s.Bound.Limit == site.Deadline || s.Bound.Attempts > mostRetries)
+	looks := op.attempt.Effect == catalog.Read && (tab.staysOnSuccess || beats)
 	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && r.trace.awaits })
 	return onlyProbes || looks || saysSo || m.isNamedWait(q, tab)
 }

@@ -96,7 +96,7 @@ func (m *machine) stepBackoff(c *call) []outcome {
 	}
 	setCount := func(n *value) {
 		m.amend(w, c.args[0], func(content *value) {
-			*content = *content.withMember([]string{countMember}, n, place{})
+			*content = *content.clone().withMember([]string{countMember}, n, place{})
 			content.settings = p.chosen
 		})
 	}

@@ -101,6 +101,10 @@ func (m *machine) store(w *world, v, val *value) {
 	if m.audit != nil && len(v.path) > 0 {
 		m.audit.observeStore(m, w, v.path[len(v.path)-1], val)
 	}
+	if t := m.trial; t != nil && o.local && o.depth < t.frame.depth {
+		// What a helper's caller keeps, it can still tell.
+		m.tell(w, val)
+	}
 	if !o.local && w.trace.failed != nil {
 		m.handOver(w, val)
 		if val.kind != number && val.typ.Kind != ir.Int && !val.from(fromFailure|fromClock) {

@@ -27,10 +27,11 @@ type operation struct {
 	method    string // of an HTTP request, if it is known
 	usersCode bool   // it is the user's code, out of sight
 
-	inputs   taint // what its arguments depend on
-	context  *value
-	open     bool // what it does is chosen by the caller of the function under study
-	callback bool // it is a func value that this caller passes
+	inputs    taint // what its arguments depend on
+	context   *value
+	open      bool // what it does is chosen by the caller of the function under study
+	callback  bool // it is a func value that this caller passes
+	condition bool // it is a func value that says whether something holds
 
 	write       *write
 	sql, begins bool // it runs a statement; that begins a transaction
@@ -70,7 +71,7 @@ func (m *machine) newOperation(c *call) *operation {
 	}
 	op.names = append(op.names, c.short)
 	op.callback = c.value != nil && c.value.from(fromParam)
-	op.open = op.callback
+	op.open, op.condition = op.callback, isCondition(c)
 	op.inputs = m.inputsOf(w, c.args).taint
 	if c.value != nil {
 		op.inputs |= c.value.taint

@@ -12,7 +12,7 @@ func (m *machine) consume(w *world, op *operation) {
 		if !slices.Contains(w.trace.spent, reader) {
 			t := w.note()
 			t.spent = append(slices.Clip(t.spent), reader)
-		} else if op.spent == nil {
+		} else if op.spent == nil && slices.Contains(w.trace.spentEarlier, reader) {
 			op.spent = &site.Resource{Made: m.madeAt[reader], Used: op.at.inner}
 		}
 	}

@@ -71,12 +71,15 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 	})
 }
 
-// worksOnSomethingElse reports whether the next pass has the next item, number or random draw.
+// worksOnSomethingElse reports whether the next pass has the next item, number or random draw, or is a person's choice.
 func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
 	hurried := r.trace.pause == nil && !counted
 	// A random value in a request is a key, a nonce or a trace. Elsewhere it is what is tried.
 	drawn := r.op.inputs&(fromRandom|fromClock) == fromRandom &&
 		!slices.ContainsFunc(usual, func(op *operation) bool { return op.attempt.Remote() || op.mayWrite() })
+	if r.trace.asked {
+		return true
+	}
 	for sent := r.trace.sent; sent != nil; sent = sent.next {
 		if sent.op.inputs&fromItem != 0 {
 			return true

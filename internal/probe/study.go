@@ -11,7 +11,7 @@ import (
 
 // A Finding is a retry that a study has found.
 type Finding struct {
-	Site *site.Site // without its syntax
+	Site *site.Site // without its syntax; nil for a poller, which only its callers can make a retry
 	Call token.Pos  // of the attempt's call
 
 	Helper *ir.Func // the function that the site calls to do the retrying, if any
@@ -28,7 +28,9 @@ func (e *Engine) Study(fn *ir.Func, candidate ir.Retry) *Finding {
 	m.goal = g
 	m.start(fn, fromParam)
 	if g.found != nil && g.helper != nil {
-		g.found.Helper, g.found.Via, g.found.Site.Form = g.helper, g.via, site.Helper
+		if g.found.Helper, g.found.Via = g.helper, g.via; g.found.Site != nil {
+			g.found.Site.Form = site.Helper
+		}
 	}
 	return g.found
 }
@@ -64,7 +66,9 @@ func (m *machine) describe(q *inquiry) *Finding {
 		return &Finding{Site: &site.Site{Kind: site.Dead, Dead: dead, Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: m.attemptOf(q, op, survey)}, Call: op.call}
 	}
 	ops, polls := m.retriedOperations(q, survey, wild)
-	if len(ops) == 0 {
+	if len(ops) == 0 && m.isPoller(survey) {
+		return &Finding{OpenOperation: true}
+	} else if len(ops) == 0 {
 		return nil
 	}
 	ops, q.awaits = m.worthTrying(wild, ops), slices.ContainsFunc(survey.repeats, saysItWaits)

@@ -16,20 +16,21 @@ type trial struct {
 	failing   []id // the operations that are; nil for any
 	brief     bool // a path ends when it is back at its failed operation
 
-	pass    int
-	serial  int      // of the last draw before this pass
-	widened bool     // this pass stands for all later ones
-	states  []*state // at the start of the next pass
-	before  *state   // at the start of the last one
-	exits   []flow
-	died    []world
-	forks   []id
-	forked  map[id]bool
-	repeats []repeat
-	late    []repeat // in the pass that stands for all later ones
-	ops     []*operation
-	idle    []*sending // the operations of the passes that came back with no failure
-	tests   map[*ir.Instr]*counterTest
+	pass      int
+	serial    int      // of the last draw before this pass
+	wentRound bool     // some path has come to the end of a pass
+	widened   bool     // this pass stands for all later ones
+	states    []*state // at the start of the next pass
+	before    *state   // at the start of the last one
+	exits     []flow
+	died      []world
+	forks     []id
+	forked    map[id]bool
+	repeats   []repeat
+	late      []repeat // in the pass that stands for all later ones
+	ops       []*operation
+	idle      []*sending // the operations of the passes that came back with no failure
+	tests     map[*ir.Instr]*counterTest
 
 	weighing, stale bool // calls are weighed against their fuel; one was too heavy
 	following       bool // the passes are over
@@ -61,7 +62,7 @@ func (m *machine) advance(t *trial) {
 	t.pass, t.serial = t.pass+1, m.serial
 	t.frame.ctx, t.before = t.base.named(t.failure.Name).with(id(t.pass)), t.states[0].fork()
 	again, exits := t.cycle.pass(t.states)
-	t.exits, t.states = append(t.exits, exits...), nil
+	t.exits, t.states, t.wentRound = append(t.exits, exits...), nil, t.wentRound || len(again) > 0
 	for _, s := range again {
 		if s.trace.failed == nil && !t.surveying {
 			continue
@@ -71,7 +72,7 @@ func (m *machine) advance(t *trial) {
 		if trace.failed == nil {
 			trace.sentBefore, t.idle = trace.sent, append(t.idle, trace.sent)
 		}
-		trace.sent = nil
+		trace.sent, trace.spentEarlier = nil, trace.spent
 		t.states = append(t.states, s)
 	}
 }

@@ -71,6 +71,7 @@ const (
 	fromInner   // a counter that an inner retry advances
 	fromRenewed // a timer that each pass starts anew
 	fromCheck   // a test of whether a result is there, rather than of its state
+	fromPerson  // the standard input
 	fromGlobal  // a package variable that is set once
 )
 

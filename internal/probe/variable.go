@@ -68,6 +68,8 @@ func (m *machine) describedVariable(w *world, addr, v *value) *value {
 	switch k := m.know(addr.pkg, addr.str, ""); {
 	case k.option != nil:
 		return v.inheriting(lineage{settings: m.apply(w, k.retrier, k.option, nil)})
+	case addr.pkg == "os" && addr.str == "Stdin":
+		return v.tainted(fromPerson)
 	case k.effect() == catalog.Fresh:
 		return v.tainted(fromRandom)
 	}

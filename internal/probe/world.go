@@ -34,14 +34,15 @@ const (
 
 // A trace is what has happened on a path that matters to a retry.
 type trace struct {
-	failed     *operation // the operation that fails on this path, if any
-	failedPass int        // the pass in which it last did
-	hits       int        // how often it did in that pass
-	sent       *sending   // the operations of this pass
-	sentBefore *sending   // those of the pass in which it last failed, up to the failure
-	inner      *site.Inner
-	goodStatus int64 // the 2xx status that a success turned out to have
-	spent      []id  // the readers that have been consumed
+	failed       *operation // the operation that fails on this path, if any
+	failedPass   int        // the pass in which it last did
+	hits         int        // how often it did in that pass
+	sent         *sending   // the operations of this pass
+	sentBefore   *sending   // those of the pass in which it last failed, up to the failure
+	inner        *site.Inner
+	goodStatus   int64 // the 2xx status that a success turned out to have
+	spent        []id  // the readers that have been consumed
+	spentEarlier []id  // those that earlier passes have
 
 	since
 }
@@ -58,6 +59,7 @@ type since struct {
 	readsText    bool
 	namedBy      site.Proximity
 	statusTested bool
+	ranged       bool // the decision has tested a range of failed statuses
 	holdsAnswer  bool // the status was named with the response at hand
 	openAnswer   bool // the failed response is still open
 	retryAfter   bool
@@ -65,6 +67,7 @@ type since struct {
 	awaits   bool // a message has said that something is not there yet
 	forgiven bool // the attempt has returned no error all the same
 	logged   bool // some line was, with the cause or without
+	asked    bool // a person was
 	told     bool // the cause was logged, sent or stored
 	repaired bool
 	broke    bool // the operation told its library to stop
@@ -160,12 +163,12 @@ func (t *trace) merge(other *trace) *trace {
 	}
 	out.deaf = t.deaf || other.deaf
 	out.readsText = t.readsText || other.readsText
-	out.statusTested = t.statusTested || other.statusTested
+	out.statusTested, out.ranged = t.statusTested || other.statusTested, t.ranged || other.ranged
 	out.openAnswer = t.openAnswer && other.openAnswer
 	out.retryAfter = t.retryAfter || other.retryAfter
 	out.awaits, out.forgiven = t.awaits || other.awaits, t.forgiven && other.forgiven
 	out.told, out.logged = t.told || other.told, t.logged || other.logged
-	out.repaired = t.repaired || other.repaired
+	out.repaired, out.asked = t.repaired || other.repaired, t.asked || other.asked
 	out.calls = t.calls.union(other.calls)
 	return &out
 }
