@@ -16,7 +16,7 @@ var (
 	// a path that serves every operation, so that only its callers tell which
 	multiplexers = catalog.List{"graphql", "rpc", "jsonrpc"}
 	// a function that changes a thing that exists
-	setters = catalog.List{"set", "update", "cancel", "delete", "modify", "amend"}
+	setters = catalog.List{"set", "update", "cancel", "delete", "modify", "amend", "patch"}
 	// a function that makes a new thing
 	creators = catalog.List{"create", "add", "append", "insert", "submit"}
 	// a type whose Send writes a frame, and no message to a person
@@ -50,9 +50,11 @@ var (
 	// a function that does not return
 	exiters = catalog.List{"fatal*", "panic*"}
 	// a message that says that something is not there yet
-	notYet = catalog.List{"not yet", "not ready", "not * yet", "not up", "still pending", "still in progress", "to be ready", "to become", "to come up"}
+	notYet = catalog.List{"not yet", "not ready", "not found", "not up", "still pending", "still in progress", "to be ready", "to become", "to come up"}
 	// one that says that something is waited for, unless that is the next attempt
 	awaiting, nextAttempt = catalog.List{"waiting for", "wait for"}, catalog.List{"before", "next", "for retry", "for backoff", "second*", "response", "rate limit*"}
+	// one that owns up to a failure
+	admissions = catalog.List{"fail*", "unable", "could not", "cannot", "giving up", "gave up", "default", "fallback", "falling back"}
 	// a function that only insists on success, though it says "until"
 	insisting = catalog.List{"until succe*", "until ok", "until no error"}
 	// a call that gets new credentials

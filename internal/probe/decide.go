@@ -120,7 +120,7 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 	for _, w := range worlds[1:] {
 		r.trace = r.trace.merge(w.trace)
 	}
-	r.Test, r.NamedBy, r.InRange = r.trace.test, r.trace.namedBy, r.trace.ranged
+	r.Test, r.NamedBy, r.StatusTested = r.trace.test, r.trace.namedBy, r.trace.statusTested
 	if r.Verdict == site.Retried {
 		r.Response = r.trace.holdsAnswer
 		r.Repaired = r.trace.repaired && (failure.Class == catalog.Permanent || failure.Class == catalog.Absent || failure.Symbol != "" && r.Test != "" && !failure.Ambiguous) || slices.ContainsFunc(r.repeats, repeat.isChanged)

@@ -75,6 +75,9 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 		if loss == site.Swallowed && !asIfSucceeded(fn, index, o, successes) {
 			loss = ""
 		}
+		if loss == site.NoCause && !o.trace.surfaced || loss == site.Swallowed && o.trace.admits {
+			loss = ""
+		}
 		switch {
 		case cancelled:
 		case loss == "":

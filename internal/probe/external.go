@@ -69,8 +69,7 @@ func (m *machine) compute(c *call) []*value {
 		}
 	}
 	if c.logs {
-		m.readMessage(w, c.args...)
-		w.note().logged = true
+		m.readLog(c)
 	} else {
 		l.absorb(lineage{marks: m.marksInMetadata(c)})
 	}

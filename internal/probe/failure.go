@@ -194,6 +194,8 @@ func (m *machine) methodOfOutcome(c *call) ([]outcome, bool) {
 	case recv.aspect == pending && c.errorIndex() >= 0:
 		m.fillArguments(c, lineage{taint: fromResult})
 		return c.gives(c.results(lineage{taint: fromResult}, recv.fields[0].val)...), true
+	case recv.aspect == pending && c.short == "Wait" && t.Kind == ir.Bool:
+		return c.gives(yes), true
 	case c.body != nil || len(c.args) != 1 || len(c.sig.Returns) != 1:
 		return nil, false
 	case recv.aspect == goodAnswer && t.Kind == ir.Bool && successWords.In(c.short) != failureWords.In(c.short):
@@ -282,11 +284,6 @@ func (m *machine) compareOutcome(w *world, op token.Token, a, b *value) *value {
 func (m *machine) observeStatus(w *world, status *value, n int64, equality bool) {
 	t := w.note()
 	t.statusTested = true
-	// Beneath the site, a test of a range only makes an error of a response.
-	if m.trial != nil && !equality && n >= http.StatusBadRequest-1 {
-		fn := m.top.fn
-		t.ranged = t.ranged || m.top == m.trial.frame || m.top.inRoot() || len(fn.Results) > 0 && fn.Type(fn.Results[0]).Kind == ir.Bool
-	}
 	if !equality || m.trial == nil {
 		return
 	}

@@ -42,7 +42,7 @@ func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
 	})
 	// A read is looking for something if it is made again although it worked, or at a steady beat for long.
 	beats := s.Pause.Growth == catalog.Constant && (s.Bound.Limit == site.Deadline || s.Bound.Attempts > mostRetries)
-	looks := op.attempt.Effect == catalog.Read && (tab.staysOnSuccess || beats)
+	looks := op.attempt.Effect == catalog.Read && (tab.staysOnSuccess && !m.words.Counters.In(q.cycle.names) || beats)
 	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && r.trace.awaits })
 	return onlyProbes || looks || saysSo || m.isNamedWait(q, tab)
 }
@@ -52,8 +52,13 @@ func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	op, waits := tab.main, m.words.Waits
 	function, attempt := lastName(op.names[0]), lastName(op.attempt.Name)
 	return waits.In(function) && !insisting.In(function) || waits.In(attempt) || waits.Starts(lastName(declared(q.frame.fn.Name))) ||
-		waits.In(q.cycle.names) && (q.cycle.library != nil || tab.staysOnSuccess) ||
+		waits.In(q.cycle.names) && (q.cycle.library != nil && !slices.ContainsFunc(tab.ops, changesSomething) || tab.staysOnSuccess) ||
 		m.words.Probes.Starts(attempt) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1
+}
+
+// changesSomething holds for an operation that is no probe, whatever runs it.
+func changesSomething(op *operation) bool {
+	return op.attempt.Remote() && (setters.Starts(op.known.short) || creators.Starts(op.known.short))
 }
 
 // onlyPolls holds where an answer that is no error means "not yet", and every error ends the loop.
@@ -77,17 +82,3 @@ func isAbsence(f catalog.Failure) bool {
 }
 
 func isContention(f catalog.Failure) bool { return f.Class == catalog.Contended }
-
-// readMessage notes a message of the site's own, logged or in an error, that says that something is awaited.
-func (m *machine) readMessage(w *world, parts ...*value) {
-	if m.trial == nil || w.trace.awaits || m.top != m.trial.frame && !m.top.inRoot() {
-		return
-	}
-	for _, part := range parts {
-		if said := part.template(); part.kind == text && (notYet.In(said) || awaiting.In(said) && !nextAttempt.In(said)) {
-			w.note().awaits = true
-		}
-	}
-}
-
-func saysItWaits(r repeat) bool { return r.trace.awaits }

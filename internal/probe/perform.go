@@ -76,6 +76,9 @@ func (t *trial) observeReturn(m *machine, c *call, outcomes []outcome) []outcome
 				results[index] = results[index].tainted(fromCause)
 				o.result = tupleOf(results...)
 			}
+			if (c.frame == t.frame || c.frame.inRoot()) && m.deep(&o.world, results...).taint&(fromFailure|fromCause) != 0 {
+				o.note().surfaced = true
+			}
 		case t.surveying && o.trace.failed == nil && index >= 0 && c.body != nil && t.isTop(c):
 			err := o.result.parts(n)[index]
 			failing, fine := m.branch(o.world, m.compare(&o.world, token.NEQ, err, nilVal))

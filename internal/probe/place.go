@@ -38,7 +38,7 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 			namer, op.attempt.Name, op.call = f, f.at.Name, m.pos(f)
 		case (runs || f.at.Callee == 0) && i+1 < len(stack) && !strings.Contains(stack[i+1].fn.Name, "$"):
 			op.attempt.Name = stack[i+1].fn.Name
-		case (runs || f.at.Callee == 0) && c.callee != nil && i+1 == len(stack):
+		case (runs || f.at.Callee == 0) && c.callee != nil && i+1 == len(stack) && !strings.Contains(c.callee.Name, "$"):
 			op.attempt.Name = c.callee.Name
 		case runs && i+1 == len(stack) && f.inRoot():
 			op.attempt.Name = "the operation"

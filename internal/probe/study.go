@@ -54,7 +54,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 	}
 	survey := m.survey(q)
 	if len(survey.ops) == 0 && slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.soft }) {
-		q.opaque = true
+		q.opaque, q.awaits = true, slices.ContainsFunc(survey.repeats, saysItWaits)
 		survey = m.survey(q)
 	}
 	if len(survey.ops) == 0 {
@@ -71,7 +71,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 	} else if len(ops) == 0 {
 		return nil
 	}
-	ops, q.awaits = m.worthTrying(wild, ops), slices.ContainsFunc(survey.repeats, saysItWaits)
+	ops, q.awaits = m.worthTrying(wild, ops), q.awaits || slices.ContainsFunc(survey.repeats, saysItWaits)
 
 	likeness := m.likeness(q, ops)
 	var found *Finding

@@ -59,7 +59,6 @@ type since struct {
 	readsText    bool
 	namedBy      site.Proximity
 	statusTested bool
-	ranged       bool // the decision has tested a range of failed statuses
 	holdsAnswer  bool // the status was named with the response at hand
 	openAnswer   bool // the failed response is still open
 	retryAfter   bool
@@ -68,6 +67,8 @@ type since struct {
 	forgiven bool // the attempt has returned no error all the same
 	logged   bool // some line was, with the cause or without
 	asked    bool // a person was
+	surfaced bool // the site's own code has been given the cause
+	admits   bool // a message has said that it failed
 	told     bool // the cause was logged, sent or stored
 	repaired bool
 	broke    bool // the operation told its library to stop
@@ -162,8 +163,9 @@ func (t *trace) merge(other *trace) *trace {
 		out.namedBy, out.holdsAnswer = other.namedBy, other.holdsAnswer
 	}
 	out.deaf = t.deaf || other.deaf
+	out.surfaced, out.admits = t.surfaced || other.surfaced, t.admits || other.admits
 	out.readsText = t.readsText || other.readsText
-	out.statusTested, out.ranged = t.statusTested || other.statusTested, t.ranged || other.ranged
+	out.statusTested = t.statusTested || other.statusTested
 	out.openAnswer = t.openAnswer && other.openAnswer
 	out.retryAfter = t.retryAfter || other.retryAfter
 	out.awaits, out.forgiven = t.awaits || other.awaits, t.forgiven && other.forgiven

@@ -24,8 +24,8 @@ type Decision struct {
 	// failure. It is empty if none did, or if the status alone decided.
 	Test string
 
-	NamedBy Proximity // where the failure's status is compared for equality
-	InRange bool      // the decision tests a range of failed statuses
+	NamedBy      Proximity // where the failure's status is compared for equality
+	StatusTested bool      // its status is compared at all
 
 	// The rest is set for a retried failure only.
 	Repaired bool // the request is changed before it is sent again

@@ -58,7 +58,7 @@ func singledOut(s *site.Site, d site.Decision) bool {
 	case stops(catalog.Unlisted):
 		return d.NamedBy != "" || d.Test != ""
 	default:
-		return isBadRequest(f) && d.InRange && d.Test == "" && stops(catalog.Opaque)
+		return isBadRequest(f) && d.StatusTested && d.Test == "" && stops(catalog.Opaque)
 	}
 }
 

@@ -1,0 +1,33 @@
+package probe
+
+// readMessage notes what a message of the site's own, logged or in an error, says of it.
+func (m *machine) readMessage(w *world, parts ...*value) {
+	if m.trial == nil || m.top != m.trial.frame && !m.top.inRoot() {
+		return
+	}
+	for _, part := range parts {
+		said := part.template()
+		if notYet.In(said) || awaiting.In(said) && !nextAttempt.In(said) {
+			w.note().awaits = true
+		}
+		if m.trial.following && admissions.In(said) {
+			w.note().admits = true
+		}
+	}
+}
+
+// readLog is readMessage for a call that logs.
+func (m *machine) readLog(c *call) {
+	if m.trial == nil {
+		return
+	}
+	c.note().logged = true
+	for _, arg := range c.args {
+		if parts, ok := m.elements(&c.world, arg); ok && len(parts) > 0 {
+			arg = parts[0]
+		}
+		m.readMessage(&c.world, arg)
+	}
+}
+
+func saysItWaits(r repeat) bool { return r.trace.awaits }
