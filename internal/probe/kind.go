@@ -41,19 +41,24 @@ func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
 		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
 	})
 	// A read is looking for something if it is made again although it worked, or at a steady beat for long.
-	beats := s.Pause.Growth == catalog.Constant && (s.Bound.Limit == site.Deadline || s.Bound.Attempts > mostRetries)
+	beats := s.Pause.Growth == catalog.Constant && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries)
 	looks := op.attempt.Effect == catalog.Read && (tab.staysOnSuccess && !m.words.Counters.In(q.cycle.names) || beats)
 	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && r.trace.awaits })
 	return onlyProbes || looks || saysSo || m.isNamedWait(q, tab)
 }
 
-// isNamedWait reports whether the site, its function or its attempt is called a wait or a probe.
+// isNamedWait reports whether the site's function, its attempt or what runs it is called a wait or a probe.
 func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	op, waits := tab.main, m.words.Waits
-	function, attempt := lastName(op.names[0]), lastName(op.attempt.Name)
-	return waits.In(function) && !insisting.In(function) || waits.In(attempt) || waits.Starts(lastName(declared(q.frame.fn.Name))) ||
-		waits.In(q.cycle.names) && (q.cycle.library != nil && !slices.ContainsFunc(tab.ops, changesSomething) || tab.staysOnSuccess) ||
-		m.words.Probes.Starts(attempt) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1
+	function, attempt, helper := lastName(op.names[0]), lastName(op.attempt.Name), lastName(declared(q.frame.fn.Name))
+	switch {
+	case waits.In(function) && !insisting.In(function), waits.In(attempt), waits.In(q.cycle.names) && tab.staysOnSuccess:
+		return true
+	case m.words.Probes.Starts(attempt) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1:
+		return true
+	}
+	poller := waits.Starts(helper) && !insisting.In(helper) || waits.In(q.cycle.names) && q.cycle.library != nil
+	return poller && !slices.ContainsFunc(tab.ops, changesSomething)
 }
 
 // changesSomething holds for an operation that is no probe, whatever runs it.

@@ -1,0 +1,75 @@
+package shapes
+
+import (
+	"context"
+	"errors"
+	"net/http"
+)
+
+type Session struct {
+	token   string
+	refresh func(ctx context.Context) (string, error)
+}
+
+func (s *Session) send(ctx context.Context, url string) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Authorization", s.token)
+	return http.DefaultClient.Do(req)
+}
+
+// A server that refuses every token is asked for ever.
+func (s *Session) RenewsForEver(url string) (*http.Response, error) {
+	resp, err := s.send(context.Background(), url)
+	if err != nil || resp.StatusCode != http.StatusUnauthorized || s.refresh == nil {
+		return resp, err
+	}
+	resp.Body.Close()
+	if s.token, err = s.refresh(context.Background()); err != nil {
+		return nil, err
+	}
+	return s.RenewsForEver(url) // want "unboundedretry"
+}
+
+func (s *Session) RenewsOnce(url string, renewed bool) (*http.Response, error) {
+	resp, err := s.send(context.Background(), url)
+	if err != nil || resp.StatusCode != http.StatusUnauthorized || renewed {
+		return resp, err
+	}
+	resp.Body.Close()
+	if s.token, err = s.refresh(context.Background()); err != nil {
+		return nil, err
+	}
+	return s.RenewsOnce(url, true)
+}
+
+func (s *Session) RenewsWhileItHelps(url string) (*http.Response, error) {
+	resp, err := s.send(context.Background(), url)
+	if err != nil || resp.StatusCode != http.StatusUnauthorized {
+		return resp, err
+	}
+	token, err := s.refresh(context.Background())
+	if err != nil || token == s.token {
+		return resp, err
+	}
+	resp.Body.Close()
+	s.token = token
+	return s.RenewsWhileItHelps(url)
+}
+
+var ErrServerBusy = errors.New("server busy")
+
+// Another server takes the next attempt, so it needs no pause.
+func MovesToAnother(ctx context.Context, s Store, replace func() error) (err error) {
+	for range 3 {
+		if _, err = s.Load(ctx, "one"); !errors.Is(err, ErrServerBusy) {
+			return err
+		}
+		if err := replace(); err != nil {
+			return err
+		}
+	}
+	return err
+}
