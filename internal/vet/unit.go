@@ -19,11 +19,7 @@ import (
 // factsFile is where the facts of a run that is not to be cached lie, in the directory that stands for their file.
 const factsFile = "facts"
 
-// prepare checks the settings for the package that the go command describes in
-// the named file, and keeps the run out of the cache where that would mislead.
-//
-// The go command caches a run if it can read the facts that the run writes. Given
-// a directory in their place, it caches nothing, and still hands its name to importers.
+// prepare checks the settings for the package that the go command describes in the named file, and amends that description.
 func prepare(name string, s *suite.Suite, settings *suite.Settings) error {
 	text, err := os.ReadFile(name)
 	if err != nil {
@@ -33,12 +29,30 @@ func prepare(name string, s *suite.Suite, settings *suite.Settings) error {
 	if err := json.Unmarshal(text, &unit); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-
-	// Of a file that a flag names, the cache's key holds only the name.
-	uncached := isOwn(&unit) && (settings.Config != "" || settings.Policy != "" || hidesFindings(&unit))
 	if err := checkSettings(&unit, s, settings); err != nil {
 		return err
 	}
+	if err := guardCache(&unit, settings); err != nil {
+		return err
+	}
+	if unit.VetxOnly && !isOwn(&unit) {
+		if err := abridge(&unit, filepath.Dir(name)); err != nil {
+			return err
+		}
+	}
+	if text, err = json.Marshal(unit); err != nil {
+		return err
+	}
+	return os.WriteFile(name, text, 0o666)
+}
+
+// guardCache keeps a run out of the cache where that would mislead.
+//
+// The go command caches a run if it can read the facts that the run writes. Given
+// a directory in their place, it caches nothing, and still hands its name to importers.
+func guardCache(unit *unitchecker.Config, settings *suite.Settings) error {
+	// Of a file that a flag names, the cache's key holds only the name.
+	uncached := isOwn(unit) && (settings.Config != "" || settings.Policy != "" || hidesFindings(unit))
 	for path, facts := range unit.PackageVetx {
 		if info, err := os.Stat(facts); err == nil && info.IsDir() {
 			// The key of this run lacks the hash of those facts.
@@ -48,17 +62,12 @@ func prepare(name string, s *suite.Suite, settings *suite.Settings) error {
 	if !uncached || unit.VetxOutput == "" {
 		return nil
 	}
-	if err := os.Mkdir(unit.VetxOutput, 0o777); err != nil {
-		return err
-	}
-	unit.VetxOutput = filepath.Join(unit.VetxOutput, factsFile)
 	if unit.VetxOnly {
 		unit.Stdout = "" // an empty one would replace the cached findings of the same package
 	}
-	if text, err = json.Marshal(unit); err != nil {
-		return err
-	}
-	return os.WriteFile(name, text, 0o666)
+	dir := unit.VetxOutput
+	unit.VetxOutput = filepath.Join(dir, factsFile)
+	return os.Mkdir(dir, 0o777)
 }
 
 func checkSettings(unit *unitchecker.Config, s *suite.Suite, settings *suite.Settings) error {
