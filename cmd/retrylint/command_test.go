@@ -62,6 +62,8 @@ func TestMistakesNameTheirCause(t *testing.T) {
 	} {
 		p.lint(strings.Fields(args)...).exits(2).says(want)
 	}
+	p.git("init", "-q")
+	p.lint("-new-from-rev=HEAD").exits(2).says("no commit yet")
 	newPlace(t, "-- a.go --\npackage a\n").lint().exits(2).says("main module")
 	newPlace(t, "-- go.mod --\nmodul m\n").lint().exits(2).says("unknown directive: modul")
 	p.with("PATH=").lint().exits(2).says("the go command is needed")
@@ -238,4 +240,11 @@ errors:
 	if o := p.lint("./other"); strings.Contains(o.stderr, "m/pay.") {
 		t.Errorf("a package that was not loaded is judged: %v", o)
 	}
+}
+
+func TestAConfigurationFromElsewhereExcludesNoWholeCheckout(t *testing.T) {
+	t.Parallel()
+	p := newPlace(t, "-- ci/team.yml --\nexclude: [build]\n-- build/m/go.mod --\n"+goMod("example.com/m")+
+		"-- build/m/a.go --\n"+buggy("m")+"-- build/m/build/a.go --\n"+buggy("build"))
+	p.in("build/m").lint("-config", p.path("ci/team.yml")).exits(1).finds("a.go:4 blindretry")
 }

@@ -33,8 +33,12 @@ func exclusions(doc *document.Document, patterns []string) ([]string, error) {
 
 // Excludes reports whether findings in the file are left out.
 func (c *Config) Excludes(filename string) bool {
-	relative, err := filepath.Rel(c.dir, filename)
-	return err == nil && slices.ContainsFunc(c.exclude, func(glob string) bool {
-		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(relative))
+	return slices.ContainsFunc(c.exclude, func(glob string) bool {
+		relative, err := filepath.Rel(c.dir, filename)
+		if !filepath.IsLocal(relative) && strings.HasPrefix(glob, "**/") {
+			// From a configuration that lies elsewhere, the path passes the folders that hold the whole checkout.
+			relative, err = filepath.Rel(outermostModule(filepath.Dir(filename)), filename)
+		}
+		return err == nil && doublestar.MatchUnvalidated(glob, filepath.ToSlash(relative))
 	})
 }

@@ -33,12 +33,7 @@ func Find(dir string) (string, error) {
 // applies to a package that the go command can reach from dir, and perhaps others.
 func Configured(dir string) []string {
 	dir, _ = filepath.Abs(dir)
-	top := dir
-	for dir := range upward(dir) {
-		if len(present(dir, "go.mod", "go.work")) > 0 {
-			top = dir
-		}
-	}
+	top := outermostModule(dir)
 	dirs := []string{top, dir}
 	for _, root := range slices.Compact([]string{top, dir}) {
 		// The separator makes the walk enter a root that is a symbolic link.
@@ -56,6 +51,17 @@ func Configured(dir string) []string {
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
+}
+
+// outermostModule returns the highest folder of the repository, from dir up, that is a module or a workspace; or else dir.
+func outermostModule(dir string) string {
+	top := dir
+	for dir := range upward(dir) {
+		if len(present(dir, "go.mod", "go.work")) > 0 {
+			top = dir
+		}
+	}
+	return top
 }
 
 func holdsNoOwnPackage(name string) bool {

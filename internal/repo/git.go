@@ -30,6 +30,9 @@ func MergeBase(ctx context.Context, dir, revision string) (*Base, error) {
 		problem, cure = fmt.Sprintf("HEAD and %q have no commit in common", revision), "name the branch that this one started from"
 	}
 	if err != nil {
+		if _, err := git(ctx, dir, "", "rev-parse", "--verify", "--quiet", "HEAD"); err != nil {
+			return nil, errors.New("the branch has no commit yet, so every finding is new; run without -new-from-rev")
+		}
 		if shallow, _ := git(ctx, dir, "", "rev-parse", "--is-shallow-repository"); strings.TrimSpace(shallow) == "true" {
 			cure = "this clone is shallow, so fetch the history: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*' " +
 				"(GitHub Actions: fetch-depth: 0; GitLab CI: GIT_DEPTH: 0)"
