@@ -19,6 +19,8 @@ var (
 	setters = catalog.List{"set", "update", "cancel", "delete", "modify", "amend", "patch"}
 	// a function that makes a new thing
 	creators = catalog.List{"create", "add", "append", "insert", "submit"}
+	// one that reports something
+	senders = catalog.List{"send", "report", "record", "emit", "push", "deliver", "trigger", "schedule", "place", "open"}
 	// a type whose Send writes a frame, and no message to a person
 	wires = catalog.List{"stream*", "conn", "socket", "transport", "encoder"}
 	// what may be a message to a person

@@ -101,6 +101,9 @@ func (m *machine) canMeet(q *inquiry, op *operation, f catalog.Failure) bool {
 // judgeRow returns what a trial shows of one operation, or nil if it never failed.
 func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, doubt taint) *row {
 	r := &row{Decision: site.Decision{Failure: failure, Verdict: site.Stopped}, op: op, repeats: t.repeatsOf(op)}
+	if op.pages {
+		r.repeats = slices.DeleteFunc(r.repeats, func(r repeat) bool { return !r.stands() })
+	}
 	leaving := t.leaving(func(t *trace) bool { return t.failure() == op.id })
 	worlds := leaving
 	if len(r.repeats) > 0 {

@@ -183,5 +183,7 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 	})
 }
 
-// isParticular holds for a failure that only the site's own tests know of.
-func isParticular(f catalog.Failure) bool { return f.Symbol != "" || strings.HasPrefix(f.Name, `"`) }
+// isParticular holds for a failure that only the site's own tests know of, or for "not there yet".
+func isParticular(f catalog.Failure) bool {
+	return isAbsence(f) || f.Symbol != "" || strings.HasPrefix(f.Name, `"`)
+}

@@ -57,6 +57,15 @@ func (m *machine) harmOfRequest(path string, names []string) string {
 	return cmp.Or(byPath, someHarm)
 }
 
+// creates reports whether a POST goes to a collection, or its path or a function says that it makes something.
+func creates(path string, names []string) bool {
+	segment := lastSegment(path)
+	return strings.HasSuffix(segment, "s") || creators.In(segment) ||
+		slices.ContainsFunc(names[:len(names)-1], func(name string) bool {
+			return creators.Starts(lastName(name)) || senders.Starts(lastName(name)) && name == names[0]
+		})
+}
+
 // harmOfUnseen judges an interface method, a stub or a func field by its name.
 func (m *machine) harmOfUnseen(c *call) string {
 	if harm := m.harmOf(c.short); harm != "" {

@@ -15,7 +15,7 @@ func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.
 	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller
 	waits := !tab.retriesOnly(isContention) && m.waits(q, s, tab, polls)
 	switch {
-	case !limited && (session || service), waits && onlyPolls(s), isSecondStep(s, tab):
+	case !limited && (session || service), waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
 		return ""
 	case waits, tab.staysOnSuccess && s.Bound.Limit != site.Count:
 		return site.Wait
@@ -69,6 +69,11 @@ func changesSomething(op *operation) bool {
 // onlyPolls holds where an answer that is no error means "not yet", and every error ends the loop.
 func onlyPolls(s *site.Site) bool {
 	return s.Decision(catalog.Unlisted).Verdict == site.Retried && s.Decision("503").Verdict == site.Stopped
+}
+
+// watchesLocalState holds where a function such as fileExists keeps the errors of a local call to itself.
+func watchesLocalState(s *site.Site, tab *table) bool {
+	return s.Attempt.Reach == catalog.Local && len(tab.retried()) > 0 && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.trace.surfaced })
 }
 
 // isSecondStep holds for one more call straight after a repair.

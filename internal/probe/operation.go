@@ -35,6 +35,7 @@ type operation struct {
 
 	write       *write
 	sql, begins bool // it runs a statement; that begins a transaction
+	pages       bool // its success moves the site on to the next page
 	retried     bool // it lies within a retry of the attempt's own
 	pending     bool // its write waits for a commit
 	readers     []id

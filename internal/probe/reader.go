@@ -34,7 +34,8 @@ func (m *machine) rewind(c *call) {
 	}
 	for _, reader := range m.readersIn(&c.world, touched...) {
 		t := c.note()
-		t.spent = slices.DeleteFunc(slices.Clone(t.spent), func(spent id) bool { return spent == reader })
+		isRewound := func(spent id) bool { return spent == reader }
+		t.spent, t.spentEarlier = slices.DeleteFunc(slices.Clone(t.spent), isRewound), slices.DeleteFunc(slices.Clone(t.spentEarlier), isRewound)
 	}
 }
 

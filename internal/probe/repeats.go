@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -23,7 +24,7 @@ func (m *machine) describeRepeats(s *site.Site, tab *table) {
 					s.SpentBody = sent.op.spent
 				}
 			}
-			if inner := r.trace.inner; inner != nil && len(s.Inner) == 0 && (r.op.attempt.Effect != catalog.Probe || len(tab.ops) == 1) && row.Failure.Class != catalog.Contended && row.Failure.Class != catalog.Absent && !row.Failure.Context {
+			if inner := r.trace.inner; inner != nil && len(s.Inner) == 0 && (r.op.attempt.Effect != catalog.Probe || len(tab.ops) == 1) && multiplies(row.Failure) {
 				s.Inner = append(s.Inner, *inner)
 			}
 		}
@@ -31,6 +32,11 @@ func (m *machine) describeRepeats(s *site.Site, tab *table) {
 			s.OpenBody = &site.Resource{Made: row.op.at.inner, Used: row.op.call}
 		}
 	}
+}
+
+// multiplies holds for a failure whose inner retries are further attempts, rather than a wait, a fresh read or a new token.
+func multiplies(f catalog.Failure) bool {
+	return f.Class != catalog.Contended && f.Class != catalog.Absent && f.Status != http.StatusUnauthorized && !f.Context
 }
 
 // describeWrite records a write that is sent again after a failure.

@@ -50,6 +50,10 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 			return nil, false
 		}
 		after := m.successOf(survey, op)
+		if op.pages = after.stays && m.turnsPages(survey, op, after, repeats); op.pages {
+			ops = append(ops, op)
+			continue
+		}
 		if after.stays {
 			failing := wild.leaving(func(t *trace) bool { return t.failure() == op.id })
 			ignored := slices.ContainsFunc(m.guards(wild.forks, worldsOf(repeats), failing), func(g guard) bool {
@@ -142,3 +146,16 @@ func idsOf(ops []*operation) []id {
 	}
 	return ids
 }
+
+// turnsPages reports whether a success moves on to the next page or chunk, until
+// there is none, while a failure comes back to the same one.
+func (m *machine) turnsPages(survey *trial, op *operation, after success, failures []repeat) bool {
+	ends := slices.ContainsFunc(after.guards, func(g guard) bool {
+		return g.taint&(fromResult|fromCounter) != 0 && g.taint&fromContext == 0 && !g.event
+	})
+	return ends && !after.paused && op.attempt.Remote() && !m.words.Items.Starts(op.known.short) &&
+		!slices.ContainsFunc(survey.repeatsOf(op), repeat.stands) && slices.ContainsFunc(failures, repeat.stands)
+}
+
+// stands reports whether an operation is sent as it was in the last pass.
+func (r repeat) stands() bool { return r.op.inputs&(fromChange|fromItem|fromCounter) == 0 }

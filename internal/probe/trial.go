@@ -152,6 +152,11 @@ func (t *trial) inBody(f *frame) bool {
 	return f == t.frame && t.cycle.library == nil && f.fn.Blocks[f.block].Loop == t.cycle.loop
 }
 
+// isClient reports whether the site is a call of a client, a library's or the user's, that retries whatever it is asked to send.
+func (t *trial) isClient() bool {
+	return t.cycle.form == site.Client || t.frame.parent != nil && !t.frame.inRoot() && !slices.ContainsFunc(t.frame.args, func(arg *value) bool { return arg.kind == closure && len(arg.typ.Returns) > 0 })
+}
+
 func (t *trial) isTop(c *call) bool { return c.frame == t.frame && !t.consulting }
 
 func (t *trial) topID() id { return t.frame.path.with(t.frame.spot()) }
@@ -169,8 +174,9 @@ func (t *trial) repeatsOf(op *operation) []repeat {
 	return slices.DeleteFunc(slices.Clone(t.repeats), func(r repeat) bool { return r.op.id != op.id })
 }
 
+// repeatsAny reports whether a path has come back to one of the operations, other than for its next page.
 func (t *trial) repeatsAny(ops []*operation) bool {
-	return slices.ContainsFunc(ops, func(op *operation) bool { return len(t.repeatsOf(op)) > 0 })
+	return slices.ContainsFunc(ops, func(op *operation) bool { return !op.pages && len(t.repeatsOf(op)) > 0 })
 }
 
 // leaving returns the paths that have left the cycle and that pass a test.

@@ -19,7 +19,7 @@ var (
 	noise     = regexp.MustCompile(`(?s)'(?:[^']|'')*'|--[^\n]*|/\*.*?\*/`)
 	insert    = regexp.MustCompile(`(?s)^\s*insert\s+into\s+[^\s(]+\s*(?:\(([^)]*)\))?`)
 	begin     = regexp.MustCompile(`^\s*(?:begin|start\s+transaction)\b`)
-	statement = regexp.MustCompile(`(?is)^\s*(?:select\s.*\sfrom\s|insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|(?-i:BEGIN)\b)`)
+	statement = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*\n|/\*.*?\*/)*(?:select\s.*\sfrom\s|insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|(?-i:BEGIN)\b)`)
 	guarded   = regexp.MustCompile(`\bon\s+conflict\b|\bon\s+duplicate\s+key\b|\bnot\s+exists\b`)
 	update    = regexp.MustCompile(`(?s)\b(?:update\s.*?\bset|key\s+update)\s(.*?)(?:\bwhere\b(.*))?$`)
 	increment = regexp.MustCompile(`(\w+)\s*=\s*(?:coalesce\s*\(\s*)?(?:\w+\.)?(\w+)\s*(?:,[^)]*\)\s*)?(?:\+|-|\|\|)`)
@@ -27,7 +27,7 @@ var (
 	unquote   = strings.NewReplacer(`"`, "", "`", "", "[", "", "]", "")
 )
 
-// IsStatement reports whether a text begins as a SQL statement does.
+// IsStatement reports whether a text begins as a SQL statement does, after any comments.
 func IsStatement(text string) bool { return statement.MatchString(text) }
 
 // Parse reads a statement, in which a NUL stands for any part that is not known.
