@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -158,6 +159,21 @@ func TestFixesSuitTheCodeAroundThem(t *testing.T) {
 			t.Errorf("%s: want %s, but the patch is\n%s", file.Name, first, patches[file.Name])
 		}
 	}
+}
+
+// The sentinels of a package that holds all of a program's types say nothing of one interface in it.
+func TestFixesGuessNoErrorsFromAGrabBag(t *testing.T) {
+	t.Parallel()
+	const shared = "package shared\n\nvar ErrInvalidColour error\n\ntype API interface{ Fetch() error }\n"
+	p := newModule(t, "-- shared/a.go --\n"+shared+"-- a.go --\npackage m\n\nimport \"example.com/m/shared\"\n\n"+
+		strings.Replace(blind("Get"), "interface{ Fetch() error }", "shared.API", 1))
+	p.lint("-diff").exits(1).says("shared.ErrInvalidColour")
+	more := shared
+	for i := range 50 {
+		more += fmt.Sprintf("type T%d int\n", i)
+	}
+	p.write("shared/a.go", more)
+	p.lint("-diff").exits(1).says("fixes 0 findings")
 }
 
 func TestNoFixOnOfferIsRefused(t *testing.T) {

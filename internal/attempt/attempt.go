@@ -94,7 +94,8 @@ func (r *Retry) operation() *ast.FuncLit {
 			literals = append(literals, literal)
 		}
 	}
-	if len(literals) == 1 && r.Site.Attempt.Call == nil {
+	// A callback without results cannot fail: it sets something up, perhaps once for all attempts.
+	if len(literals) == 1 && r.Site.Attempt.Call == nil && literals[0].Type.Results != nil {
 		return literals[0]
 	}
 	return nil

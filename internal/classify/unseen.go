@@ -131,27 +131,32 @@ func (x *Index) importsOf(pkg *types.Package) []string {
 	return imports
 }
 
-// few is the most hopeless errors that a package can have for each to be likely from any of its functions.
-const few = 4
+// Each hopeless error of a package is likely from any of its functions only if it has few, and is about one subject.
+const (
+	fewErrors = 4
+	fewTypes  = 40
+)
 
 // scanOther notes the errors of another package. If one type carries its statuses, or if it has many
-// errors, they are about single operations: they count if they are refusals, or are named after this one.
+// errors or types, they are about single operations: they count if they are refusals, or are named after this one.
 func (w *walk) scanOther(pkg *types.Package, operation string) {
 	if w.isStandard(pkg) {
 		return
 	}
 	w.sqlState = w.sqlState || strings.HasPrefix(pkg.Path(), "github.com/jackc/pgx")
-	general, hopeless := false, 0
+	general, hopeless, subjects := false, 0, 0
 	for _, name := range pkg.Scope().Names() {
 		obj := pkg.Scope().Lookup(name)
 		general = general || w.carries(obj)
 		if v, ok := obj.(*types.Var); ok && v.Exported() && isErrorVar(v) && w.final(v) {
 			hopeless++
+		} else if _, ok := obj.(*types.TypeName); ok && obj.Exported() {
+			subjects++
 		}
 	}
 	w.scan(pkg, func(obj types.Object) bool {
 		class := w.words().Classify(obj.Name()).Class
-		return !general && hopeless <= few || w.carries(obj) || class == catalog.Business || class == catalog.Transient ||
+		return !general && hopeless <= fewErrors && subjects <= fewTypes || w.carries(obj) || class == catalog.Business || class == catalog.Transient ||
 			slices.ContainsFunc(catalog.Split(obj.Name()), func(word string) bool { return slices.Contains(catalog.Split(operation), word) })
 	})
 }
