@@ -20,6 +20,7 @@ type Result struct {
 	Findings []finding.Finding // sorted
 	Sites    []Site            // sorted; only those in files that are reported
 	Problems []load.Problem    // the program's, and those of the analysis
+	Gaps     []load.Problem    // warnings of where Sites may lack one
 	Scopes   []load.Scope      // what was looked at
 	Offers   []Offer           // the findings that have a fix, which Add leaves out
 }
@@ -53,6 +54,7 @@ func (r *Result) Add(other *Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Sites = append(r.Sites, other.Sites...)
 	r.Problems = append(r.Problems, other.Problems...)
+	r.Gaps = append(r.Gaps, other.Gaps...)
 	r.Scopes = append(r.Scopes, other.Scopes...)
 	r.sort()
 }
@@ -106,6 +108,12 @@ func (r *Result) addSites(code *index, s *suite.Suite, pkg *packages.Package, de
 	for _, found := range described.Sites {
 		if file := fileAt(pkg, found.Stmt.Pos()); file != nil && s.Reports(pkg.Fset, file) {
 			r.Sites = append(r.Sites, Site{Site: found, Span: code.span(found.Stmt.Pos(), found.Stmt.End()), Package: pkg.PkgPath})
+		}
+	}
+	for _, fn := range described.Unfinished {
+		if file := fileAt(pkg, fn.Pos); file != nil && s.Reports(pkg.Fset, file) {
+			message := fn.Func + " takes too long to simulate, so a retry in it may be missing here and from the findings"
+			r.Gaps = append(r.Gaps, load.Problem{Pos: pkg.Fset.Position(fn.Pos).String(), Message: message, Warning: true})
 		}
 	}
 }

@@ -74,6 +74,9 @@ func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 		}
 		fn.Retries = append(fn.Retries, retry)
 	}
+	if f.engine.GaveUp(fn) {
+		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: origin.Syntax.Pos(), Func: declared(fn)})
+	}
 	if f.src.Own {
 		f.findDeadLoops(fn, origin)
 		f.findSharedKeys(fn)

@@ -106,6 +106,7 @@ const fuelPerScreen = 40_000
 func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) bool {
 	m := e.newMachine()
 	m.fuel = fuelPerScreen
+	defer m.noteGivingUp(fn)
 	f := &frame{fn: fn}
 	start := &state{world: world{trace: &trace{}}, regs: make([]*value, fn.Regs)}
 	for _, block := range fn.Blocks {

@@ -82,9 +82,19 @@ func (m *machine) compared() {
 }
 
 // halted reports whether there is nothing more to run.
-func (m *machine) halted() bool {
-	return m.fuel <= 0 || m.spent > fuelPerStudy || m.goal != nil && m.goal.reached
+func (m *machine) halted() bool { return m.outOfFuel() || m.goal != nil && m.goal.reached }
+
+func (m *machine) outOfFuel() bool { return m.fuel <= 0 || m.spent > fuelPerStudy }
+
+// noteGivingUp remembers a function whose candidate has been given up.
+func (m *machine) noteGivingUp(fn *ir.Func) {
+	if m.outOfFuel() {
+		m.givenUp[fn] = true
+	}
 }
+
+// GaveUp reports whether a candidate of the function took too much fuel to tell what it is.
+func (e *Engine) GaveUp(fn *ir.Func) bool { return e.givenUp[fn] }
 
 // start runs a function of which nothing is known, with the given taint on its parameters.
 func (m *machine) start(fn *ir.Func, params taint) []outcome {

@@ -27,6 +27,7 @@ func (e *Engine) Study(fn *ir.Func, candidate ir.Retry) *Finding {
 	g := &goal{Retry: candidate}
 	m.goal = g
 	m.start(fn, fromParam)
+	m.noteGivingUp(fn)
 	if g.found != nil && g.helper != nil {
 		if g.found.Helper, g.found.Via = g.helper, g.via; g.found.Site != nil {
 			g.found.Site.Form = site.Helper

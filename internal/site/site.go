@@ -16,9 +16,16 @@ type Package struct {
 	Sites      []*Site     // in source order
 	SharedKeys []SharedKey // in source order
 	Faults     []Fault     // functions on which the model itself failed
-	Strict     bool        // the strict profile is on
-	Pace       Pace        // the numbers that fixes write
+	Unfinished []Unfinished
+	Strict     bool // the strict profile is on
+	Pace       Pace // the numbers that fixes write
 	Catalog    *catalog.Catalog
+}
+
+// Unfinished is a function that may hold a retry, but that takes too long to try.
+type Unfinished struct {
+	Pos  token.Pos
+	Func string
 }
 
 // A Fault is a failure of the model, confined to one function.
