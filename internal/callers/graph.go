@@ -175,9 +175,17 @@ func callbacks(call *ssa.CallCommon) []*ssa.Function {
 
 // declared returns the function that was written, for an instance, a bound method or a wrapper of it.
 func declared(fn *ssa.Function) *ssa.Function {
-	if obj, ok := fn.Object().(*types.Func); ok {
-		if written := fn.Prog.FuncValue(obj.Origin()); written != nil {
-			return written
+	obj, ok := fn.Object().(*types.Func)
+	if !ok {
+		return fn
+	}
+	if written := fn.Prog.FuncValue(obj.Origin()); written != nil {
+		return written
+	}
+	// The members of an import cannot be looked up, but a wrapper calls what it stands for.
+	for _, call := range calls(fn) {
+		if callee := call.Common().StaticCallee(); fn.Synthetic != "" && callee != nil && callee != fn && callee.Object() != nil {
+			return declared(callee)
 		}
 	}
 	return fn

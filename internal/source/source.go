@@ -109,11 +109,16 @@ func (p *Package) build(pass *analysis.Pass, wanted func(*ast.FuncDecl) bool) {
 	}
 
 	program := ssa.NewProgram(pass.Fset, 0)
+	var imports []*ssa.Package
 	for _, imported := range pass.Pkg.Imports() {
-		program.CreatePackage(imported, nil, nil, true)
+		imports = append(imports, program.CreatePackage(imported, nil, nil, true))
 	}
 	p.SSA = program.CreatePackage(pass.Pkg, files, &info, false)
 	p.SSA.Build()
+	for _, imported := range imports {
+		// Each importer of an SDK would hold all its members to the end of the run. Now only those that the code names stay.
+		*imported = ssa.Package{Prog: program, Pkg: imported.Pkg}
+	}
 
 	for _, decl := range decls {
 		if obj, ok := info.Defs[decl.Name].(*types.Func); ok {
