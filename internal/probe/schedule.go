@@ -260,6 +260,9 @@ func attemptsBeforeLoop(q *inquiry) bool {
 }
 
 func (m *machine) describePause(q *inquiry, s *site.Site, p *persistence) {
+	if len(p.trial.repeats) == 0 {
+		return // no pause has been seen, as when the fuel runs out in the first pass
+	}
 	first := p.trial.repeats[0].trace
 	pause := site.Pause{Pos: first.pausedAt, RetryAfter: q.readsRetryAfter}
 	for _, r := range p.trial.repeats {
