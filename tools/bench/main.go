@@ -70,6 +70,7 @@ func bench(module, scratch string) error {
 		if s.cost, err = measure(command); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
+		log.Printf("  %.1f s of CPU, %.2f GiB", s.cpu.Seconds(), s.gibibytes)
 		rows += fmt.Sprintf("%s\t%.1f s\t%.1f s\t%.2f GiB\n", s.name, s.cpu.Seconds(), s.wall.Seconds(), s.gibibytes)
 	}
 

@@ -31,7 +31,7 @@ func measure(command *exec.Cmd) (cost, error) {
 	go func() { done <- command.Wait() }()
 
 	peak := 0
-	for tick := time.Tick(50 * time.Millisecond); ; {
+	for tick := time.Tick(200 * time.Millisecond); ; {
 		select {
 		case <-tick:
 			peak = max(peak, residentPages(fmt.Sprint(command.Process.Pid)))
