@@ -25,7 +25,7 @@ func (f *finder) findDeadLoops(fn *ir.Func, origin ir.Origin) {
 			continue
 		}
 		f.result.Sites = append(f.result.Sites, &site.Site{
-			Kind: site.Dead, Dead: site.FailureLeaves, Form: site.Loop, Func: declared(fn), Stmt: stmt,
+			Kind: site.Dead, Dead: site.FailureLeaves, Form: site.Loop, Func: topLevelName(fn), Stmt: stmt,
 			Attempt: site.Attempt{Name: ir.CallName(attempt), Call: attempt},
 		})
 	}

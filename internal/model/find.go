@@ -45,14 +45,14 @@ func (f *finder) contain(pos token.Pos, name string, work func()) (ok bool) {
 func (f *finder) findAll() {
 	for _, fn := range f.unit.CalleesFirst() {
 		if origin, ok := f.origins[fn]; ok {
-			f.contain(origin.Syntax.Pos(), declared(fn), func() { f.findIn(fn, origin) })
+			f.contain(origin.Syntax.Pos(), topLevelName(fn), func() { f.findIn(fn, origin) })
 		}
 	}
 	settleHelpers(f.result.Sites, f.found)
 }
 
-// declared returns the name of the top-level declaration that holds a function.
-func declared(fn *ir.Func) string {
+// topLevelName returns the name of the top-level declaration that holds a function.
+func topLevelName(fn *ir.Func) string {
 	name, _, _ := strings.Cut(fn.Name, "$")
 	name, _, _ = strings.Cut(name, "#")
 	return name
@@ -86,7 +86,7 @@ func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 // record ties a site to its syntax and adds it to the result. It reports false if it has no syntax.
 func (f *finder) record(found *probe.Finding, fn *ir.Func, origin ir.Origin, candidate ir.Retry) bool {
 	s := found.Site
-	if s.Func, s.Stmt = declared(fn), f.statement(fn, origin, candidate); s.Stmt == nil {
+	if s.Func, s.Stmt = topLevelName(fn), f.statement(fn, origin, candidate); s.Stmt == nil {
 		return false
 	}
 	if _, labelled := s.Stmt.(*ast.LabeledStmt); labelled {
@@ -99,7 +99,7 @@ func (f *finder) record(found *probe.Finding, fn *ir.Func, origin ir.Origin, can
 
 func (f *finder) findSharedKeys(fn *ir.Func) {
 	for _, key := range f.engine.SharedKeys(fn) {
-		if key.Func = declared(fn); key.In != nil && f.origins[key.In].Loops[key.Loop-1] != nil {
+		if key.Func = topLevelName(fn); key.In != nil && f.origins[key.In].Loops[key.Loop-1] != nil {
 			key.SharedKey.Loop = f.origins[key.In].Loops[key.Loop-1].Pos()
 		}
 		if !slices.ContainsFunc(f.result.SharedKeys, func(known site.SharedKey) bool { return known.Set == key.Set }) {

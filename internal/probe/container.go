@@ -73,7 +73,7 @@ func (m *machine) lookup(f *frame, w *world, container, key *value, t *ir.Type) 
 	if f.at.Flag {
 		t = t.Of(t.Vars[0].Type)
 	}
-	m.observeHeader(w, key)
+	m.observeHeader(key)
 	content := m.load(w, container, noType)
 	found := someValue(content.id.with(key.id).with(2), noType, content.taint|key.taint)
 	element := content.member(anyIndex, t).inheriting(key.lineage)

@@ -286,8 +286,7 @@ func (m *machine) handOver(w *world, values ...*value) {
 	m.tell(w, values...)
 	m.walk(w, values, func(v *value) bool {
 		if v.aspect == failedAnswer || v.aspect == answerBody {
-			t := w.note()
-			t.openAnswer, t.retryAfter = false, t.retryAfter || v.aspect == failedAnswer
+			w.note().openAnswer = false
 		}
 		return true
 	})

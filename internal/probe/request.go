@@ -112,7 +112,7 @@ func (m *machine) callHeader(c *call) *value {
 		return m.alloc(w, c.name, c.resultType(), m.load(w, header, noType))
 	case "Get", "Values":
 		content := m.load(w, header, noType)
-		if m.observeHeader(w, c.args[1]) && content.aspect == failedAnswer && c.short == "Get" && m.current() != anyFailure {
+		if m.observeHeader(c.args[1]) && content.aspect == failedAnswer && c.short == "Get" && m.current() != anyFailure {
 			return textOf(m.trial.retryAfterHeader())
 		}
 		if content.aspect == failedAnswer {
@@ -131,12 +131,11 @@ func headerName(name *value) string {
 }
 
 // observeHeader notes a look at the header in which a server says when to come back, and reports whether it is Retry-After itself.
-func (m *machine) observeHeader(w *world, name *value) bool {
+func (m *machine) observeHeader(name *value) bool {
 	s, ok := name.exact()
 	if !ok || m.trial == nil || !retryAfterHeaders.In(s) {
 		return false
 	}
-	w.note().retryAfter = true
 	m.trial.readsRetryAfter = true
 	return strings.EqualFold(s, "Retry-After")
 }

@@ -40,6 +40,7 @@ func TestParse(t *testing.T) {
 func TestIsStatement(t *testing.T) {
 	for text, want := range map[string]bool{
 		"SELECT id FROM t": true, "\n update t set n = 1": true, "BEGIN": true,
+		"-- name: Add :exec\nINSERT INTO t (n) VALUES ($1)": true, "/* hint */ SELECT n FROM t": true, "-- select n from t": false,
 		"select a colour": false, "update failed": false, "begin the upload": false,
 	} {
 		if IsStatement(text) != want {

@@ -117,3 +117,33 @@ func (f *Feed) Fetch(ctx context.Context) error {
 		time.Sleep(pause)
 	}
 }
+
+// Nothing says that this POST creates anything.
+func Weather(city string) (*resty.Response, error) {
+	return Shop.R().SetBody(city).Post("https://shop.example.com/api")
+}
+
+func Complain(text string) (*resty.Response, error) {
+	return Shop.R().SetBody(text).Post("https://shop.example.com/complaints") // want "unkeyedwrite"
+}
+
+type Replay struct {
+	source, current io.Reader
+	seen            bytes.Buffer
+}
+
+func (r *Replay) Read(p []byte) (int, error) { return r.current.Read(p) }
+func (r *Replay) Reset()                     { r.current = io.MultiReader(&r.seen, r.source) }
+
+// A reader of the user's own is reset, though it holds its source twice.
+func Replays(ctx context.Context, records Records, source io.Reader) (err error) {
+	body := &Replay{source: source, current: source}
+	for attempt := range 3 {
+		body.Reset()
+		if err = records.Fields(ctx, body); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 )
 
 type Session struct {
@@ -72,4 +73,17 @@ func MovesToAnother(ctx context.Context, s Store, replace func() error) (err err
 		}
 	}
 	return err
+}
+
+// The inner attempt only renews a token, which multiplies nothing.
+func (s *Session) AroundRenewal(url string) (resp *http.Response, err error) {
+	for attempt := range 3 {
+		resp, err = s.RenewsOnce(url, false)
+		if err != nil || resp.StatusCode != http.StatusUnauthorized && resp.StatusCode < 500 || attempt == 2 {
+			break
+		}
+		resp.Body.Close()
+		time.Sleep(time.Second << attempt)
+	}
+	return resp, err
 }

@@ -184,3 +184,10 @@ func SteadyUpdates(ctx context.Context, l Labeller) (err error) {
 	}
 	return err
 }
+
+// The loop sees a state, and never an error.
+func BlocksOnMarker() {
+	for !exists("marker") {
+		time.Sleep(time.Second)
+	}
+}
