@@ -79,6 +79,9 @@ func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
 			continue
 		}
 		for _, in := range block.Instrs {
+			if in.Op == ir.Make && fn.Type(in.Type).Kind == ir.Chan && carriesOutcome(fn.Type(in.Type)) {
+				return true
+			}
 			if in.Op != ir.Call {
 				continue
 			}

@@ -33,7 +33,11 @@ func (m *machine) nextTaint() taint {
 
 func (m *machine) make(w *world, name id, t *ir.Type, args []*value) *value {
 	if t.Kind == ir.Chan {
-		return &value{id: name, typ: t, solid: true, lineage: lineage{taint: fromShared}}
+		channel := &value{id: name, typ: t, solid: true, lineage: lineage{taint: fromShared}}
+		if m.trial != nil && !m.trial.following && carriesOutcome(t) {
+			channel.aspect = ownChannel
+		}
+		return channel
 	}
 	v := m.alloc(w, name, t, &value{kind: record, id: name, typ: t})
 	if t.Kind == ir.List {

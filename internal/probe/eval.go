@@ -12,7 +12,7 @@ import (
 func (m *machine) step(f *frame, states []*state) []*state {
 	in := f.at
 	switch in.Op {
-	case ir.Call, ir.Select, ir.RunDefers, ir.Next:
+	case ir.Call, ir.Select, ir.RunDefers, ir.Next, ir.Go:
 	default:
 		if in.Op == ir.FieldAddr {
 			states = m.surviving(f, states)
@@ -61,6 +61,8 @@ func (m *machine) evalForking(f *frame, s *state, args []*value) []outcome {
 		return m.choose(f, s.world, args)
 	case ir.Next:
 		return m.next(f, s.world, args[0])
+	case ir.Go:
+		return m.spawn(f, s.world, args)
 	case ir.RunDefers:
 		return m.runDefers(f, s)
 	}
@@ -118,11 +120,9 @@ func (m *machine) eval(f *frame, s *state, args []*value) *value {
 	case ir.Recv:
 		return m.receive(f, w, args[0], t)
 	case ir.Send:
-		m.tell(w, args[1])
+		m.send(w, args[0], args[1])
 	case ir.Range:
 		return m.iterate(w, f.name(), args[0])
-	case ir.Go:
-		m.escape(w, f.name(), args)
 	case ir.Defer:
 		m.closeLater(w, args)
 		s.defers = append(s.defers[:len(s.defers):len(s.defers)], deferred{in, args})
