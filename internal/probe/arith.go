@@ -157,6 +157,7 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 	case token.LEQ:
 		return negate(m.compare(w, token.LSS, b, a))
 	}
+	m.observeUse(w, a, b)
 	if v := m.compareOutcome(w, op, a, b); v != nil {
 		return v
 	}
@@ -179,6 +180,9 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 	v := someValue(id(op).with(a.id).with(b.id), noType, a.taint|b.taint)
 	if v.from(fromResult) && (isTrivial(a) || isTrivial(b)) || v.from(fromShared) && (isBlank(a) || isBlank(b)) {
 		v.taint |= fromCheck
+	}
+	if op == token.LSS && (a.aspect == elapsed) != (b.aspect == elapsed) {
+		m.conditions[v.id] = condition{taint: v.taint, pos: m.pos(m.top), quick: a.aspect == elapsed, slow: b.aspect == elapsed}
 	}
 	if m.trial != nil && v.from(fromShared) && a.typ.Kind != ir.Int && b.typ.Kind != ir.Int {
 		v.id = v.id.with(id(m.trial.pass))

@@ -37,7 +37,11 @@ func (m *machine) callTime(c *call) *value {
 		return yes
 	case "Since", "Until", "Time.After", "Time.Before", "Time.Sub":
 		if m.trial != nil && !slices.ContainsFunc(c.args, func(t *value) bool { return t.draw == nil || t.draw.serial <= m.trial.serial }) {
-			return someValue(c.name, c.resultType(), fromRenewed)
+			v := someValue(c.name, c.resultType(), fromRenewed)
+			if c.short == "Since" {
+				v.aspect = elapsed
+			}
+			return v
 		}
 	case "ParseDuration":
 		return parse(c)

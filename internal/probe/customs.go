@@ -61,6 +61,10 @@ var (
 	insisting = catalog.List{"until succe*", "until ok", "until no error"}
 	// a call that gets new credentials
 	renewals = catalog.List{"refresh*", "renew*", "login", "log in", "relogin", "reauth*", "auth*", "token"}
+	// one that does nothing else
+	renewers = catalog.List{"refresh", "renew", "login", "relogin", "reauth*", "authenticate", "token", "get token", "get access token", "ensure token", "ensure auth*"}
+	// one that makes a connection, and what it makes
+	openers, connections = catalog.List{"new", "create", "open", "start", "init", "establish", "setup"}, catalog.List{"client", "conn", "connection"}
 	// a transaction
 	transactionWords = catalog.List{"tx", "txn", "transact*"}
 	// the methods by which a response says how it went

@@ -89,6 +89,7 @@ func (m *machine) eval(f *frame, s *state, args []*value) *value {
 	case ir.Field:
 		return m.member(w, args[0], in.Name, t, args[0].id)
 	case ir.IndexAddr:
+		m.observeIndex(f, w, args[1])
 		if last := m.lastAppended(w, args[0], args[1]); last != "" {
 			return inside(args[0], last, t)
 		}
@@ -110,6 +111,7 @@ func (m *machine) eval(f *frame, s *state, args []*value) *value {
 	case ir.Convert:
 		return m.convert(w, args[0], t)
 	case ir.Assert:
+		m.observeUse(w, args[0])
 		return m.assert(f, w, args[0], f.fn.Type(in.Owner))
 	case ir.Extract:
 		return args[0].member(strconv.Itoa(int(in.N)), t)

@@ -75,7 +75,7 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 		if loss == site.Swallowed && !asIfSucceeded(fn, index, o, successes) {
 			loss = ""
 		}
-		if loss == site.NoCause && !o.trace.surfaced || loss == site.Swallowed && o.trace.admits {
+		if loss == site.NoCause && !o.trace.examined || loss == site.Swallowed && o.trace.admits {
 			loss = ""
 		}
 		switch {
@@ -94,7 +94,7 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 	if s.Attempt.Reach != catalog.Pure && tab.retriesOnly(isParticular) || len(tab.retried()) == 0 {
 		expected = expected || out.Loss == site.NoCause && (s.Bound.Limit == site.Deadline || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.trace.logged }))
 	}
-	if kept || expected || out.Loss == site.Swallowed && !out.Returned && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
+	if kept || expected || out.Loss == site.Swallowed && (!out.Returned || s.Attempt.Effect == catalog.Probe) && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
 		out.Loss, out.Pos = "", 0
 	}
 	out.Calls = slices.DeleteFunc(out.Calls, func(symbol string) bool { return symbol[0] == '.' })

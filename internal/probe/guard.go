@@ -19,7 +19,12 @@ func (m *machine) guards(forks []id, staying, leaving []world) (guards []guard) 
 			continue
 		}
 		if out := waysOf(leaving, name) &^ stays; out != 0 && (out == wentTrue || !m.conditions[name].event) {
-			guards = append(guards, guard{m.conditions[name], name, out})
+			g := guard{m.conditions[name], name, out}
+			if g.quick && out == wentTrue || g.slow && out == wentFalse {
+				// To give up on a failure that came quickly is to tell failures apart, and no timeout.
+				g.taint = fromBody
+			}
+			guards = append(guards, g)
 		}
 	}
 	m.burn(len(forks) * (1 + len(staying)) / 8)

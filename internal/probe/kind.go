@@ -32,7 +32,7 @@ const mostRetries = 30
 func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
 	op := tab.main
 	switch {
-	case polls, tab.retriesOnly(func(f catalog.Failure) bool { return isAbsence(f) || isContention(f) }):
+	case polls, ignoresErrors(tab), tab.retriesOnly(func(f catalog.Failure) bool { return isAbsence(f) || isContention(f) }):
 		return true
 	case op.write != nil && !op.write.uncertain:
 		return false
@@ -41,8 +41,9 @@ func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
 		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
 	})
 	// A read is looking for something if it is made again although it worked, or at a steady beat for long.
-	beats := s.Pause.Growth == catalog.Constant && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries)
-	looks := op.attempt.Effect == catalog.Read && (tab.staysOnSuccess && !m.words.Counters.In(q.cycle.names) || beats)
+	steady := s.Pause.Growth == catalog.Constant
+	beats := steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries)
+	looks := op.attempt.Effect == catalog.Read && (tab.staysOnSuccess && (steady || !m.words.Counters.In(q.cycle.names)) || beats)
 	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && r.trace.awaits })
 	return onlyProbes || looks || saysSo || m.isNamedWait(q, tab)
 }
@@ -53,6 +54,8 @@ func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	function, attempt, helper := lastName(op.names[0]), lastName(op.attempt.Name), lastName(declared(q.frame.fn.Name))
 	switch {
 	case waits.In(function) && !insisting.In(function), waits.In(attempt), waits.In(q.cycle.names) && tab.staysOnSuccess:
+		return true
+	case openers.Starts(attempt) && connections.Ends(attempt) && !op.http:
 		return true
 	case m.words.Probes.Starts(attempt) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1:
 		return true
@@ -69,6 +72,11 @@ func changesSomething(op *operation) bool {
 // onlyPolls holds where an answer that is no error means "not yet", and every error ends the loop.
 func onlyPolls(s *site.Site) bool {
 	return s.Decision(catalog.Unlisted).Verdict == site.Retried && s.Decision("503").Verdict == site.Stopped
+}
+
+// ignoresErrors holds for a site that is given each error and drops it, to go by the result alone.
+func ignoresErrors(tab *table) bool {
+	return tab.staysOnSuccess && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return !r.trace.surfaced || r.trace.examined })
 }
 
 // watchesLocalState holds where a function such as fileExists keeps the errors of a local call to itself.

@@ -30,9 +30,10 @@ type machine struct {
 
 // A condition is an unknown that some branch turned on.
 type condition struct {
-	taint taint
-	pos   token.Pos
-	event bool // it is a case of a select, so that its not holding means nothing
+	taint       taint
+	pos         token.Pos
+	quick, slow bool // it holds if the attempt took little time, or much
+	event       bool // it is a case of a select, so that its not holding means nothing
 }
 
 // A frame is one call of a function.

@@ -2,7 +2,7 @@ package probe
 
 // readMessage notes what a message of the site's own, logged or in an error, says of it.
 func (m *machine) readMessage(w *world, parts ...*value) {
-	if m.trial == nil || m.top != m.trial.frame && !m.top.inRoot() {
+	if m.trial == nil || !m.trial.isOwn(m.top) {
 		return
 	}
 	for _, part := range parts {

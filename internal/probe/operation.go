@@ -207,6 +207,12 @@ func (op *operation) mayWrite() bool {
 	return op.write != nil && (!op.write.uncertain || len(op.write.marks) > 0)
 }
 
+// renews reports whether an operation gets credentials on the way to the attempt's real work.
+func (op *operation) renews() bool {
+	steps := op.attempt.Chain
+	return len(steps) > 2 && !renewals.In(lastName(steps[0].Name)) && slices.ContainsFunc(steps[1:len(steps)-1], func(step site.Step) bool { return renewers.Starts(lastName(step.Name)) })
+}
+
 // produces reports whether an operation can fail in that way.
 func (op *operation) produces(f catalog.Failure) bool {
 	decodes, effect := op.known.effect() == catalog.Decode, op.known.effect()

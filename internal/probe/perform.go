@@ -76,7 +76,7 @@ func (t *trial) observeReturn(m *machine, c *call, outcomes []outcome) []outcome
 				results[index] = results[index].tainted(fromCause)
 				o.result = tupleOf(results...)
 			}
-			if (c.frame == t.frame || c.frame.inRoot()) && m.deep(&o.world, results...).taint&(fromFailure|fromCause) != 0 {
+			if t.isOwn(c.frame) && m.deep(&o.world, results...).taint&(fromFailure|fromCause) != 0 {
 				o.note().surfaced = true
 			}
 		case t.surveying && o.trace.failed == nil && index >= 0 && c.body != nil && t.isTop(c):
@@ -117,4 +117,12 @@ func (t *trial) failSoftly(m *machine, w *world, err *value) {
 	tr := w.note()
 	tr.failed = &operation{id: t.topID().named(failure.Name).named(strconv.FormatBool(failure.Context)), top: t.topID(), soft: true, error: failure}
 	tr.failedPass, tr.since = t.pass, since{broke: tr.broke, awaits: tr.awaits}
+}
+
+// observeUse notes that the site's own code tests or passes on what a failure has given it.
+func (m *machine) observeUse(w *world, values ...*value) {
+	if w.trace.surfaced && !w.trace.examined && m.trial != nil && m.trial.isOwn(m.top) &&
+		slices.ContainsFunc(values, func(v *value) bool { return v.from(fromFailure|fromCause) || v.typ.Error && v.notNil() }) {
+		w.note().examined = true
+	}
 }

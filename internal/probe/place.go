@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -19,6 +20,10 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 			op.attempt.Blunt = true
 		}
 		op.retried = op.retried || f != t.frame && len(f.fn.Retries) > 0
+	}
+	if m.words.Items.Starts(c.short) && slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Kind == ir.Signature }) {
+		// It hands message after message to a callback.
+		t.session = true
 	}
 	op.top = t.topID()
 	if len(stack) > 1 && t.cycle.library == nil {

@@ -24,7 +24,7 @@ func (m *machine) describeRepeats(s *site.Site, tab *table) {
 					s.SpentBody = sent.op.spent
 				}
 			}
-			if inner := r.trace.inner; inner != nil && len(s.Inner) == 0 && (r.op.attempt.Effect != catalog.Probe || len(tab.ops) == 1) && multiplies(row.Failure) {
+			if inner := r.trace.inner; inner != nil && len(s.Inner) == 0 && (r.op.attempt.Effect != catalog.Probe || len(tab.ops) == 1) && multiplies(row.Failure) && !r.op.renews() {
 				s.Inner = append(s.Inner, *inner)
 			}
 		}

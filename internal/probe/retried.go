@@ -81,7 +81,7 @@ func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
 	// A random value in a request is a key, a nonce or a trace. Elsewhere it is what is tried.
 	drawn := r.op.inputs&(fromRandom|fromClock) == fromRandom &&
 		!slices.ContainsFunc(usual, func(op *operation) bool { return op.attempt.Remote() || op.mayWrite() })
-	if r.trace.asked {
+	if r.trace.asked || hurried && r.trace.tookItem {
 		return true
 	}
 	for sent := r.trace.sent; sent != nil; sent = sent.next {
@@ -103,6 +103,8 @@ const (
 func foremost(ops []*operation, n int) []*operation {
 	rank := func(op *operation) int {
 		switch {
+		case op.renews():
+			return 4
 		case op.write != nil && !op.write.uncertain:
 			return 0
 		case op.attempt.Reach == catalog.Remote && op.attempt.Effect != catalog.Probe:

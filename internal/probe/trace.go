@@ -41,6 +41,8 @@ type since struct {
 	openAnswer   bool // the failed response is still open
 
 	surfaced bool // the site's own code has been given the cause
+	examined bool // and has looked at it
+	tookItem bool // it has taken the next element of a list
 	forgiven bool // the attempt has returned no error all the same
 	broke    bool // the operation told its library to stop
 	repaired bool // something was done that may change the request
@@ -141,6 +143,7 @@ func (t *trace) merge(other *trace) *trace {
 	}
 	out.deaf = t.deaf || other.deaf
 	out.surfaced, out.admits = t.surfaced || other.surfaced, t.admits || other.admits
+	out.examined, out.tookItem = t.examined || other.examined, t.tookItem && other.tookItem
 	out.readsText = t.readsText || other.readsText
 	out.statusTested = t.statusTested || other.statusTested
 	out.openAnswer = t.openAnswer && other.openAnswer

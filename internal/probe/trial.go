@@ -95,6 +95,9 @@ func (m *machine) markChanges(t *trial, s *state) {
 			if m.deep(&s.world, now).taint&(fromFailure|fromCause) == 0 {
 				return now.tainted(fromChange)
 			}
+		case now.kind == truth && old.kind != truth, now.typ.Kind == ir.Interface && now.kind == unknown && !now.typ.Error && now.taint&(fromShared|fromResult) == fromShared:
+			// A mode has been switched, or other code has replaced what the attempt works with.
+			return now.tainted(fromChange)
 		case now.kind == record:
 			now = now.clone()
 			now.fields = slices.Clone(now.fields)
@@ -154,8 +157,16 @@ func (t *trial) inBody(f *frame) bool {
 
 // isClient reports whether the site is a call of a client, a library's or the user's, that retries whatever it is asked to send.
 func (t *trial) isClient() bool {
-	return t.cycle.form == site.Client || t.frame.parent != nil && !t.frame.inRoot() && !slices.ContainsFunc(t.frame.args, func(arg *value) bool { return arg.kind == closure && len(arg.typ.Returns) > 0 })
+	called := t.frame
+	for called.depth > 1 {
+		called = called.parent
+	}
+	isOperation := func(arg *value) bool { return arg.kind == closure && len(arg.typ.Returns) > 0 }
+	return t.cycle.form == site.Client || !called.inRoot() && !slices.ContainsFunc(called.args, isOperation)
 }
+
+// isOwn reports whether a frame runs the site's own code: its function, or the one under study with its literals.
+func (t *trial) isOwn(f *frame) bool { return f == t.frame || f.inRoot() }
 
 func (t *trial) isTop(c *call) bool { return c.frame == t.frame && !t.consulting }
 

@@ -45,6 +45,7 @@ const (
 	pending             // a result that reports its failure later; its field is the error
 	rising              // a counter that is at least float
 	iterating           // the entries of a map that a range has still to visit
+	elapsed             // the time that has passed since a moment in this pass
 	ownChannel          // a channel that is made within an attempt
 	boundMethod         // a closure whose binding is its receiver
 )

@@ -39,6 +39,10 @@ func hopeless(s *site.Site) []catalog.Failure {
 		if d.Repaired || f.Name == catalog.Malformed || f.Class != catalog.Permanent && f.Class != catalog.Business {
 			continue
 		}
+		if f.Class == catalog.Permanent && len(s.Retried()) == 1 && !isBadRequest(f) {
+			// A retry that is written for this error alone expects it to clear, as when a permission is on its way.
+			continue
+		}
 		if singledOut(s, d) || isBadRequest(f) && stopsByStatus(s) {
 			failures = append(failures, f)
 		}
