@@ -37,7 +37,7 @@ func (m *machine) observeBranch(f *frame, s *state) {
 	counter, bound := m.operand(f, s, reg), m.operand(f, s, limit)
 	carried := slices.Contains(t.cycle.carried, reg) && (t.cycle.loop != 0 || m.words.Counters.In(in.Name))
 	if (counter.taint|bound.taint)&(fromFailure|fromBody|fromResult) != 0 || counter.aspect != plain || counter.kind != number && !carried ||
-		!carried && !m.words.Counters.In(in.Name) && reg >= 0 && !failureCounters.In(in.Name) {
+		!carried && !counter.from(fromCounter) && !m.words.Counters.In(in.Name) && reg >= 0 && !failureCounters.In(in.Name) {
 		return
 	}
 	test := t.tests[in]

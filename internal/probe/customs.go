@@ -50,7 +50,7 @@ var (
 	// a package or a type that only records
 	recorders = catalog.List{"log*", "zap", "zerolog", "slog", "klog", "glog", "metric*", "telemetry", "trac*", "span", "stat*", "fmt"}
 	// a function that does not return
-	exiters = catalog.List{"fatal*", "panic*"}
+	exiters = catalog.List{"fatal*", "panic*", "exit", "exitf", "exitln", "flush and exit"}
 	// a message that says that something is not there yet
 	notYet = catalog.List{"not yet", "not ready", "not found", "not up", "still pending", "still in progress", "to be ready", "to become", "to come up"}
 	// one that says that something is waited for, unless that is the next attempt

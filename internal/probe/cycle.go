@@ -102,7 +102,15 @@ func (m *machine) runOn(f *frame, loop int, flows []flow) []outcome {
 	var goingOn []outcome
 	for {
 		var again []*state
-		again, flows = m.region(f, loop, flows)
+		flows = slices.DeleteFunc(flows, func(to flow) bool {
+			back := loop != 0 && to.index == 0 && to.block == f.fn.Loops[loop-1].Header
+			if back {
+				again = append(again, to.state)
+			}
+			return back
+		})
+		round, left := m.region(f, loop, flows)
+		again, flows = append(again, round...), left
 		for _, s := range again {
 			m.tell(&s.world, m.carriedOver(f, loop, s)...)
 			goingOn = append(goingOn, outcome{world: s.world})
@@ -219,6 +227,8 @@ func (r *runner) mayGoOn(w world) (going *world, spent []world) {
 	}
 	if limits &^= fromCounter; limits != 0 && !r.policy.chosen.open {
 		conditions = append(conditions, someValue(r.call.frame.name().with(18), noType, limits))
+	} else if r.protocol == yields {
+		conditions = append(conditions, someValue(r.call.frame.name().with(19), noType, fromCounter))
 	} else if r.policy.chosen.open {
 		conditions = append(conditions, someValue(r.call.frame.name().with(19), noType, fromUnseen))
 	}

@@ -44,7 +44,7 @@ func (m *machine) followFlows(t *trial, exits []flow) []outcome {
 
 func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *persistence, survey *trial) {
 	r := q.cycle.library
-	if len(p.lastOnes) == 0 || r != nil && (r.protocol == yields || r.protocol == catalog.Request) {
+	if len(p.lastOnes) == 0 || r != nil && r.protocol == catalog.Request {
 		return
 	}
 	endings := m.followFlows(p.trial, p.lastOnes)

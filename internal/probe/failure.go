@@ -299,6 +299,7 @@ func (m *machine) observeStatus(w *world, status *value, n int64, equality bool)
 	if t.namedBy = site.OtherPackage; m.top.fn.Unit() == home || m.top.fn.Unit() == m.program.Own {
 		t.namedBy = site.SamePackage
 	}
+	t.holdsAnswer = t.holdsAnswer || m.trial.consulting && m.owns(m.top) && m.holdsAnswer(w, m.top.args)
 	for f := m.top; f != nil; f = f.parent {
 		t.holdsAnswer = t.holdsAnswer || f.hasAnswer && (f.fn.Unit() == home || m.owns(f))
 	}

@@ -154,3 +154,12 @@ func (m *machine) marksInMetadata(c *call) (marks []mark) {
 	}
 	return append(marks, slices.DeleteFunc(m.scan(&c.world, flat), func(m mark) bool { return m.identity })...)
 }
+
+// setsKey reports whether a value is a function of the user's that deals in keys.
+func (e *Engine) setsKey(v *value) bool {
+	if v.kind != closure || v.callee == nil {
+		return false
+	}
+	body := e.knowCallee(v.callee).body
+	return body != nil && e.usesKeys(body, 1)
+}

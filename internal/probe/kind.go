@@ -40,12 +40,27 @@ func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
 	onlyProbes := op.attempt.Effect == catalog.Probe && !slices.ContainsFunc(tab.ops, func(op *operation) bool {
 		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
 	})
-	// A read is looking for something if it is made again although it worked, or at a steady beat for long.
-	steady := s.Pause.Growth == catalog.Constant
-	beats := steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries)
-	looks := op.attempt.Effect == catalog.Read && (tab.staysOnSuccess && (steady || !m.words.Counters.In(q.cycle.names)) || beats)
 	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && r.trace.awaits })
-	return onlyProbes || looks || saysSo || m.isNamedWait(q, tab)
+	return onlyProbes || m.keepsAtIt(q, s, tab) || saysSo || m.isNamedWait(q, tab)
+}
+
+// keepsAtIt reports whether a site has the schedule of a wait.
+func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
+	op, steady := tab.main, s.Pause.Growth == catalog.Constant
+	switch {
+	case op.callback || slices.ContainsFunc(tab.ops, changesSomething):
+		return false
+	case op.attempt.Effect == catalog.Read && tab.staysOnSuccess:
+		// A read that is made again although it worked is looking for something.
+		return steady || !m.words.Counters.In(q.cycle.names)
+	case op.attempt.Effect == catalog.Read && steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries):
+		return true
+	case op.http || q.cycle.library != nil || q.frame.parent != nil || !s.Blind():
+		return false
+	}
+	// A loop that knows nothing of its operation's errors, and goes by the clock, expects them to pass.
+	uncounted := s.Bound.Limit == site.Deadline || s.Bound.Limit == site.Caller
+	return uncounted || steady && op.attempt.Reach == "" && !op.attempt.HasContext
 }
 
 // isNamedWait reports whether the site's function, its attempt or what runs it is called a wait or a probe.

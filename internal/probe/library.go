@@ -32,6 +32,10 @@ func (m *machine) callLibrary(c *call) ([]outcome, bool) {
 
 // configure returns a value that carries the settings of a call.
 func (m *machine) configure(c *call) []outcome {
+	if i := slices.IndexFunc(c.params(), m.setsKey); i >= 0 && c.option == nil {
+		// A hook of the client gives each request a key.
+		return m.attach(c, mark{name: "the key", val: someValue(c.name, noType, fromUnseen)})
+	}
 	s := m.settingsOf(c, c.option)
 	if c.isMethod() && refers(c.args[0].typ) {
 		if c.option != nil {

@@ -27,6 +27,11 @@ func (m *machine) readLog(c *call) {
 			arg = parts[0]
 		}
 		m.readMessage(&c.world, arg)
+		if f := m.trial.failure; c.trace.test != "" && f.Class != "" && arg.kind == text {
+			// A line that names the error that leads to it has told the cause.
+			named := m.words.Classify(arg.str)
+			c.note().told = c.trace.told || named.Class == f.Class && named.Ambiguous == f.Ambiguous
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 		if len(repeats) == 0 {
 			continue
 		}
-		if !slices.ContainsFunc(repeats, func(r repeat) bool { return !worksOnSomethingElse(r, survey.ops, counted) }) {
+		if !slices.ContainsFunc(repeats, func(r repeat) bool { return !worksOnSomethingElse(r, survey.ops, counted) && !m.skipsItem(q, r) }) {
 			return nil, false
 		}
 		after := m.successOf(survey, op)
@@ -73,6 +73,11 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 	return ops, polls || !counted && len(ops) > 0 && slices.ContainsFunc(survey.idle, func(sent *sending) bool {
 		return !slices.ContainsFunc(ops, func(op *operation) bool { return sent.find(op.id) != nil })
 	})
+}
+
+// skipsItem holds where a function that is named for taking the next item goes straight on, having passed over one.
+func (m *machine) skipsItem(q *inquiry, r repeat) bool {
+	return r.trace.pause == nil && !m.words.Counters.In(q.cycle.names) && lastName(q.frame.fn.Name) == "Next"
 }
 
 // worksOnSomethingElse reports whether the next pass has the next item, number or random draw, or is a person's choice.

@@ -40,6 +40,9 @@ func (m *machine) describeStatement(c *call, op *operation, query *value) {
 	if statement.Reads {
 		op.attempt.Effect = catalog.Read
 	}
+	if statement.Pings {
+		op.attempt.Effect = catalog.Probe
+	}
 	if statement.Doubles == "" {
 		return
 	}

@@ -11,6 +11,7 @@ type Statement struct {
 	Verb    string   // "INSERT" or "UPDATE", for one that doubles
 	Doubles string   // completes "it can ...", or is empty if the statement is safe to repeat or not understood
 	Reads   bool     // it is a plain SELECT
+	Pings   bool     // it selects a constant, to see whether the database is up
 	Begins  bool     // it starts a transaction
 	Columns []string // those that an INSERT names
 }
@@ -18,6 +19,7 @@ type Statement struct {
 var (
 	noise     = regexp.MustCompile(`(?s)'(?:[^']|'')*'|--[^\n]*|/\*.*?\*/`)
 	insert    = regexp.MustCompile(`(?s)^\s*insert\s+into\s+[^\s(]+\s*(?:\(([^)]*)\))?`)
+	ping      = regexp.MustCompile(`^\s*select\s+1[\s;]*$`)
 	begin     = regexp.MustCompile(`^\s*(?:begin|start\s+transaction)\b`)
 	statement = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*\n|/\*.*?\*/)*(?:select\s.*\sfrom\s|insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|(?-i:BEGIN)\b)`)
 	guarded   = regexp.MustCompile(`\bon\s+conflict\b|\bon\s+duplicate\s+key\b|\bnot\s+exists\b`)
@@ -34,7 +36,7 @@ func IsStatement(text string) bool { return statement.MatchString(text) }
 func Parse(text string) Statement {
 	text = unquote.Replace(strings.ToLower(noise.ReplaceAllString(text, " ")))
 	if strings.HasPrefix(strings.TrimSpace(text), "select") {
-		return Statement{Reads: true}
+		return Statement{Reads: true, Pings: ping.MatchString(text)}
 	}
 	if begin.MatchString(text) {
 		return Statement{Begins: true}
