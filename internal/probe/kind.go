@@ -59,7 +59,7 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 		return false
 	}
 	// A loop that knows nothing of its operation's errors, and goes by the clock, expects them to pass.
-	uncounted := s.Bound.Limit == site.Deadline || s.Bound.Limit == site.Caller
+	uncounted := s.Bound.Limit == site.Deadline || s.Bound.Limit == site.Caller && (steady || op.attempt.Effect == catalog.Read || !op.attempt.HasContext)
 	return uncounted || steady && op.attempt.Reach == "" && !op.attempt.HasContext
 }
 
@@ -70,7 +70,7 @@ func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	switch {
 	case waits.In(function) && !insisting.In(function), waits.In(attempt), waits.In(q.cycle.names) && tab.staysOnSuccess:
 		return true
-	case openers.Starts(attempt) && connections.Ends(attempt) && !op.http:
+	case openers.Starts(attempt) && connections.Ends(attempt) && !op.http && q.cycle.library == nil:
 		return true
 	case m.words.Probes.Starts(attempt) && (op.attempt.Effect != catalog.Idempotent || !op.http) && len(op.attempt.Chain) > 1:
 		return true
