@@ -75,7 +75,7 @@ func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 		fn.Retries = append(fn.Retries, retry)
 	}
 	if f.engine.GaveUp(fn) {
-		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: origin.Syntax.Pos(), Func: declared(fn)})
+		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: origin.Syntax.Pos(), Func: topLevelName(fn)})
 	}
 	if f.src.Own {
 		f.findDeadLoops(fn, origin)

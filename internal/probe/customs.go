@@ -22,7 +22,7 @@ var (
 	// one that reports something
 	senders = catalog.List{"send", "report", "record", "emit", "push", "deliver", "trigger", "schedule", "place", "open"}
 	// a type whose Send writes a frame, and no message to a person
-	wires = catalog.List{"stream*", "conn", "socket", "transport", "encoder"}
+	wires = catalog.List{"stream*", "conn", "socket", "transport", "encoder", "peer"}
 	// what may be a message to a person
 	notices = catalog.List{"message", "mail*", "email", "sms", "notifi*"}
 	// what plainly is one
@@ -52,9 +52,11 @@ var (
 	// a function that does not return
 	exiters = catalog.List{"fatal*", "panic*", "exit", "exitf", "exitln", "flush and exit"}
 	// a message that says that something is not there yet
-	notYet = catalog.List{"not yet", "not ready", "not found", "not up", "still pending", "still in progress", "to be ready", "to become", "to come up"}
+	notYet = catalog.List{"yet", "not ready", "not found", "not up", "still pending", "still in progress", "to be ready", "to become", "to come up"}
 	// one that says that something is waited for, unless that is the next attempt
 	awaiting, nextAttempt = catalog.List{"waiting for", "wait for"}, catalog.List{"before", "next", "for retry", "for backoff", "second*", "response", "rate limit*"}
+	// a final one that says that time has run out
+	timedOut = catalog.List{"timed out", "timeout"}
 	// one that owns up to a failure
 	admissions = catalog.List{"fail*", "unable", "could not", "cannot", "giving up", "gave up", "default", "fallback", "falling back"}
 	// a function that only insists on success, though it says "until"
@@ -64,7 +66,9 @@ var (
 	// one that does nothing else
 	renewers = catalog.List{"refresh", "renew", "login", "relogin", "reauth*", "authenticate", "token", "get token", "get access token", "ensure token", "ensure auth*"}
 	// one that makes a connection, and what it makes
-	openers, connections = catalog.List{"new", "create", "open", "start", "init", "establish", "setup"}, catalog.List{"client", "conn", "connection"}
+	openers, connections = catalog.List{"new", "create", "open", "start", "init", "establish", "setup", "recreate"}, catalog.List{"client", "conn", "connection", "session"}
+	// a function that says whether something is so
+	questions = catalog.List{"is", "has", "must have", "must be"}
 	// a transaction
 	transactionWords = catalog.List{"tx", "txn", "transact*"}
 	// the methods by which a response says how it went

@@ -126,7 +126,7 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 	r.Test, r.NamedBy, r.StatusTested = r.trace.test, r.trace.namedBy, r.trace.statusTested
 	if r.Verdict == site.Retried {
 		r.Response = r.trace.holdsAnswer
-		r.Repaired = r.trace.repaired && (failure.Class == catalog.Permanent || failure.Class == catalog.Absent || failure.Symbol != "" && r.Test != "" && !failure.Ambiguous) || slices.ContainsFunc(r.repeats, repeat.isChanged)
+		r.Repaired = r.trace.repaired && (failure.Class == catalog.Permanent || failure.Class == catalog.Absent || r.Test != "" && (failure.Status != 0 || failure.Symbol != "" && !failure.Ambiguous)) || slices.ContainsFunc(r.repeats, repeat.isChanged)
 	}
 	return r
 }

@@ -140,7 +140,7 @@ func (e *Engine) know(pkg, name, version string) *knowledge {
 			k.body = unit.Func(name)
 		}
 	}
-	k.logs = e.words.Logs.Starts(k.short) && recorders.In(symbol)
+	k.logs = e.words.Logs.Starts(k.short) && recorders.In(symbol) && (k.body == nil || !exiters.In(k.short))
 	k.pauses = e.words.Pauses.In(k.short) && (k.reach != catalog.Pure || strings.HasPrefix(k.short, "Wait") || strings.HasPrefix(k.short, "Sleep"))
 	k.exits = symbol == "os.Exit" || symbol == "runtime.Goexit" || exiters.Starts(k.short) && (k.body == nil || recorders.In(symbol))
 	return k

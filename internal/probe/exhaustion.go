@@ -91,7 +91,9 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 	// When all that is retried is "not there yet", a poll that runs out has told the whole story.
 	expected := tab.staysOnSuccess && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return !isAbsence(r.Failure) })
 	// Where only a few errors are retried, a line that is logged on the way, or a timeout, says which.
-	if s.Attempt.Reach != catalog.Pure && tab.retriesOnly(isParticular) || len(tab.retried()) == 0 {
+	if !slices.ContainsFunc(tab.retried(), func(r *row) bool {
+		return !isParticular(r.Failure) && r.Test == "" || r.Failure.Name == catalog.Timeout
+	}) {
 		expected = expected || out.Loss == site.NoCause && (s.Bound.Limit == site.Deadline || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.trace.logged }))
 	}
 	if kept || expected || out.Loss == site.Swallowed && (!out.Returned || s.Attempt.Effect == catalog.Probe) && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
@@ -175,7 +177,7 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 		class := m.words.Classify(said)
 		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||
 			f.Status != 0 && strings.Contains(said, f.Name) || isAbsence(f) && class.Class == catalog.Absent ||
-			(isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
+			class.Class == catalog.Contended && len(tab.retried()) == 1 || (isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
 		for _, word := range catalog.Split(r.Test) {
 			named = named || (f.Class == "" || f.Symbol != "") && len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
 		}

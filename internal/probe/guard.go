@@ -63,7 +63,9 @@ func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) boo
 		if m.conditions[name].taint&doubt&(fromFailure|fromBody) == 0 {
 			return false
 		}
-		left := waysOf(unexplained, name)
-		return left != 0 && left != waysOf(staying, name)
+		left, stayed := waysOf(unexplained, name), waysOf(staying, name)
+		// The search of a long list is cut short, so the paths that leave may not have made the test that lets others stay.
+		needed := m.conditions[name].taint&fromFailure != 0 && (stayed == wentTrue || stayed == wentFalse)
+		return left != stayed && (left != 0 || needed)
 	})
 }

@@ -68,10 +68,13 @@ func creates(path string, names []string) bool {
 
 // harmOfUnseen judges an interface method, a stub or a func field by its name.
 func (m *machine) harmOfUnseen(c *call) string {
+	if c.callee != nil && strings.HasPrefix(c.short, "Send") && wires.In(strings.TrimSuffix(c.callee.Name, c.short)) {
+		return ""
+	}
 	if harm := m.harmOf(c.short); harm != "" {
 		return harm
 	}
-	if c.short != "Send" && c.short != "SendContext" || c.callee == nil || wires.In(c.callee.Name) {
+	if c.short != "Send" && c.short != "SendContext" || c.callee == nil {
 		return ""
 	}
 	about := c.callee.Name

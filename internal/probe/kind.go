@@ -53,14 +53,19 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 	case op.attempt.Effect == catalog.Read && tab.staysOnSuccess:
 		// A read that is made again although it worked is looking for something.
 		return steady || !m.words.Counters.In(q.cycle.names)
-	case op.attempt.Effect == catalog.Read && steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries):
+	case op.attempt.Effect == catalog.Read && steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries || op.attempt.Reach == catalog.Local):
 		return true
 	case op.http || q.cycle.library != nil || q.frame.parent != nil || !s.Blind():
 		return false
 	}
 	// A loop that knows nothing of its operation's errors, and goes by the clock, expects them to pass.
-	uncounted := s.Bound.Limit == site.Deadline || s.Bound.Limit == site.Caller && (steady || op.attempt.Effect == catalog.Read || !op.attempt.HasContext)
-	return uncounted || steady && op.attempt.Reach == "" && !op.attempt.HasContext
+	switch s.Bound.Limit {
+	case site.Deadline:
+		return true
+	case site.Count:
+		return steady && op.attempt.Reach == "" && !op.attempt.HasContext
+	}
+	return steady || s.Bound.Limit == site.Caller && (op.attempt.Effect == catalog.Read || !op.attempt.HasContext)
 }
 
 // isNamedWait reports whether the site's function, its attempt or what runs it is called a wait or a probe.
@@ -69,6 +74,8 @@ func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	function, attempt, helper := lastName(op.names[0]), lastName(op.attempt.Name), lastName(declared(q.frame.fn.Name))
 	switch {
 	case waits.In(function) && !insisting.In(function), waits.In(attempt), waits.In(q.cycle.names) && tab.staysOnSuccess:
+		return true
+	case questions.Starts(attempt) && len(op.attempt.Chain) > 1:
 		return true
 	case openers.Starts(attempt) && connections.Ends(attempt) && !op.http && q.cycle.library == nil:
 		return true

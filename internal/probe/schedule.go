@@ -196,7 +196,7 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 			uncounted = p
 		}
 	}
-	if main == nil {
+	if main == nil || len(main.trial.repeats) == 0 {
 		return false
 	}
 	q.awaits = q.awaits || slices.ContainsFunc(main.trial.died, func(w world) bool { return w.trace.awaits })

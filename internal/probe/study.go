@@ -54,7 +54,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 		}
 	}
 	survey := m.survey(q)
-	if len(survey.ops) == 0 && len(m.costly) == 0 && slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.soft }) {
+	if len(survey.ops) == 0 && len(m.costly) == 0 && !survey.isClient() && slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.soft }) {
 		q.opaque, q.awaits = true, slices.ContainsFunc(survey.repeats, saysItWaits)
 		survey = m.survey(q)
 	}

@@ -22,7 +22,7 @@ words:
   keys: [idempoten*, client token, client request token, deduplication id, dedup id, dedup key, dedupe key, dedupe id,
     deduplication key, pay pal request id, paypal request id, repeatability request id, retry key, unique transaction id,
     nats msg id, client order id, cl ord id, client oid, order link id, cloid, client msg id, client message id]
-  identities: [id, uuid, uid, guid, ref, reference, reference id, external id, external ref*, request id, sequence, seq,
+  identities: [id, ids, uuid, uid, guid, ref, reference, reference id, external id, external ref*, request id, sequence, seq,
     sequence number, seq no, seq num, offset, txn id, tx id, transaction id, event id, message id, msg id, delivery id,
     operation id, out trade no, merchant reference]
 
