@@ -47,6 +47,10 @@ func lastNames(expr ast.Expr, n int) string {
 		return lastNames(expr.X, n)
 	case *ast.IndexListExpr:
 		return lastNames(expr.X, n)
+	case *ast.CallExpr:
+		return lastNames(expr.Fun, n)
+	case *ast.TypeAssertExpr:
+		return lastNames(expr.X, n)
 	case *ast.SelectorExpr:
 		if n == 1 {
 			return expr.Sel.Name

@@ -141,7 +141,9 @@ func (f *finder) statement(fn *ir.Func, origin ir.Origin, candidate ir.Retry) as
 	}
 	in := fn.Instr(candidate.Point)
 	if in.Callee == 0 {
-		return f.origins[f.engine.YieldOf(fn, in.Args[len(in.Args)-1])].Syntax
+		if body := f.engine.YieldOf(fn, in.Args[len(in.Args)-1]); body != nil {
+			return f.origins[body].Syntax
+		}
 	}
 	if call := f.callAt(in.Pos()); call != nil {
 		return call

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -74,9 +75,34 @@ func settle(helper *site.Site, calls []*site.Site) {
 			helper.Attempt.Reach = catalog.Remote
 		}
 	}
+	adopt(helper, calls)
 	// A POST that is harmless for some callers is a write only where they make it one.
 	unkeyed := func(w site.Write) bool { return w.Key.State == site.NoKey }
 	if !all(func(s *site.Site) bool { return slices.ContainsFunc(s.Writes, unkeyed) }) {
 		helper.Writes = slices.DeleteFunc(helper.Writes, unkeyed)
 	}
 }
+
+// adopt gives a helper the flaws that show in several of its calls alike, since it is the one place to mend them.
+func adopt(helper *site.Site, calls []*site.Site) {
+	if len(calls) < 2 {
+		return
+	}
+	if !slices.ContainsFunc(calls, func(s *site.Site) bool { return !s.Blind() }) && !slices.ContainsFunc(helper.Decisions, stopsOnFailure) {
+		helper.Decisions = calls[0].Decisions
+		if !slices.ContainsFunc(calls, func(s *site.Site) bool { return s.Kind != site.Retry }) {
+			helper.Kind = site.Retry
+		}
+	}
+	made := map[token.Pos]bool{}
+	for _, s := range calls {
+		if body := s.SpentBody; body != nil && body.Made.IsValid() && helper.SpentBody == nil {
+			if made[body.Made] {
+				helper.SpentBody = body
+			}
+			made[body.Made] = true
+		}
+	}
+}
+
+func stopsOnFailure(d site.Decision) bool { return d.Verdict == site.Stopped && !d.Failure.Context }

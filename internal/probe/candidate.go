@@ -40,7 +40,9 @@ func (e *Engine) mayRetry(fn *ir.Func, in *ir.Instr) bool {
 	callee := fn.Callee(in.Callee)
 	if callee == nil {
 		t := fn.Type(in.Owner)
-		return len(t.Vars) == 1 && len(t.Returns) == 0 && e.yieldMayFail(fn, in.Args[len(in.Args)-1])
+		// A variable that tests can replace may hold a library's function.
+		return len(t.Vars) == 1 && len(t.Returns) == 0 && e.yieldMayFail(fn, in.Args[len(in.Args)-1]) ||
+			retryWords.In(in.Name) && slices.ContainsFunc(t.Vars, func(v ir.Var) bool { return t.Of(v.Type).Kind == ir.Signature })
 	}
 	switch k := e.knowCallee(callee); {
 	case k.runner != nil:

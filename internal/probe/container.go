@@ -17,10 +17,11 @@ func indexName(index *value) string {
 
 // itemTaint returns the taint of an element that is picked by an index.
 func (m *machine) itemTaint(index *value) taint {
-	if index.from(fromCounter|fromItem) || m.trial != nil && index.from(fromRandom) {
+	// Attempts that are counted as such may go to a replica at random, and still be the same operation.
+	if index.from(fromCounter|fromItem) || m.trial != nil && index.from(fromRandom) && !m.trial.counted {
 		return fromItem
 	}
-	return index.taint & (fromFailure | fromBody | fromResult)
+	return index.taint & (fromFailure | fromBody | fromResult | fromRandom)
 }
 
 // nextTaint returns the taint of a value that the current instruction takes from a channel or an iterator.

@@ -19,6 +19,10 @@ var (
 	setters = catalog.List{"set", "update", "cancel", "delete", "modify", "amend", "patch"}
 	// a function that makes a new thing
 	creators = catalog.List{"create", "add", "append", "insert", "submit"}
+	// one that adds to a thing
+	accumulators = catalog.List{"create", "add", "append", "insert", "submit", "incr*", "decr*", "adjust", "bump", "extend", "reserve", "consume", "redeem", "spend", "deduct", "toggle"}
+	// a service at which a request sent twice leaves nothing twice: a model, or a store of time series
+	effectless = catalog.List{"llm", "openai", "open ai", "anthropic", "claude", "gemini", "ollama", "embed*", "rerank*", "completion*", "remotewrite", "remote write"}
 	// one that reports something
 	senders = catalog.List{"send", "report", "record", "emit", "push", "deliver", "trigger", "schedule", "place", "open"}
 	// a type whose Send writes a frame, and no message to a person
@@ -67,6 +71,8 @@ var (
 	renewers = catalog.List{"refresh", "renew", "login", "relogin", "reauth*", "authenticate", "token", "get token", "get access token", "ensure token", "ensure auth*"}
 	// one that makes a connection, and what it makes
 	openers, connections = catalog.List{"new", "create", "open", "start", "init", "establish", "setup", "recreate"}, catalog.List{"client", "conn", "connection", "session"}
+	// one that blocks until a peer sends or connects
+	receivers = catalog.List{"accept", "read from", "read msg", "recv*", "receive"}
 	// a function that says whether something is so
 	questions = catalog.List{"is", "has", "must have", "must be"}
 	// a transaction

@@ -27,7 +27,7 @@ func (m *machine) deadCause(q *inquiry, survey, wild *trial) site.DeadCause {
 	if neverAgain && !op.usersCode && len(m.costly) == 0 && q.retriesByPoller() {
 		return site.NeverAsks
 	}
-	if q.cycle.loop == 0 || !m.words.Counters.In(q.cycle.names) || op.attempt.Reach == catalog.Local || op.attempt.Reach == catalog.Pure {
+	if q.cycle.loop == 0 || !q.counted || op.attempt.Reach == catalog.Local || op.attempt.Reach == catalog.Pure {
 		return ""
 	}
 	after := m.successOf(survey, op)

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ type row struct {
 	repeats []repeat // of op
 	others  []repeat // of every operation that is retried after this failure
 	trace   *trace
+	changed bool // op is sent again with new content
 }
 
 // decide tries the operations with each failure, those that their code asks about included.
@@ -65,11 +67,11 @@ func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
 			tab.rows = append(tab.rows, rows[0])
 		}
 	}
-	if r := tab.stoppedElsewhere(results); r != nil {
-		tab.rows = append(tab.rows, r)
-	}
 	if tab.changesRequest() {
 		return nil
+	}
+	if r := tab.stoppedElsewhere(results); r != nil {
+		tab.rows = append(tab.rows, r)
 	}
 	m.addOwnErrors(tab, survey)
 	return tab
@@ -83,7 +85,7 @@ func (tab *table) stoppedElsewhere(results [][]*row) *row {
 		return nil
 	}
 	for _, r := range slices.Concat(results...) {
-		if stops(r) && slices.Contains(tab.ops, r.op) && r.op.top == tab.main.top && (!r.op.http || r.Failure.Status == 0) {
+		if stops(r) && slices.Contains(tab.ops, r.op) && (!r.op.http || r.Failure.Status == 0) {
 			return &row{Decision: site.Decision{Failure: catalog.Failure{Name: "errors of " + lastName(r.op.names[len(r.op.names)-1])}}, op: r.op, trace: r.trace}
 		}
 	}
@@ -124,19 +126,38 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 		r.trace = r.trace.merge(w.trace)
 	}
 	r.Test, r.NamedBy, r.StatusTested = r.trace.test, r.trace.namedBy, r.trace.statusTested
+	r.Forgiven = r.Verdict == site.Stopped && r.trace.forgiven
 	if r.Verdict == site.Retried {
 		r.Response = r.trace.holdsAnswer
-		r.Repaired = r.trace.repaired && (failure.Class == catalog.Permanent || failure.Class == catalog.Absent || r.Test != "" && (failure.Status != 0 || failure.Symbol != "" && !failure.Ambiguous)) || slices.ContainsFunc(r.repeats, repeat.isChanged)
+		r.changed = slices.ContainsFunc(r.repeats, t.isChanged)
+		r.Repaired = r.changed || r.trace.repaired && r.invitesRepair()
 	}
 	return r
 }
 
-func (r repeat) isChanged() bool { return r.op.inputs&(fromChange|fromFailure|fromCause) != 0 }
+// invitesRepair reports whether what the code does after the failure may be there to cure it.
+func (r *row) invitesRepair() bool {
+	switch f := r.Failure; {
+	case f.Status == http.StatusBadRequest || f.Status == http.StatusUnprocessableEntity:
+		return r.Test != "" || r.NamedBy != ""
+	case f.Class == catalog.Permanent || f.Class == catalog.Absent:
+		return true
+	default:
+		return r.Test != "" && (f.Status != 0 || f.Symbol != "" && !f.Ambiguous)
+	}
+}
+
+// isChanged reports whether an operation is sent again with new content. Between counted, paced attempts
+// that have not looked at the failure, a change is incidental, as when a callee tidies its options.
+func (t *trial) isChanged(r repeat) bool {
+	incidental := t.counted && r.trace.pause != nil && r.trace.test == "" && r.trace.namedBy == ""
+	return r.op.inputs&(fromFailure|fromCause) != 0 || r.op.inputs&fromChange != 0 && !incidental
+}
 
 // changesRequest reports whether every pass sends something new, whatever the failure was.
 func (tab *table) changesRequest() bool {
 	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Status == 401 })
-	return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !slices.ContainsFunc(r.repeats, repeat.isChanged) })
+	return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !r.changed })
 }
 
 // ignoresStatus reports whether a failed response passes for a success, because nothing ever looks at it.

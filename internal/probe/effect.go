@@ -54,8 +54,7 @@ func (m *machine) describeRequest(c *call, op *operation, r *request) {
 		return
 	}
 	harm := m.harmOfRequest(path, op.names)
-	// A client repeats every request, and many a POST only asks, so it takes a sign that this one creates.
-	unsure := harm == someHarm && m.trial != nil && m.trial.isClient() && !creates(path, op.names)
+	unsure := harm == someHarm && m.needsSign(method, path, c.frame.rootFrame().fn.Unit().Path, op.names)
 	op.write = &write{
 		harm: cmp.Or(harm, someHarm), uncertain: !known || harm == "" || unsure, request: r.built.inner, payload: body.taint,
 		marks:  slices.Concat(m.scan(w, []*value{r.header, r.body}), m.marksInText(r.url), m.marksInText(r.body)),

@@ -90,6 +90,8 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 	}
 	// When all that is retried is "not there yet", a poll that runs out has told the whole story.
 	expected := tab.staysOnSuccess && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return !isAbsence(r.Failure) })
+	// Whoever waits for a file knows why it cannot be found.
+	expected = expected || out.Loss == site.NoCause && s.Attempt.Effect == catalog.Probe && s.Attempt.Reach == catalog.Local
 	// Where only a few errors are retried, a line that is logged on the way, or a timeout, says which.
 	if !slices.ContainsFunc(tab.retried(), func(r *row) bool {
 		return !isParticular(r.Failure) && r.Test == "" || r.Failure.Name == catalog.Timeout
@@ -127,7 +129,7 @@ func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss si
 	switch cause := m.deep(&o.world, err).taint; {
 	case cause&fromContext != 0:
 		return "", true
-	case err.kind == null && o.ret.Flag && m.attemptSetsError(tab):
+	case err.kind == null && o.ret.Flag && !o.trace.toldLate && m.attemptSetsError(tab):
 		return site.AlwaysNil, false
 	case err.kind == null, cause&fromResult != 0 && err.kind == unknown:
 		return unlessTold(o, site.Swallowed), false

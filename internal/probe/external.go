@@ -273,8 +273,10 @@ func (m *machine) handOverTo(c *call) {
 
 // tell notes that values reach someone, who then knows the cause if it is among them.
 func (m *machine) tell(w *world, values ...*value) {
-	if w.trace.failed != nil && !w.trace.told && m.deep(w, values...).taint&(fromFailure|fromCause) != 0 {
-		w.note().told = true
+	late := m.trial != nil && m.trial.following
+	if w.trace.failed != nil && (!w.trace.told || late && !w.trace.toldLate) && m.deep(w, values...).taint&(fromFailure|fromCause) != 0 {
+		t := w.note()
+		t.told, t.toldLate = true, late
 	}
 }
 

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -55,6 +56,19 @@ func (m *machine) harmOfRequest(path string, names []string) string {
 		}
 	}
 	return cmp.Or(byPath, someHarm)
+}
+
+// needsSign reports whether a request of no known harm lacks the sign that would make it a write.
+func (m *machine) needsSign(method, path, pkg string, names []string) bool {
+	if method == http.MethodPatch {
+		// Most patches set fields, which does no harm twice.
+		return !accumulators.In(lastSegment(path)) && !slices.ContainsFunc(names, func(name string) bool { return accumulators.In(lastName(name)) })
+	}
+	if effectless.In(path) || effectless.In(pkg[strings.LastIndex(pkg, "/")+1:]) || slices.ContainsFunc(names, effectless.In) {
+		return !creators.In(lastSegment(path)) && !slices.ContainsFunc(names, func(name string) bool { return creators.Starts(lastName(name)) })
+	}
+	// A client repeats every request, and many a POST only asks.
+	return m.trial != nil && m.trial.isClient() && !creates(path, names)
 }
 
 // creates reports whether a POST goes to a collection, or its path or a function says that it makes something.

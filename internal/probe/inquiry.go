@@ -13,6 +13,7 @@ type inquiry struct {
 	base       id
 	failures   []catalog.Failure
 	discovered int         // how many of them the site's code added
+	counted    bool        // the cycle's clauses speak of attempts
 	usual      map[id]bool // the operations of a pass in which all goes well
 
 	allowance int  // the fuel beyond which a callee is not followed
@@ -26,7 +27,10 @@ type inquiry struct {
 
 func (m *machine) inquire(c *cycle) *inquiry {
 	c.start.trace = &trace{}
-	return &inquiry{cycle: c, frame: c.frame, base: c.frame.ctx.with(21), failures: slices.Clone(m.failures), usual: map[id]bool{}, allowance: fuelPerCall}
+	return &inquiry{
+		cycle: c, frame: c.frame, base: c.frame.ctx.with(21), failures: slices.Clone(m.failures),
+		counted: m.words.Counters.In(c.names), usual: map[id]bool{}, allowance: fuelPerCall,
+	}
 }
 
 // survey runs two passes in which every operation works.

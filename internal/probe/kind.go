@@ -12,10 +12,10 @@ import (
 func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.Kind {
 	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
 	session := q.session || m.words.Sessions.In(lastName(s.Attempt.Name))
-	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller
-	waits := !tab.retriesOnly(isContention) && m.waits(q, s, tab, polls)
+	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller || listens(s, tab)
+	waits := !tab.retriesOnly(isContention) && (m.waits(q, s, tab, polls) || session && s.Bound.Limit == site.Deadline)
 	switch {
-	case !limited && (session || service), waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
+	case !limited && (session || service), listens(s, tab) && s.Bound.Limit == site.Deadline, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
 		return ""
 	case waits, tab.staysOnSuccess && s.Bound.Limit != site.Count:
 		return site.Wait
@@ -25,8 +25,11 @@ func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.
 	return site.Retry
 }
 
-// mostRetries is the count above which evenly spaced reads are polls.
-const mostRetries = 30
+// The counts above which evenly spaced calls are polls: those of which nothing is known, and reads.
+const (
+	fewRetries  = 5
+	mostRetries = 30
+)
 
 // waits reports whether failure is the expected state of a site, until something comes up.
 func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
@@ -37,11 +40,18 @@ func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
 	case op.write != nil && !op.write.uncertain:
 		return false
 	}
-	onlyProbes := op.attempt.Effect == catalog.Probe && !slices.ContainsFunc(tab.ops, func(op *operation) bool {
-		return op.attempt.Effect != catalog.Probe && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
+	onlyProbes := slices.ContainsFunc(tab.ops, isProbe) && probes(op) && !slices.ContainsFunc(tab.ops, func(op *operation) bool {
+		return !probes(op) && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
 	})
 	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && r.trace.awaits })
 	return onlyProbes || m.keepsAtIt(q, s, tab) || saysSo || m.isNamedWait(q, tab)
+}
+
+func isProbe(op *operation) bool { return op.attempt.Effect == catalog.Probe }
+
+// probes holds for a probe, and for the call that makes the client which is then probed.
+func probes(op *operation) bool {
+	return isProbe(op) || op.attempt.Effect == "" && openers.Starts(op.known.short) && connections.In(op.known.short)
 }
 
 // keepsAtIt reports whether a site has the schedule of a wait.
@@ -52,7 +62,7 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 		return false
 	case op.attempt.Effect == catalog.Read && tab.staysOnSuccess:
 		// A read that is made again although it worked is looking for something.
-		return steady || !m.words.Counters.In(q.cycle.names)
+		return steady || !q.counted
 	case op.attempt.Effect == catalog.Read && steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries || op.attempt.Reach == catalog.Local):
 		return true
 	case op.http || q.cycle.library != nil || q.frame.parent != nil || !s.Blind():
@@ -63,7 +73,7 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 	case site.Deadline:
 		return true
 	case site.Count:
-		return steady && op.attempt.Reach == "" && !op.attempt.HasContext
+		return steady && s.Bound.Attempts > fewRetries && op.attempt.Reach == "" && !op.attempt.HasContext
 	}
 	return steady || s.Bound.Limit == site.Caller && (op.attempt.Effect == catalog.Read || !op.attempt.HasContext)
 }
@@ -122,3 +132,8 @@ func isAbsence(f catalog.Failure) bool {
 }
 
 func isContention(f catalog.Failure) bool { return f.Class == catalog.Contended }
+
+// listens holds where the attempt blocks until something arrives, and a timeout only means that nothing has yet.
+func listens(s *site.Site, tab *table) bool {
+	return receivers.Starts(tab.main.known.short) && !tab.main.attempt.HasContext && s.Decision(catalog.Opaque).Verdict == site.Stopped
+}

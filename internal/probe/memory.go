@@ -107,6 +107,7 @@ func (m *machine) store(w *world, v, val *value) {
 	}
 	if !o.local && w.trace.failed != nil {
 		m.handOver(w, val)
+		w.note().admits = w.trace.admits || m.trial != nil && m.trial.following && val.typ.Error && val.notNil()
 		if val.kind != number && val.typ.Kind != ir.Int && !val.from(fromFailure|fromClock) {
 			w.note().repaired = true
 		}

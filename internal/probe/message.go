@@ -7,7 +7,7 @@ func (m *machine) readMessage(w *world, parts ...*value) {
 	}
 	for _, part := range parts {
 		said := part.template()
-		if notYet.In(said) || awaiting.In(said) && !nextAttempt.In(said) || m.trial.following && timedOut.In(said) {
+		if notYet.In(said) || awaiting.In(said) && !nextAttempt.In(said) || m.trial.following && timedOut.In(said) && !m.trial.counted {
 			w.note().awaits = true
 		}
 		if m.trial.following && admissions.In(said) {

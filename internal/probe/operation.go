@@ -27,11 +27,12 @@ type operation struct {
 	method    string // of an HTTP request, if it is known
 	usersCode bool   // it is the user's code, out of sight
 
-	inputs    taint // what its arguments depend on
-	context   *value
-	open      bool // what it does is chosen by the caller of the function under study
-	callback  bool // it is a func value that this caller passes
-	condition bool // it is a func value that says whether something holds
+	inputs      taint // what its arguments depend on
+	drawsNumber bool  // one of them is a random integer
+	context     *value
+	open        bool // what it does is chosen by the caller of the function under study
+	callback    bool // it is a func value that this caller passes
+	condition   bool // it is a func value that says whether something holds
 
 	write       *write
 	sql, begins bool // it runs a statement; that begins a transaction
@@ -74,6 +75,9 @@ func (m *machine) newOperation(c *call) *operation {
 	op.callback = c.value != nil && c.value.from(fromParam)
 	op.open, op.condition = op.callback, isCondition(c)
 	op.inputs = m.inputsOf(w, c.args).taint
+	op.drawsNumber = slices.ContainsFunc(c.args, func(arg *value) bool {
+		return arg.from(fromRandom) && (arg.kind == number || arg.typ.Kind == ir.Int)
+	})
 	if c.value != nil {
 		op.inputs |= c.value.taint
 	}

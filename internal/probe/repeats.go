@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -34,9 +33,9 @@ func (m *machine) describeRepeats(s *site.Site, tab *table) {
 	}
 }
 
-// multiplies holds for a failure whose inner retries are further attempts, rather than a wait, a fresh read or a new token.
+// multiplies holds for a failure whose inner retries are further attempts, rather than a wait, a fresh read or a repair.
 func multiplies(f catalog.Failure) bool {
-	return f.Class != catalog.Contended && f.Class != catalog.Absent && f.Status != http.StatusUnauthorized && !f.Context
+	return f.Class != catalog.Contended && f.Class != catalog.Absent && f.Class != catalog.Permanent && !f.Context
 }
 
 // describeWrite records a write that is sent again after a failure.

@@ -40,7 +40,7 @@ func (m *machine) successOf(survey *trial, op *operation) success {
 // retriedOperations returns the operations that are run again because they failed,
 // and whether the site also goes round to wait for a state.
 func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*operation, polls bool) {
-	counted := m.words.Counters.In(q.cycle.names)
+	counted := q.counted
 	for _, op := range survey.ops {
 		repeats := wild.repeatsOf(op)
 		if len(repeats) == 0 {
@@ -77,15 +77,16 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 
 // skipsItem holds where a function that is named for taking the next item goes straight on, having passed over one.
 func (m *machine) skipsItem(q *inquiry, r repeat) bool {
-	return r.trace.pause == nil && !m.words.Counters.In(q.cycle.names) && lastName(q.frame.fn.Name) == "Next"
+	return r.trace.pause == nil && !q.counted && lastName(q.frame.fn.Name) == "Next"
 }
 
 // worksOnSomethingElse reports whether the next pass has the next item, number or random draw, or is a person's choice.
 func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
 	hurried := r.trace.pause == nil && !counted
-	// A random value in a request is a key, a nonce or a trace. Elsewhere it is what is tried.
-	drawn := r.op.inputs&(fromRandom|fromClock) == fromRandom &&
-		!slices.ContainsFunc(usual, func(op *operation) bool { return op.attempt.Remote() || op.mayWrite() })
+	// A random value in a request is a key, a nonce or a trace, unless it is a number such as a port. Elsewhere it is what is tried.
+	drawn := r.op.inputs&(fromRandom|fromClock) == fromRandom && !slices.ContainsFunc(usual, func(op *operation) bool {
+		return op.mayWrite() || op.attempt.Remote() && (r.trace.pause != nil || op.http || !r.op.drawsNumber && op.attempt.Effect != catalog.Probe)
+	})
 	if r.trace.asked || hurried && r.trace.tookItem {
 		return true
 	}

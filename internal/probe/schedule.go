@@ -41,7 +41,10 @@ func (m *machine) persist(q *inquiry, r *row, thorough bool) *persistence {
 		advance()
 	}
 	if len(t.states) > 0 {
-		m.boundOf(p)
+		if m.boundOf(p); p.bound.Limit == "" && len(t.late) == 0 {
+			// The attempts may have run out just now, with only the loop's test to come.
+			advance()
+		}
 	}
 	p.readPauses()
 	counting := p.bound.Limit == site.Count && !anyGuard(m.lastGuards(t), fromCounter)

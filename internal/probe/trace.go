@@ -48,10 +48,11 @@ type since struct {
 	repaired bool // something was done that may change the request
 	asked    bool // a person was asked
 
-	told   bool // the cause was logged, sent or stored
-	logged bool // some line was logged, with the cause or without
-	awaits bool // a message has said that something is not there yet
-	admits bool // a message after the last attempt has owned up to the failure
+	told     bool // the cause was logged, sent or stored
+	toldLate bool // and that after the last attempt
+	logged   bool // some line was logged, with the cause or without
+	awaits   bool // a message has said that something is not there yet
+	admits   bool // a message or a stored error, after the last attempt, has owned up to the failure
 }
 
 // A sending is a list of operations, the latest first.
@@ -148,7 +149,7 @@ func (t *trace) merge(other *trace) *trace {
 	out.statusTested = t.statusTested || other.statusTested
 	out.openAnswer = t.openAnswer && other.openAnswer
 	out.awaits, out.forgiven = t.awaits || other.awaits, t.forgiven && other.forgiven
-	out.told, out.logged = t.told || other.told, t.logged || other.logged
+	out.told, out.toldLate, out.logged = t.told || other.told, t.toldLate || other.toldLate, t.logged || other.logged
 	out.repaired, out.asked = t.repaired || other.repaired, t.asked || other.asked
 	out.calls = t.calls.union(other.calls)
 	return &out

@@ -26,6 +26,7 @@ type Decision struct {
 
 	NamedBy      Proximity // where the failure's status is compared for equality
 	StatusTested bool      // its status is compared at all
+	Forgiven     bool      // the attempt takes it for a success
 
 	// The rest is set for a retried failure only.
 	Repaired bool // the request is changed before it is sent again
@@ -90,5 +91,10 @@ func (s *Site) Ambiguous() (catalog.Failure, bool) {
 // Owns reports whether the site has a flaw that is its own to answer for.
 // A flaw wired into a helper belongs to the helper, not to each caller.
 func (s *Site) Owns(flawed func(*Site) bool) bool {
-	return flawed(s) && (s.Helper == nil || !flawed(s.Helper))
+	for helper := s.Helper; helper != nil; helper = helper.Helper {
+		if flawed(helper) {
+			return false
+		}
+	}
+	return flawed(s)
 }

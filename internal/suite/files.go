@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -47,13 +46,6 @@ func describeFiles(fset *token.FileSet, syntax []*ast.File) fileList {
 
 func hasCgoHeader(tree *ast.File) bool {
 	return len(tree.Comments) > 0 && tree.Comments[0].List[0].Text == cgoHeader
-}
-
-func importsTesting(tree *ast.File) bool {
-	return slices.ContainsFunc(tree.Imports, func(spec *ast.ImportSpec) bool {
-		path, _ := strconv.Unquote(spec.Path.Value)
-		return path == "testing"
-	})
 }
 
 // dir returns the package's folder. What cgo and the go command generate lies elsewhere.

@@ -40,6 +40,11 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 	findings = s.applyDirectives(pass, u, findings)
 
 	files := describeFiles(pass.Fset, pass.Files)
+	if isHarness(pass) {
+		for _, f := range files {
+			f.test = true
+		}
+	}
 	findings = append(findings, faultFindings(pass, u, files, described.Faults)...)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !u.reports(files.at(f.Pos)) })
 	// The earlier rule's fix is made first, and the next run offers those that it displaces.

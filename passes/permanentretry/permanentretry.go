@@ -39,7 +39,7 @@ func hopeless(s *site.Site) []catalog.Failure {
 		if d.Repaired || f.Name == catalog.Malformed || f.Class != catalog.Permanent && f.Class != catalog.Business {
 			continue
 		}
-		if f.Class == catalog.Permanent && len(s.Retried()) == 1 && !isBadRequest(f) {
+		if f.Class == catalog.Permanent && len(s.Retried()) == 1 && (!isBadRequest(f) || d.Test != "") {
 			// A retry that is written for this error alone expects it to clear, as when a permission is on its way.
 			continue
 		}
@@ -76,7 +76,7 @@ func stopsByStatus(s *site.Site) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.Decisions, func(d site.Decision) bool {
-		return d.Verdict == site.Stopped && d.Failure.Status >= 400 && d.Test == "" && d.NamedBy != ""
+		return d.Verdict == site.Stopped && d.Failure.Status >= 400 && d.Test == "" && d.NamedBy != "" && (!d.Forgiven || d.Failure.Status != http.StatusNotFound)
 	})
 }
 

@@ -38,7 +38,17 @@ func PodOnAnyError(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod
 }
 
 func PodWhileForbidden(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod) error {
-	return retry.OnError(retry.DefaultRetry, apierrors.IsForbidden, func() error { return errOf(pods.Update(ctx, pod, metav1.UpdateOptions{})) }) // want "permanentretry"
+	again := func(err error) bool { return apierrors.IsTimeout(err) || apierrors.IsForbidden(err) }
+	return retry.OnError(retry.DefaultRetry, again, func() error { return errOf(pods.Update(ctx, pod, metav1.UpdateOptions{})) }) // want "permanentretry"
+}
+
+// A retry that is written for one error expects that error to clear.
+func PodUntilAllowed(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod) error {
+	return retry.OnError(retry.DefaultRetry, apierrors.IsForbidden, func() error { return errOf(pods.Update(ctx, pod, metav1.UpdateOptions{})) })
+}
+
+func PodUntilValid(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod) error {
+	return retry.OnError(retry.DefaultRetry, apierrors.IsInvalid, func() error { return errOf(pods.Update(ctx, pod, metav1.UpdateOptions{})) })
 }
 
 func PodOnConflict(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod) error {

@@ -137,7 +137,7 @@ libraries:
       - {names: [ErrDeadlineExceeded], matches: [timeout]}
       - {names: [SyscallError], matches: [reset, refused]}
       - {names: [ErrNotExist, IsNotExist, ErrProcessDone], class: absent}
-      - {names: [ErrExist, IsExist], class: contention}
+      - {names: [ErrExist, IsExist, ErrClosed], class: contention}
       - {names: [ErrPermission, IsPermission, ErrInvalid], class: permanent}
 
   - name: os/exec

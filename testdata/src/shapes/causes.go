@@ -3,6 +3,7 @@ package shapes
 import (
 	"context"
 	"errors"
+	"iter"
 	"log"
 	"os"
 	"time"
@@ -64,4 +65,51 @@ func OwnsUp(ctx context.Context, s Store, use func(string)) {
 		version = "1"
 	}
 	use(version)
+}
+
+// A part that never arrives is left out, and the loop goes on to the next.
+func SkipsPart(ctx context.Context, s Store, names []string) (parts []string, err error) {
+	for _, name := range names {
+		for attempt := 1; attempt <= 3; attempt++ { // want "losterror"
+			part, err := s.Load(ctx, name)
+			if err == nil {
+				parts = append(parts, part)
+				break
+			}
+			if !os.IsTimeout(err) {
+				return nil, err
+			}
+			time.Sleep(time.Second << attempt)
+		}
+	}
+	return parts, nil
+}
+
+func paced(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < n && yield(i); i++ {
+			time.Sleep(time.Second << i)
+		}
+	}
+}
+
+func IteratorRunsOut(ctx context.Context, s Store) error {
+	for range paced(3) { // want "losterror"
+		if _, err := s.Load(ctx, "one"); !os.IsTimeout(err) {
+			return err
+		}
+	}
+	return errors.New("gave up")
+}
+
+// The line names the only error that is retried.
+func PrintsTimeouts(ctx context.Context, s Store) error {
+	for attempt := range 3 {
+		if _, err := s.Load(ctx, "one"); !os.IsTimeout(err) {
+			return err
+		}
+		log.Print("the request timed out")
+		time.Sleep(time.Second << attempt)
+	}
+	return errors.New("no reply")
 }

@@ -147,3 +147,20 @@ func Replays(ctx context.Context, records Records, source io.Reader) (err error)
 	}
 	return err
 }
+
+// A hook gives the request its key.
+func KeyedByHook(order, key string) (*resty.Response, error) {
+	client := resty.New().SetRetryCount(3).OnBeforeRequest(func(_ *resty.Client, r *resty.Request) error {
+		r.SetHeader("Idempotency-Key", key)
+		return nil
+	})
+	return client.R().SetBody(order).Post("https://shop.example.com/orders")
+}
+
+// The condition has the response in hand.
+func LimitedRates(url string) (*resty.Response, error) {
+	client := resty.New().SetRetryCount(3).AddRetryCondition(func(r *resty.Response, _ error) bool {
+		return r != nil && r.StatusCode() == http.StatusTooManyRequests
+	})
+	return client.R().Get(url) // want "retryafter"
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"os"
 	"time"
 )
 
@@ -86,4 +87,33 @@ func (s *Session) AroundRenewal(url string) (resp *http.Response, err error) {
 		time.Sleep(time.Second << attempt)
 	}
 	return resp, err
+}
+
+func refreshToken(ctx context.Context, s Store) (token string, err error) {
+	for attempt := range 3 {
+		if token, err = s.Load(ctx, "token"); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return token, err
+}
+
+func relabelAs(ctx context.Context, s Store, l Labeller) error {
+	token, err := refreshToken(ctx, s)
+	if err != nil {
+		return err
+	}
+	return l.UpdateLabels(ctx, token)
+}
+
+// The inner retry is of the token, not of the request.
+func RelabelsWithToken(ctx context.Context, s Store, l Labeller) (err error) {
+	for attempt := range 3 {
+		if err = relabelAs(ctx, s, l); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package shapes
 import (
 	"bufio"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"log"
@@ -190,4 +191,76 @@ func BlocksOnMarker() {
 	for !exists("marker") {
 		time.Sleep(time.Second)
 	}
+}
+
+// The error is dropped unread, so only the state counts.
+func BecomesPrimary(ctx context.Context, s Store) error {
+	for attempt := range 10 {
+		if role, _ := s.Load(ctx, "role"); role == "primary" {
+			return nil
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return errors.New("still a replica")
+}
+
+// With no count and no look at the error, it expects the failure to pass.
+func ByTheClock(ctx context.Context, s Store) (err error) {
+	for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(time.Until(end) / 2) {
+		if _, err = s.Load(ctx, "status"); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func DatabaseUp(ctx context.Context, db *sql.DB) (err error) {
+	for attempt := range 5 {
+		if _, err = db.ExecContext(ctx, "SELECT 1"); err == nil {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+func isElected(ctx context.Context, s Store) error {
+	_, err := s.Load(ctx, "leader")
+	return err
+}
+
+func Elected(ctx context.Context, s Store) (err error) {
+	for attempt := range 5 {
+		if err = isElected(ctx, s); err == nil {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+// Making a client is dialling.
+func Connected(ctx context.Context, drivers Drivers) (s Store, err error) {
+	for attempt := range 5 {
+		if s, err = drivers.NewClient(ctx); err == nil {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return s, err
+}
+
+type Drivers interface {
+	NewClient(ctx context.Context) (Store, error)
+}
+
+// This retry is written for the one error, which is expected to clear.
+func PermissionArrives(ctx context.Context, s Store) (err error) {
+	for attempt := range 5 {
+		if _, err = s.Load(ctx, "secret"); !errors.Is(err, os.ErrPermission) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
 }
