@@ -90,7 +90,7 @@ func adopt(helper *site.Site, calls []*site.Site) {
 	}
 	if !slices.ContainsFunc(calls, func(s *site.Site) bool { return !s.Blind() }) && !slices.ContainsFunc(helper.Decisions, stopsOnFailure) {
 		helper.Decisions = calls[0].Decisions
-		if !slices.ContainsFunc(calls, func(s *site.Site) bool { return s.Kind != site.Retry }) {
+		if waits := slices.DeleteFunc(slices.Clone(calls), func(s *site.Site) bool { return s.Kind == site.Retry }); 2*len(waits) < len(calls) {
 			helper.Kind = site.Retry
 		}
 	}

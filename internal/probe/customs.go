@@ -14,7 +14,7 @@ var (
 	// a payment that a customer is charged for
 	charges = catalog.List{"charge", "capture", "pay", "payment"}
 	// a path that serves every operation, so that only its callers tell which
-	multiplexers = catalog.List{"graphql", "rpc", "jsonrpc"}
+	multiplexers = catalog.List{"graphql", "rpc", "rpcclient", "jsonrpc"}
 	// a function that changes a thing that exists
 	setters = catalog.List{"set", "update", "cancel", "delete", "modify", "amend", "patch"}
 	// a function that makes a new thing
@@ -63,6 +63,8 @@ var (
 	timedOut = catalog.List{"timed out", "timeout"}
 	// one that owns up to a failure
 	admissions = catalog.List{"fail*", "unable", "could not", "cannot", "giving up", "gave up", "default", "fallback", "falling back"}
+	// a function that waits for something
+	waiters = catalog.List{"wait for", "wait until", "await"}
 	// a function that only insists on success, though it says "until"
 	insisting = catalog.List{"until succe*", "until ok", "until no error"}
 	// a call that gets new credentials

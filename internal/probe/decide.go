@@ -85,7 +85,7 @@ func (tab *table) stoppedElsewhere(results [][]*row) *row {
 		return nil
 	}
 	for _, r := range slices.Concat(results...) {
-		if stops(r) && slices.Contains(tab.ops, r.op) && (!r.op.http || r.Failure.Status == 0) {
+		if stops(r) && slices.Contains(tab.ops, r.op) && (!r.op.http || r.Failure.Status == 0 || r.NamedBy != "" && !r.Forgiven) {
 			return &row{Decision: site.Decision{Failure: catalog.Failure{Name: "errors of " + lastName(r.op.names[len(r.op.names)-1])}}, op: r.op, trace: r.trace}
 		}
 	}

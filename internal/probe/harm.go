@@ -64,7 +64,7 @@ func (m *machine) needsSign(method, path, pkg string, names []string) bool {
 		// Most patches set fields, which does no harm twice.
 		return !accumulators.In(lastSegment(path)) && !slices.ContainsFunc(names, func(name string) bool { return accumulators.In(lastName(name)) })
 	}
-	if effectless.In(path) || effectless.In(pkg[strings.LastIndex(pkg, "/")+1:]) || slices.ContainsFunc(names, effectless.In) {
+	if pkg = pkg[strings.LastIndex(pkg, "/")+1:]; effectless.In(path+" "+pkg) || multiplexers.In(pkg) && lastSegment(path) == "" || slices.ContainsFunc(names, effectless.In) {
 		return !creators.In(lastSegment(path)) && !slices.ContainsFunc(names, func(name string) bool { return creators.Starts(lastName(name)) })
 	}
 	// A client repeats every request, and many a POST only asks.

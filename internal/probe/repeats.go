@@ -23,7 +23,7 @@ func (m *machine) describeRepeats(s *site.Site, tab *table) {
 					s.SpentBody = sent.op.spent
 				}
 			}
-			if inner := r.trace.inner; inner != nil && len(s.Inner) == 0 && (r.op.attempt.Effect != catalog.Probe || len(tab.ops) == 1) && multiplies(row.Failure) && !r.op.renews() {
+			if inner := r.trace.inner; inner != nil && len(s.Inner) == 0 && (r.op.attempt.Effect != catalog.Probe || len(tab.ops) == 1) && multiplies(row.Failure) && !r.op.renews() && !isWait(inner) {
 				s.Inner = append(s.Inner, *inner)
 			}
 		}
@@ -31,6 +31,11 @@ func (m *machine) describeRepeats(s *site.Site, tab *table) {
 			s.OpenBody = &site.Resource{Made: row.op.at.inner, Used: row.op.call}
 		}
 	}
+}
+
+// isWait holds for an inner retry that the attempt reaches through a function that is named for waiting.
+func isWait(inner *site.Inner) bool {
+	return slices.ContainsFunc(inner.Chain, func(step site.Step) bool { return waiters.Starts(lastName(step.Name)) })
 }
 
 // multiplies holds for a failure whose inner retries are further attempts, rather than a wait, a fresh read or a repair.

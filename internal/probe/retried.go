@@ -63,7 +63,7 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 				continue
 			}
 			polls = polls || after.byState && !counted ||
-				slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromResult|fromCheck) == fromResult })
+				after.paused && slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromResult|fromCheck) == fromResult })
 		}
 		if after.leaves {
 			ops = append(ops, op)

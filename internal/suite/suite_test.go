@@ -85,6 +85,9 @@ func TestWhatIsReported(t *testing.T) {
 		"plain.go":             "package m\nimport _ \"example.com/dep\"" + flawed,
 		"gen.go":               generated + "package m" + flawed,
 		"fake.go":              "package m\nimport _ \"testing\"" + flawed,
+		"test/rig/asserts.go":  "package rig\nimport _ \"testing\"",
+		"test/rig/harness.go":  "package rig" + flawed,
+		"test/tool/tool.go":    "package tool" + flawed,
 		"old/excluded.go":      "package old" + flawed,
 		"team/.retrylint.yml":  "generated: true",
 		"team/old/teamgen.go":  generated + "package old" + flawed,
@@ -97,13 +100,13 @@ func TestWhatIsReported(t *testing.T) {
 		settings Settings
 		want     string
 	}{
-		{Settings{}, "plain teamgen"},
-		{Settings{Tests: true}, "fake plain teamgen"},
-		{Settings{Generated: true}, "gen plain teamgen"},
-		{Settings{Rules: map[string]bool{"directive": true}}, "plain quiet teamgen"},
+		{Settings{}, "plain teamgen tool"},
+		{Settings{Tests: true}, "fake harness plain teamgen tool"},
+		{Settings{Generated: true}, "gen plain teamgen tool"},
+		{Settings{Rules: map[string]bool{"directive": true}}, "plain quiet teamgen tool"},
 		{Settings{Rules: map[string]bool{"directive": false}}, ""},
-		{Settings{Config: filepath.Join(root, "empty.yml")}, "excluded plain quiet"},
-		{Settings{Inline: map[string]any{"tests": true}}, "excluded fake plain quiet"},
+		{Settings{Config: filepath.Join(root, "empty.yml")}, "excluded plain quiet tool"},
+		{Settings{Inline: map[string]any{"tests": true}}, "excluded fake harness plain quiet tool"},
 	} {
 		if got := reported(t, pkgs, test.settings); got != test.want {
 			t.Errorf("%+v reports %q, want %q", test.settings, got, test.want)

@@ -113,3 +113,29 @@ func PrintsTimeouts(ctx context.Context, s Store) error {
 	}
 	return errors.New("no reply")
 }
+
+// Whoever waits for a file knows why it cannot be found.
+func SocketAppears(path string) error {
+	for range 5 {
+		if _, err := os.Stat(path); err == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	return errors.New("the socket never appeared")
+}
+
+// The variable held the cause, and is cleared on purpose once that is logged.
+func LogsThenClears(ctx context.Context, s Store) (err error) {
+	for attempt := range 3 {
+		if _, err = s.Load(ctx, "key"); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	if err != nil {
+		log.Print(err)
+	}
+	err = nil
+	return
+}

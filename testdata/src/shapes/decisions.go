@@ -2,6 +2,7 @@ package shapes
 
 import (
 	"context"
+	"errors"
 	"log"
 	"net"
 	"os"
@@ -103,4 +104,50 @@ func FirstWithKey(ctx context.Context, s Store, candidates []*Candidate, chooser
 		}
 	}
 	return nil
+}
+
+type Builder interface {
+	Open(ctx context.Context) error
+	Build(ctx context.Context) error
+}
+
+// One step's errors are all retried, but those of the step that matters are told apart.
+func ClassifiesLaterStep(ctx context.Context, b Builder) (err error) {
+	for attempt := range 3 {
+		time.Sleep(time.Second * time.Duration(attempt))
+		if err = b.Open(ctx); err != nil {
+			continue
+		}
+		if err = b.Build(ctx); !os.IsTimeout(err) {
+			break
+		}
+	}
+	return err
+}
+
+// The file was closed under it, so it opens it again.
+func ReopensClosedFile(open func() *os.File, b []byte) error {
+	for {
+		if _, err := open().ReadAt(b, 0); !errors.Is(err, os.ErrClosed) {
+			return err
+		}
+	}
+}
+
+type Model interface {
+	Chat(ctx context.Context, prompt string) (string, error)
+}
+
+// An empty answer is retried too, which makes no service of the loop.
+func AsksUntilAnswered(ctx context.Context, m Model) (string, error) {
+	last := errors.New("no answer")
+	for attempt := 1; attempt <= 3; attempt++ { // want "blindretry" "hotretry"
+		answer, err := m.Chat(ctx, "hello")
+		if err != nil {
+			last = err
+		} else if answer != "" {
+			return answer, nil
+		}
+	}
+	return "", last
 }

@@ -117,3 +117,25 @@ func RelabelsWithToken(ctx context.Context, s Store, l Labeller) (err error) {
 	}
 	return err
 }
+
+type Tracer interface{ Note(line string) error }
+
+// What follows every failure alike is no cure for a bad request.
+func NotesEveryFailure(url string, tracer Tracer) error {
+	for attempt := range 3 { // want "permanentretry"
+		resp, err := http.Get(url)
+		if err != nil {
+			return err
+		}
+		resp.Body.Close()
+		if resp.StatusCode == http.StatusOK {
+			return nil
+		}
+		if resp.StatusCode == http.StatusForbidden || attempt == 2 {
+			return errors.New(resp.Status)
+		}
+		_ = tracer.Note("again")
+		time.Sleep(time.Second << attempt)
+	}
+	return nil
+}
