@@ -15,7 +15,7 @@ type Settings struct {
 	Policy    string          // the retry policy file
 	Strict    bool            // use the strict profile
 	Rules     map[string]bool // rules turned on or off by name
-	Tests     bool            // report in test files and in files that import "testing"
+	Tests     bool            // report in test code too
 	Generated bool            // report in generated files
 }
 

@@ -19,7 +19,7 @@ type file struct {
 	Profile   profile         `yaml:"profile"`   // The strict profile adds rules, and clauses of the others.
 	Rules     map[string]bool `yaml:"rules"`     // Rules turned on or off by name, whatever the profile.
 	Exclude   []string        `yaml:"exclude"`   // Files and folders that are not reported, as patterns relative to this file.
-	Tests     bool            `yaml:"tests"`     // Report in test files and in files that import "testing".
+	Tests     bool            `yaml:"tests"`     // Report in test code too: test files, and files that import "testing" or a test framework.
 	Generated bool            `yaml:"generated"` // Report in generated files.
 
 	Policy      *yaml.Node                 `yaml:"policy"`      // The retry policy: the path of its file, relative to this one, or the policy itself.

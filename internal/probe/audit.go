@@ -121,7 +121,7 @@ func (a *audit) observeStore(m *machine, w *world, name string, val *value) {
 func (a *audit) observeOperation(m *machine, c *call, op *operation) {
 	t := c.note()
 	t.sent = &sending{op, t.sent}
-	if op.write == nil {
+	if op.write == nil || c.body != nil {
 		return
 	}
 	name := cmp.Or(op.write.what, c.text)

@@ -161,6 +161,7 @@ func (m *machine) call(c *call) []outcome {
 		t.calls = &calling{symbol: cmp.Or(c.symbol(), "."+c.short), next: t.calls}
 	}
 	m.observeUse(&c.world, c.args...)
+	m.observeCall(c)
 	outcomes := m.dispatch(c)
 	if m.trial != nil && !m.trial.following {
 		outcomes = m.trial.observeReturn(m, c, outcomes)

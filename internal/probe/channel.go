@@ -24,7 +24,7 @@ func (m *machine) receive(f *frame, w *world, channel *value, t *ir.Type) *value
 		m.pause(w, someValue(f.name(), noType, fromUnseen))
 	default:
 		m.pause(w, someValue(f.name(), noType, fromUnseen))
-		m.observeReceive(f)
+		m.observeReceive(f, w, channel)
 	}
 	return someValue(f.name(), t, fromShared|m.nextTaint())
 }
@@ -82,7 +82,7 @@ func (m *machine) choose(f *frame, w world, args []*value) []outcome {
 			m.pause(&after, channel.fields[0].val)
 		default:
 			m.pause(&after, someValue(f.name(), noType, fromUnseen))
-			m.observeReceive(f)
+			m.observeReceive(f, &after, channel)
 		}
 		outcomes = append(outcomes, m.taken(f, after, i))
 	}

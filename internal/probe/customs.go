@@ -25,6 +25,8 @@ var (
 	effectless = catalog.List{"llm", "openai", "open ai", "anthropic", "claude", "gemini", "ollama", "embed*", "rerank*", "completion*", "remotewrite", "remote write"}
 	// one that reports something
 	senders = catalog.List{"send", "report", "record", "emit", "push", "deliver", "trigger", "schedule", "place", "open"}
+	// what is published by putting it in its place, unlike a message
+	artifacts = catalog.List{"build", "artifact*", "package", "image", "chart", "version", "release", "volume", "port", "service", "config", "key", "site", "page"}
 	// a type whose Send writes a frame, and no message to a person
 	wires = catalog.List{"stream*", "conn", "socket", "transport", "encoder", "peer"}
 	// what may be a message to a person
@@ -35,6 +37,8 @@ var (
 	naturalKeys = catalog.List{"name", "key", "code", "slug", "hash"}
 	// a package whose writes a transaction can roll back
 	databases = catalog.List{"sql*", "gorm", "pgx", "mongo", "db", "bun", "ent"}
+	// an option that makes a second creation find the first
+	upserts = catalog.List{"upsert", "get or create", "if not exists", "exist ok", "overwrite"}
 	// the last word of a key
 	keyNouns = catalog.List{"key", "id", "token"}
 	// a function that runs its callback more than once

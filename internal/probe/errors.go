@@ -207,6 +207,10 @@ func (m *machine) examine(c *call) ([]outcome, bool) {
 	if i < 0 && makesError(c) {
 		return c.gives(m.newError(c, templated(hole, c.name).inheriting(m.deep(&c.world, c.args...)))), true
 	}
+	if i == 0 && len(c.params()) == 1 && len(c.sig.Returns) == 2 && c.errorIndex() == 0 && c.resultTypes()[1].Kind == ir.Bool && c.body == nil && c.resultType().Kind != ir.Interface {
+		// Only a search for an error of some type has this signature.
+		return c.gives(m.errorAs(&c.world, c.params()[0], c.resultType())), true
+	}
 	if i < 0 || i >= len(c.params()) || len(c.sig.Returns) != 1 {
 		return nil, false
 	}
@@ -219,7 +223,7 @@ func (m *machine) examine(c *call) ([]outcome, bool) {
 		return c.gives(m.judge(c, err)), true
 	case !isErrorType(result) || c.context() != nil || c.callee == nil:
 		return nil, false
-	case c.reach == catalog.Pure || wrappers.In(c.callee.Name):
+	case c.reach == catalog.Pure || wrappers.In(c.callee.Name) || c.body == nil && errorPackages.Ends(c.callee.Pkg):
 		wrapped := slices.DeleteFunc(slices.Clone(c.params()), func(v *value) bool { return v.kind == text || v.kind == null })
 		if len(wrapped) == 0 || err.kind == null && c.short != "Append" {
 			return c.gives(nilVal), true

@@ -88,23 +88,36 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 			}
 		}
 	}
-	// When all that is retried is "not there yet", a poll that runs out has told the whole story.
-	expected := tab.staysOnSuccess && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return !isAbsence(r.Failure) })
-	// Whoever waits for a file knows why it cannot be found.
-	expected = expected || out.Loss == site.NoCause && s.Attempt.Effect == catalog.Probe && s.Attempt.Reach == catalog.Local
-	// Where only a few errors are retried, a line that is logged on the way, or a timeout, says which.
-	if !slices.ContainsFunc(tab.retried(), func(r *row) bool {
-		return !isParticular(r.Failure) && r.Test == "" || r.Failure.Name == catalog.Timeout
-	}) {
-		expected = expected || out.Loss == site.NoCause && (s.Bound.Limit == site.Deadline || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.trace.logged }))
-	}
-	if kept || expected || out.Loss == site.Swallowed && (!out.Returned || s.Attempt.Effect == catalog.Probe) && (s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure) {
+	if kept || isSelfEvident(s, tab, p, out) {
 		out.Loss, out.Pos = "", 0
 	}
 	out.Calls = slices.DeleteFunc(out.Calls, func(symbol string) bool { return symbol[0] == '.' })
 	slices.Sort(out.Calls)
 	out.Calls = slices.Compact(out.Calls)
 	s.Exhaustion = out
+}
+
+// isSelfEvident reports whether the cause that a site loses would tell nobody anything.
+func isSelfEvident(s *site.Site, tab *table, p *persistence, out site.Exhaustion) bool {
+	retried, reach, probes := tab.retried(), s.Attempt.Reach, s.Attempt.Effect == catalog.Probe
+	if tab.staysOnSuccess && !slices.ContainsFunc(retried, func(r *row) bool { return !isAbsence(r.Failure) }) {
+		// A poll that retries only "not there yet" has told the whole story by running out.
+		return true
+	}
+	few := !slices.ContainsFunc(retried, func(r *row) bool {
+		return !isParticular(r.Failure) && r.Test == "" || r.Failure.Name == catalog.Timeout
+	})
+	switch out.Loss {
+	case site.NoCause:
+		// Whoever waits for a file knows why it cannot be found. Of a few errors, a timeout or a logged line says which,
+		// and a local call that is made again at once has only asked for more room.
+		return probes && reach == catalog.Local ||
+			few && (s.Bound.Limit == site.Deadline || s.Trivial() || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.trace.logged }))
+	case site.Swallowed:
+		// A poll that is all its function does leaves its answer in the state that it was watching.
+		return (!out.Returned || probes) && (reach == catalog.Local || reach == catalog.Pure) || !out.Returned && (few || ignoresErrors(tab))
+	}
+	return false
 }
 
 // isAction reports whether a call does something, so that making it only after a failure is a deliberate fallback.
@@ -167,12 +180,13 @@ func asIfSucceeded(fn *ir.Func, index int, o outcome, successes []outcome) bool 
 
 // namesTheError reports whether only one kind of error is retried, and the final error names it.
 func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
-	said := ""
+	said, declared := "", false
 	for _, link := range m.tree(w, err) {
 		said += " " + m.printed(w, link).template() + " " + link.typ.Base().Name
 		if link.aspect == sentinel {
 			said += " " + link.str
 		}
+		declared = declared || link.aspect == sentinel
 	}
 	return len(tab.retried()) > 0 && !slices.ContainsFunc(tab.retried(), func(r *row) bool {
 		f := r.Failure
@@ -180,6 +194,8 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||
 			f.Status != 0 && strings.Contains(said, f.Name) || isAbsence(f) && class.Class == catalog.Absent ||
 			class.Class == catalog.Contended && len(tab.retried()) == 1 || (isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
+		// A sentinel that stands for one particular error is its name.
+		named = named || declared && isParticular(f)
 		for _, word := range catalog.Split(r.Test) {
 			named = named || (f.Class == "" || f.Symbol != "") && len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
 		}

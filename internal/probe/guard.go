@@ -64,8 +64,17 @@ func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) boo
 			return false
 		}
 		left, stayed := waysOf(unexplained, name), waysOf(staying, name)
+		if m.conditions[name].taint&fromFailure != 0 && slices.ContainsFunc(unexplained, func(w world) bool { return isOneWay(w.ways.get(name), stayed) }) {
+			return true
+		}
 		// The search of a long list is cut short, so the paths that leave may not have made the test that lets others stay.
 		needed := m.conditions[name].taint&fromFailure != 0 && (stayed == wentTrue || stayed == wentFalse)
 		return left != stayed && (left != 0 || needed)
 	})
+}
+
+// isOneWay reports whether a path has taken a condition one way only, where those that stay may take the other.
+func isOneWay(went, stayed ways) bool {
+	went &^= wentPast
+	return (went == wentTrue || went == wentFalse) && stayed&^went != 0
 }

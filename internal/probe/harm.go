@@ -20,7 +20,7 @@ func (e *Engine) harmOf(name string) string {
 		return "move the money twice"
 	case w.Orders.Starts(name):
 		return "place the order twice"
-	case w.Messages.Starts(name):
+	case w.Messages.Starts(name) && !artifacts.In(name):
 		return "send the message twice"
 	}
 	return ""

@@ -123,6 +123,9 @@ func widen(before, after *value, name id, cause taint) *value {
 		return after
 	}
 	out := &value{id: name, typ: after.typ, lineage: after.lineage, solid: after.notNil()}
+	if after.typ.Kind == ir.Bool || after.kind == truth {
+		cause &^= fromCounter // a flag counts nothing
+	}
 	out.taint |= cause
 	if after.kind == number && before.kind == number && after.num > before.num && !after.rough {
 		out.aspect, out.float = rising, float64(after.num)

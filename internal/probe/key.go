@@ -64,6 +64,8 @@ func (m *machine) scan(w *world, values []*value) (marks []mark) {
 		for _, f := range membersOf(v, t) {
 			val := m.plainKey(w, f.val)
 			switch {
+			case val != nil && upserts.Is(f.name):
+				add(mark{name: f.name, val: val, set: f.set, identity: true})
 			case val != nil && (val.kind == truth || val.typ.Kind == ir.Bool):
 			case m.isKeyName(f.name):
 				add(mark{name: f.name, val: val, set: f.set})

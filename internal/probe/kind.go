@@ -13,13 +13,13 @@ func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.
 	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
 	session := q.session || m.words.Sessions.In(lastName(s.Attempt.Name))
 	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller || listens(s, tab)
-	waits := !tab.retriesOnly(isContention) && (m.waits(q, s, tab, polls) || session && s.Bound.Limit == site.Deadline)
+	waits := !tab.retriesOnly(isContention) && (m.waits(q, s, tab, polls) || q.session || session && s.Bound.Limit == site.Deadline)
 	switch {
-	case !limited && (session || service), listens(s, tab) && s.Bound.Limit == site.Deadline, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
+	case !limited && (session || service), session && tab.staysOnSuccess, listens(s, tab) && s.Bound.Limit == site.Deadline, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
 		return ""
 	case waits, tab.staysOnSuccess && s.Bound.Limit != site.Count:
 		return site.Wait
-	case tab.retriesOnly(isContention):
+	case tab.retriesOnly(isContention), spins(s, tab):
 		return site.Contention
 	}
 	return site.Retry
@@ -43,7 +43,7 @@ func (m *machine) waits(q *inquiry, s *site.Site, tab *table, polls bool) bool {
 	onlyProbes := slices.ContainsFunc(tab.ops, isProbe) && probes(op) && !slices.ContainsFunc(tab.ops, func(op *operation) bool {
 		return !probes(op) && op.attempt.Reach != catalog.Pure && op.attempt.Reach != catalog.Local
 	})
-	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && r.trace.awaits })
+	saysSo := q.awaits || slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.Failure.Name == catalog.Opaque && (r.trace.awaits || r.trace.signalled) })
 	return onlyProbes || m.keepsAtIt(q, s, tab) || saysSo || m.isNamedWait(q, tab)
 }
 
@@ -57,13 +57,14 @@ func probes(op *operation) bool {
 // keepsAtIt reports whether a site has the schedule of a wait.
 func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 	op, steady := tab.main, s.Pause.Growth == catalog.Constant
+	reads := op.attempt.Effect == catalog.Read || op.attempt.Effect == catalog.Idempotent && m.words.Reads.Starts(lastName(op.attempt.Name))
 	switch {
 	case op.callback || slices.ContainsFunc(tab.ops, changesSomething):
 		return false
-	case op.attempt.Effect == catalog.Read && tab.staysOnSuccess:
+	case reads && tab.staysOnSuccess:
 		// A read that is made again although it worked is looking for something.
 		return steady || !q.counted
-	case op.attempt.Effect == catalog.Read && steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries || op.attempt.Reach == catalog.Local):
+	case reads && steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries || op.attempt.Reach == catalog.Local):
 		return true
 	case op.http || q.cycle.library != nil || q.frame.parent != nil || !s.Blind():
 		return false
@@ -75,7 +76,7 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 	case site.Count:
 		return steady && s.Bound.Attempts > fewRetries && op.attempt.Reach == "" && !op.attempt.HasContext
 	}
-	return steady || s.Bound.Limit == site.Caller && (op.attempt.Effect == catalog.Read || !op.attempt.HasContext)
+	return steady || s.Bound.Limit == site.Caller && (reads || !op.attempt.HasContext)
 }
 
 // isNamedWait reports whether the site's function, its attempt or what runs it is called a wait or a probe.
@@ -136,4 +137,11 @@ func isContention(f catalog.Failure) bool { return f.Class == catalog.Contended 
 // listens holds where the attempt blocks until something arrives, and a timeout only means that nothing has yet.
 func listens(s *site.Site, tab *table) bool {
 	return receivers.Starts(tab.main.known.short) && !tab.main.attempt.HasContext && s.Decision(catalog.Opaque).Verdict == site.Stopped
+}
+
+// spins holds where the site only lets other goroutines run, for one of them to finish what is in the way.
+func spins(s *site.Site, tab *table) bool {
+	return !s.Attempt.Remote() && len(tab.retried()) > 0 && !slices.ContainsFunc(tab.retried(), func(r *row) bool {
+		return !slices.Contains(r.trace.calls.symbols(), "runtime.Gosched")
+	})
 }

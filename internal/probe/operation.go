@@ -138,12 +138,16 @@ func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
 			}
 		}
 	}
+	if op.inputs&(fromFailure|fromCause) != 0 && m.trial != nil && !m.trial.usual[op.id] {
+		// What a call answers when it is shown the failure may depend on which one it is.
+		l.taint |= fromBody
+	}
 	m.fillArguments(c, l)
 	if i := slices.IndexFunc(c.params(), isStatement); i >= 0 && strings.HasPrefix(c.short, "Prepare") && !transactionWords.In(c.symbol()) {
 		l.marks = []mark{{name: statementMark, val: c.params()[i], identity: true}}
 	}
 	if err == nil {
-		err = someValue(c.name.with(14), noType, cmp.Or(l.taint&fromEarlier, fromResult)|fromUnseen)
+		err = someValue(c.name.with(14), noType, cmp.Or(l.taint&fromEarlier, fromResult)|fromUnseen|l.taint&fromBody)
 	}
 	results := c.results(l, err)
 	for i, v := range results {

@@ -64,8 +64,13 @@ func (t *trial) isInnerService(f *frame, loop int) bool {
 		f.fn.Loops[loop-1].Endless && !retriesAt(f.fn, ir.Point{Loop: loop})
 }
 
-func (m *machine) observeReceive(f *frame) {
-	if t := m.trial; t != nil && !t.following && t.isInnerService(f, f.fn.Blocks[f.block].Loop) {
-		t.session = true
+func (m *machine) observeReceive(f *frame, w *world, channel *value) {
+	t := m.trial
+	if t == nil || t.following {
+		return
+	}
+	t.session = t.session || t.isInnerService(f, f.fn.Blocks[f.block].Loop)
+	if f == t.frame && !t.counted && channel.typ.Kind == ir.Chan && !channel.typ.Elem().Is("time", "Time") {
+		w.note().signalled = true
 	}
 }

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 )
@@ -87,7 +88,8 @@ func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
 	drawn := r.op.inputs&(fromRandom|fromClock) == fromRandom && !slices.ContainsFunc(usual, func(op *operation) bool {
 		return op.mayWrite() || op.attempt.Remote() && (r.trace.pause != nil || op.http || !r.op.drawsNumber && op.attempt.Effect != catalog.Probe)
 	})
-	if r.trace.asked || hurried && r.trace.tookItem {
+	// To listen again at once is to try another port.
+	if r.trace.asked || hurried && (r.trace.tookItem || slices.ContainsFunc(usual, opensPort)) {
 		return true
 	}
 	for sent := r.trace.sent; sent != nil; sent = sent.next {
@@ -97,6 +99,10 @@ func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
 	}
 	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && (r.op.write == nil || !r.op.mayWrite() && !r.op.attempt.Remote()) ||
 		drawn
+}
+
+func opensPort(op *operation) bool {
+	return op.known.library != nil && op.known.library.Module == "std" && strings.HasPrefix(op.known.short, "Listen") && op.inputs&fromGlobal == 0 && op.inputs != 0
 }
 
 // Limits on the operations of one attempt that are made to fail.

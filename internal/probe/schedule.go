@@ -193,6 +193,9 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 		}
 		switch {
 		case r.Failure.Class == catalog.Contended && !tab.retriesOnly(isContention) || r.Repaired:
+		case isAbsence(r.Failure) && r.Test != "" && p.bound.Limit == site.Caller && !tab.retriesOnly(isAbsence):
+			// To wait for what is not there yet, for as long as the caller likes, is not to use up an attempt.
+			q.awaits = true
 		case p.bound.Limit == site.Count && (counted == nil || p.bound.Attempts > counted.bound.Attempts):
 			counted = p
 		case (p.bound.Limit == site.None || p.bound.Limit == site.Caller) && uncounted == nil:

@@ -28,9 +28,10 @@ type since struct {
 	route id // the blocks of the site that were passed
 	calls *calling
 
-	pause    *value
-	pausedAt token.Pos
-	deaf     bool // the pause ignores a context
+	pause     *value
+	pausedAt  token.Pos
+	deaf      bool // the pause ignores a context
+	signalled bool // it lasts until something happens, and not for some time
 
 	test         string // the last sentinel, type, text or predicate that held
 	textTest     token.Pos
@@ -142,7 +143,7 @@ func (t *trace) merge(other *trace) *trace {
 	if out.namedBy == "" {
 		out.namedBy, out.holdsAnswer = other.namedBy, other.holdsAnswer
 	}
-	out.deaf = t.deaf || other.deaf
+	out.deaf, out.signalled = t.deaf || other.deaf, t.signalled && other.signalled
 	out.surfaced, out.admits = t.surfaced || other.surfaced, t.admits || other.admits
 	out.examined, out.tookItem = t.examined || other.examined, t.tookItem && other.tookItem
 	out.readsText = t.readsText || other.readsText

@@ -28,7 +28,7 @@ type Settings struct {
 	Policy    string          // the policy file
 	Strict    bool            // use the strict profile
 	Rules     map[string]bool // rules turned on or off by name
-	Tests     bool            // report in test files and in files that import "testing"
+	Tests     bool            // report in test code too
 	Generated bool            // report in generated files
 
 	Standard bool // the standard library is itself the code under analysis

@@ -28,7 +28,13 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 }
 
 func hot(s *site.Site) bool {
-	return s.Attempt.Remote() && (s.Pause.Overflows > 0 || slices.ContainsFunc(s.Retried(), unpaused))
+	return s.Attempt.Remote() && (s.Pause.Overflows > 0 || slices.ContainsFunc(s.Retried(), unpaused) && !startsOver(s))
+}
+
+// startsOver holds for a write that is made anew only because what it was adding to has gone.
+func startsOver(s *site.Site) bool {
+	return s.Attempt.Effect == catalog.Idempotent && s.Bound.Limit == site.Count &&
+		!slices.ContainsFunc(s.Retried(), func(d site.Decision) bool { return unpaused(d) && d.Failure.Class != catalog.Absent })
 }
 
 // unpaused holds for a failure that a pause would give time to clear, and that gets none.

@@ -36,7 +36,7 @@ encoders: [marshal*, encode*]
 # What a failure's text says.
 failures: [err, error*, fail*, wrong, oops, problem, unsuccessful, exception, could not, couldn t, cannot, can t, unable, unavailable]
 fillers: [a, an, the, tool, call, execution, execute, executing, run, running, operation, request, action, internal, server, unknown, unexpected, something, went, occurred, has, happened, there, was, sorry, please, try, again, later, to, while, during, processing, process, status, result, message, ok, success, true, 'false', is, with, it, that]
-reasons: [not found, no such, not exist, doesn t exist, could not find, couldn t find, invalid, required, missing, must, malformed, expected, unsupported, not supported, not configured, not set, not enabled, disabled, not allowed, denied, blocked, forbidden, unauthori*, not authenticated, logged in, timed out, timeout, canceled, cancelled, already, too, exceed*, empty, expired, valid, ensure, make sure, please check, check your, not installed, not a]
+reasons: [unknown, unrecogni*, not found, no such, not exist, doesn t exist, could not find, couldn t find, invalid, required, missing, must, malformed, expected, unsupported, not supported, not configured, not set, not enabled, disabled, not allowed, denied, blocked, forbidden, unauthori*, not authenticated, logged in, timed out, timeout, canceled, cancelled, already, too, exceed*, empty, expired, valid, ensure, make sure, please check, check your, not installed, not a]
 complaints: [required, missing, must, invalid, malformed, expected, empty]
 codes: [code, error code, kind, error type, category]
 retries: [retry*, retri*, try again, transient, permanent, temporary, recoverable]

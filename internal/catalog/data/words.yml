@@ -17,7 +17,7 @@ words:
     would block, too small, short buffer, bad conn, aborted, modified, "40001", 40p01, tx failed, restart transaction, busy file,
     resource busy, file busy, database busy, sqlite busy, cas]
   absent: [not found, notfound, not exist, no such, no rows, not ready, not yet, pending, in progress, starting, not running,
-    missing, noent, empty]
+    missing, noent, empty, invalid state, invalid status, "invalid * state", "incorrect * stat*"]
 
   keys: [idempoten*, client token, client request token, deduplication id, dedup id, dedup key, dedupe key, dedupe id,
     deduplication key, pay pal request id, paypal request id, repeatability request id, retry key, unique transaction id,

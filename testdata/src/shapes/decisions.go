@@ -139,7 +139,7 @@ type Model interface {
 }
 
 // An empty answer is retried too, which makes no service of the loop.
-func AsksUntilAnswered(ctx context.Context, m Model) (string, error) {
+func AsksForAnswer(ctx context.Context, m Model) (string, error) {
 	last := errors.New("no answer")
 	for attempt := 1; attempt <= 3; attempt++ { // want "blindretry" "hotretry"
 		answer, err := m.Chat(ctx, "hello")

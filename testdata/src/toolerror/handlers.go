@@ -134,6 +134,15 @@ func (s Shop) ChoosesByTheError(ctx context.Context, req mcp.CallToolRequest) (*
 	return mcp.NewToolResultText(slip), nil
 }
 
+func (s Shop) NamesWhatItDoesNotKnow(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	sku := req.GetString("sku", "")
+	slip, err := s.store.Reserve(ctx, sku)
+	if err != nil {
+		return mcp.NewToolResultError("unknown item: " + sku), nil
+	}
+	return mcp.NewToolResultText(slip), nil
+}
+
 // That a job has failed is the tool's answer, and not its failure.
 func (s Shop) ReportsAState(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	if req.GetString("job", "") == "import" {

@@ -1,0 +1,194 @@
+package shapes
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/samber/lo"
+)
+
+type Ledger interface {
+	Fetch(ctx context.Context) error
+	Store(ctx context.Context) error
+	Submit(task func()) error
+	SuggestedDelay(failure error) (seconds int, ok bool)
+	Review(ctx context.Context, failure error) (again bool, err error)
+}
+
+type NodeError struct{ Reason string }
+
+func (e *NodeError) Error() string { return e.Reason }
+
+// A generic search for the error's type is errors.As by another name.
+func StopsByGenericSearch(ctx context.Context, l Ledger) (err error) {
+	for range 3 {
+		if err = l.Fetch(ctx); err == nil {
+			return nil
+		}
+		if _, passing := lo.ErrorsAs[*NodeError](err); !passing {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// A call that is shown the failure decides, though it can fail itself.
+func AsksReviewer(ctx context.Context, l Ledger) (err error) {
+	for range 3 {
+		if err = l.Fetch(ctx); err == nil {
+			return nil
+		}
+		if again, _ := l.Review(ctx, err); !again {
+			return err
+		}
+	}
+	return err
+}
+
+// A flag that the last failure has set is no count that runs out.
+func GoesByFlag(ctx context.Context, l Ledger) error {
+	judge := func(err error) (again, reload bool) {
+		if _, told := l.SuggestedDelay(err); told {
+			return true, false
+		}
+		if errors.Is(err, fs.ErrExist) {
+			return true, true
+		}
+		return false, false
+	}
+	err := l.Store(ctx)
+	for retry, reload := judge(err); retry; retry, reload = judge(err) {
+		time.Sleep(time.Second)
+		if reload {
+			if err = l.Fetch(ctx); err != nil {
+				continue
+			}
+		}
+		err = l.Store(ctx)
+	}
+	return err
+}
+
+var ErrPoolOverload = errors.New("too many goroutines")
+
+func SpinsOnPool(l Ledger, task func()) error {
+	for {
+		if err := l.Submit(task); err != ErrPoolOverload {
+			return err
+		}
+		runtime.Gosched()
+	}
+}
+
+// What is not there yet is waited for, and uses up no attempt.
+func TailsLedger(ctx context.Context, l Ledger) (err error) {
+	for attempt := 0; attempt < 3; {
+		if err = l.Fetch(ctx); err == nil {
+			return nil
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			attempt++
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(time.Second):
+		}
+	}
+	return err
+}
+
+func GrowsBuffer(fd int) ([]byte, error) {
+	for size := 64; size < 1<<20; size *= 2 {
+		buffer := make([]byte, size)
+		if _, err := syscall.Read(fd, buffer); !errors.Is(err, syscall.ERANGE) {
+			return buffer, err
+		}
+	}
+	return nil, errors.New("it would not fit")
+}
+
+func FindsFreePort(ports interface{ Unused() int }) int {
+	for range 20 {
+		address := "localhost:" + strconv.Itoa(ports.Unused())
+		listener, err := net.Listen("tcp", address)
+		if err != nil {
+			continue
+		}
+		listener.Close()
+		if udp, err := net.ResolveUDPAddr("udp", address); err == nil {
+			return udp.Port
+		}
+	}
+	return 0
+}
+
+// A resource that is in the wrong state is on its way to the right one.
+func OutlastsState(ctx context.Context, l Ledger) (err error) {
+	for range 3 {
+		err = l.Store(ctx)
+		if err == nil || !strings.Contains(err.Error(), "InvalidInstanceState") && !strings.Contains(err.Error(), "Throttling") {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+type Collection struct {
+	Title       string
+	GetOrCreate bool
+}
+
+type Market interface {
+	CreateOrder(ctx context.Context, c Collection) error
+}
+
+func CreatesOrFinds(ctx context.Context, m Market, title string) (err error) {
+	for range 3 { // want "blindretry"
+		if err = m.CreateOrder(ctx, Collection{Title: title, GetOrCreate: true}); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func CreatesAlways(ctx context.Context, m Market, title string) (err error) {
+	for range 3 { // want "blindretry" "unkeyedwrite"
+		if err = m.CreateOrder(ctx, Collection{Title: title}); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+type Checkout struct{ IdempotencyKey string }
+
+type Plan struct {
+	Name     string
+	Children []string
+	Checkout *Checkout
+}
+
+// What a function that is not followed does with a key is not known.
+func Subscribes(ctx context.Context, l Ledger, plan Plan) error {
+	for _, child := range plan.Children {
+		if err := Subscribes(ctx, l, Plan{Name: child, Checkout: plan.Checkout}); err != nil {
+			return err
+		}
+	}
+	if plan.Checkout.IdempotencyKey == "" {
+		return nil
+	}
+	return l.Store(ctx)
+}
