@@ -127,9 +127,9 @@ func (m *machine) judgeRow(t *trial, op *operation, failure catalog.Failure, dou
 	}
 	r.Test, r.NamedBy, r.StatusTested = r.trace.test, r.trace.namedBy, r.trace.statusTested
 	r.Forgiven = r.Verdict == site.Stopped && r.trace.forgiven
+	r.changed = slices.ContainsFunc(r.repeats, t.isChanged)
 	if r.Verdict == site.Retried {
 		r.Response = r.trace.holdsAnswer
-		r.changed = slices.ContainsFunc(r.repeats, t.isChanged)
 		r.Repaired = r.changed || r.trace.repaired && r.invitesRepair()
 	}
 	return r

@@ -23,6 +23,35 @@ func (q *inquiry) discover(f catalog.Failure) {
 	}
 }
 
+// notePremise records under what condition a symbol or a text is first asked about.
+func (t *trial) notePremise(w *world, asked string) {
+	if _, known := t.premises[asked]; known || t.failure == anyFailure || t.surveying || t.following || asked == subjectOf(t.failure) {
+		return
+	}
+	var premise catalog.Failure
+	if w.trace.test != "" && subjectOf(t.failure) != "" {
+		premise = t.failure
+	}
+	t.premises[asked] = premise
+}
+
+// presupposes reports whether the failure is one of another kind too, for which a test holds.
+func (t *trial) presupposes(test func(catalog.Failure) bool) bool {
+	if t == nil {
+		return false
+	}
+	premise := t.premises[subjectOf(t.failure)]
+	return premise.Name != "" && test(premise)
+}
+
+// subjectOf returns the text or the symbol that a discovered failure stands for, or "" for any other failure.
+func subjectOf(f catalog.Failure) string {
+	if strings.HasPrefix(f.Name, `"`) {
+		return f.Text
+	}
+	return f.Symbol
+}
+
 // discoverSymbol adds the failure that a sentinel, a type or a predicate stands for.
 func (t *trial) discoverSymbol(m *machine, pkg, name string) {
 	entry := m.errorEntry(pkg, name)
@@ -60,7 +89,7 @@ func (m *machine) failureOf(pkg, name string) catalog.Failure {
 }
 
 // discoverText adds the failure whose message or code says something, unless a standard one does.
-func (t *trial) discoverText(m *machine, text string, whole bool) {
+func (t *trial) discoverText(m *machine, text string, whole bool, lastTest string) {
 	lower := strings.ToLower(text)
 	standard := slices.ContainsFunc(catalog.StandardFailures(), func(f catalog.Failure) bool {
 		return strings.Contains(strings.ToLower(f.Text), lower) && (!whole || catalog.List{lower}.In(f.Text))
@@ -71,9 +100,9 @@ func (t *trial) discoverText(m *machine, text string, whole bool) {
 	}
 	f := m.words.Classify(text)
 	f.Name, f.Text = strconv.Quote(text), text
-	if whole {
-		// A code is a part of the error type that has just been tested for.
-		f.Symbol = cmp.Or(t.failure.Symbol, t.statusType)
+	// A code, or a text that is looked for next, is a part of the error type that has just been tested for.
+	if symbol := cmp.Or(t.failure.Symbol, t.heldType); whole || lastTest == lastName(symbol) {
+		f.Symbol = symbol
 	}
 	t.discover(f)
 }

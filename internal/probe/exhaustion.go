@@ -105,13 +105,14 @@ func isSelfEvident(s *site.Site, tab *table, p *persistence, out site.Exhaustion
 		return true
 	}
 	few := !slices.ContainsFunc(retried, func(r *row) bool {
-		return !isParticular(r.Failure) && r.Test == "" || r.Failure.Name == catalog.Timeout
+		named := r.Test != "" || r.NamedBy != "" && r.Failure.Class != catalog.Transient
+		return !isParticular(r.Failure) && !named || r.Failure.Name == catalog.Timeout
 	})
 	switch out.Loss {
 	case site.NoCause:
 		// Whoever waits for a file knows why it cannot be found. Of a few errors, a timeout or a logged line says which,
 		// and a local call that is made again at once has only asked for more room.
-		return probes && reach == catalog.Local ||
+		return (probes || s.Bound.Limit == site.Deadline) && reach == catalog.Local ||
 			few && (s.Bound.Limit == site.Deadline || s.Trivial() || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.trace.logged }))
 	case site.Swallowed:
 		// A poll that is all its function does leaves its answer in the state that it was watching.
@@ -142,7 +143,7 @@ func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss si
 	switch cause := m.deep(&o.world, err).taint; {
 	case cause&fromContext != 0:
 		return "", true
-	case err.kind == null && o.ret.Flag && !o.trace.toldLate && m.attemptSetsError(tab):
+	case err.kind == null && o.ret.Flag && !o.trace.toldLate && !o.trace.forgiven && m.attemptSetsError(tab):
 		return site.AlwaysNil, false
 	case err.kind == null, cause&fromResult != 0 && err.kind == unknown:
 		return unlessTold(o, site.Swallowed), false

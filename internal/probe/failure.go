@@ -35,12 +35,14 @@ func (m *machine) failureIs(w *world, pkg, name string) *value {
 	f, symbol := m.current(), pkg+"."+name
 	if m.trial != nil {
 		m.trial.discoverSymbol(m, pkg, name)
+		m.trial.notePremise(w, symbol)
 	}
 	if f == anyFailure {
 		return undecidedTest(symbol)
 	}
 	entry := m.errorEntry(pkg, name)
-	holds := f.Symbol == symbol || entry != nil && slices.Contains(entry.Matches, f.Name)
+	holds := f.Symbol == symbol || entry != nil && slices.Contains(entry.Matches, f.Name) ||
+		m.trial.presupposes(func(premise catalog.Failure) bool { return premise.Symbol == symbol })
 	if holds {
 		w.note().test = name
 	}
@@ -64,12 +66,15 @@ func (m *machine) failureHasType(w *world, t *ir.Type) *value {
 	entry := m.errorEntry(base.Pkg, base.Name)
 	switch {
 	case entry != nil && len(entry.Matches) > 0:
+		if m.trial != nil && slices.Contains(entry.Matches, f.Name) {
+			m.trial.heldType = t.Symbol()
+		}
 	case f == anyFailure && (base.Name == "" || m.hasStatus(t)):
 		return undecidedTest(t.Symbol() + strings.Join(t.Methods, " "))
 	case m.hasStatus(t):
 		op := w.trace.failed
 		if m.trial != nil && f.Status != 0 {
-			m.trial.statusType = t.Symbol()
+			m.trial.heldType = t.Symbol()
 		}
 		return truthOf(f.Symbol == t.Symbol() || f.Status != 0 && op != nil && !op.http || isCodeString(f) && hasText(base))
 	case t.Kind == ir.Interface && (t.Has("Timeout") || t.Has("Temporary")):
@@ -329,10 +334,12 @@ func (m *machine) testText(w *world, how string, s, part *value) *value {
 	f, lower := m.current(), strings.ToLower(needle)
 	if !holds && !exact {
 		if m.trial != nil {
-			m.trial.discoverText(m, needle, how == "EqualFold")
+			m.trial.discoverText(m, needle, how == "EqualFold", w.trace.test)
+			m.trial.notePremise(w, needle)
 		}
 		says := strings.ToLower(f.Text)
-		holds = s.from(fromFailure) && (says == lower || strings.Contains(says, lower) && (how != "EqualFold" || f.Symbol == "" && catalog.List{lower}.In(says)))
+		holds = s.from(fromFailure) && (says == lower || strings.Contains(says, lower) && (how != "EqualFold" || f.Symbol == "" && catalog.List{lower}.In(says)) ||
+			m.trial.presupposes(func(premise catalog.Failure) bool { return how != "EqualFold" && premise.Text == needle }))
 		if !holds && (f == anyFailure || s.from(fromBody) || s.kind != text) {
 			return undecidedTest(needle)
 		}

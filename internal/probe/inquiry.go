@@ -16,6 +16,9 @@ type inquiry struct {
 	counted    bool        // the cycle's clauses speak of attempts
 	usual      map[id]bool // the operations of a pass in which all goes well
 
+	// What is asked only of errors that have passed another test stands for a failure that passes both.
+	premises map[string]catalog.Failure // by the symbol or the text that is asked about; zero if it is asked of any error
+
 	allowance int  // the fuel beyond which a callee is not followed
 	shallow   bool // calls that can fail are not followed
 	opaque    bool // neither are those in the site, as there is no operation within them
@@ -29,7 +32,7 @@ func (m *machine) inquire(c *cycle) *inquiry {
 	c.start.trace = &trace{}
 	return &inquiry{
 		cycle: c, frame: c.frame, base: c.frame.ctx.with(21), failures: slices.Clone(m.failures),
-		counted: m.words.Counters.In(c.names), usual: map[id]bool{}, allowance: fuelPerCall,
+		counted: m.words.Counters.In(c.names), usual: map[id]bool{}, premises: map[string]catalog.Failure{}, allowance: fuelPerCall,
 	}
 }
 

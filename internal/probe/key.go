@@ -67,6 +67,8 @@ func (m *machine) scan(w *world, values []*value) (marks []mark) {
 			case val != nil && upserts.Is(f.name):
 				add(mark{name: f.name, val: val, set: f.set, identity: true})
 			case val != nil && (val.kind == truth || val.typ.Kind == ir.Bool):
+			case val != nil && val.kind == text && m.isKeyName(f.name) && keyNouns.Ends(val.str) && m.words.Keys.Starts(val.str):
+				// This is a table of the names of fields.
 			case m.isKeyName(f.name):
 				add(mark{name: f.name, val: val, set: f.set})
 			case val != nil && (payloads == 1 || payloads == 2 && v.kind == record) && m.isIdentity(f.name, t):

@@ -138,8 +138,8 @@ func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
 			}
 		}
 	}
-	if op.inputs&(fromFailure|fromCause) != 0 && m.trial != nil && !m.trial.usual[op.id] {
-		// What a call answers when it is shown the failure may depend on which one it is.
+	if failed := c.trace.failed; failed != nil && m.trial != nil && !m.trial.usual[op.id] && (op.inputs&(fromFailure|fromCause) != 0 || op.isLike(failed)) {
+		// The answer may depend on the failure if the call is shown it, or is the failed one written out again.
 		l.taint |= fromBody
 	}
 	m.fillArguments(c, l)
@@ -208,6 +208,11 @@ func (m *machine) fail(c *call, op *operation, answered bool) outcome {
 		}
 	}
 	return outcome{world: w, result: tupleOf(results...)}
+}
+
+// isLike reports whether two operations are calls of one function from one function.
+func (op *operation) isLike(other *operation) bool {
+	return op.known != nil && slices.Equal(op.names, other.names) && op.attempt.Name == other.attempt.Name
 }
 
 // mayWrite reports whether an operation is a write, or carries a key as one does.

@@ -38,7 +38,7 @@ type trial struct {
 	transactions    int
 	recursing       []*state
 
-	statusType string // the latest error type with a status that was tested for
+	heldType string // the latest error type that a standard failure was found to have
 }
 
 // A repeat is a path that has come back to an operation.

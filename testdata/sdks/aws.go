@@ -2,11 +2,14 @@ package sdks
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/smithy-go"
 	"github.com/google/uuid"
 )
 
@@ -55,4 +58,16 @@ func EC2WithoutToken(ctx context.Context, c *ec2.Client) error {
 func AWSReadOften(ctx context.Context) error {
 	c := sqs.New(sqs.Options{Region: "eu-west-1"})
 	return try(5, func() error { return errOf(c.ListQueues(ctx, nil)) }) // want "nestedretry: 5 × 3"
+}
+
+func EC2StopsByCode(ctx context.Context, c *ec2.Client, id string) (err error) {
+	for range 2 {
+		_, err = c.DeleteVolume(ctx, &ec2.DeleteVolumeInput{VolumeId: &id})
+		var refusal smithy.APIError
+		if err == nil || errors.As(err, &refusal) && refusal.ErrorCode() == "InvalidVolume.NotFound" {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	return err
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"net"
+	"os"
 	"runtime"
 	"strconv"
 	"strings"
@@ -191,4 +193,86 @@ func Subscribes(ctx context.Context, l Ledger, plan Plan) error {
 		return nil
 	}
 	return l.Store(ctx)
+}
+
+// The error that decides is that of the same call, written out again.
+func TriesVariantFirst(ctx context.Context, click func(ctx context.Context, scrolled bool) error) error {
+	for {
+		if click(ctx, false) == nil {
+			return nil
+		}
+		if err := click(ctx, true); !errors.Is(err, ErrBeaten) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+type Folders interface {
+	Mkdir(path string) error
+	IsNotExist(err error) bool
+}
+
+// The recursion works on the parent, whichever errors lead to it.
+func MakesParents(d Folders, path string) error {
+	if len(path) < 2 {
+		return errors.New("no such root")
+	}
+	err := d.Mkdir(path)
+	if d.IsNotExist(err) {
+		if err := MakesParents(d, path[:strings.LastIndex(path, "/")]); err != nil {
+			return err
+		}
+		err = d.Mkdir(path)
+	}
+	return err
+}
+
+func forever(ctx context.Context, op func() error) error {
+	for ctx.Err() == nil { // want "blindretry"
+		err := op()
+		if err == nil {
+			return err
+		}
+		time.Sleep(time.Duration(rand.N(1000)) * time.Millisecond)
+	}
+	return ctx.Err()
+}
+
+// The operation keeps the error, and ends the helper by returning none.
+func CountsForHelper(ctx context.Context, n int, op func() error) (err error) {
+	_ = forever(ctx, func() error {
+		err = op()
+		if n--; n == 0 {
+			return nil
+		}
+		return err
+	})
+	return err
+}
+
+func AwaitsCallbackFile(path string) ([]byte, error) {
+	for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(time.Second) {
+		if data, err := os.ReadFile(path); err == nil {
+			return data, nil
+		}
+	}
+	return nil, errors.New("nobody has called back")
+}
+
+var columns = map[string]string{"idempotencykey": "idempotency_key"}
+
+// A table of names holds no key.
+func SortsByEach(ctx context.Context, db interface {
+	Order(ctx context.Context, by string, columns map[string]string) error
+}, fields []string) error {
+	for _, field := range fields {
+		if field == "idempotency_key" {
+			continue
+		}
+		if err := db.Order(ctx, field, columns); err != nil {
+			return err
+		}
+	}
+	return nil
 }
