@@ -26,7 +26,7 @@ var (
 	// one that reports something
 	senders = catalog.List{"send", "report", "record", "emit", "push", "deliver", "trigger", "schedule", "place", "open"}
 	// what is published by putting it in its place, unlike a message
-	artifacts = catalog.List{"build", "artifact*", "package", "image", "chart", "version", "release", "volume", "port", "service", "config", "key", "site", "page"}
+	artifacts = catalog.List{"build", "artifact*", "package", "image", "chart", "version", "release", "volume", "port", "service", "config", "key", "site", "page", "transaction", "tx"}
 	// a type whose Send writes a frame, and no message to a person
 	wires = catalog.List{"stream*", "conn", "socket", "transport", "encoder", "peer"}
 	// what may be a message to a person
@@ -77,10 +77,16 @@ var (
 	renewers = catalog.List{"refresh", "renew", "login", "relogin", "reauth*", "authenticate", "token", "get token", "get access token", "ensure token", "ensure auth*"}
 	// one that makes a connection, and what it makes
 	openers, connections = catalog.List{"new", "create", "open", "start", "init", "establish", "setup", "recreate"}, catalog.List{"client", "conn", "connection", "session"}
+	// one that is named for connecting
+	connectors = catalog.List{"connect", "reconnect", "dial", "redial"}
+	// one that makes a lost connection again, or a message that says so
+	reconnections = catalog.List{"reconnect*", "redial*"}
 	// one that blocks until a peer sends or connects
 	receivers = catalog.List{"accept", "read from", "read msg", "recv*", "receive"}
 	// a function that says whether something is so
 	questions = catalog.List{"is", "has", "must have", "must be"}
+	// a message about something that another holds
+	locks = catalog.List{"lock", "lockfile", "lease"}
 	// a transaction
 	transactionWords = catalog.List{"tx", "txn", "transact*"}
 	// the methods by which a response says how it went

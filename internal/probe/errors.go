@@ -234,7 +234,8 @@ func (m *machine) examine(c *call) ([]outcome, bool) {
 		if rest, known := m.elements(&c.world, wrapped[len(wrapped)-1]); known {
 			wrapped = append(wrapped[:len(wrapped)-1], slices.DeleteFunc(rest, func(v *value) bool { return v.kind != fault && !v.typ.Error })...)
 		}
-		return c.gives(m.newError(c, textOf(hole), wrapped...)), true
+		message := m.deep(&c.world, slices.DeleteFunc(slices.Clone(c.params()), func(v *value) bool { return v.kind != text })...)
+		return c.gives(m.newError(c, textOf(hole).tainted(message.taint), wrapped...)), true
 	}
 	return nil, false
 }

@@ -72,7 +72,7 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 		if loss == site.Swallowed && slices.ContainsFunc(calls, func(symbol string) bool { return !slices.Contains(usual, symbol) && m.isAction(symbol) }) {
 			loss = ""
 		}
-		if loss == site.Swallowed && !asIfSucceeded(fn, index, o, successes) {
+		if loss == site.Swallowed && !asIfSucceeded(fn, index, o, successes, tab.staysOnSuccess) {
 			loss = ""
 		}
 		if loss == site.NoCause && !o.trace.examined || loss == site.Swallowed && o.trace.admits {
@@ -165,11 +165,15 @@ func unlessTold(o outcome, loss site.Loss) site.Loss {
 }
 
 // asIfSucceeded reports whether a caller cannot tell a path from a success by its results.
-func asIfSucceeded(fn *ir.Func, index int, o outcome, successes []outcome) bool {
+func asIfSucceeded(fn *ir.Func, index int, o outcome, successes []outcome, polls bool) bool {
 	if o.result == nil || len(fn.Results) == 0 {
 		return true
 	}
 	sameReturn := slices.ContainsFunc(successes, func(s outcome) bool { return s.ret == o.ret })
+	if polls {
+		// A poll can run out with every operation working.
+		sameReturn = !slices.ContainsFunc(successes, func(s outcome) bool { return s.ret != o.ret })
+	}
 	for i, v := range o.result.parts(len(fn.Results)) {
 		// A flag or a lone nil says that there is no result, and another value is a deliberate default.
 		if i != index && (v.kind == truth || index < 0 || !sameReturn && !v.empty() && v.kind != record) {
@@ -194,7 +198,7 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 		class := m.words.Classify(said)
 		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||
 			f.Status != 0 && strings.Contains(said, f.Name) || isAbsence(f) && class.Class == catalog.Absent ||
-			class.Class == catalog.Contended && len(tab.retried()) == 1 || (isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
+			(class.Class == catalog.Contended || f.Class == catalog.Contended && locks.In(said)) && len(tab.retried()) == 1 || (isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
 		// A sentinel that stands for one particular error is its name.
 		named = named || declared && isParticular(f)
 		for _, word := range catalog.Split(r.Test) {

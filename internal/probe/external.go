@@ -115,7 +115,8 @@ func (m *machine) asksPerson(c *call) bool {
 	if c.callee == nil || c.context() != nil {
 		return false
 	}
-	return m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) || m.words.Items.Starts(c.short) && m.inputsOf(&c.world, c.args).taint&fromPerson != 0
+	_, fixedQuestion := c.arg(1).exact()
+	return c.short == "Prompt" && fixedQuestion || m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) || m.words.Items.Starts(c.short) && m.inputsOf(&c.world, c.args).taint&fromPerson != 0
 }
 
 // fillArguments applies what unseen code may write through its arguments.

@@ -25,6 +25,7 @@ type inquiry struct {
 
 	session, grpc, marksAgain, readsRetryAfter bool
 	awaits                                     bool // its messages say that it waits for something
+	reconnects                                 bool // they say that it makes a lost connection again
 	statusIgnored                              *bool
 }
 

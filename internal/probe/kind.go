@@ -15,7 +15,7 @@ func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.
 	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller || listens(s, tab)
 	waits := !tab.retriesOnly(isContention) && (m.waits(q, s, tab, polls) || q.session || session && s.Bound.Limit == site.Deadline)
 	switch {
-	case !limited && (session || service), session && tab.staysOnSuccess, listens(s, tab) && s.Bound.Limit == site.Deadline, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
+	case !limited && (session || service || keepsConnected(q, s, tab)), session && tab.staysOnSuccess, listens(s, tab) && s.Bound.Limit == site.Deadline, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
 		return ""
 	case waits, tab.staysOnSuccess && s.Bound.Limit != site.Count:
 		return site.Wait
@@ -24,6 +24,16 @@ func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.
 	}
 	return site.Retry
 }
+
+// keepsConnected holds for a paced loop that restores a connection, in a function that has nobody to report to.
+func keepsConnected(q *inquiry, s *site.Site, tab *table) bool {
+	fn := q.frame.rootFrame().fn
+	return (q.reconnects || reconnections.In(lastName(tab.main.names[0]))) && len(fn.Results) == 0 && !q.counted &&
+		s.Pause.Growth != catalog.NoPause && s.Bound.Broken == "" && !tab.main.mayWrite() && !slices.ContainsFunc(tab.ops, sendsSomething)
+}
+
+// sendsSomething holds for an operation that a lost connection interrupts, rather than one that makes a connection.
+func sendsSomething(op *operation) bool { return op.http || op.sql || senders.Starts(lastName(op.attempt.Name)) && !openers.Starts(lastName(op.attempt.Name)) }
 
 // The counts above which evenly spaced calls are polls: those of which nothing is known, and reads.
 const (
@@ -85,6 +95,8 @@ func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	function, attempt, helper := lastName(op.names[0]), lastName(op.attempt.Name), lastName(declared(q.frame.fn.Name))
 	switch {
 	case waits.In(function) && !insisting.In(function), waits.In(attempt), waits.In(q.cycle.names) && tab.staysOnSuccess:
+		return true
+	case connectors.Starts(function) && op.attempt.Effect != catalog.Write && !op.http:
 		return true
 	case questions.Starts(attempt) && len(op.attempt.Chain) > 1:
 		return true

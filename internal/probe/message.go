@@ -10,6 +10,9 @@ func (m *machine) readMessage(w *world, parts ...*value) {
 		if notYet.In(said) || awaiting.In(said) && !nextAttempt.In(said) || m.trial.following && timedOut.In(said) && !m.trial.counted {
 			w.note().awaits = true
 		}
+		if reconnections.In(said) && !m.trial.following {
+			m.trial.reconnects = true
+		}
 		if m.trial.following && admissions.In(said) {
 			w.note().admits = true
 		}

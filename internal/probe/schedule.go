@@ -187,7 +187,8 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 			runs[key] = m.persist(q, r, len(runs) == 0)
 		}
 		p := runs[key]
-		r.Unpaused, r.Attempts, r.Delays = p.unpaused(), p.bound.Attempts, p.delays()
+		// Where an inner retry has just made its attempts, the pace is its own.
+		r.Unpaused, r.Attempts, r.Delays = p.unpaused() && r.trace.hits <= 1, p.bound.Attempts, p.delays()
 		if main == nil || main.trial.failure.Class == catalog.Contended || main.unpaused() && !p.unpaused() && r.Failure.Class == catalog.Transient {
 			main = p
 		}

@@ -28,6 +28,9 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 	}
 }
 
+// decoding names an answer that could not be read, which the next attempt may get whole.
+var decoding = catalog.List{"decod*", "undecodable", "unmarshal*"}
+
 // hopeless returns the permanent and business failures that the site chooses to retry.
 func hopeless(s *site.Site) []catalog.Failure {
 	if s.Blind() {
@@ -36,7 +39,7 @@ func hopeless(s *site.Site) []catalog.Failure {
 	var failures []catalog.Failure
 	for _, d := range s.Retried() {
 		f := d.Failure
-		if d.Repaired || f.Name == catalog.Malformed || f.Class != catalog.Permanent && f.Class != catalog.Business {
+		if d.Repaired || f.Name == catalog.Malformed || decoding.In(f.Name) || f.Class != catalog.Permanent && f.Class != catalog.Business {
 			continue
 		}
 		if f.Class == catalog.Permanent && len(s.Retried()) == 1 && (!isBadRequest(f) || d.Test != "") {

@@ -148,6 +148,12 @@ libraries:
       - {names: ["*.Update*", "*.Delete*", "*.Apply*"], effect: idempotent}
       - {names: [Ignore*, NewForConfig*], reach: pure}
 
+  - name: Kubernetes exec
+    module: k8s.io/client-go
+    packages: [k8s.io/client-go/tools/remotecommand]
+    calls:
+      - {names: [Executor.Stream*], effect: blunt}
+
   - name: Temporal client
     module: go.temporal.io/sdk
     packages: [go.temporal.io/sdk/client]

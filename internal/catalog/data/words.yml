@@ -46,7 +46,8 @@ words:
   probes: [ping, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, check health, check url, check service, check conn*, check ready,
     check status, stat, poll, lock, try lock, acquire, listen]
   commands: [run cmd, run command, exec cmd, exec command, exe command, execute cmd, execute command, combined output, unmount, umount]
-  waits: [wait, waiting, waiter, await, awaiting, poll, polls, polling, poller, "* until", ready, readiness, health*, eventually, reachable, connectivity]
+  waits: [wait, waiting, waiter, await, awaiting, poll, polls, polling, poller, "* until", ready, readiness, health*, eventually, reachable, connectivity,
+    transaction receipt]
   sessions: [watch*, serve, listen and serve, stream, subscribe, consume, run loop, loop, session, tail, follow, supervise, pump]
   items: [next, receive, recv, accept, pop, dequeue, read line, readline, read string, read message, read bytes, read rune, read byte,
     fetch message, scan, scanln, scanf, prompt, ask, read password, take, pick, shift, rotate, choose]
