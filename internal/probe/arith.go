@@ -164,6 +164,9 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 	if result, known := compareKnown(op, a, b); known {
 		return truthOf(result)
 	}
+	if op == token.EQL && (m.wasFilledIn(a) && isBlank(b) || m.wasFilledIn(b) && isBlank(a)) {
+		return no
+	}
 	if op == token.EQL && a.kind == truth {
 		a, b = b, a
 	}
@@ -188,6 +191,12 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 		v.id = v.id.with(id(m.trial.pass))
 	}
 	return v
+}
+
+// wasFilledIn holds for a value that an earlier pass has drawn, unless there was one already.
+func (m *machine) wasFilledIn(v *value) bool {
+	t := m.trial
+	return t != nil && v.kind != null && v.from(fromRandom) && v.draw != nil && v.draw.serial > t.firstSerial && v.draw.serial <= t.serial
 }
 
 // isTrivial holds for what a result is compared with to see whether it is there at all.

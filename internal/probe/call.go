@@ -163,6 +163,7 @@ func (m *machine) call(c *call) []outcome {
 	m.observeUse(&c.world, c.args...)
 	m.observeCall(c)
 	outcomes := m.dispatch(c)
+	m.carryOver(c, outcomes)
 	if m.trial != nil && !m.trial.following {
 		outcomes = m.trial.observeReturn(m, c, outcomes)
 	}

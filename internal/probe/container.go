@@ -94,6 +94,9 @@ func (m *machine) lookup(f *frame, w *world, container, key *value, t *ir.Type) 
 	} else if m.isFailure(key) {
 		element = someValue(f.name(), t, fromBody)
 	}
+	if m.wasFilledIn(element) {
+		found = yes
+	}
 	if key.from(fromCounter | fromItem) {
 		element = element.tainted(fromItem)
 	}

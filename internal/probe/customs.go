@@ -39,6 +39,15 @@ var (
 	databases = catalog.List{"sql*", "gorm", "pgx", "mongo", "db", "bun", "ent"}
 	// an option that makes a second creation find the first
 	upserts = catalog.List{"upsert", "get or create", "if not exists", "exist ok", "overwrite"}
+	// a call that gives a request its key, if the rest of its name is a key's
+	keySetters = catalog.List{"with", "set"}
+	// a call that puts a fixed question to a person
+	askers = catalog.List{"prompt", "confirm", "ask"}
+	// what paces the calls that go through it
+	limiters = catalog.List{"limiter", "ratelimiter", "throttler"}
+	// the ending of a name that looks a payment or an order up, or that has only borrowed the word
+	lookups = catalog.List{"status", "state", "history", "exists", "fee", "fees", "address", "list", "info", "detail*", "count", "by id", "limit*",
+		"quote", "rate", "rates", "balance", "url", "leader", "leadership", "ownership"}
 	// the last word of a key
 	keyNouns = catalog.List{"key", "id", "token"}
 	// a function that runs its callback more than once

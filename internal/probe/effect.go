@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -59,6 +60,10 @@ func (m *machine) describeRequest(c *call, op *operation, r *request) {
 		harm: cmp.Or(harm, someHarm), uncertain: !known || harm == "" || unsure, request: r.built.inner, payload: body.taint,
 		marks:  slices.Concat(m.scan(w, []*value{r.header, r.body}), m.marksInText(r.url), m.marksInText(r.body)),
 		hidden: r.foreign || m.hasHiddenHeader(w, r.header),
+	}
+	if c.isMethod() {
+		_, transport := m.transportOf(w, c.args[0])
+		op.write.hidden = op.write.hidden || transport != nil && m.usesKeys(transport, 1)
 	}
 	op.open = op.open || op.write.hidden || r.url.from(fromParam) && strings.HasSuffix(hole+path, hole) && len(catalog.Split(path)) < 2
 	if known {
@@ -155,6 +160,9 @@ func (m *machine) findKeys(c *call, slot catalog.KeySlot, wr *write) {
 			wr.marks = append(wr.marks, mark{name: cmp.Or(c.sig.Vars[i].Name, "the key"), val: m.plainKey(w, arg), set: m.here()})
 		} else if i < len(c.sig.Vars) && m.words.Identities.Is(c.sig.Vars[i].Name) && c.entry == nil && (c.sig.Vars[i].Name != "id" || strings.HasPrefix(c.short, "Create")) {
 			wr.marks = append(wr.marks, mark{name: c.sig.Vars[i].Name, val: m.plainKey(w, arg), identity: true})
+		} else if c.entry == nil && arg.draw != nil && arg.from(fromRandom) && c.paramType(i).Kind == ir.String {
+			// A random string has no use but to tell this operation from others.
+			wr.marks = append(wr.marks, mark{name: "argument " + strconv.Itoa(i+1), val: arg, identity: true})
 		}
 	}
 	found := m.scan(w, c.params())

@@ -99,6 +99,7 @@ func (m *machine) eval(f *frame, s *state, args []*value) *value {
 	case ir.Lookup:
 		return m.lookup(f, w, args[0], args[1], t)
 	case ir.MapUpdate:
+		m.observeUpdate(f, w, args[1], args[2])
 		m.store(w, inside(args[0], indexName(args[1]), noType), args[2])
 	case ir.Slice:
 		return m.slice(f, w, args, t)

@@ -24,7 +24,9 @@ func (m *machine) external(c *call) []outcome {
 		return outcomes
 	}
 	fallible := c.errorIndex() >= 0 || c.entry != nil && c.entry.Deferred
-	if c.pauses && c.entry == nil || !fallible && c.reach == "" && !c.logs && m.trial != nil && c.trace.failed != nil && m.mayPause(c) {
+	m.observeStep(c)
+	paces := c.pauses || c.reach == "" && !c.logs && limiters.In(c.text) && c.resultType().Kind != ir.Bool
+	if paces && c.entry == nil || !fallible && c.reach == "" && !c.logs && m.trial != nil && c.trace.failed != nil && m.mayPause(c) {
 		return m.unseenPause(c)
 	}
 	if outcomes, ok := m.callBack(c); ok {
@@ -55,6 +57,8 @@ func (m *machine) compute(c *call) []*value {
 		return m.drawFresh(c, l)
 	case l.taint&fromRandom != 0 && c.reach == catalog.Local:
 		m.newDraw(c, &l)
+	case c.callee != nil && c.callee.Pkg == "hash":
+		l.taint |= fromUnseen // what has been written to it is not followed
 	case c.reach != catalog.Pure:
 		l.taint |= fromUnseen | m.takesItem(c)
 		if query := m.statementOf(c); query != nil {
@@ -115,8 +119,7 @@ func (m *machine) asksPerson(c *call) bool {
 	if c.callee == nil || c.context() != nil {
 		return false
 	}
-	_, fixedQuestion := c.arg(1).exact()
-	return c.short == "Prompt" && fixedQuestion || m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) || m.words.Items.Starts(c.short) && m.inputsOf(&c.world, c.args).taint&fromPerson != 0
+	return m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) || m.words.Items.Starts(c.short) && m.inputsOf(&c.world, c.args).taint&fromPerson != 0
 }
 
 // fillArguments applies what unseen code may write through its arguments.

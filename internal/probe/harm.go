@@ -14,6 +14,7 @@ const someHarm = "take effect twice"
 // harmOf returns what it costs to repeat the operation with that name, if the name plainly says.
 func (e *Engine) harmOf(name string) string {
 	switch w := e.words; {
+	case lookups.Ends(name) && !w.Messages.Starts(name):
 	case w.Payments.Starts(name) && charges.In(name):
 		return "charge twice"
 	case w.Payments.Starts(name):

@@ -8,13 +8,14 @@ import (
 
 // An inquiry is all the trials of one cycle.
 type inquiry struct {
-	cycle      *cycle
-	frame      *frame
-	base       id
-	failures   []catalog.Failure
-	discovered int         // how many of them the site's code added
-	counted    bool        // the cycle's clauses speak of attempts
-	usual      map[id]bool // the operations of a pass in which all goes well
+	cycle       *cycle
+	frame       *frame
+	base        id
+	firstSerial int // of the last draw before the cycle
+	failures    []catalog.Failure
+	discovered  int         // how many of them the site's code added
+	counted     bool        // the cycle's clauses speak of attempts
+	usual       map[id]bool // the operations of a pass in which all goes well
 
 	// What is asked only of errors that have passed another test stands for a failure that passes both.
 	premises map[string]catalog.Failure // by the symbol or the text that is asked about; zero if it is asked of any error
@@ -32,7 +33,7 @@ type inquiry struct {
 func (m *machine) inquire(c *cycle) *inquiry {
 	c.start.trace = &trace{}
 	return &inquiry{
-		cycle: c, frame: c.frame, base: c.frame.ctx.with(21), failures: slices.Clone(m.failures),
+		cycle: c, frame: c.frame, base: c.frame.ctx.with(21), firstSerial: m.serial, failures: slices.Clone(m.failures),
 		counted: m.words.Counters.In(c.names), usual: map[id]bool{}, premises: map[string]catalog.Failure{}, allowance: fuelPerCall,
 	}
 }

@@ -37,7 +37,11 @@ func (m *machine) intrinsic(c *call) ([]outcome, bool) {
 		v = parse(c)
 	case "slices", "golang.org/x/exp/slices":
 		return m.callSlices(c)
-	case "math", "math/bits", "cmp":
+	case "cmp":
+		if choices, _ := m.elements(&c.world, c.arg(1)); c.short == "Or" && len(choices) > 0 && choices[0].filled() {
+			v = choices[0]
+		}
+	case "math", "math/bits":
 		v = callMath(c)
 	case "time":
 		v = m.callTime(c)
@@ -56,6 +60,9 @@ func (m *machine) callFmt(c *call) *value {
 	switch c.short {
 	case "Sprintf":
 		v, _ := m.format(c, c.args[0], c.args[1])
+		if strings.Contains(v.str, `":`) {
+			return v.inheriting(lineage{marks: m.marksInText(v)}) // it is JSON, and may become a body
+		}
 		return v
 	case "Errorf":
 		message, wrapped := m.format(c, c.args[0], c.args[1])
@@ -207,7 +214,7 @@ func either(a, b *value) *value {
 }
 
 func callMath(c *call) *value {
-	if c.short == "Or" || len(c.args) == 0 || slices.ContainsFunc(c.args, func(v *value) bool { return v.kind != float && v.kind != number }) {
+	if len(c.args) == 0 || slices.ContainsFunc(c.args, func(v *value) bool { return v.kind != float && v.kind != number }) {
 		return nil
 	}
 	x := c.args[0]

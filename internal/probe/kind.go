@@ -33,7 +33,9 @@ func keepsConnected(q *inquiry, s *site.Site, tab *table) bool {
 }
 
 // sendsSomething holds for an operation that a lost connection interrupts, rather than one that makes a connection.
-func sendsSomething(op *operation) bool { return op.http || op.sql || senders.Starts(lastName(op.attempt.Name)) && !openers.Starts(lastName(op.attempt.Name)) }
+func sendsSomething(op *operation) bool {
+	return op.http || op.sql || senders.Starts(lastName(op.attempt.Name)) && !openers.Starts(lastName(op.attempt.Name))
+}
 
 // The counts above which evenly spaced calls are polls: those of which nothing is known, and reads.
 const (

@@ -78,6 +78,9 @@ func (m *machine) load(w *world, v *value, t *ir.Type) *value {
 		content = content.clone()
 		content.typ = t
 	}
+	if content.kind == unknown && v.from(fromFailure) && !content.from(fromFailure) {
+		content = content.tainted(fromBody) // the failure has picked it from a table
+	}
 	return content.tainted(v.taint & (fromItem | fromChange | fromGlobal))
 }
 
@@ -97,6 +100,9 @@ func (m *machine) member(w *world, v *value, name string, t *ir.Type, owner id) 
 func (m *machine) store(w *world, v, val *value) {
 	v = address(v)
 	o := m.root(w, v)
+	if a := m.audit; a != nil && val.kind == number && len(a.loops) > 0 && !a.loops[len(a.loops)-1].retries {
+		val = val.tainted(fromCounter) // the one pass that is run stands for all
+	}
 	w.heap = w.heap.set(v.obj, &object{o.val.withMember(v.path, val, m.here()), o.depth, o.local})
 	if m.audit != nil && len(v.path) > 0 {
 		m.audit.observeStore(m, w, v.path[len(v.path)-1], val)

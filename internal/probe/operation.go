@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"go/token"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -181,7 +182,7 @@ func (m *machine) fail(c *call, op *operation, answered bool) outcome {
 	if t.failedPass != m.trial.pass || t.failed == nil {
 		t.hits, t.inner = 0, nil
 	}
-	t.since = since{openAnswer: answered && op.http && c.resultType().Is("net/http", "Response"), told: t.told && t.failed != nil}
+	t.since = since{openAnswer: answered && op.http && op.method != http.MethodHead && c.resultType().Is("net/http", "Response"), told: t.told && t.failed != nil}
 	t.failed, t.failedPass, t.sentBefore = op, m.trial.pass, t.sent
 	t.hits++
 	if op.builtIn != nil && slices.Contains(op.builtIn.Library.Retry.On, m.current().Name) {

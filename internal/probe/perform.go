@@ -121,30 +121,3 @@ func (t *trial) failSoftly(m *machine, w *world, err *value) {
 	tr.failed = &operation{id: t.topID().named(failure.Name).named(strconv.FormatBool(failure.Context)), top: t.topID(), soft: true, error: failure}
 	tr.failedPass, tr.since = t.pass, since{broke: tr.broke, awaits: tr.awaits}
 }
-
-// observeUse notes that the site's own code tests or passes on what a failure has given it.
-func (m *machine) observeUse(w *world, values ...*value) {
-	if w.trace.surfaced && !w.trace.examined && m.trial != nil && m.trial.isOwn(m.top) &&
-		slices.ContainsFunc(values, func(v *value) bool { return v.from(fromFailure|fromCause) || v.typ.Error && v.notNil() }) {
-		w.note().examined = true
-	}
-}
-
-// observeCall notes what the site's own code says or does by a call that follows a failure.
-func (m *machine) observeCall(c *call) {
-	t := m.trial
-	if t == nil || c.trace.failed == nil || !t.isOwn(c.frame) || c.logs {
-		return
-	}
-	if t.following {
-		if c.body != nil {
-			m.readMessage(&c.world, slices.DeleteFunc(slices.Clone(c.args), func(arg *value) bool { return arg.kind != text })...)
-		}
-		return
-	}
-	// A method that is told something in answer to one error, as by pool.Block(id), changes what the next attempt does.
-	if t.hasFailed(c.trace) && c.trace.test != "" && c.isMethod() && len(c.sig.Returns) == 0 && len(c.args) > 1 && c.reach == "" && !c.pauses &&
-		!m.mayPause(c) && m.deep(&c.world, c.params()...).taint&(fromFailure|fromCause|fromCounter|fromResult) == fromResult {
-		c.note().repaired = true
-	}
-}

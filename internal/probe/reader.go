@@ -32,7 +32,11 @@ func (m *machine) rewind(c *call) {
 			touched = append(slices.Clip(touched), arg)
 		}
 	}
-	for _, reader := range m.readersIn(&c.world, touched...) {
+	readers := m.readersIn(&c.world, touched...)
+	if len(touched) > 0 && slices.Contains(c.trace.spent, touched[0].id) {
+		readers = append(readers, touched[0].id) // an assertion has given it another type
+	}
+	for _, reader := range readers {
 		t := c.note()
 		isRewound := func(spent id) bool { return spent == reader }
 		t.spent, t.spentEarlier = slices.DeleteFunc(slices.Clone(t.spent), isRewound), slices.DeleteFunc(slices.Clone(t.spentEarlier), isRewound)

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"time"
 
@@ -189,6 +190,10 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 		p := runs[key]
 		// Where an inner retry has just made its attempts, the pace is its own.
 		r.Unpaused, r.Attempts, r.Delays = p.unpaused() && r.trace.hits <= 1, p.bound.Attempts, p.delays()
+		// A pause that is worked out from the answer, in its body or out of sight, is the one that the server asks for.
+		q.readsRetryAfter = q.readsRetryAfter || slices.ContainsFunc(p.pauses, func(v *value) bool {
+			return v != nil && v.kind == unknown && r.Failure.Status == http.StatusTooManyRequests && v.from(fromFailure|fromBody)
+		})
 		if main == nil || main.trial.failure.Class == catalog.Contended || main.unpaused() && !p.unpaused() && r.Failure.Class == catalog.Transient {
 			main = p
 		}

@@ -112,7 +112,9 @@ func (m *machine) markChanges(t *trial, s *state) {
 		if old != nil && now != nil && old.kind == ref && now.kind == ref && now.typ.Elem().Kind == ir.Int && now.typ.Kind == ir.Pointer {
 			m.amend(&s.world, now, func(content *value) { content.taint |= fromCounter })
 		}
-		s.regs[r] = changed(old, now)
+		if s.regs[r] = changed(old, now); m.isNextLink(&s.world, old, now) {
+			s.regs[r] = now.tainted(fromItem)
+		}
 	}
 	t.before.heap.diff(s.heap, func(name id, x, y *object) bool {
 		if y != nil && (x != nil || !y.local) {
@@ -123,6 +125,17 @@ func (m *machine) markChanges(t *trial, s *state) {
 			s.heap = s.heap.set(name, &object{changed(old, y.val), y.depth, y.local})
 		}
 		return true
+	})
+}
+
+// isNextLink reports whether a pointer has moved on along a chain, as in n = n.next.
+func (m *machine) isNextLink(w *world, old, now *value) bool {
+	if old == nil || now == nil || old.kind == null || old.id == now.id || now.typ.Kind != ir.Pointer {
+		return false
+	}
+	node := now.typ.Elem()
+	return node.Kind == ir.Struct && slices.ContainsFunc(node.Vars, func(v ir.Var) bool {
+		return node.Of(v.Type).Symbol() == node.Symbol() && m.load(w, inside(old, v.Name, noType), noType).id == now.id
 	})
 }
 

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"os"
 	"time"
+
+	pkgerrors "github.com/pkg/errors"
 )
 
 var (
@@ -34,3 +36,14 @@ func try(attempts int, op func() error) (err error) {
 }
 
 func errOf[T any](_ T, err error) error { return err }
+
+// The cause is the message of a sentinel.
+func KeepsCauseAsMessage(ctx context.Context, s Service) (err error) {
+	for range 3 {
+		if err = s.Fetch(ctx); !transient(err) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	return pkgerrors.Wrap(ErrInvalid, err.Error())
+}
