@@ -95,7 +95,7 @@ func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
 				holdsError := slices.ContainsFunc(sig.Of(t).Vars, func(v ir.Var) bool { return isErrorType(sig.Of(v.Type)) })
 				return isErrorType(sig.Of(t)) || k.body != nil && (holdsError || sig.Of(t).Kind == ir.Int && e.spanOf(k.body).remote) || sig.Of(t).Kind == ir.Bool && (k.body != nil || in.Callee == 0)
 			}
-			if k.reach != catalog.Pure && (slices.ContainsFunc(sig.Returns, tells) || k.entry != nil && k.entry.Deferred) {
+			if k.runner != nil || k.reach != catalog.Pure && (slices.ContainsFunc(sig.Returns, tells) || k.entry != nil && k.entry.Deferred) {
 				return true
 			}
 		}

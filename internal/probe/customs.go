@@ -25,6 +25,8 @@ var (
 	effectless = catalog.List{"llm", "openai", "open ai", "anthropic", "claude", "gemini", "ollama", "embed*", "rerank*", "completion*", "remotewrite", "remote write"}
 	// one that reports something
 	senders = catalog.List{"send", "report", "record", "emit", "push", "deliver", "trigger", "schedule", "place", "open"}
+	// the same, where a client's methods put the noun first
+	sendings = catalog.List{"message send", "message create", "mail send"}
 	// what is published by putting it in its place, unlike a message
 	artifacts = catalog.List{"build", "artifact*", "package", "image", "chart", "version", "release", "volume", "port", "service", "config", "key", "site", "page", "transaction", "tx"}
 	// a type whose Send writes a frame, and no message to a person
@@ -75,7 +77,9 @@ var (
 	// a final one that says that time has run out
 	timedOut = catalog.List{"timed out", "timeout"}
 	// one that owns up to a failure
-	admissions = catalog.List{"fail*", "unable", "could not", "cannot", "giving up", "gave up", "default", "fallback", "falling back"}
+	admissions = catalog.List{"fail*", "unable", "could not", "couldn t", "cannot", "can t", "giving up", "gave up", "default", "fallback", "falling back"}
+	// one that, within the loop, says what is done instead
+	givingUp = catalog.List{"giving up", "gave up", "default", "fallback", "falling back", "using", "skip*", "without", "ignor*"}
 	// a function that waits for something
 	waiters = catalog.List{"wait for", "wait until", "await"}
 	// a function that only insists on success, though it says "until"

@@ -65,7 +65,7 @@ func (m *machine) describeRequest(c *call, op *operation, r *request) {
 		_, transport := m.transportOf(w, c.args[0])
 		op.write.hidden = op.write.hidden || transport != nil && m.usesKeys(transport, 1)
 	}
-	op.open = op.open || op.write.hidden || r.url.from(fromParam) && strings.HasSuffix(hole+path, hole) && len(catalog.Split(path)) < 2
+	op.open = op.open || op.write.hidden || r.url.from(fromParam) && !r.url.from(fromUnseen) && strings.HasSuffix(hole+path, hole) && len(catalog.Split(path)) < 2
 	if known {
 		op.write.what = strings.TrimSpace(method + " " + strings.ReplaceAll(path, hole, "…"))
 		if op.attempt.Effect = catalog.Write; harm == "" {

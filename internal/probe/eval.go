@@ -102,6 +102,7 @@ func (m *machine) eval(f *frame, s *state, args []*value) *value {
 		m.observeUpdate(f, w, args[1], args[2])
 		m.store(w, inside(args[0], indexName(args[1]), noType), args[2])
 	case ir.Slice:
+		m.observeIndex(f, w, args[2])
 		return m.slice(f, w, args, t)
 	case ir.Closure:
 		return makeClosure(f.name(), args)

@@ -339,7 +339,7 @@ func (m *machine) testText(w *world, how string, s, part *value) *value {
 		}
 		says := strings.ToLower(f.Text)
 		holds = s.from(fromFailure) && (says == lower || strings.Contains(says, lower) && (how != "EqualFold" || f.Symbol == "" && catalog.List{lower}.In(says)) ||
-			m.trial.presupposes(func(premise catalog.Failure) bool { return how != "EqualFold" && premise.Text == needle }))
+			m.trial.presupposes(func(premise catalog.Failure) bool { return premise.Text == needle }))
 		if !holds && (f == anyFailure || s.from(fromBody) || s.kind != text) {
 			return undecidedTest(needle)
 		}

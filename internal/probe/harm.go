@@ -77,7 +77,7 @@ func creates(path string, names []string) bool {
 	segment := lastSegment(path)
 	return strings.HasSuffix(segment, "s") || creators.In(segment) ||
 		slices.ContainsFunc(names[:len(names)-1], func(name string) bool {
-			return creators.Starts(lastName(name)) || senders.Starts(lastName(name)) && name == names[0]
+			return creators.Starts(lastName(name)) || name == names[0] && (senders.Starts(lastName(name)) || sendings.In(lastName(name)))
 		})
 }
 

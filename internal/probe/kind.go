@@ -98,7 +98,7 @@ func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	switch {
 	case waits.In(function) && !insisting.In(function), waits.In(attempt), waits.In(q.cycle.names) && tab.staysOnSuccess:
 		return true
-	case connectors.Starts(function) && op.attempt.Effect != catalog.Write && !op.http:
+	case connectors.Starts(function) && op.attempt.Effect != catalog.Write && !op.http && q.cycle.library == nil:
 		return true
 	case questions.Starts(attempt) && len(op.attempt.Chain) > 1:
 		return true

@@ -1,5 +1,7 @@
 package probe
 
+import "strings"
+
 // readMessage notes what a message of the site's own, logged or in an error, says of it.
 func (m *machine) readMessage(w *world, parts ...*value) {
 	if m.trial == nil || !m.trial.isOwn(m.top) {
@@ -13,7 +15,7 @@ func (m *machine) readMessage(w *world, parts ...*value) {
 		if reconnections.In(said) && !m.trial.following {
 			m.trial.reconnects = true
 		}
-		if m.trial.following && admissions.In(said) {
+		if admissions.In(said) && (m.trial.following || w.trace.failed != nil && givingUp.In(said)) {
 			w.note().admits = true
 		}
 	}
@@ -30,10 +32,10 @@ func (m *machine) readLog(c *call) {
 			arg = parts[0]
 		}
 		m.readMessage(&c.world, arg)
-		if f := m.trial.failure; c.trace.test != "" && f.Class != "" && arg.kind == text {
+		if f := m.trial.failure; c.trace.test != "" && arg.kind == text {
 			// A line that names the error that leads to it has told the cause.
 			named := m.words.Classify(arg.str)
-			c.note().told = c.trace.told || named.Class == f.Class && named.Ambiguous == f.Ambiguous
+			c.note().told = c.trace.told || strings.Contains(arg.str, c.trace.test) || f.Class != "" && named.Class == f.Class && named.Ambiguous == f.Ambiguous
 		}
 	}
 }

@@ -100,13 +100,19 @@ func (r *runner) operate(w world) []outcome {
 		switch ctx := r.policy.get(catalog.Context); {
 		case isContextType(t) && ctx != absent:
 			return ctx
-		case t.Kind == ir.Int:
+		case t.Kind == ir.Int && !r.yieldsNumbers():
 			return r.m.trial.count()
 		case r.protocol == yields && !attemptTypes.In(t.Base().Name):
 			return someValue(r.call.frame.name(), t, fromItem)
 		}
 		return nil
 	})
+}
+
+// yieldsNumbers holds for an iterator over the indexes and the elements of a list of numbers.
+func (r *runner) yieldsNumbers() bool {
+	params := r.op.typ.Vars
+	return r.protocol == yields && len(params) == 2 && r.op.typ.Of(params[1].Type).Kind == ir.Int && !r.op.typ.Of(params[1].Type).Is("time", "Duration")
 }
 
 // asks returns whether the operation's results ask for another attempt, and its error.

@@ -191,3 +191,16 @@ func StopsBySentinelAndText(ctx context.Context, l Ledger) (err error) {
 	}
 	return err
 }
+
+func StopsByCodeAndDetail(ctx context.Context, l Ledger) (err error) {
+	for range 3 {
+		if err = l.Fetch(ctx); err == nil {
+			return nil
+		}
+		if e, ok := err.(*GatewayError); ok && e.Code == "Invalid" && e.Detail == "no such group" {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}

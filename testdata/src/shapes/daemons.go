@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
+
+	"github.com/avast/retry-go/v4"
 )
 
 type Link interface {
@@ -99,4 +103,61 @@ func WaitsForTask(ctx context.Context, l Link) (string, error) {
 		}
 	}
 	return "no task has started", nil
+}
+
+func TriesEachField(ctx context.Context, fields []int, find func(ctx context.Context, field int) error) (err error) {
+	for _, field := range slices.Backward(fields) {
+		if err = find(ctx, field); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+type Record interface {
+	Set(addresses []string)
+	Sign(ctx context.Context) error
+}
+
+func FitsAsManyAsItCan(ctx context.Context, r Record, addresses []string) (err error) {
+	for i := len(addresses); i > 0; i-- {
+		r.Set(addresses[:i])
+		if err = r.Sign(ctx); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// The inner retry does the pausing.
+func AsksAgainAtOnce(ctx context.Context, l Link) (err error) {
+	for range 3 { // want "nestedretry"
+		err = retry.Do(func() error { return l.Info(ctx) }, retry.RetryIf(os.IsTimeout), retry.LastErrorOnly(true))
+		if !os.IsTimeout(err) {
+			break
+		}
+	}
+	return err
+}
+
+func NamesErrnoInLog(ctx context.Context, l Link) error {
+	for range 3 {
+		if err := l.Info(ctx); !errors.Is(err, syscall.ETXTBSY) {
+			return err
+		}
+	}
+	log.Print("met ETXTBSY each time")
+	return errors.New("the check has not run")
+}
+
+func SaysWhatItDoesInstead(ctx context.Context, l Link) {
+	for i := range 3 { // want "blindretry"
+		if l.Info(ctx) == nil {
+			break
+		}
+		if i == 2 {
+			log.Print("couldn't detect a cloud, using none")
+		}
+		time.Sleep(time.Second)
+	}
 }
