@@ -193,12 +193,6 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 	return v
 }
 
-// wasFilledIn holds for a value that an earlier pass has drawn, unless there was one already.
-func (m *machine) wasFilledIn(v *value) bool {
-	t := m.trial
-	return t != nil && v.kind != null && v.from(fromRandom) && v.draw != nil && v.draw.serial > t.firstSerial && v.draw.serial <= t.serial
-}
-
 // isTrivial holds for what a result is compared with to see whether it is there at all.
 func isTrivial(v *value) bool { return v.empty() || v.kind == number && v.num == 1 }
 

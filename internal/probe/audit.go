@@ -42,12 +42,17 @@ func (e *Engine) SharedKeys(fn *ir.Func) []SharedKey {
 	return m.audit.shared
 }
 
+// A search looks through a function and its callees, down to some depth.
+type search struct {
+	fn    *ir.Func
+	depth int
+}
+
 // usesKeys reports whether a function, or one that it calls, has to do with idempotency keys.
 func (e *Engine) usesKeys(fn *ir.Func, depth int) bool {
-	if uses, ok := e.keyUsers[fn]; ok {
+	if uses, ok := e.keyUsers[search{fn, depth}]; ok {
 		return uses
 	}
-	e.keyUsers[fn] = false
 	uses := slices.ContainsFunc(fn.Consts, func(c ir.Const) bool { return c.Kind == ir.Text && e.isKeyName(c.Str) })
 	for _, block := range fn.Blocks {
 		for _, in := range block.Instrs {
@@ -61,7 +66,7 @@ func (e *Engine) usesKeys(fn *ir.Func, depth int) bool {
 				k.body != nil && depth > 0 && e.usesKeys(k.body, depth-1)
 		}
 	}
-	e.keyUsers[fn] = uses
+	e.keyUsers[search{fn, depth}] = uses
 	return uses
 }
 
@@ -149,7 +154,7 @@ func (a *audit) suspect(op *operation, name string, used mark) {
 		if loop.retries {
 			continue
 		}
-		if used.val.draw == nil || used.val.draw.serial <= loop.serial {
+		if used.val.draw == nil || used.val.draw.atStart || used.val.draw.serial <= loop.serial {
 			key := SharedKey{site.SharedKey{Sharing: site.HoistedKey, Op: name, Slot: used.name, Set: cmp.Or(used.set.root, op.at.root)}, loop.fn, loop.number}
 			if used.val.draw != nil {
 				key.Made = used.val.draw.at.root

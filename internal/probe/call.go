@@ -55,7 +55,7 @@ func (m *machine) invoke(from *call, w world, fn *value, offer func(*ir.Type) *v
 
 func (m *machine) targetValue(c *call, fn *value, sig *ir.Type) {
 	if fn.kind != closure || fn.callee == nil {
-		short := c.text[strings.LastIndex(c.text, ".")+1:]
+		short := lastName(c.text)
 		c.value, c.sig, c.knowledge = fn, sig, m.know("", short, "")
 		return
 	}
@@ -291,4 +291,31 @@ func (m *machine) setupFuel() int {
 		return 3 * fuelPerSetup
 	}
 	return fuelPerSetup
+}
+
+// carryOver adds to the results of a call what they owe to its arguments in ways that its body does not show.
+func (m *machine) carryOver(c *call, outcomes []outcome) {
+	if len(c.sig.Returns) > 1 || c.body == nil && c.reach != "" {
+		return
+	}
+	var l lineage
+	switch t, key := c.resultType(), c.arg(1); {
+	case len(c.params()) == 1 && keySetters.Starts(c.short) && m.isKeyName(c.short) && m.plainKey(&c.world, key) != nil:
+		l.marks = []mark{{name: c.short, val: m.plainKey(&c.world, key), set: m.here()}}
+	case c.trace.failed == nil || len(c.sig.Returns) == 0 || c.body == nil:
+		return
+	case c.short == "Error" && len(c.args) == 1 && m.deep(&c.world, c.args...).taint&(fromFailure|fromCause) != 0:
+		l.taint = fromCause
+	case t.Kind == ir.Int && t.Name != "" && !t.Is("time", "Duration") && slices.ContainsFunc(c.args, m.isFailure):
+		l.taint = fromBody // it is a class that the failure has chosen
+	default:
+		return
+	}
+	for i := range outcomes {
+		if o := &outcomes[i]; len(c.sig.Returns) == 1 {
+			o.result = o.result.inheriting(l)
+		} else if c.isMethod() {
+			m.amend(&o.world, c.args[0], func(content *value) { content.absorb(l) })
+		}
+	}
 }

@@ -236,10 +236,3 @@ func (m *machine) lastAppended(w *world, list, index *value) string {
 	}
 	return fields[len(fields)-1].name
 }
-
-// observeIndex notes that the site's loop takes the element of a list that its counter picks.
-func (m *machine) observeIndex(f *frame, w *world, index *value) {
-	if t := m.trial; t != nil && w.trace.failed != nil && t.inBody(f) && index.from(fromCounter) {
-		w.note().tookItem = true
-	}
-}

@@ -1,6 +1,8 @@
 package probe
 
 import (
+	"slices"
+
 	"github.com/retrylint/retrylint/internal/catalog"
 )
 
@@ -20,10 +22,10 @@ var (
 	// a function that makes a new thing
 	creators = catalog.List{"create", "add", "append", "insert", "submit"}
 	// one that adds to a thing
-	accumulators = catalog.List{"create", "add", "append", "insert", "submit", "incr*", "decr*", "adjust", "bump", "extend", "reserve", "consume", "redeem", "spend", "deduct", "toggle"}
+	accumulators = slices.Concat(creators, catalog.List{"incr*", "decr*", "adjust", "bump", "extend", "reserve", "consume", "redeem", "spend", "deduct", "toggle"})
 	// a service at which a request sent twice leaves nothing twice: a model, or a store of time series
 	effectless = catalog.List{"llm", "openai", "open ai", "anthropic", "claude", "gemini", "ollama", "embed*", "rerank*", "completion*", "remotewrite", "remote write"}
-	// one that reports something
+	// a function that reports something
 	senders = catalog.List{"send", "report", "record", "emit", "push", "deliver", "trigger", "schedule", "place", "open"}
 	// the same, where a client's methods put the noun first
 	sendings = catalog.List{"message send", "message create", "mail send"}
@@ -32,7 +34,7 @@ var (
 	// a type whose Send writes a frame, and no message to a person
 	wires = catalog.List{"stream*", "conn", "socket", "transport", "encoder", "peer"}
 	// what may be a message to a person
-	notices = catalog.List{"message", "mail*", "email", "sms", "notifi*"}
+	notices = slices.Concat(mail, catalog.List{"message", "notifi*"})
 	// what plainly is one
 	mail = catalog.List{"mail*", "email", "sms"}
 	// a column that may be its table's key
@@ -45,8 +47,8 @@ var (
 	keySetters = catalog.List{"with", "set"}
 	// a call that puts a fixed question to a person
 	askers = catalog.List{"prompt", "confirm", "ask"}
-	// what paces the calls that go through it
-	limiters = catalog.List{"limiter", "ratelimiter", "throttler"}
+	// what paces the calls that go through it, and the methods by which it does
+	limiters, admitters = catalog.List{"limiter", "ratelimiter", "throttler"}, catalog.List{"accept", "acquire", "admit", "block", "reserve"}
 	// the ending of a name that looks a payment or an order up, or that has only borrowed the word
 	lookups = catalog.List{"status", "state", "history", "exists", "fee", "fees", "address", "list", "info", "detail*", "count", "by id", "limit*",
 		"quote", "rate", "rates", "balance", "url", "leader", "leadership", "ownership"}

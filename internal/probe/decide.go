@@ -33,7 +33,7 @@ func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
 	for i := 0; i < len(q.failures) && !m.halted(); i++ {
 		failure := q.failures[i]
 		able := slices.DeleteFunc(slices.Clone(ops), func(op *operation) bool { return !m.canMeet(q, op, failure) })
-		if len(able) == 0 {
+		if len(able) == 0 || q.untyped[failure.Name] && failure.Symbol != "" {
 			continue
 		}
 		t := m.try(q, failure, idsOf(able)...)
@@ -46,10 +46,11 @@ func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
 		results = append(results, rows)
 	}
 
-	tab := &table{}
+	tab, all := &table{}, slices.Concat(results...)
 	for _, op := range ops {
-		if slices.ContainsFunc(slices.Concat(results...), func(r *row) bool { return r.op == op && r.Verdict != site.Stopped && !r.Failure.Context }) ||
-			slices.ContainsFunc(slices.Concat(results...), func(r *row) bool { return r.op == op && r.Verdict == site.Retried }) {
+		if slices.ContainsFunc(all, func(r *row) bool {
+			return r.op == op && (r.Verdict == site.Retried || r.Verdict != site.Stopped && !r.Failure.Context)
+		}) {
 			tab.ops = append(tab.ops, op)
 		}
 	}
@@ -70,7 +71,7 @@ func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
 	if tab.changesRequest() {
 		return nil
 	}
-	if r := tab.stoppedElsewhere(results); r != nil {
+	if r := tab.stoppedElsewhere(all); r != nil {
 		tab.rows = append(tab.rows, r)
 	}
 	m.addOwnErrors(tab, survey)
@@ -79,12 +80,12 @@ func (m *machine) decide(q *inquiry, survey *trial, ops []*operation) *table {
 
 // stoppedElsewhere returns a row for a site that retries every error of its main
 // operation, yet tells apart those of another step of the attempt. It is nil for any other.
-func (tab *table) stoppedElsewhere(results [][]*row) *row {
+func (tab *table) stoppedElsewhere(all []*row) *row {
 	stops := func(r *row) bool { return r.Verdict != site.Retried && !r.Failure.Context }
 	if slices.ContainsFunc(tab.rows, stops) {
 		return nil
 	}
-	for _, r := range slices.Concat(results...) {
+	for _, r := range all {
 		if stops(r) && slices.Contains(tab.ops, r.op) && (!r.op.http || r.Failure.Status == 0 || r.NamedBy != "" && !r.Forgiven) {
 			return &row{Decision: site.Decision{Failure: catalog.Failure{Name: "errors of " + lastName(r.op.names[len(r.op.names)-1])}}, op: r.op, trace: r.trace}
 		}

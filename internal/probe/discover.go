@@ -101,12 +101,11 @@ func (t *trial) discoverText(m *machine, text string, whole bool, lastTest strin
 	f := m.words.Classify(text)
 	f.Name, f.Text = strconv.Quote(text), text
 	// A code, or a text that is looked for next, is a part of the error type that has just been tested for.
-	if symbol := cmp.Or(t.failure.Symbol, t.heldType); whole || lastTest == lastName(symbol) && !slices.Contains(t.inquiry.failures, f) {
+	if symbol := cmp.Or(t.failure.Symbol, t.heldType); whole || lastTest == lastName(symbol) {
 		f.Symbol = symbol
 	}
 	if !whole && lastTest == "" && subjectOf(t.failure) == "" {
-		// It is looked for in any error, so it belongs to no type after all.
-		t.inquiry.failures = slices.DeleteFunc(t.inquiry.failures, func(known catalog.Failure) bool { return known.Name == f.Name && known.Symbol != f.Symbol })
+		t.untyped[f.Name] = true
 	}
 	t.discover(f)
 }

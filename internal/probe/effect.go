@@ -156,10 +156,14 @@ func (m *machine) entryOf(c *call) *catalog.Call {
 func (m *machine) findKeys(c *call, slot catalog.KeySlot, wr *write) {
 	w := &c.world
 	for i, arg := range c.params() {
-		if i+1 == slot.Arg || i < len(c.sig.Vars) && m.isKeyName(c.sig.Vars[i].Name) && c.paramType(i).Kind != ir.Bool {
-			wr.marks = append(wr.marks, mark{name: cmp.Or(c.sig.Vars[i].Name, "the key"), val: m.plainKey(w, arg), set: m.here()})
-		} else if i < len(c.sig.Vars) && m.words.Identities.Is(c.sig.Vars[i].Name) && c.entry == nil && (c.sig.Vars[i].Name != "id" || strings.HasPrefix(c.short, "Create")) {
-			wr.marks = append(wr.marks, mark{name: c.sig.Vars[i].Name, val: m.plainKey(w, arg), identity: true})
+		name := ""
+		if i < len(c.sig.Vars) {
+			name = c.sig.Vars[i].Name
+		}
+		if i+1 == slot.Arg || m.isKeyName(name) && c.paramType(i).Kind != ir.Bool {
+			wr.marks = append(wr.marks, mark{name: cmp.Or(name, "the key"), val: m.plainKey(w, arg), set: m.here()})
+		} else if m.words.Identities.Is(name) && c.entry == nil && (name != "id" || strings.HasPrefix(c.short, "Create")) {
+			wr.marks = append(wr.marks, mark{name: name, val: m.plainKey(w, arg), identity: true})
 		} else if c.entry == nil && arg.draw != nil && arg.from(fromRandom) && c.paramType(i).Kind == ir.String {
 			// A random string has no use but to tell this operation from others.
 			wr.marks = append(wr.marks, mark{name: "argument " + strconv.Itoa(i+1), val: arg, identity: true})

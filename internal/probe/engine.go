@@ -25,7 +25,7 @@ type Engine struct {
 	consts    map[*ir.Func][]*value
 	live      map[*ir.Func][][]ir.Reg
 	keyNames  map[string]bool
-	keyUsers  map[*ir.Func]bool
+	keyUsers  map[search]bool
 	studied   map[id]*precedent
 	givenUp   map[*ir.Func]bool
 	spans     map[*ir.Func]span
@@ -40,7 +40,7 @@ func New(program *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engi
 	e := &Engine{
 		program: program, catalog: c, words: c.Words(), failures: slices.Concat(catalog.StandardFailures(), extra),
 		fixed: map[id]*object{}, knowledge: map[string]*knowledge{}, made: map[string]*value{},
-		consts: map[*ir.Func][]*value{}, live: map[*ir.Func][][]ir.Reg{}, keyNames: map[string]bool{}, keyUsers: map[*ir.Func]bool{},
+		consts: map[*ir.Func][]*value{}, live: map[*ir.Func][][]ir.Reg{}, keyNames: map[string]bool{}, keyUsers: map[search]bool{},
 		callees: map[*ir.Callee]*knowledge{}, methods: map[dynamicCall]*ir.Callee{}, givenUp: map[*ir.Func]bool{},
 		marking: map[*ir.Unit]bool{}, mentions: map[mention]bool{}, spans: map[*ir.Func]span{}, studied: map[id]*precedent{},
 	}
@@ -122,7 +122,7 @@ func (e *Engine) know(pkg, name, version string) *knowledge {
 	if k := e.knowledge[symbol]; k != nil {
 		return k
 	}
-	k := &knowledge{short: name[strings.LastIndex(name, ".")+1:]}
+	k := &knowledge{short: lastName(name)}
 	e.knowledge[symbol] = k
 	for _, library := range e.catalog.Package(pkg, version) {
 		if library.Module != "std" || pkg != e.program.Own.Path {

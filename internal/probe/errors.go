@@ -234,7 +234,7 @@ func (m *machine) examine(c *call) ([]outcome, bool) {
 		if rest, known := m.elements(&c.world, wrapped[len(wrapped)-1]); known {
 			wrapped = append(wrapped[:len(wrapped)-1], slices.DeleteFunc(rest, func(v *value) bool { return v.kind != fault && !v.typ.Error })...)
 		}
-		message := m.deep(&c.world, slices.DeleteFunc(slices.Clone(c.params()), func(v *value) bool { return v.kind != text })...)
+		message := m.deep(&c.world, textsOf(c.params())...)
 		return c.gives(m.newError(c, textOf(hole).tainted(message.taint), wrapped...)), true
 	}
 	return nil, false

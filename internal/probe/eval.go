@@ -128,7 +128,7 @@ func (m *machine) eval(f *frame, s *state, args []*value) *value {
 	case ir.Range:
 		return m.iterate(w, f.name(), args[0])
 	case ir.Defer:
-		m.closeLater(w, args)
+		m.closeAnswer(w, args)
 		s.defers = append(s.defers[:len(s.defers):len(s.defers)], deferred{in, args})
 	default:
 		return &value{id: f.name(), typ: t, lineage: m.deep(w, args...)}

@@ -99,7 +99,7 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 
 // isSelfEvident reports whether the cause that a site loses would tell nobody anything.
 func isSelfEvident(s *site.Site, tab *table, p *persistence, out site.Exhaustion) bool {
-	retried, reach, probes := tab.retried(), s.Attempt.Reach, s.Attempt.Effect == catalog.Probe
+	retried, reach, probing := tab.retried(), s.Attempt.Reach, s.Attempt.Effect == catalog.Probe
 	if tab.staysOnSuccess && !slices.ContainsFunc(retried, func(r *row) bool { return !isAbsence(r.Failure) }) {
 		// A poll that retries only "not there yet" has told the whole story by running out.
 		return true
@@ -112,11 +112,11 @@ func isSelfEvident(s *site.Site, tab *table, p *persistence, out site.Exhaustion
 	case site.NoCause:
 		// Whoever waits for a file knows why it cannot be found. Of a few errors, a timeout or a logged line says which,
 		// and a local call that is made again at once has only asked for more room.
-		return (probes || s.Bound.Limit == site.Deadline) && reach == catalog.Local ||
+		return (probing || s.Bound.Limit == site.Deadline) && reach == catalog.Local ||
 			few && (s.Bound.Limit == site.Deadline || s.Trivial() || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.trace.logged }))
 	case site.Swallowed:
 		// A poll that is all its function does leaves its answer in the state that it was watching.
-		return (!out.Returned || probes) && (reach == catalog.Local || reach == catalog.Pure) || !out.Returned && (few || ignoresErrors(tab))
+		return (!out.Returned || probing) && (reach == catalog.Local || reach == catalog.Pure) || !out.Returned && (few || ignoresErrors(tab))
 	}
 	return false
 }
@@ -193,16 +193,16 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 		}
 		declared = declared || link.aspect == sentinel
 	}
-	return len(tab.retried()) > 0 && !slices.ContainsFunc(tab.retried(), func(r *row) bool {
+	retried, class, words := tab.retried(), m.words.Classify(said), catalog.Split(said)
+	return len(retried) > 0 && !slices.ContainsFunc(retried, func(r *row) bool {
 		f := r.Failure
-		class := m.words.Classify(said)
-		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(tab.retried()) <= 3) ||
+		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(retried) <= 3) ||
 			f.Status != 0 && strings.Contains(said, f.Name) || isAbsence(f) && class.Class == catalog.Absent ||
-			(class.Class == catalog.Contended || f.Class == catalog.Contended && locks.In(said)) && len(tab.retried()) == 1 || (isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
+			(class.Class == catalog.Contended || f.Class == catalog.Contended && locks.In(said)) && len(retried) == 1 || (isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
 		// A sentinel that stands for one particular error is its name.
 		named = named || declared && isParticular(f)
 		for _, word := range catalog.Split(r.Test) {
-			named = named || (f.Class == "" || f.Symbol != "") && len(word) > 3 && word != "error" && slices.Contains(catalog.Split(said), word)
+			named = named || (f.Class == "" || f.Symbol != "") && len(word) > 3 && word != "error" && slices.Contains(words, word)
 		}
 		return !named
 	})

@@ -25,8 +25,7 @@ func (m *machine) external(c *call) []outcome {
 	}
 	fallible := c.errorIndex() >= 0 || c.entry != nil && c.entry.Deferred
 	m.observeStep(c)
-	paces := c.pauses || c.reach == "" && !c.logs && limiters.In(c.text) && c.resultType().Kind != ir.Bool
-	if paces && c.entry == nil || !fallible && c.reach == "" && !c.logs && m.trial != nil && c.trace.failed != nil && m.mayPause(c) {
+	if paces(c) || !fallible && c.reach == "" && !c.logs && m.trial != nil && c.trace.failed != nil && m.mayPause(c) {
 		return m.unseenPause(c)
 	}
 	if outcomes, ok := m.callBack(c); ok {
@@ -37,6 +36,11 @@ func (m *machine) external(c *call) []outcome {
 		return m.operate(c)
 	}
 	return c.gives(m.compute(c)...)
+}
+
+// paces holds for an uncatalogued call that is named for waiting, or that asks a limiter for a turn.
+func paces(c *call) bool {
+	return c.entry == nil && (c.pauses || c.reach == "" && limiters.In(c.text) && admitters.Starts(c.short) && c.resultType().Kind != ir.Bool)
 }
 
 // mayPause holds for an unseen call between attempts that is given a duration, or is a callback that may be there to wait.
@@ -122,6 +126,12 @@ func (m *machine) asksPerson(c *call) bool {
 	return m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) || m.words.Items.Starts(c.short) && m.inputsOf(&c.world, c.args).taint&fromPerson != 0
 }
 
+// asksFixedQuestion holds for a call such as Confirm("Try again?").
+func asksFixedQuestion(c *call) bool {
+	said, fixed := c.arg(1).exact()
+	return fixed && strings.ContainsAny(said, " ?") && askers.Starts(c.short) && c.context() == nil && len(c.sig.Returns) > 0
+}
+
 // fillArguments applies what unseen code may write through its arguments.
 func (m *machine) fillArguments(c *call, l lineage) {
 	w := &c.world
@@ -168,36 +178,6 @@ func (m *machine) isOwnObject(w *world, v *value) bool {
 	return v.kind == unknown && v.aspect == plain && v.solid && !v.from(fromShared)
 }
 
-// escape applies what a closure may do when it runs out of sight: write to the variables that it captures.
-func (m *machine) escape(w *world, name id, values []*value) {
-	m.handOver(w, values...)
-	for _, v := range values {
-		if v.kind != closure || v.callee == nil {
-			continue
-		}
-		body := m.knowCallee(v.callee).body
-		for i, binding := range v.fields {
-			if body != nil && v.aspect != boundMethod && writesTo(body, ir.Reg(len(body.Params)+i)) {
-				m.amend(w, binding.val, func(content *value) {
-					*content = *someValue(name.with(id(i)), binding.val.typ.Elem(), fromUnseen|fromShared)
-				})
-			}
-		}
-	}
-}
-
-// writesTo reports whether a function does more with a captured variable than read it.
-func writesTo(fn *ir.Func, cell ir.Reg) bool {
-	for _, block := range fn.Blocks {
-		for _, in := range block.Instrs {
-			if in.Op != ir.Load && slices.Contains(in.Args, cell) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // callBack treats an unseen function that is given a fallible callback as one that
 // runs it once and returns its error: a transaction, a breaker, a span.
 func (m *machine) callBack(c *call) ([]outcome, bool) {
@@ -228,72 +208,4 @@ func (m *machine) callBack(c *call) ([]outcome, bool) {
 		outcomes[i].result = tupleOf(c.results(lineage{taint: fromResult}, parts[len(parts)-1])...)
 	}
 	return outcomes, true
-}
-
-func (m *machine) newDraw(c *call, l *lineage) {
-	m.serial++
-	l.draw = &draw{id: c.name, serial: m.serial, maker: c.text, at: m.here(), atStart: strings.HasPrefix(c.frame.rootFrame().fn.Name, "init$")}
-}
-
-// drawFresh returns the results of a source of fresh values.
-func (m *machine) drawFresh(c *call, l lineage) []*value {
-	m.newDraw(c, &l)
-	if c.callee != nil && c.callee.Pkg == "time" {
-		l.taint |= fromClock
-	} else {
-		l.taint |= fromRandom
-	}
-	results := c.results(l, nilVal)
-	params := c.params()
-	switch t := c.resultType(); {
-	case len(params) == 1 && params[0].typ.Kind == ir.List:
-		m.overwrite(&c.world, params[0], c.name, l)
-	case l.taint&fromClock != 0 || c.callee == nil || !strings.HasPrefix(c.callee.Pkg, "math/rand"):
-	case len(params) == 1 && params[0].kind == number:
-		// A draw below n stands for n, the longest pause that it can make.
-		results[0] = params[0].inheriting(l).clone()
-		results[0].rough, results[0].id = true, c.name
-	case t.Kind == ir.Float:
-		results[0] = floatOf(1).inheriting(l)
-		results[0].rough, results[0].id = true, c.name
-	}
-	if len(results) > 0 && results[0].kind == unknown {
-		results[0].solid = true
-	}
-	return results
-}
-
-// handOverTo notes that a call gets the failure, unless all that it does is judge it.
-func (m *machine) handOverTo(c *call) {
-	if c.trace.failed == nil || len(c.sig.Returns) == 1 && c.resultType().Kind == ir.Bool && (c.callee != nil || len(c.args) == 1) {
-		return
-	}
-	if c.logs || c.reach != "" {
-		m.tell(&c.world, c.args...)
-	} else {
-		m.handOver(&c.world, c.args...)
-	}
-}
-
-// tell notes that values reach someone, who then knows the cause if it is among them.
-func (m *machine) tell(w *world, values ...*value) {
-	late := m.trial != nil && m.trial.following
-	if w.trace.failed != nil && (!w.trace.told || late && !w.trace.toldLate) && m.deep(w, values...).taint&(fromFailure|fromCause) != 0 {
-		t := w.note()
-		t.told, t.toldLate = true, late
-	}
-}
-
-// handOver notes that unseen code gets values, and may read or close the failed response if it is among them.
-func (m *machine) handOver(w *world, values ...*value) {
-	if w.trace.failed == nil {
-		return
-	}
-	m.tell(w, values...)
-	m.walk(w, values, func(v *value) bool {
-		if v.aspect == failedAnswer || v.aspect == answerBody {
-			w.note().openAnswer = false
-		}
-		return true
-	})
 }

@@ -33,7 +33,7 @@ func (m *machine) harmOfRequest(path string, names []string) string {
 	harmless, segment := m.words.Harmless, lastSegment(path)
 	named := ""
 	for _, name := range names {
-		if named = m.harmOf(name[strings.LastIndex(name, ".")+1:]); named != "" {
+		if named = m.harmOf(lastName(name)); named != "" {
 			break
 		}
 	}
@@ -48,7 +48,7 @@ func (m *machine) harmOfRequest(path string, names []string) string {
 	}
 	byPath := cmp.Or(m.harmOf(segment), m.harmOf("create "+strings.TrimSuffix(segment, "s")))
 	for i, name := range names[:len(names)-1] {
-		name = name[strings.LastIndex(name, ".")+1:]
+		name = lastName(name)
 		if byPath != "" && !m.words.Reads.Starts(name) && !setters.Starts(name) {
 			continue
 		}

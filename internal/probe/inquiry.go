@@ -17,6 +17,8 @@ type inquiry struct {
 	counted     bool        // the cycle's clauses speak of attempts
 	usual       map[id]bool // the operations of a pass in which all goes well
 
+	untyped map[string]bool // the texts that are looked for in any error, and so belong to no type
+
 	// What is asked only of errors that have passed another test stands for a failure that passes both.
 	premises map[string]catalog.Failure // by the symbol or the text that is asked about; zero if it is asked of any error
 
@@ -34,7 +36,8 @@ func (m *machine) inquire(c *cycle) *inquiry {
 	c.start.trace = &trace{}
 	return &inquiry{
 		cycle: c, frame: c.frame, base: c.frame.ctx.with(21), firstSerial: m.serial, failures: slices.Clone(m.failures),
-		counted: m.words.Counters.In(c.names), usual: map[id]bool{}, premises: map[string]catalog.Failure{}, allowance: fuelPerCall,
+		counted: m.words.Counters.In(c.names), usual: map[id]bool{}, allowance: fuelPerCall,
+		untyped: map[string]bool{}, premises: map[string]catalog.Failure{},
 	}
 }
 

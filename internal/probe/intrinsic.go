@@ -223,8 +223,12 @@ func callMath(c *call) *value {
 		return derived(floatOf(math.Pow(x.float, c.args[1].float)), c.args...)
 	case "Exp2":
 		return derived(floatOf(math.Exp2(x.float)), x)
-	case "Round", "Floor", "Ceil":
+	case "Round":
 		return derived(floatOf(math.Round(x.float)), x)
+	case "Floor":
+		return derived(floatOf(math.Floor(x.float)), x)
+	case "Ceil":
+		return derived(floatOf(math.Ceil(x.float)), x)
 	case "Min", "Max":
 		return extreme(c.name, c.short == "Min", c.args)
 	case "Len", "Len64":

@@ -91,7 +91,7 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 	return steady || s.Bound.Limit == site.Caller && (reads || !op.attempt.HasContext)
 }
 
-// isNamedWait reports whether the site's function, its attempt or what runs it is called a wait or a probe.
+// isNamedWait reports whether the site's function, its attempt or what runs it is named for waiting, probing, asking or connecting.
 func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 	op, waits := tab.main, m.words.Waits
 	function, attempt, helper := lastName(op.names[0]), lastName(op.attempt.Name), lastName(declared(q.frame.fn.Name))

@@ -1,6 +1,9 @@
 package probe
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // readMessage notes what a message of the site's own, logged or in an error, says of it.
 func (m *machine) readMessage(w *world, parts ...*value) {
@@ -41,3 +44,7 @@ func (m *machine) readLog(c *call) {
 }
 
 func saysItWaits(r repeat) bool { return r.trace.awaits }
+
+func textsOf(values []*value) []*value {
+	return slices.DeleteFunc(slices.Clone(values), func(v *value) bool { return v.kind != text })
+}

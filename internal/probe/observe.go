@@ -20,12 +20,12 @@ func (m *machine) observeCall(c *call) {
 	if t == nil || c.trace.failed == nil || !t.isOwn(c.frame) || c.logs {
 		return
 	}
-	if _, fixed := c.arg(1).exact(); fixed && askers.Starts(c.short) && c.context() == nil && len(c.sig.Returns) > 0 {
+	if asksFixedQuestion(c) {
 		c.note().asked = true
 	}
 	if t.following {
 		if c.body != nil {
-			m.readMessage(&c.world, slices.DeleteFunc(slices.Clone(c.args), func(arg *value) bool { return arg.kind != text })...)
+			m.readMessage(&c.world, textsOf(c.args)...)
 		}
 		return
 	}
@@ -51,29 +51,20 @@ func (m *machine) observeUpdate(f *frame, w *world, key, val *value) {
 	}
 }
 
-// carryOver adds to the results of a call what they owe to its arguments in ways that its body does not show.
-func (m *machine) carryOver(c *call, outcomes []outcome) {
-	if len(c.sig.Returns) > 1 || c.body == nil && c.reach != "" {
+// observeIndex notes that the site's loop takes the element of a list that its counter picks.
+func (m *machine) observeIndex(f *frame, w *world, index *value) {
+	if t := m.trial; t != nil && w.trace.failed != nil && t.inBody(f) && index.from(fromCounter) {
+		w.note().tookItem = true
+	}
+}
+
+func (m *machine) observeReceive(f *frame, w *world, channel *value) {
+	t := m.trial
+	if t == nil || t.following {
 		return
 	}
-	var l lineage
-	switch t, key := c.resultType(), c.arg(1); {
-	case len(c.params()) == 1 && keySetters.Starts(c.short) && m.isKeyName(c.short) && m.plainKey(&c.world, key) != nil:
-		l.marks = []mark{{name: c.short, val: m.plainKey(&c.world, key), set: m.here()}}
-	case c.trace.failed == nil || len(c.sig.Returns) == 0 || c.body == nil:
-		return
-	case c.short == "Error" && len(c.args) == 1 && m.deep(&c.world, c.args...).taint&(fromFailure|fromCause) != 0:
-		l.taint = fromCause
-	case t.Kind == ir.Int && t.Name != "" && !t.Is("time", "Duration") && slices.ContainsFunc(c.args, m.isFailure):
-		l.taint = fromBody // it is a class that the failure has chosen
-	default:
-		return
-	}
-	for i := range outcomes {
-		if o := &outcomes[i]; len(c.sig.Returns) == 1 {
-			o.result = o.result.inheriting(l)
-		} else if c.isMethod() {
-			m.amend(&o.world, c.args[0], func(content *value) { content.absorb(l) })
-		}
+	t.session = t.session || t.isInnerService(f, f.fn.Blocks[f.block].Loop)
+	if f == t.frame && !t.counted && channel.typ.Kind == ir.Chan && !channel.typ.Elem().Is("time", "Time") {
+		w.note().signalled = true
 	}
 }

@@ -63,14 +63,3 @@ func (t *trial) isInnerService(f *frame, loop int) bool {
 	return loop != 0 && (f != t.frame || !f.fn.Within(f.fn.Loops[max(t.cycle.loop, 1)-1].Header, loop) && t.cycle.loop != 0) &&
 		f.fn.Loops[loop-1].Endless && !retriesAt(f.fn, ir.Point{Loop: loop})
 }
-
-func (m *machine) observeReceive(f *frame, w *world, channel *value) {
-	t := m.trial
-	if t == nil || t.following {
-		return
-	}
-	t.session = t.session || t.isInnerService(f, f.fn.Blocks[f.block].Loop)
-	if f == t.frame && !t.counted && channel.typ.Kind == ir.Chan && !channel.typ.Elem().Is("time", "Time") {
-		w.note().signalled = true
-	}
-}

@@ -11,13 +11,13 @@ import (
 type precedent struct {
 	site         site.Site
 	openSettings bool
-	grpc         bool
+	grpc, awaits bool
 	rows         []*row // without their paths
 	retried      []int  // the places of the table's operations among those that were tried
 }
 
 func newPrecedent(q *inquiry, found *Finding, tab *table, ops []*operation) *precedent {
-	p := &precedent{site: *found.Site, openSettings: found.OpenSettings, grpc: q.grpc}
+	p := &precedent{site: *found.Site, openSettings: found.OpenSettings, grpc: q.grpc, awaits: q.awaits}
 	for _, r := range tab.rows {
 		p.rows = append(p.rows, &row{Decision: r.Decision, op: r.op, trace: r.trace})
 	}
@@ -73,6 +73,7 @@ func (m *machine) describeLike(q *inquiry, earlier *precedent, survey *trial, op
 		tab.ops = append(tab.ops, ops[i])
 	}
 	tab.main, tab.staysOnSuccess, q.grpc = tab.ops[0], survey.repeatsAny(tab.ops), earlier.grpc
+	q.awaits = q.awaits || earlier.awaits
 
 	s := earlier.site
 	s.Writes, s.SpentBody = nil, nil

@@ -62,8 +62,8 @@ func (m *machine) readersIn(w *world, values ...*value) (readers []id) {
 	return readers
 }
 
-// closeLater notes that a deferred call will close the failed response.
-func (m *machine) closeLater(w *world, args []*value) {
+// closeAnswer notes that the failed response will be closed, if it is among what a deferred or an unseen call is given.
+func (m *machine) closeAnswer(w *world, args []*value) {
 	if w.trace.openAnswer {
 		m.walk(w, args, func(v *value) bool {
 			if v.aspect == answerBody || v.aspect == failedAnswer {

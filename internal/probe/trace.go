@@ -43,7 +43,7 @@ type since struct {
 
 	surfaced bool // the site's own code has been given the cause
 	examined bool // and has looked at it
-	tookItem bool // it has taken the next element of a list
+	tookItem bool // it has moved on to another item: of a list, of a cursor, or outside a set
 	forgiven bool // the attempt has returned no error all the same
 	broke    bool // the operation told its library to stop
 	repaired bool // something was done that may change the request
@@ -53,7 +53,7 @@ type since struct {
 	toldLate bool // and that after the last attempt
 	logged   bool // some line was logged, with the cause or without
 	awaits   bool // a message has said that something is not there yet
-	admits   bool // a message or a stored error, after the last attempt, has owned up to the failure
+	admits   bool // a message or a stored error has owned up to the failure
 }
 
 // A sending is a list of operations, the latest first.
@@ -146,7 +146,7 @@ func (t *trace) merge(other *trace) *trace {
 	out.deaf, out.signalled = t.deaf || other.deaf, t.signalled && other.signalled
 	out.surfaced, out.admits = t.surfaced || other.surfaced, t.admits || other.admits
 	out.examined, out.tookItem = t.examined || other.examined, t.tookItem && other.tookItem
-	out.readsText = t.readsText || other.readsText
+	out.readsText, out.textTest = t.readsText || other.readsText, cmp.Or(t.textTest, other.textTest)
 	out.statusTested = t.statusTested || other.statusTested
 	out.openAnswer = t.openAnswer && other.openAnswer
 	out.awaits, out.forgiven = t.awaits || other.awaits, t.forgiven && other.forgiven

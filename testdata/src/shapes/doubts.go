@@ -276,3 +276,28 @@ func SortsByEach(ctx context.Context, db interface {
 	}
 	return nil
 }
+
+type Desk interface {
+	ConfirmOrder(id string) error
+	Charge(id string) error
+}
+
+// Neither a question to a person nor a limiter's pause, whatever the names suggest.
+func ConfirmsAndCharges(limiter Desk) (err error) {
+	for range 3 { // want "blindretry"
+		if err = limiter.ConfirmOrder("o1"); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	if err != nil {
+		return err
+	}
+	for range 3 { // want "blindretry" "unkeyedwrite"
+		if err = limiter.Charge("o1"); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
