@@ -164,7 +164,8 @@ func (m *machine) compare(w *world, op token.Token, a, b *value) *value {
 	if result, known := compareKnown(op, a, b); known {
 		return truthOf(result)
 	}
-	if op == token.EQL && (m.wasFilledIn(a) && isBlank(b) || m.wasFilledIn(b) && isBlank(a)) {
+	isLess := func(a, b *value) bool { return w.ways.get(id(token.LSS).with(a.id).with(b.id)) == wentTrue }
+	if op == token.EQL && (isLess(a, b) || isLess(b, a) || m.wasFilledIn(a) && isBlank(b) || m.wasFilledIn(b) && isBlank(a)) {
 		return no
 	}
 	if op == token.EQL && a.kind == truth {

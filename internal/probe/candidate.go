@@ -2,6 +2,7 @@ package probe
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -57,16 +58,30 @@ func (e *Engine) mayRetry(fn *ir.Func, in *ir.Instr) bool {
 
 // YieldOf returns the body of the range over a function that a call starts, or nil.
 func (e *Engine) YieldOf(fn *ir.Func, arg ir.Reg) *ir.Func {
+	if body := e.closureIn(fn, arg); body != nil && body.Yield {
+		return body
+	}
+	return nil
+}
+
+// closureIn returns the body of the closure that a function makes in a register, or nil.
+func (e *Engine) closureIn(fn *ir.Func, reg ir.Reg) *ir.Func {
 	for _, block := range fn.Blocks {
 		for _, in := range block.Instrs {
-			if in.Op == ir.Closure && in.Dst == arg {
-				if body := e.knowCallee(fn.Callee(fn.Consts[^in.Args[0]].Callee)).body; body != nil && body.Yield {
-					return body
-				}
+			if in.Op == ir.Closure && in.Dst == reg {
+				return e.knowCallee(fn.Callee(fn.Consts[^in.Args[0]].Callee)).body
 			}
 		}
 	}
 	return nil
+}
+
+// literalOf returns the body of the function literal that a call runs on the spot, or nil.
+func (e *Engine) literalOf(fn *ir.Func, call *ir.Instr) *ir.Func {
+	if call.Callee != 0 || len(fn.Type(call.Owner).Returns) > 0 {
+		return nil
+	}
+	return e.closureIn(fn, call.Args[0])
 }
 
 func (e *Engine) yieldMayFail(fn *ir.Func, arg ir.Reg) bool {
@@ -86,6 +101,9 @@ func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
 			}
 			if in.Op != ir.Call {
 				continue
+			}
+			if literal := e.literalOf(fn, &in); literal != nil && strings.HasPrefix(literal.Name, fn.Name+"$") && e.mayFail(literal, 0) {
+				return true
 			}
 			sig, k := fn.Type(in.Owner), &knowledge{}
 			if callee := fn.Callee(in.Callee); callee != nil {

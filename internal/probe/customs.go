@@ -52,6 +52,8 @@ var (
 	// the ending of a name that looks a payment or an order up, or that has only borrowed the word
 	lookups = catalog.List{"status", "state", "history", "exists", "fee", "fees", "address", "list", "info", "detail*", "count", "by id", "limit*",
 		"quote", "rate", "rates", "balance", "url", "leader", "leadership", "ownership"}
+	// a call with no arguments that makes a new ID
+	generators = catalog.List{"new id", "new uuid", "new key", "generate id", "generate uuid", "generate key", "next id"}
 	// the last word of a key
 	keyNouns = catalog.List{"key", "id", "token"}
 	// a function that runs its callback more than once

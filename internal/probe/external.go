@@ -57,7 +57,7 @@ func (m *machine) compute(c *call) []*value {
 	l := m.inputsOf(w, c.args)
 	l.origin = nil
 	switch {
-	case c.effect() == catalog.Fresh:
+	case c.effect() == catalog.Fresh, c.body == nil && c.reach == "" && len(c.params()) == 0 && generators.Is(c.short):
 		return m.drawFresh(c, l)
 	case l.taint&fromRandom != 0 && c.reach == catalog.Local:
 		m.newDraw(c, &l)

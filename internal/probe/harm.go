@@ -31,6 +31,9 @@ func (e *Engine) harmOf(name string) string {
 // its path or the names of its functions show it to be harmless.
 func (m *machine) harmOfRequest(path string, names []string) string {
 	harmless, segment := m.words.Harmless, lastSegment(path)
+	if method := lastName(segment); m.harmOf(method) != "" {
+		segment = method // as in chat.postMessage
+	}
 	named := ""
 	for _, name := range names {
 		if named = m.harmOf(lastName(name)); named != "" {

@@ -75,6 +75,9 @@ func (t *trial) observeReturn(m *machine, c *call, outcomes []outcome) []outcome
 			if index >= 0 && results[index].kind == null && t.isTop(c) {
 				o.note().forgiven = true
 			}
+			if index >= 0 && results[index].from(fromContext) && o.ways.get(doneMark) == wentTrue && !t.failure.Context && c.body != nil && len(c.body.Retries) > 0 && len(outcomes) > 1 {
+				continue // the context has ended an inner retry, which says nothing of this failure
+			}
 			if index >= 0 && results[index].notNil() && !results[index].from(fromFailure) {
 				results[index] = results[index].tainted(fromCause)
 				o.result = tupleOf(results...)
