@@ -101,15 +101,13 @@ func (m *machine) taken(f *frame, w world, index int) outcome {
 	return outcome{world: w, result: result}
 }
 
-// caseTaint returns what it depends on whether a case of a select is taken, or 0 if it is the expected one.
+// caseTaint returns what it depends on whether a case of a select is taken.
 func (m *machine) caseTaint(channel *value, all []*value) taint {
 	switch {
 	case channel.from(fromContext):
 		return channel.taint & (fromContext | fromClock)
 	case channel.aspect != timer:
 		return fromShared
-	case channel.num == ticking:
-		return 0
 	case channel.num < m.passNumber() || m.trial == nil:
 		return fromClock
 	}

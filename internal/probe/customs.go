@@ -54,6 +54,8 @@ var (
 		"quote", "rate", "rates", "balance", "url", "leader", "leadership", "ownership"}
 	// a call with no arguments that makes a new ID
 	generators = catalog.List{"new id", "new uuid", "new key", "generate id", "generate uuid", "generate key", "next id"}
+	// a test for a thing that exists already
+	conflicts = catalog.List{"is conflict", "is already exists", "is conflict error", "is already exists error"}
 	// the last word of a key
 	keyNouns = catalog.List{"key", "id", "token"}
 	// a function that runs its callback more than once
@@ -80,8 +82,10 @@ var (
 	awaiting, nextAttempt = catalog.List{"waiting for", "wait for"}, catalog.List{"before", "next", "for retry", "for backoff", "second*", "response", "rate limit*"}
 	// a final one that says that time has run out
 	timedOut = catalog.List{"timed out", "timeout"}
+	// one that says what never came
+	missing = catalog.List{"could not find", "not found", "never", "still", "no available", "not available", "not in sync", "did not appear"}
 	// one that owns up to a failure
-	admissions = catalog.List{"fail*", "unable", "could not", "couldn t", "cannot", "can t", "giving up", "gave up", "default", "fallback", "falling back"}
+	admissions = catalog.List{"fail*", "unable", "could not", "couldn t", "cannot", "can t", "giving up", "gave up", "default", "fallback", "falling back", "timed out", "timeout"}
 	// one that, within the loop, says what is done instead
 	givingUp = catalog.List{"giving up", "gave up", "default", "fallback", "falling back", "using", "skip*", "without", "ignor*"}
 	// a function that waits for something

@@ -75,7 +75,7 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 		if loss == site.Swallowed && !asIfSucceeded(fn, index, o, successes, tab.staysOnSuccess) {
 			loss = ""
 		}
-		if loss == site.NoCause && !o.trace.examined || loss == site.Swallowed && o.trace.admits {
+		if loss == site.NoCause && (!o.trace.examined || o.trace.misses) || loss == site.Swallowed && o.trace.admits {
 			loss = ""
 		}
 		switch {
@@ -116,7 +116,8 @@ func isSelfEvident(s *site.Site, tab *table, p *persistence, out site.Exhaustion
 			few && (s.Bound.Limit == site.Deadline || s.Trivial() || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.trace.logged }))
 	case site.Swallowed:
 		// A poll that is all its function does leaves its answer in the state that it was watching.
-		return (!out.Returned || probing) && (reach == catalog.Local || reach == catalog.Pure) || !out.Returned && (few || ignoresErrors(tab))
+		// An attempt that is too costly to follow, and that logs, may well have logged the cause.
+		return tab.main.mayLog || (!out.Returned || probing) && (reach == catalog.Local || reach == catalog.Pure) || !out.Returned && (few || ignoresErrors(tab))
 	}
 	return false
 }

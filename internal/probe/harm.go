@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
 )
 
 const someHarm = "take effect twice"
@@ -73,6 +74,13 @@ func (m *machine) needsSign(method, path, pkg string, names []string) bool {
 	}
 	// A client repeats every request, and many a POST only asks.
 	return m.trial != nil && m.trial.isClient() && !creates(path, names)
+}
+
+// expectsConflict holds for a function that asks whether what it creates exists already, so that the server refuses a second one.
+func expectsConflict(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Blocks, func(block ir.Block) bool {
+		return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.Call && conflicts.Ends(in.Name) })
+	})
 }
 
 // creates reports whether a POST goes to a collection, or its path or a function says that it makes something.

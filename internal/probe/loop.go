@@ -170,7 +170,9 @@ func (m *machine) widenRegs(name id, carried []ir.Reg, before, after *state, cau
 			m.amend(&after.world, now, func(c *value) { *c = *content })
 			continue
 		}
-		after.regs[r] = widen(old, now, name.with(id(r)), cause)
+		if after.regs[r] = widen(old, now, name.with(id(r)), cause); now != nil && now.kind == ref && now.num > 0 && m.deep(&after.world, now).taint&(fromFailure|fromCause) != 0 {
+			after.regs[r] = after.regs[r].tainted(fromCause) // a list of errors is still that, whatever its length
+		}
 	}
 	before.heap.diff(after.heap, func(obj id, x, y *object) bool {
 		if y == nil || x == nil && y.local {

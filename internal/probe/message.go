@@ -15,6 +15,9 @@ func (m *machine) readMessage(w *world, parts ...*value) {
 		if notYet.In(said) || awaiting.In(said) && !nextAttempt.In(said) || m.trial.following && timedOut.In(said) && !m.trial.counted {
 			w.note().awaits = true
 		}
+		if m.trial.following && missing.In(said) {
+			w.note().misses = true
+		}
 		if reconnections.In(said) && !m.trial.following {
 			m.trial.reconnects = true
 		}
@@ -35,10 +38,10 @@ func (m *machine) readLog(c *call) {
 			arg = parts[0]
 		}
 		m.readMessage(&c.world, arg)
-		if f := m.trial.failure; c.trace.test != "" && arg.kind == text {
+		if f := m.trial.failure; (c.trace.test != "" || c.trace.namedBy != "") && arg.kind == text {
 			// A line that names the error that leads to it has told the cause.
 			named := m.words.Classify(arg.str)
-			c.note().told = c.trace.told || strings.Contains(arg.str, c.trace.test) || f.Class != "" && named.Class == f.Class && named.Ambiguous == f.Ambiguous
+			c.note().told = c.trace.told || c.trace.test != "" && strings.Contains(arg.str, c.trace.test) || f.Class != "" && named.Class == f.Class && named.Ambiguous == f.Ambiguous
 		}
 	}
 }

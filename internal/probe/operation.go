@@ -26,6 +26,7 @@ type operation struct {
 	known     *knowledge
 	http      bool
 	method    string // of an HTTP request, if it is known
+	mayLog    bool   // its body is not followed, and has a call that logs
 	usersCode bool   // it is the user's code, out of sight
 
 	inputs      taint // what its arguments depend on
@@ -100,11 +101,12 @@ func (m *machine) newOperation(c *call) *operation {
 	if c.effect() == catalog.Blunt {
 		op.attempt.Blunt, op.attempt.Effect = true, ""
 	}
-	if c.reach == "" && (m.words.Commands.Starts(c.short) || slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Is("os/exec", "Cmd") })) {
+	if c.reach == "" && (m.words.Commands.Starts(c.short) || c.callee != nil && strings.HasPrefix(c.callee.Name, "Cmd.") || slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Is("os/exec", "Cmd") })) {
 		op.attempt.Blunt = true
 	}
 	if c.body != nil && c.reach == "" {
-		if below := m.spanOf(c.body); below.remote {
+		below := m.spanOf(c.body)
+		if op.mayLog = below.logs; below.remote {
 			op.attempt.Reach = catalog.Remote
 		} else if below.blunt {
 			op.attempt.Reach, op.attempt.Blunt = catalog.Local, true
@@ -187,6 +189,13 @@ func (m *machine) fail(c *call, op *operation, answered bool) outcome {
 	t.hits++
 	if op.builtIn != nil && slices.Contains(op.builtIn.Library.Retry.On, m.current().Name) {
 		t.inner = op.builtIn
+	}
+
+	for i, arg := range c.params() {
+		if t := c.paramType(i); t.Kind == ir.Pointer && strings.HasSuffix(t.Base().Name, "Response") {
+			// The answer is written into it, and may tell failures apart.
+			m.amend(&w, arg, func(content *value) { *content = *someValue(c.name.with(id(i)), t.Base(), fromBody) })
+		}
 	}
 
 	err := rawFailureValue

@@ -6,7 +6,7 @@ import (
 )
 
 // A span is what a function may call, at any depth.
-type span struct{ remote, blunt, pauses bool }
+type span struct{ remote, blunt, pauses, logs bool }
 
 // spanOf looks through a body that is too costly to run.
 func (e *Engine) spanOf(fn *ir.Func) span {
@@ -21,11 +21,11 @@ func (e *Engine) spanOf(fn *ir.Func) span {
 		}
 		k := e.knowCallee(callee)
 		below := span{remote: k.reach == catalog.Remote, blunt: k.effect() == catalog.Blunt || callee.Pkg == "os/exec"}
-		below.pauses = k.pauses
+		below.pauses, below.logs = k.pauses, k.logs && callee.Pkg != "fmt"
 		if k.body != nil && !k.logs {
 			below = e.spanOf(k.body)
 		}
-		s = span{s.remote || below.remote, s.blunt || below.blunt, s.pauses || below.pauses}
+		s = span{s.remote || below.remote, s.blunt || below.blunt, s.pauses || below.pauses, s.logs || below.logs}
 	}
 	for _, c := range fn.Consts {
 		add(fn.Callee(c.Callee))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // A success is what follows when an operation works.
@@ -47,7 +48,7 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 		if len(repeats) == 0 {
 			continue
 		}
-		if !slices.ContainsFunc(repeats, func(r repeat) bool { return !worksOnSomethingElse(r, survey.ops, counted) && !m.skipsItem(q, r) }) {
+		if !slices.ContainsFunc(repeats, func(r repeat) bool { return !worksOnSomethingElse(q, r, survey.ops) && !m.skipsItem(q, r) }) {
 			return nil, false
 		}
 		after := m.successOf(survey, op)
@@ -76,14 +77,15 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 	})
 }
 
-// skipsItem holds where a function that is named for taking the next item goes straight on, having passed over one.
+// skipsItem holds where a function that is named for taking the next item, or for asking a person, goes straight on.
 func (m *machine) skipsItem(q *inquiry, r repeat) bool {
-	return r.trace.pause == nil && !q.counted && lastName(q.frame.fn.Name) == "Next"
+	name := lastName(q.frame.fn.Name)
+	return r.trace.pause == nil && !q.counted && (name == "Next" || askers.Starts(name) && r.op.context == nil && !r.op.attempt.Remote())
 }
 
 // worksOnSomethingElse reports whether the next pass has the next item, number or random draw, or is a person's choice.
-func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
-	hurried := r.trace.pause == nil && !counted
+func worksOnSomethingElse(q *inquiry, r repeat, usual []*operation) bool {
+	hurried := r.trace.pause == nil && !q.counted
 	// A random value in a request is a key, a nonce or a trace, unless it is a number such as a port. Elsewhere it is what is tried.
 	drawn := r.op.inputs&(fromRandom|fromClock) == fromRandom && !slices.ContainsFunc(usual, func(op *operation) bool {
 		return op.mayWrite() || op.attempt.Remote() && (r.trace.pause != nil || op.http || !r.op.drawsNumber && op.attempt.Effect != catalog.Probe)
@@ -97,8 +99,8 @@ func worksOnSomethingElse(r repeat, usual []*operation, counted bool) bool {
 			return true
 		}
 	}
-	return hurried && r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && !r.op.attempt.HasContext || hurried && r.op.inputs&fromCounter != 0 && (r.op.write == nil || !r.op.mayWrite() && !r.op.attempt.Remote()) ||
-		drawn
+	derived := r.op.inputs&fromResult != 0 && r.op.attempt.Reach == "" && (!r.op.attempt.HasContext || q.cycle.form == site.Recursion)
+	return drawn || hurried && (derived || r.op.inputs&fromCounter != 0 && !r.op.mayWrite() && (r.op.write == nil || !r.op.http))
 }
 
 func opensPort(op *operation) bool {

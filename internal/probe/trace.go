@@ -53,6 +53,7 @@ type since struct {
 	toldLate bool // and that after the last attempt
 	logged   bool // some line was logged, with the cause or without
 	awaits   bool // a message has said that something is not there yet
+	misses   bool // the last one has said what never came
 	admits   bool // a message or a stored error has owned up to the failure
 }
 
@@ -152,6 +153,7 @@ func (t *trace) merge(other *trace) *trace {
 	out.awaits, out.forgiven = t.awaits || other.awaits, t.forgiven && other.forgiven
 	out.told, out.toldLate, out.logged = t.told || other.told, t.toldLate || other.toldLate, t.logged || other.logged
 	out.repaired, out.asked = t.repaired || other.repaired, t.asked || other.asked
+	out.misses = t.misses || other.misses
 	out.calls = t.calls.union(other.calls)
 	return &out
 }

@@ -43,9 +43,9 @@ words:
     delete, remove, close, finish, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
     sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, restart, revoke,
     move, rename, copy, mkdir, make dir, create dir*, create folder, dir, directory, folder, keys, export, detail, details, meta, metadata, qry, labels, tags, stream]
-  probes: [ping, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, check health, check url, check service, check conn*, check ready,
+  probes: [ping, up, readyz, livez, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, check health, check url, check service, check conn*, check ready,
     check status, stat, poll, lock, try lock, acquire, listen]
-  commands: [run cmd, run command, exec cmd, exec command, exe command, execute cmd, execute command, combined output, unmount, umount]
+  commands: [run cmd, run command, exec cmd, exec command, exe command, execute cmd, execute command, combined output, unmount, umount, purge]
   waits: [wait, waiting, waiter, await, awaiting, poll, polls, polling, poller, "* until", ready, readiness, health*, eventually, reachable, connectivity,
     transaction receipt]
   sessions: [watch*, serve, listen and serve, stream, subscribe, consume, run loop, loop, session, tail, follow, supervise, pump]

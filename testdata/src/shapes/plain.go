@@ -3,6 +3,7 @@ package shapes
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -81,4 +82,94 @@ func Announces(ctx context.Context, text []byte) error {
 		}
 		return resp.Body.Close()
 	})
+}
+
+// However many errors there are, all are returned.
+func JoinsAllErrors(ctx context.Context, l Ledger, n int) error {
+	var errs []error
+	for i := 0; i < n; i++ {
+		err := l.Fetch(ctx)
+		if !os.IsTimeout(err) {
+			return err
+		}
+		errs = append(errs, err)
+		time.Sleep(time.Second)
+	}
+	return errors.Join(errs...)
+}
+
+func EndsWithFirstTick(l Link) error {
+	limit := time.NewTicker(time.Minute)
+	for l.Restore() != nil {
+		select {
+		case <-limit.C:
+			return errors.New("the link never came up")
+		default:
+			time.Sleep(time.Second)
+		}
+	}
+	return nil
+}
+
+type FilledResponse struct{ HTTP *http.Response }
+
+func StopsByFilledResponse(send interface{ Make(*FilledResponse) error }, passed *FilledResponse) (err error) {
+	for range 3 {
+		if err = send.Make(passed); err == nil || passed.HTTP != nil && passed.HTTP.StatusCode < 500 {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func SearchesEarlierSlots(ctx context.Context, blocks interface {
+	Block(ctx context.Context, slot int) error
+}, slot int) (err error) {
+	for previous := slot - 1; previous > 0; previous-- {
+		if err = blocks.Block(ctx, previous); !os.IsNotExist(err) {
+			break
+		}
+	}
+	return err
+}
+
+func isConflict(err error) bool { return os.IsExist(err) }
+
+// The server refuses a second one, and the function expects that.
+func (c Chat) CreatePool() error {
+	if err := c.request(http.MethodPost, "https://chat.example/pools"); !isConflict(err) {
+		return err
+	}
+	return nil
+}
+
+func promptMenu(ui interface{ DisplayMenu() error }) (err error) {
+	for {
+		if err = ui.DisplayMenu(); err != ErrBeaten {
+			return err
+		}
+	}
+}
+
+type Cmd interface{ Run() error }
+
+func RunsBehindInterface(cmd Cmd) (err error) {
+	for i := range 3 {
+		if err = cmd.Run(); err == nil {
+			break
+		}
+		time.Sleep(time.Second << i)
+	}
+	return err
+}
+
+func NamesWhatNeverCame(ctx context.Context, l Link) error {
+	for range 30 {
+		if tasks, err := l.Tasks(ctx); err == nil && len(tasks) > 0 {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	return errors.New("could not find a task")
 }
