@@ -76,6 +76,8 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 	case reads && tab.staysOnSuccess:
 		// A read that is made again although it worked is looking for something.
 		return steady || !q.counted
+	case tab.staysOnSuccess && steady && s.Bound.Attempts > fewRetries:
+		return true
 	case reads && steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries || op.attempt.Reach == catalog.Local):
 		return true
 	case op.http || q.cycle.library != nil || q.frame.parent != nil || !s.Blind():
