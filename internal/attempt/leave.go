@@ -31,10 +31,23 @@ func (a *Attempt) cause(p Point) (prepare, cause string) {
 		return "", a.StatusError()
 	case p.Answered:
 		return "", ""
+	case a.Err != nil && !a.Visible(a.Err, p.Pos) && a.isPastClause(p):
+		a.Abandon()
 	case !p.Failed && hasResponse:
 		return edit.Block("if "+a.ErrName()+" == nil", a.ErrName()+" = "+a.StatusError()), a.ErrName()
 	}
 	return "", a.ErrName()
+}
+
+// isPastClause reports whether the attempt is made in a case of a select or a switch, and a point lies after that case.
+func (a *Attempt) isPastClause(p Point) bool {
+	for n := range a.Around(a.Stmt.Pos()) {
+		switch n.(type) {
+		case *ast.CommClause, *ast.CaseClause:
+			return p.Pos > n.End()
+		}
+	}
+	return false
 }
 
 // testedAround returns the error that the if statement right around a point has found not to be nil.

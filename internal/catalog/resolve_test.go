@@ -76,7 +76,7 @@ func (r *resolver) problem(parts ...string) {
 var sampled = map[string][]string{
 	"github.com/aws/aws-sdk-go": {"aws", "awserr", "request", "session", "ec2", "eventbridge", "firehose", "kinesis", "s3", "s3manager",
 		"ses", "sns", "sqs", "sqsiface", "dynamodb"},
-	"k8s.io/client-go": {"v1", "dynamic", "discovery", "retry"},
+	"k8s.io/client-go": {"remotecommand", "v1", "dynamic", "discovery", "retry"},
 }
 
 func (w *world) resolve(lib *catalog.Library) []string {

@@ -27,6 +27,9 @@ func (m *machine) markChanges(t *trial, s *state) {
 		case now.kind == truth && old.kind != truth, now.typ.Kind == ir.Interface && now.kind == unknown && !now.typ.Error && now.taint&(fromShared|fromResult) == fromShared:
 			// A mode has been switched, or other code has replaced what the attempt works with.
 			return now.tainted(fromChange)
+		case now.kind == unknown && now.typ.Kind == ir.Pointer && !now.typ.Error && now.aspect == plain && !now.from(fromFailure|fromCause|fromBody|fromResult):
+			// The loop walks on to something that it had at hand, such as a parent.
+			return now.tainted(fromChange)
 		case now.kind == record:
 			now = now.clone()
 			now.fields = slices.Clone(now.fields)

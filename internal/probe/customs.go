@@ -30,7 +30,7 @@ var (
 	// the same, where a client's methods put the noun first
 	sendings = catalog.List{"message send", "message create", "mail send"}
 	// what is published by putting it in its place, unlike a message
-	artifacts = catalog.List{"build", "artifact*", "package", "image", "chart", "version", "release", "volume", "port", "service", "config", "key", "site", "page", "transaction", "tx"}
+	artifacts = catalog.List{"build", "artifact*", "package", "image", "chart", "version", "release", "volume", "port", "service", "config", "key", "site", "page", "transaction", "tx", "function", "layer"}
 	// a type whose Send writes a frame, and no message to a person
 	wires = catalog.List{"stream*", "conn", "socket", "transport", "encoder", "peer"}
 	// what may be a message to a person

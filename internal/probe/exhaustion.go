@@ -150,6 +150,8 @@ func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss si
 		return unlessTold(o, site.Swallowed), false
 	case cause&(fromShared|fromUnseen) != 0 && err.kind == unknown, m.namesTheError(&o.world, err, tab):
 		return "", false
+	case slices.ContainsFunc(m.tree(&o.world, err), func(link *value) bool { return link.typ.Error && link.from(fromParam) }):
+		return "", false // it wraps the error of a first attempt, which the caller made
 	}
 	return unlessTold(o, site.NoCause), false
 }

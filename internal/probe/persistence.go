@@ -107,7 +107,7 @@ func (m *machine) boundOf(p *persistence) {
 		limit site.Limit
 	}{{^taint(0), ""}, {fromContext | fromShared, site.Caller}, {fromUnseen | fromRandom | fromResult | fromBody, ""}, {fromClock, site.Deadline}, {fromCounter, site.Count}} {
 		for _, g := range p.guards {
-			if g.taint&kind.taint != 0 && g.taint&(fromRenewed|fromClock) != fromRenewed || g.taint == 0 && kind.limit == "" {
+			if g.taint&kind.taint != 0 && !isRenewed(g) || g.taint == 0 && kind.limit == "" {
 				p.bound.Limit, p.bound.Shared = kind.limit, g.taint&fromBudget != 0
 			}
 		}
@@ -115,7 +115,7 @@ func (m *machine) boundOf(p *persistence) {
 	if len(t.states) == 0 {
 		p.bound.Limit = ""
 	}
-	if i := slices.IndexFunc(p.guards, func(g guard) bool { return g.taint&fromRenewed != 0 }); i >= 0 && (p.bound.Limit == site.None || p.bound.Limit == site.Caller) {
+	if i := slices.IndexFunc(p.guards, func(g guard) bool { return g.taint&(fromRenewed|fromCounter|fromUnseen) == fromRenewed }); i >= 0 && (p.bound.Limit == site.None || p.bound.Limit == site.Caller) {
 		p.bound.Broken, p.bound.Pos = site.RenewedTimer, p.guards[i].pos
 	}
 	p.lastOnes = slices.DeleteFunc(t.runningOut(), func(exit flow) bool {
@@ -165,3 +165,6 @@ func (p *persistence) isGrowing() bool {
 	return n > 1 && p.pauses[n-1] != nil && p.pauses[n-1].kind == number && p.pauses[n-1].from(fromCounter) && p.pauses[n-1].num > 0 &&
 		p.pauses[0] != nil && p.pauses[n-1].num > p.pauses[0].num
 }
+
+// isRenewed holds for a guard that goes by nothing but a time that each pass measures anew.
+func isRenewed(g guard) bool { return g.taint&(fromRenewed|fromClock|fromCounter) == fromRenewed }

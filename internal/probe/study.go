@@ -96,6 +96,11 @@ func (m *machine) describe(q *inquiry) *Finding {
 // describeTable describes all of a site that follows from its decisions.
 func (m *machine) describeTable(q *inquiry, tab *table, survey *trial) *Finding {
 	s := &site.Site{Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: m.attemptOf(q, tab.main, survey)}
+	if r := q.cycle.library; r != nil && s.Form == site.Client {
+		if test := r.policy.get(catalog.RetryIf); test.callee != nil && declared(test.callee.Name) != declared(q.frame.rootFrame().fn.Name) {
+			s.Policy = test.callee.Symbol()
+		}
+	}
 	m.describeRepeats(s, tab)
 	open := m.describeSchedule(q, s, tab, survey)
 	for _, row := range tab.rows {

@@ -75,6 +75,9 @@ type Site struct {
 	// nothing of this caller. Its Stmt is nil if it lies in another package.
 	Helper *Site
 
+	// Policy is the function that decides what a retrying client retries, if other functions can share it.
+	Policy string
+
 	Attempt    Attempt
 	Decisions  []Decision // one for each failure that the attempt can meet
 	Bound      Bound

@@ -20,10 +20,12 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 
 func run(pass *analysis.Pass, pkg *site.Package) {
 	index := classify.New(pass, pkg)
+	reported := map[string]bool{} // the policies of clients, each of which is one flaw however many calls it serves
 	for _, s := range pkg.Sites {
-		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return len(hopeless(s)) > 0 }) {
+		if s.Kind != site.Retry || reported[s.Policy] || !s.Owns(func(s *site.Site) bool { return len(hopeless(s)) > 0 }) {
 			continue
 		}
+		reported[s.Policy] = s.Policy != ""
 		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s, index))
 	}
 }

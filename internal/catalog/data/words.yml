@@ -2,7 +2,8 @@
 words:
   transient: [rate limit*, rate limit exceeded, ratelimit*, too many requests, throttl*, slow down, overload*, busy,
     connection refused, conn refused, dial, no such host, unreachable, try again, not connected, no leader, not leader,
-    m limit exceeded, request limit exceeded, api limit exceeded, throughput exceeded, resource exhausted, quota exceeded, circuit open, maintenance]
+    m limit exceeded, request limit exceeded, api limit exceeded, throughput exceeded, resource exhausted, quota exceeded, circuit open, maintenance,
+    insufficient capacity, insufficient resources, insufficient replicas]
   ambiguous: [timeout, timed out, time out, deadline, deadline exceeded, unavailable, temporary, temporarily, transient, retryable,
     retriable, should retry, can retry, recoverable, connection reset, broken pipe, eof, network, connection error, connection fail*,
     invalid connection, bad connection, connection closed,
@@ -17,7 +18,7 @@ words:
     would block, too small, short buffer, bad conn, aborted, modified, "40001", 40p01, tx failed, restart transaction, busy file,
     resource busy, file busy, database busy, sqlite busy, cas]
   absent: [not found, notfound, not exist, no such, no rows, not ready, not yet, pending, in progress, starting, not running,
-    missing, noent, empty, invalid state, invalid status, "invalid * state", "incorrect * stat*"]
+    missing, noent, empty, "* state", invalid status]
 
   keys: [idempoten*, client token, client request token, deduplication id, dedup id, dedup key, dedupe key, dedupe id,
     deduplication key, pay pal request id, paypal request id, repeatability request id, retry key, unique transaction id,
@@ -40,7 +41,7 @@ words:
     login, logout, signin, sign in, auth, authenticate, authorize, oauth*, token, tokens, credential*, session, refresh, sign, oidc,
     completion*, complete, chat, embed*, generate, inference, infer, predict, rerank, translate, transcri*, classify, moderations, llm, tokenize,
     upload*, blob*, put, chunk*, set, update, upsert, cancel, start, stop, pause, resume, heartbeat, ping, health*, enable, disable,
-    delete, remove, close, finish, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
+    delete, remove, close, finish*, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
     sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, restart, revoke,
     move, rename, copy, mkdir, make dir, create dir*, create folder, dir, directory, folder, keys, export, detail, details, meta, metadata, qry, labels, tags, stream]
   probes: [ping, up, readyz, livez, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, check health, check url, check service, check conn*, check ready,

@@ -173,3 +173,42 @@ func NamesWhatNeverCame(ctx context.Context, l Link) error {
 	}
 	return errors.New("could not find a task")
 }
+
+type Judge interface {
+	ShouldRetry(attempt int, took time.Duration) bool
+}
+
+// The time that one attempt took is no timer that starts anew.
+func AsksPolicyWithDuration(ctx context.Context, l Ledger, j Judge) error {
+	for attempt := 0; ; attempt++ {
+		start := time.Now()
+		if err := l.Fetch(ctx); !os.IsTimeout(err) || !j.ShouldRetry(attempt, time.Since(start)) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func WrapsFirstError(ctx context.Context, l Ledger, first error) error {
+	for range 3 {
+		if err := l.Fetch(ctx); !errors.Is(err, os.ErrDeadlineExceeded) && !os.IsTimeout(err) && !errors.Is(err, io.EOF) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	return errors.Join(errors.New("gave up"), first)
+}
+
+type Hash struct{ Sum string }
+
+func FindsKnownAncestor(store interface {
+	Get(*Hash) error
+	Parent(*Hash) *Hash
+}, current *Hash) error {
+	for {
+		if err := store.Get(current); !os.IsNotExist(err) {
+			return err
+		}
+		current = store.Parent(current)
+	}
+}
