@@ -299,9 +299,9 @@ func (m *machine) carryOver(c *call, outcomes []outcome) {
 		return
 	}
 	var l lineage
-	switch t, key := c.resultType(), c.arg(1); {
-	case len(c.params()) == 1 && keySetters.Starts(c.short) && m.isKeyName(c.short) && m.plainKey(&c.world, key) != nil:
-		l.marks = []mark{{name: c.short, val: m.plainKey(&c.world, key), set: m.here()}}
+	switch t, key := c.resultType(), m.keySetBy(c); {
+	case key != nil:
+		l.marks = []mark{{name: c.short, val: key, set: m.here()}}
 	case c.trace.failed == nil || len(c.sig.Returns) == 0 || c.body == nil:
 		return
 	case c.short == "Error" && len(c.args) == 1 && m.deep(&c.world, c.args...).taint&(fromFailure|fromCause) != 0:

@@ -81,7 +81,10 @@ func (e *Engine) literalOf(fn *ir.Func, call *ir.Instr) *ir.Func {
 	if call.Callee != 0 || len(fn.Type(call.Owner).Returns) > 0 {
 		return nil
 	}
-	return e.closureIn(fn, call.Args[0])
+	if body := e.closureIn(fn, call.Args[0]); body != nil && strings.HasPrefix(body.Name, fn.Name+"$") {
+		return body
+	}
+	return nil
 }
 
 func (e *Engine) yieldMayFail(fn *ir.Func, arg ir.Reg) bool {
@@ -102,7 +105,7 @@ func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
 			if in.Op != ir.Call {
 				continue
 			}
-			if literal := e.literalOf(fn, &in); literal != nil && strings.HasPrefix(literal.Name, fn.Name+"$") && e.mayFail(literal, 0) {
+			if literal := e.literalOf(fn, &in); literal != nil && e.mayFail(literal, 0) {
 				return true
 			}
 			sig, k := fn.Type(in.Owner), &knowledge{}
@@ -151,10 +154,10 @@ func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) bool {
 	} else {
 		c = m.loopCycle(f, candidate.Loop, start)
 	}
-	if e.words.Counters.In(c.names) {
+	q := m.inquire(c)
+	if q.counted {
 		return true
 	}
-	q := m.inquire(c)
 	q.shallow = true
 	survey := m.survey(q)
 	if len(survey.ops) == 0 {

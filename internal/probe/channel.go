@@ -44,9 +44,9 @@ func (m *machine) choose(f *frame, w world, args []*value) []outcome {
 	}
 	conditions := make([]id, len(channels))
 	for i, channel := range channels {
-		if t := m.caseTaint(channel, channels); t != 0 && !never(channel) && sentOn(&w, channel) == nil {
+		if !never(channel) && sentOn(&w, channel) == nil {
 			conditions[i] = f.name().with(id(i))
-			m.conditions[conditions[i]] = condition{taint: t, pos: m.pos(f), event: true}
+			m.conditions[conditions[i]] = condition{taint: m.caseTaint(channel, channels), pos: m.pos(f), event: true}
 			w.ways = w.ways.set(conditions[i], wentFalse)
 			if m.trial != nil {
 				m.trial.fork(conditions[i])

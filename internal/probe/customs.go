@@ -84,10 +84,12 @@ var (
 	timedOut = catalog.List{"timed out", "timeout"}
 	// one that says what never came
 	missing = catalog.List{"could not find", "not found", "never", "still", "no available", "not available", "not in sync", "did not appear"}
+	// one that says that the attempts are over
+	concessions = catalog.List{"giving up", "gave up", "default", "fallback", "falling back"}
 	// one that owns up to a failure
-	admissions = catalog.List{"fail*", "unable", "could not", "couldn t", "cannot", "can t", "giving up", "gave up", "default", "fallback", "falling back", "timed out", "timeout"}
+	admissions = slices.Concat(concessions, timedOut, catalog.List{"fail*", "unable", "could not", "couldn t", "cannot", "can t"})
 	// one that, within the loop, says what is done instead
-	givingUp = catalog.List{"giving up", "gave up", "default", "fallback", "falling back", "using", "skip*", "without", "ignor*"}
+	givingUp = slices.Concat(concessions, catalog.List{"using", "skip*", "without", "ignor*"})
 	// a function that waits for something
 	waiters = catalog.List{"wait for", "wait until", "await"}
 	// a function that only insists on success, though it says "until"

@@ -26,6 +26,7 @@ type Engine struct {
 	live      map[*ir.Func][][]ir.Reg
 	keyNames  map[string]bool
 	keyUsers  map[search]bool
+	upserters map[*ir.Func]bool
 	studied   map[id]*precedent
 	givenUp   map[*ir.Func]bool
 	spans     map[*ir.Func]span
@@ -41,7 +42,7 @@ func New(program *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engi
 		program: program, catalog: c, words: c.Words(), failures: slices.Concat(catalog.StandardFailures(), extra),
 		fixed: map[id]*object{}, knowledge: map[string]*knowledge{}, made: map[string]*value{},
 		consts: map[*ir.Func][]*value{}, live: map[*ir.Func][][]ir.Reg{}, keyNames: map[string]bool{}, keyUsers: map[search]bool{},
-		callees: map[*ir.Callee]*knowledge{}, methods: map[dynamicCall]*ir.Callee{}, givenUp: map[*ir.Func]bool{},
+		callees: map[*ir.Callee]*knowledge{}, methods: map[dynamicCall]*ir.Callee{}, givenUp: map[*ir.Func]bool{}, upserters: map[*ir.Func]bool{},
 		marking: map[*ir.Unit]bool{}, mentions: map[mention]bool{}, spans: map[*ir.Func]span{}, studied: map[id]*precedent{},
 	}
 	e.seesClients = e.seeClients(program.Near())

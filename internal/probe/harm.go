@@ -77,10 +77,15 @@ func (m *machine) needsSign(method, path, pkg string, names []string) bool {
 }
 
 // expectsConflict holds for a function that asks whether what it creates exists already, so that the server refuses a second one.
-func expectsConflict(fn *ir.Func) bool {
-	return slices.ContainsFunc(fn.Blocks, func(block ir.Block) bool {
-		return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.Call && conflicts.Ends(in.Name) })
-	})
+func (e *Engine) expectsConflict(fn *ir.Func) bool {
+	expects, ok := e.upserters[fn]
+	if !ok {
+		expects = slices.ContainsFunc(fn.Blocks, func(block ir.Block) bool {
+			return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.Call && conflicts.Ends(in.Name) })
+		})
+		e.upserters[fn] = expects
+	}
+	return expects
 }
 
 // creates reports whether a POST goes to a collection, or its path or a function says that it makes something.

@@ -159,6 +159,14 @@ func (m *machine) marksInMetadata(c *call) (marks []mark) {
 	return append(marks, slices.DeleteFunc(m.scan(&c.world, flat), func(m mark) bool { return m.identity })...)
 }
 
+// keySetBy returns the key that a call such as WithIdempotencyKey is given, or nil.
+func (m *machine) keySetBy(c *call) *value {
+	if len(c.params()) != 1 || !m.isKeyName(c.short) || !keySetters.Starts(c.short) {
+		return nil
+	}
+	return m.plainKey(&c.world, c.arg(1))
+}
+
 // setsKey reports whether a value is a function of the user's that deals in keys.
 func (e *Engine) setsKey(v *value) bool {
 	if v.kind != closure || v.callee == nil {

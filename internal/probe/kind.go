@@ -12,10 +12,11 @@ import (
 func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.Kind {
 	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
 	session := q.session || m.words.Sessions.In(lastName(s.Attempt.Name))
-	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller || listens(s, tab)
+	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller
 	waits := !tab.retriesOnly(isContention) && (m.waits(q, s, tab, polls) || q.session || session && s.Bound.Limit == site.Deadline)
 	switch {
-	case !limited && (session || service || keepsConnected(q, s, tab)), session && tab.staysOnSuccess, listens(s, tab) && s.Bound.Limit == site.Deadline, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
+	case !limited && (session || service || keepsConnected(q, s, tab)), session && tab.staysOnSuccess,
+		listens(s, tab) && s.Bound.Limit != site.Count, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
 		return ""
 	case waits, tab.staysOnSuccess && s.Bound.Limit != site.Count:
 		return site.Wait

@@ -42,7 +42,6 @@ func (m *machine) successOf(survey *trial, op *operation) success {
 // retriedOperations returns the operations that are run again because they failed,
 // and whether the site also goes round to wait for a state.
 func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*operation, polls bool) {
-	counted := q.counted
 	for _, op := range survey.ops {
 		repeats := wild.repeatsOf(op)
 		if len(repeats) == 0 {
@@ -61,10 +60,10 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 			ignored := slices.ContainsFunc(m.guards(wild.forks, worldsOf(repeats), failing), func(g guard) bool {
 				return g.taint&(fromResult|fromUnseen) != 0 && g.taint&fromContext == 0
 			})
-			if ignored || after.movesOn || !anyGuard(after.guards, fromResult) || !after.paused && !counted {
+			if ignored || after.movesOn || !anyGuard(after.guards, fromResult) || !after.paused && !q.counted {
 				continue
 			}
-			polls = polls || after.byState && !counted ||
+			polls = polls || after.byState && !q.counted ||
 				after.paused && slices.ContainsFunc(after.guards, func(g guard) bool { return g.taint&(fromResult|fromCheck) == fromResult })
 		}
 		if after.leaves {
@@ -72,7 +71,7 @@ func (m *machine) retriedOperations(q *inquiry, survey, wild *trial) (ops []*ope
 		}
 	}
 	// A loop that can go round without making the attempt is waiting for something else.
-	return ops, polls || !counted && len(ops) > 0 && slices.ContainsFunc(survey.idle, func(sent *sending) bool {
+	return ops, polls || !q.counted && len(ops) > 0 && slices.ContainsFunc(survey.idle, func(sent *sending) bool {
 		return !slices.ContainsFunc(ops, func(op *operation) bool { return sent.find(op.id) != nil })
 	})
 }

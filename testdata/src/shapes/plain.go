@@ -138,7 +138,7 @@ func isConflict(err error) bool { return os.IsExist(err) }
 
 // The server refuses a second one, and the function expects that.
 func (c Chat) CreatePool() error {
-	if err := c.request(http.MethodPost, "https://chat.example/pools"); !isConflict(err) {
+	if err := deliver(http.MethodPost, "https://chat.example/pools"); !isConflict(err) {
 		return err
 	}
 	return nil
