@@ -67,6 +67,9 @@ func templated(s string, name id, operands ...*value) *value {
 
 func (m *machine) binary(w *world, op token.Token, a, b *value, t *ir.Type) *value {
 	name := id(op).with(a.id).with(b.id)
+	if m.trial != nil && m.trial.reckonings != nil && (a.taint|b.taint)&fromCounter != 0 {
+		m.trial.reckonings[id(op).with(a.gist()).with(b.gist())] = true
+	}
 	switch {
 	case op.Precedence() == token.EQL.Precedence():
 		return m.compare(w, op, a, b)

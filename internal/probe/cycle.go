@@ -223,7 +223,7 @@ func (r *runner) mayGoOn(w world) (going *world, spent []world) {
 	var conditions []*value
 	if limits&fromCounter != 0 {
 		made := m.binary(&w, token.ADD, m.trial.count(), numberOf(1), noType)
-		conditions = append(conditions, m.compare(&w, token.LSS, made, r.policy.get(catalog.Attempts)).tainted(fromCounter))
+		conditions = append(conditions, m.binary(&w, token.LSS, made, r.policy.get(catalog.Attempts), noType).tainted(fromCounter))
 	}
 	if limits &^= fromCounter; limits != 0 && !r.policy.chosen.open {
 		conditions = append(conditions, someValue(r.call.frame.name().with(18), noType, limits))

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -108,7 +109,7 @@ type knowledge struct {
 	stepper *catalog.Stepper
 	policy  bool
 
-	logs, pauses, exits bool // by its name
+	logs, pauses, exits, prompts, takes bool // by its name
 }
 
 func (k *knowledge) effect() catalog.Effect {
@@ -143,6 +144,7 @@ func (e *Engine) know(pkg, name, version string) *knowledge {
 	}
 	k.logs = e.words.Logs.Starts(k.short) && recorders.In(symbol) && (k.body == nil || !exiters.In(k.short))
 	k.pauses = e.words.Pauses.In(k.short) && (k.reach != catalog.Pure || strings.HasPrefix(k.short, "Wait") || strings.HasPrefix(k.short, "Sleep"))
+	k.prompts, k.takes = e.words.Prompts.In(path.Base(pkg)+" "+name), e.words.Items.Starts(k.short)
 	k.exits = symbol == "os.Exit" || symbol == "runtime.Goexit" || exiters.Starts(k.short) && (k.body == nil || recorders.In(symbol))
 	return k
 }

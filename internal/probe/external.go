@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -112,7 +111,7 @@ func (m *machine) takesItem(c *call) taint {
 	if m.trial != nil && m.asksPerson(c) {
 		return fromItem
 	}
-	if t := m.nextTaint(); t != 0 && m.words.Items.Starts(c.short) {
+	if t := m.nextTaint(); t != 0 && c.takes {
 		return t
 	}
 	return 0
@@ -123,7 +122,7 @@ func (m *machine) asksPerson(c *call) bool {
 	if c.callee == nil || c.context() != nil {
 		return false
 	}
-	return m.words.Prompts.In(path.Base(c.callee.Pkg)+" "+c.callee.Name) || m.words.Items.Starts(c.short) && m.inputsOf(&c.world, c.args).taint&fromPerson != 0
+	return c.prompts || c.takes && m.inputsOf(&c.world, c.args).taint&fromPerson != 0
 }
 
 // asksFixedQuestion holds for a call such as Confirm("Try again?").

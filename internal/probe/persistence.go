@@ -19,24 +19,56 @@ type persistence struct {
 	pauses   []*value // before the second attempt, the third, and so on; nil for none
 	lastOnes []flow   // the paths on which the attempts run out
 	counter  *counterTest
+	opening  opening
+}
+
+// An opening is how the first passes of a persistence count and pause.
+type opening struct {
+	reckonings map[id]bool
+	pauses     []id
+}
+
+func (o *opening) note(t *trial) {
+	for _, s := range t.states {
+		o.pauses = append(o.pauses, cmp.Or(s.trace.pause, nilVal).gist().with(id(s.trace.pausedAt)))
+	}
+}
+
+// startsLike reports whether p counts and pauses like one that a count has ended, so that it would end alike.
+func (p *persistence) startsLike(earlier *persistence) bool {
+	return earlier.bound.Limit == site.Count && len(p.trial.states) > 0 && p.repaired == earlier.repaired &&
+		slices.Equal(p.trial.failing, earlier.trial.failing) && isContention(p.trial.failure) == isContention(earlier.trial.failure) &&
+		slices.Equal(p.opening.pauses, earlier.opening.pauses) && maps.Equal(p.opening.reckonings, earlier.opening.reckonings)
 }
 
 // How many passes are run one by one: at least, and at most.
 const (
 	fewPasses  = 3
 	manyPasses = 128
+	// openingPasses show how a failure is counted: the second is the first whose counter has advanced.
+	openingPasses = 2
 	// overflowPasses are enough for a pause that doubles to overflow.
 	overflowPasses = 70
 	// fuelPerRun ends the passes of a costly attempt early.
 	fuelPerRun = 60_000
 )
 
-func (m *machine) persist(q *inquiry, r *row, thorough bool) *persistence {
-	t := m.begin(q, r.Failure, r.op.id)
+// persist runs a failure that never clears. If that starts like an earlier one that was counted out, it returns the earlier.
+func (m *machine) persist(q *inquiry, r *row, earlier []*persistence) *persistence {
+	t, thorough := m.begin(q, r.Failure, r.op.id), len(earlier) == 0
 	p := &persistence{trial: t, repaired: r.Repaired}
 	advance := func() {
 		t.exits, t.died = nil, nil
 		m.advance(t)
+	}
+	t.reckonings = map[id]bool{}
+	for t.pass < openingPasses && len(t.states) > 0 {
+		advance()
+		p.opening.note(t)
+	}
+	p.opening.reckonings, t.reckonings = t.reckonings, nil
+	if i := slices.IndexFunc(earlier, p.startsLike); i >= 0 {
+		return earlier[i]
 	}
 	for t.pass < fewPasses && len(t.states) > 0 {
 		advance()

@@ -25,14 +25,16 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 		pause   id
 	}
 	runs := map[way]*persistence{}
+	var earlier []*persistence
 	var main, counted, uncounted *persistence
 	for _, r := range rows {
 		if r.Failure.Context && len(rows) > 1 && main != nil {
 			continue
 		}
-		key := way{r.trace.route, r.op, r.Test, r.NamedBy, cmp.Or(r.trace.pause, nilVal).id}
+		key := way{r.trace.route, r.op, r.Test, r.NamedBy, cmp.Or(r.trace.pause, nilVal).gist()}
 		if runs[key] == nil {
-			runs[key] = m.persist(q, r, len(runs) == 0)
+			runs[key] = m.persist(q, r, earlier)
+			earlier = append(earlier, runs[key])
 		}
 		p := runs[key]
 		// Where an inner retry has just made its attempts, the pace is its own.

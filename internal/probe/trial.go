@@ -32,6 +32,8 @@ type trial struct {
 	idle      []*sending // the operations of the passes that came back with no failure
 	tests     map[*ir.Instr]*counterTest
 
+	reckonings map[id]bool // what has been worked out from a counter; nil unless that is watched
+
 	weighing, stale bool // calls are weighed against their fuel; one was too heavy
 	following       bool // the passes are over
 	consulting      bool // a library is calling a predicate

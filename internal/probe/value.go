@@ -247,6 +247,14 @@ func (v *value) as(a aspect) *value {
 
 func (v *value) from(t taint) bool { return v.taint&t != 0 }
 
+// gist names a value in a way that two trials agree on, unlike the id of an unknown that is made in a pass.
+func (v *value) gist() id {
+	if v.kind == unknown {
+		return id(v.taint)
+	}
+	return v.id
+}
+
 // exact returns the value of a string that is wholly known.
 func (v *value) exact() (string, bool) {
 	return v.str, v.kind == text && !strings.Contains(v.str, hole)
