@@ -37,7 +37,9 @@ func (m *machine) callContext(c *call) *value {
 	case "WithCancel", "WithCancelCause", "WithTimeout", "WithTimeoutCause", "WithDeadline", "WithDeadlineCause":
 		if m.trial != nil && !m.trial.following {
 			// A context made for one attempt cannot end the others.
-			return tupleOf(c.args[0], cancel)
+			ctx = c.args[0].clone()
+			ctx.obj, cancel.obj = c.name, c.name
+			return tupleOf(ctx, cancel)
 		}
 		ctx.taint, ctx.marks, cancel.solid = c.args[0].taint&fromClock, c.args[0].marks, true
 		if len(c.args) > 1 {
@@ -54,13 +56,16 @@ func (m *machine) callContext(c *call) *value {
 	return nil
 }
 
-// cancel runs a context's cancel function. Only one for a context that outlives the attempts matters.
+// cancel runs a context's cancel function. That of an attempt's context only ends its request.
 func (m *machine) cancel(c *call) ([]outcome, bool) {
 	if c.value.aspect != endless {
 		return nil, false
 	}
 	if c.value.solid && m.trial != nil && !m.trial.following {
 		c.ways = c.ways.set(doneMark, wentTrue)
+	}
+	if op := c.trace.failed; c.trace.openAnswer && op.context != nil && c.value.obj != 0 && op.context.obj == c.value.obj {
+		c.note().openAnswer = false
 	}
 	return c.gives(), true
 }

@@ -70,6 +70,9 @@ var (
 	errorPackages = catalog.List{"err*"}
 	// what an iterator of attempts yields, unlike one of items
 	attemptTypes = catalog.List{"attempt*", "retry", "time", "duration"}
+	// a method that sends any request, and the type of one that serves a single resource
+	requesters       = catalog.List{"do", "do request", "send", "request", "get", "head", "post", "post form", "put", "patch", "execute", "fetch", "call"}
+	resourceServices = catalog.List{"service", "api"}
 	// a header that says when to come back
 	retryAfterHeaders = catalog.List{"retry after", "retryafter", "ratelimit reset*", "rate limit reset*"}
 	// a package or a type that only records

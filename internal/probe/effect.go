@@ -99,7 +99,7 @@ func (m *machine) marksInText(v *value) []mark {
 func (m *machine) describeCall(c *call, op *operation) {
 	w, entry := &c.world, m.entryOf(c)
 	for i, arg := range c.params() {
-		if t := c.paramType(i); c.reach != catalog.Local && entry.Effect != catalog.Decode || c.short == "ReadAll" || c.short == "Copy" {
+		if t := c.paramType(i); c.reach != catalog.Local && entry.Effect != catalog.Decode || drains(c) {
 			if t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write") {
 				op.readers = append(op.readers, m.readersIn(w, arg)...)
 			} else if body := m.load(w, arg, noType).field(bodyMember); body != nil && arg.kind == ref && (c.reach == catalog.Remote || c.reach == "" && c.body == nil) {

@@ -133,8 +133,7 @@ func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss si
 	if o.result == nil || len(fn.Results) == 0 {
 		return unlessTold(o, site.Swallowed), false
 	}
-	l := m.deep(&o.world, o.result)
-	if l.taint&(fromFailure|fromCause) != 0 {
+	if m.holdsCause(&o.world, o.result) {
 		return "", false
 	}
 	if index < 0 {

@@ -21,10 +21,18 @@ func (m *machine) handOverTo(c *call) {
 // tell notes that values reach someone, who then knows the cause if it is among them.
 func (m *machine) tell(w *world, values ...*value) {
 	late := m.trial != nil && m.trial.following
-	if w.trace.failed != nil && (!w.trace.told || late && !w.trace.toldLate) && m.deep(w, values...).taint&(fromFailure|fromCause) != 0 {
+	if w.trace.failed != nil && (!w.trace.told || late && !w.trace.toldLate) && m.holdsCause(w, values...) {
 		t := w.note()
 		t.told, t.toldLate = true, late
 	}
+}
+
+// holdsCause reports whether values say why the operation failed: by its error, its status, or the text of its response.
+func (m *machine) holdsCause(w *world, values ...*value) bool {
+	if m.deep(w, values...).taint&(fromFailure|fromCause) != 0 {
+		return true
+	}
+	return w.trace.readAnswer && m.deep(w, values...).taint&fromBody != 0
 }
 
 // handOver notes that unseen code gets values, and may read or close the failed response if it is among them.

@@ -58,6 +58,7 @@ func (m *machine) operate(c *call) []outcome {
 		return m.succeed(c, op, nilVal)
 	}
 	m.handOverTo(c)
+	readAnswer(c)
 	if t == nil || t.following {
 		return m.succeed(c, &operation{}, nil)
 	}

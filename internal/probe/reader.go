@@ -18,6 +18,19 @@ func (m *machine) consume(w *world, op *operation) {
 	}
 }
 
+// drains holds for a call that reads a reader to its end.
+func drains(c *call) bool { return c.short == "ReadAll" || c.short == "Copy" }
+
+// readAnswer notes that a call reads the failed response. At the end of the body, its connection is given back.
+func readAnswer(c *call) {
+	for _, arg := range c.args {
+		if drains(c) && (arg.aspect == answerBody || arg.aspect == bodyStart) {
+			t := c.note()
+			t.readAnswer, t.openAnswer = true, t.openAnswer && arg.aspect == bodyStart
+		}
+	}
+}
+
 // rewind notes that a call refills or rewinds a reader, or may.
 func (m *machine) rewind(c *call) {
 	if len(c.trace.spent) == 0 {

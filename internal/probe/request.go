@@ -49,6 +49,8 @@ func (m *machine) prepare(c *call) ([]outcome, bool) {
 			m.store(w, inside(c.args[0], contextMember, noType), ctx)
 		}
 		return c.gives([]*value{c.args[0], nilVal}[:len(c.sig.Returns)]...), true
+	case c.args[0].aspect == answerBody && c.symbol() == "io.LimitReader":
+		return c.gives(c.args[0].as(bodyStart)), true
 	case !c.isMethod() && len(c.sig.Returns) == 1 && c.args[0].kind != null &&
 		(result.Reader && c.paramType(0).Reader || c.paramType(0).Has("Write") && strings.HasPrefix(c.short, "New")):
 		// A wrapper is as good as the reader or the writer that it wraps.
@@ -143,14 +145,10 @@ func (m *machine) observeHeader(name *value) bool {
 // requestOf returns the HTTP request that a call sends, or nil if it sends none.
 func (m *machine) requestOf(c *call) *request {
 	w, entry := &c.world, c.entry
-	unseenClient := entry == nil && c.reach == "" && c.resultType().Is("net/http", "Response") && len(c.sig.Returns) == 2
-	if c.effect() != catalog.HTTP && !unseenClient {
+	if c.effect() != catalog.HTTP && !isUnseenClient(c) {
 		return nil
 	}
-	req := absent
-	if i := slices.IndexFunc(c.sig.Vars, func(v ir.Var) bool { return c.sig.Of(v.Type).Base().Name == "Request" }); i >= 0 {
-		req = c.arg(i + 1)
-	}
+	req := requestParam(c)
 	if req != absent || entry == nil {
 		get := func(name string) *value { return m.load(w, inside(req, name, noType), noType) }
 		r := &request{method: get("Method"), url: get(urlMember), header: get("Header"), body: get(bodyMember), context: get(contextMember)}
@@ -175,6 +173,17 @@ func (m *machine) requestOf(c *call) *request {
 		r.body = c.arg(2)
 	}
 	return r
+}
+
+func requestParam(c *call) *value {
+	return c.arg(1 + slices.IndexFunc(c.sig.Vars, func(v ir.Var) bool { return c.sig.Of(v.Type).Base().Name == "Request" }))
+}
+
+// isUnseenClient holds for an uncatalogued call that hands over a response as it came. An SDK's method
+// for one resource returns a response too, but has read it, and has made an error of a failed one.
+func isUnseenClient(c *call) bool {
+	return c.entry == nil && c.reach == "" && c.resultType().Is("net/http", "Response") && len(c.sig.Returns) == 2 &&
+		(c.callee == nil || c.body != nil || requestParam(c) != absent || requesters.Is(c.short) && !resourceServices.Ends(strings.TrimSuffix(c.callee.Name, c.short)))
 }
 
 // throughTransport sends a client's request through the user's own RoundTripper, if the client has one.

@@ -40,6 +40,7 @@ type since struct {
 	statusTested bool
 	holdsAnswer  bool // the status was named with the response at hand
 	openAnswer   bool // the failed response is still open
+	readAnswer   bool // its body has been read
 
 	surfaced bool // the site's own code has been given the cause
 	examined bool // and has looked at it
@@ -149,7 +150,7 @@ func (t *trace) merge(other *trace) *trace {
 	out.examined, out.tookItem = t.examined || other.examined, t.tookItem && other.tookItem
 	out.readsText, out.textTest = t.readsText || other.readsText, cmp.Or(t.textTest, other.textTest)
 	out.statusTested = t.statusTested || other.statusTested
-	out.openAnswer = t.openAnswer && other.openAnswer
+	out.openAnswer, out.readAnswer = t.openAnswer && other.openAnswer, t.readAnswer || other.readAnswer
 	out.awaits, out.forgiven = t.awaits || other.awaits, t.forgiven && other.forgiven
 	out.told, out.toldLate, out.logged = t.told || other.told, t.toldLate || other.toldLate, t.logged || other.logged
 	out.repaired, out.asked = t.repaired || other.repaired, t.asked || other.asked

@@ -36,6 +36,7 @@ const (
 	failedAnswer        // the response, or a part of the error, of the failing operation
 	goodAnswer          // an HTTP response that is a success
 	answerBody          // the body of the response obj
+	bodyStart           // a reader that stops short of that body's end
 	failedStatus        // the HTTP status of the failure
 	failedCode          // its gRPC code
 	goodStatus          // some 2xx status
@@ -92,7 +93,7 @@ type value struct {
 	pkg, str string
 	fields   []field
 	rest     *value // of a record: what its other members come from, or nil if they are zero; of a ref: the unknown that it came from
-	obj      id
+	obj      id     // also the call that made a context for one attempt
 	path     []string
 	callee   *ir.Callee
 

@@ -2,6 +2,7 @@
 package leakedresponse
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -53,7 +54,7 @@ func allergens(url string) ([]byte, error) {
 			continue
 		}
 		if resp.StatusCode >= 500 {
-			detail, _ := io.ReadAll(resp.Body)
+			detail, _ := io.ReadAll(io.LimitReader(resp.Body, 512))
 			last = fmt.Errorf("%s: %s", resp.Status, detail)
 			time.Sleep(time.Second)
 			continue
@@ -136,4 +137,32 @@ func drinks(url string, consume func(*http.Response) error) error {
 		}
 		return consume(resp)
 	}, backoff.NewExponentialBackOff())
+}
+
+// What is left of a long body keeps the connection.
+func readsStart(url string) (*http.Response, error) {
+	for attempt := 0; ; attempt++ { // want "leakedresponse"
+		resp, err := http.Get(url)
+		if err != nil || resp.StatusCode < 500 || attempt == 4 {
+			return resp, err
+		}
+		io.ReadAll(io.LimitReader(resp.Body, 512))
+		time.Sleep(time.Second << attempt)
+	}
+}
+
+// The context that ends is not the request's.
+func cancelsAnother(ctx context.Context, url string) error {
+	for attempt := 0; ; attempt++ { // want "leakedresponse"
+		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+		_, cancel := context.WithCancel(ctx)
+		resp, err := http.DefaultClient.Do(req)
+		cancel()
+		if err != nil || resp.StatusCode < 500 {
+			return err
+		} else if attempt == 4 {
+			return errors.New(resp.Status)
+		}
+		time.Sleep(time.Second << attempt)
+	}
 }
