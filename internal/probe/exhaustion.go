@@ -133,7 +133,7 @@ func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss si
 	if o.result == nil || len(fn.Results) == 0 {
 		return unlessTold(o, site.Swallowed), false
 	}
-	if m.holdsCause(&o.world, o.result) {
+	if m.deep(&o.world, o.result).taint&(fromFailure|fromCause) != 0 {
 		return "", false
 	}
 	if index < 0 {
@@ -147,7 +147,7 @@ func (m *machine) lossOf(fn *ir.Func, index int, o outcome, tab *table) (loss si
 		return site.AlwaysNil, false
 	case err.kind == null, cause&fromResult != 0 && err.kind == unknown:
 		return unlessTold(o, site.Swallowed), false
-	case cause&(fromShared|fromUnseen) != 0 && err.kind == unknown, m.namesTheError(&o.world, err, tab):
+	case cause&(fromShared|fromUnseen) != 0 && err.kind == unknown, m.holdsCause(&o.world, err), m.namesTheError(&o.world, err, tab):
 		return "", false
 	case slices.ContainsFunc(m.tree(&o.world, err), func(link *value) bool { return link.typ.Error && link.from(fromParam) }):
 		return "", false // it wraps the error of a first attempt, which the caller made

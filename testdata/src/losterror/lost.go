@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net/http"
 	"os"
@@ -153,4 +154,24 @@ func Backoff(ctx context.Context, url string) error {
 		}
 		return true, err
 	})
+}
+
+// The body of the last refusal is returned as the answer, which is no report of the cause.
+func readsRefusalAsAnswer(url string) ([]byte, error) {
+	var resp *http.Response
+	for attempt := range 3 { // want "losterror"
+		if resp != nil {
+			resp.Body.Close()
+		}
+		var err error
+		if resp, err = http.Get(url); err != nil {
+			return nil, err
+		}
+		if resp.StatusCode < 500 {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	defer resp.Body.Close()
+	return io.ReadAll(resp.Body)
 }
