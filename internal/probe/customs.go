@@ -27,7 +27,9 @@ var (
 	effectless = catalog.List{"llm", "openai", "open ai", "anthropic", "claude", "gemini", "ollama", "embed*", "rerank*", "completion*", "remotewrite", "remote write"}
 	// a function that reports something
 	senders = catalog.List{"send", "report", "record", "emit", "push", "deliver", "trigger", "schedule", "place", "open"}
-	// the same, where a client's methods put the noun first
+	// the ending of one that only speaks HTTP
+	protocol = catalog.List{"request", "req", "post", "http", "json"}
+	// a function that reports something, where a client's methods put the noun first
 	sendings = catalog.List{"message send", "message create", "mail send"}
 	// what is published by putting it in its place, unlike a message
 	artifacts = catalog.List{"build", "artifact*", "package", "image", "chart", "version", "release", "volume", "port", "service", "config", "key", "site", "page", "transaction", "tx", "function", "layer"}
@@ -73,6 +75,8 @@ var (
 	// a method that sends any request, and the type of one that serves a single resource
 	requesters       = catalog.List{"do", "do request", "send", "request", "get", "head", "post", "post form", "put", "patch", "execute", "fetch", "call"}
 	resourceServices = catalog.List{"service", "api"}
+	// an error or a message about a rate limit
+	rateLimits = catalog.List{"rate limit*", "ratelimit*", "too many requests", "throttl*"}
 	// a header that says when to come back
 	retryAfterHeaders = catalog.List{"retry after", "retryafter", "ratelimit reset*", "rate limit reset*"}
 	// a package or a type that only records
@@ -97,6 +101,8 @@ var (
 	waiters = catalog.List{"wait for", "wait until", "await"}
 	// a function that only insists on success, though it says "until"
 	insisting = catalog.List{"until succe*", "until ok", "until no error"}
+	// one that never gives up
+	forEver = catalog.List{"forever", "for ever", "infinite*", "indefinite*", "endless*", "unlimited", "insist*", "until succe*"}
 	// a call that gets new credentials
 	renewals = catalog.List{"refresh*", "renew*", "login", "log in", "relogin", "reauth*", "auth*", "token"}
 	// one that does nothing else

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -203,6 +204,8 @@ func (m *machine) namesTheError(w *world, err *value, tab *table) bool {
 			(class.Class == catalog.Contended || f.Class == catalog.Contended && locks.In(said)) && len(retried) == 1 || (isAbsence(f) || f.Class == catalog.Contended) && m.words.Waits.In(said)
 		// A sentinel that stands for one particular error is its name.
 		named = named || declared && isParticular(f)
+		// A server turns its clients away with either status.
+		named = named || rateLimits.In(said) && (isRateLimit(f) || f.Status == http.StatusServiceUnavailable)
 		for _, word := range catalog.Split(r.Test) {
 			named = named || (f.Class == "" || f.Symbol != "") && len(word) > 3 && word != "error" && slices.Contains(words, word)
 		}

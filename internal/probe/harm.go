@@ -91,10 +91,16 @@ func (e *Engine) expectsConflict(fn *ir.Func) bool {
 // creates reports whether a POST goes to a collection, or its path or a function says that it makes something.
 func creates(path string, names []string) bool {
 	segment := lastSegment(path)
-	return strings.HasSuffix(segment, "s") || creators.In(segment) ||
+	return isPlural(segment) || creators.In(segment) ||
 		slices.ContainsFunc(names[:len(names)-1], func(name string) bool {
-			return creators.Starts(lastName(name)) || name == names[0] && (senders.Starts(lastName(name)) || sendings.In(lastName(name)))
+			// A function such as sendRequest or openPOST says how it talks, and not what about.
+			sends := name == names[0] && (senders.Starts(lastName(name)) || sendings.In(lastName(name))) && !protocol.Ends(lastName(name))
+			return sends || creators.Starts(lastName(name))
 		})
+}
+
+func isPlural(word string) bool {
+	return strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us") && !strings.HasSuffix(word, "is")
 }
 
 // harmOfUnseen judges an interface method, a stub or a func field by its name.

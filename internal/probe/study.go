@@ -90,6 +90,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 	if found.Site.Kind = m.kindOf(q, found.Site, tab, polls); found.Site.Kind == "" {
 		return nil
 	}
+	found.Site.Bound.Meant = isMeantToLast(q, found.Site, tab)
 	return found
 }
 

@@ -33,6 +33,7 @@ type Bound struct {
 	Attempts int           // for Count, the first included; 0 if not known
 	Elapsed  time.Duration // for Deadline, if known
 	Shared   bool          // the count lives outside the function, like a budget
+	Meant    bool          // for None: the code shows that it is to go on until it works
 
 	Broken  Breakage
 	Counter string // the name of the stuck counter

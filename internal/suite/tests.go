@@ -7,15 +7,13 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-
-	"github.com/retrylint/retrylint/internal/source"
 )
 
 // frameworks are the modules whose packages, like "testing", only tests import.
 var frameworks = []string{"github.com/onsi/ginkgo", "github.com/onsi/gomega", "github.com/stretchr/testify", "github.com/cucumber/godog", "gotest.tools"}
 
-// testFolders hold tests that are written as ordinary packages.
-var testFolders = []string{"test", "tests", "e2e"}
+// testFolders hold tests that are written as ordinary packages, and their helpers.
+var testFolders = []string{"test", "tests", "e2e", "testing", "testutil", "testutils", "testhelper", "testhelpers", "mock", "mocks", "mocktest"}
 
 func importsTesting(tree *ast.File) bool {
 	return slices.ContainsFunc(tree.Imports, func(spec *ast.ImportSpec) bool {
@@ -24,8 +22,11 @@ func importsTesting(tree *ast.File) bool {
 	})
 }
 
-// isHarness reports whether a package exists for tests: it lies under a folder for them, and imports what they do.
+// isHarness reports whether a package exists for tests: within its module, it lies under a folder for them.
 func isHarness(pass *analysis.Pass) bool {
-	return slices.ContainsFunc(strings.Split(pass.Pkg.Path(), "/")[1:], func(folder string) bool { return slices.Contains(testFolders, folder) }) &&
-		slices.ContainsFunc(pass.Files, func(tree *ast.File) bool { return !source.IsTest(pass.Fset, tree) && importsTesting(tree) })
+	if pass.Module == nil {
+		return false
+	}
+	folders := strings.Split(strings.TrimPrefix(pass.Pkg.Path(), pass.Module.Path), "/")
+	return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(testFolders, folder) })
 }

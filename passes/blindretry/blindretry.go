@@ -21,10 +21,20 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		if s.Kind != site.Retry || !s.Owns((*site.Site).Blind) {
 			continue
 		}
-		if !pkg.Strict && (s.Attempt.Blunt || s.Trivial()) {
+		if !pkg.Strict && (s.Attempt.Blunt || s.Trivial() || isUnknown(s)) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried on every error, even one that will never clear; stop on permanent and business errors", s.Attempt.Name)
 		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s, index))
 	}
+}
+
+// isUnknown holds where nothing shows that the attempt calls a service: no context, no telling name, and no sign in the retry.
+func isUnknown(s *site.Site) bool {
+	a := s.Attempt
+	if a.Reach != "" || a.HasContext || a.Effect != "" {
+		return false
+	}
+	// What the attempt's own code calls is a detail of it, and a helper that insists has promised to retry everything.
+	return len(a.Chain) > 1 || s.Bound.Meant
 }

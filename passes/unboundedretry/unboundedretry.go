@@ -22,7 +22,7 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(endless) {
 			continue
 		}
-		if !pkg.Strict && s.Trivial() && s.Bound.Broken == "" {
+		if !pkg.Strict && (s.Trivial() || s.Bound.Meant) && s.Bound.Broken == "" {
 			continue
 		}
 		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s))

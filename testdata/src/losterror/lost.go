@@ -175,3 +175,16 @@ func readsRefusalAsAnswer(url string) ([]byte, error) {
 	defer resp.Body.Close()
 	return io.ReadAll(resp.Body)
 }
+
+// The message names both statuses by which a server turns its clients away.
+func turnedAway(ctx context.Context, url string) error {
+	for attempt := range 3 {
+		err := depot.Touch(ctx, url)
+		var status *depot.StatusError
+		if !errors.As(err, &status) || status.Code != http.StatusTooManyRequests && status.Code != http.StatusServiceUnavailable {
+			return err
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return errors.New("rate limit exceeded")
+}

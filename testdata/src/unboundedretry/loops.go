@@ -73,11 +73,10 @@ again: // want "unboundedretry"
 
 func Background(url string) {
 	go func() {
-		for { // want "unboundedretry"
+		for { // want "unboundedretry" "hotretry"
 			if err := depot.Touch(context.Background(), url); !depot.Transient(err) {
 				return
 			}
-			time.Sleep(time.Second)
 		}
 	}()
 }

@@ -47,3 +47,12 @@ func orderWine(bottle string) (*resty.Response, error) {
 func orderWater(bottle string) (*resty.Response, error) {
 	return resty.New().R().SetBody(bottle).Post("https://cellar.example/orders")
 }
+
+// Neither a word that only ends in s nor a name that only speaks of HTTP says that something is made.
+func unpack(archive []byte) (*http.Response, error) {
+	return retryablehttp.NewClient().Post("https://files.example/decompress", "application/zip", archive)
+}
+
+func sendRequest(body []byte) (*http.Response, error) {
+	return retryablehttp.NewClient().Post("https://files.example/", "application/json", body)
+}

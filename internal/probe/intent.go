@@ -1,0 +1,38 @@
+package probe
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// isMeantToLast reports whether a paced site with no limit shows that it is to go on until it works.
+func isMeantToLast(q *inquiry, s *site.Site, tab *table) bool {
+	if s.Bound.Limit != site.None || s.Bound.Broken != "" || s.Pause.Growth == catalog.NoPause {
+		return false
+	}
+	retried := tab.retried()
+	onlyRateLimits := len(retried) > 0 && !slices.ContainsFunc(retried, func(r *row) bool { return !isRateLimit(r.Failure) })
+	return isInsistentHelper(q, tab) || hasNobodyToTell(q.frame.rootFrame().fn) && !q.counted || onlyRateLimits
+}
+
+// isInsistentHelper reports whether a site is, or calls, a helper that is named for never giving up.
+func isInsistentHelper(q *inquiry, tab *table) bool {
+	return (tab.main.callback || q.frame.parent != nil) && forEver.In(lastName(declared(q.frame.fn.Name)))
+}
+
+// hasNobodyToTell holds for a function that could only drop its work if it gave up: it has no result, no request to answer,
+// and is not the program itself.
+func hasNobodyToTell(fn *ir.Func) bool {
+	return len(fn.Results) == 0 && fn.Name != "main" && !slices.ContainsFunc(fn.Params, func(p ir.Var) bool {
+		return fn.Type(p.Type).Is("net/http", "ResponseWriter")
+	})
+}
+
+// isRateLimit holds for the answer of a server that is up, and asks its client to come back.
+func isRateLimit(f catalog.Failure) bool {
+	return f.Status == http.StatusTooManyRequests || f.Status == 0 && rateLimits.In(f.Name)
+}

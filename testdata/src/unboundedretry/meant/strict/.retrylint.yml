@@ -1,0 +1,2 @@
+profile: strict
+rules: {weakbackoff: false, deafsleep: false}
