@@ -61,3 +61,11 @@ func (f *Func) LiveIn() [][]Reg {
 	}
 	return live
 }
+
+// Uses reports whether some instruction reads a register.
+func (f *Func) Uses(r Reg) bool {
+	return slices.ContainsFunc(f.Blocks, func(block Block) bool {
+		return slices.ContainsFunc(block.Instrs, func(in Instr) bool { return slices.Contains(in.Args, r) }) ||
+			slices.ContainsFunc(block.Phis, func(phi Phi) bool { return slices.Contains(phi.Args, r) })
+	})
+}

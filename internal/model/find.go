@@ -92,6 +92,9 @@ func (f *finder) record(found *probe.Finding, fn *ir.Func, origin ir.Origin, can
 	if _, labelled := s.Stmt.(*ast.LabeledStmt); labelled {
 		s.Form = site.Goto
 	}
+	if s.Form == site.Helper && s.Exhaustion.Loss == site.NoCause && candidate.Loop == 0 && !fn.Uses(fn.Instr(candidate.Point).Dst) {
+		s.Exhaustion.Loss = "" // nobody reads the error that lacks its cause
+	}
 	s.Attempt.Call = f.callAt(found.Call)
 	f.result.Sites = append(f.result.Sites, s)
 	return true

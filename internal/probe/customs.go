@@ -117,8 +117,12 @@ var (
 	receivers = catalog.List{"accept", "read from", "read msg", "recv*", "receive"}
 	// a function that says whether something is so
 	questions = catalog.List{"is", "has", "must have", "must be"}
+	// what it asks, if a failure means no
+	availability = catalog.List{"available", "up", "alive", "running", "online", "responding"}
 	// a message about something that another holds
 	locks = catalog.List{"lock", "lockfile", "lease"}
+	// a function that runs a subprocess, whatever stands between the two words
+	executors, commandNouns = catalog.List{"run", "exec", "execute"}, catalog.List{"cmd", "command"}
 	// a transaction
 	transactionWords = catalog.List{"tx", "txn", "transact*"}
 	// the methods by which a response says how it went

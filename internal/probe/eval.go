@@ -38,7 +38,8 @@ func (m *machine) step(f *frame, states []*state) []*state {
 			next = append(next, after)
 		}
 	}
-	if len(next) > maxPaths && len(next) > len(states) {
+	// The cases of a select stay apart until they have branched.
+	if len(next) > maxPaths && len(next) > len(states) && in.Op != ir.Select {
 		return m.settle(next, allRegs(f.fn), f.depth)
 	}
 	return next

@@ -66,7 +66,8 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 
 	kept := false
 	for _, o := range endings {
-		q.awaits = q.awaits || o.trace.awaits
+		neverCame := index >= 0 && o.result != nil && m.isLookup(tab.main) && m.saysAbsent(&o.world, o.result.parts(len(fn.Results))[index])
+		q.awaits = q.awaits || o.trace.awaits || neverCame
 		calls := o.trace.calls.symbols()
 		out.Calls = append(out.Calls, calls...)
 		loss, cancelled := m.lossOf(fn, index, o, tab)
@@ -76,7 +77,7 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 		if loss == site.Swallowed && !asIfSucceeded(fn, index, o, successes, tab.staysOnSuccess) {
 			loss = ""
 		}
-		if loss == site.NoCause && (!o.trace.examined || o.trace.misses) || loss == site.Swallowed && o.trace.admits {
+		if loss == site.NoCause && (!o.trace.examined || o.trace.misses || neverCame) || loss == site.Swallowed && o.trace.admits {
 			loss = ""
 		}
 		switch {
@@ -96,6 +97,17 @@ func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *pe
 	slices.Sort(out.Calls)
 	out.Calls = slices.Compact(out.Calls)
 	s.Exhaustion = out
+}
+
+func (m *machine) isLookup(op *operation) bool {
+	return op.attempt.Effect == catalog.Read || m.words.Reads.Starts(lastName(op.attempt.Name))
+}
+
+// saysAbsent reports whether an error is, or wraps, a sentinel such as ErrNotFound in place of the cause.
+func (m *machine) saysAbsent(w *world, err *value) bool {
+	return !m.holdsCause(w, err) && slices.ContainsFunc(m.tree(w, err), func(link *value) bool {
+		return link.aspect == sentinel && isAbsence(m.failureOf(link.pkg, link.str))
+	})
 }
 
 // isSelfEvident reports whether the cause that a site loses would tell nobody anything.

@@ -314,7 +314,9 @@ func (m *machine) observeStatus(w *world, status *value, n int64, equality bool)
 // of a text that holds the failure are taken to say what the failure says.
 func (m *machine) testText(w *world, how string, s, part *value) *value {
 	needle, ok := part.exact()
-	if !ok {
+	if !ok && s.aspect == errorText {
+		return someValue(s.id.with(part.id).named(how), noType, fromFailure|fromBody)
+	} else if !ok {
 		return nil
 	}
 	known, exact := s.exact()

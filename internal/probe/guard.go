@@ -69,7 +69,7 @@ func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) boo
 		}
 		// The search of a long list is cut short, so the paths that leave may not have made the test that lets others stay.
 		needed := m.conditions[name].taint&fromFailure != 0 && (stayed == wentTrue || stayed == wentFalse)
-		return left != stayed && (left != 0 || needed)
+		return needed || left != stayed && left != 0
 	})
 }
 

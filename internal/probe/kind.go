@@ -103,7 +103,7 @@ func (m *machine) isNamedWait(q *inquiry, tab *table) bool {
 		return true
 	case connectors.Starts(function) && op.attempt.Effect != catalog.Write && !op.http && q.cycle.library == nil:
 		return true
-	case questions.Starts(attempt) && len(op.attempt.Chain) > 1:
+	case questions.Starts(attempt) && len(op.attempt.Chain) > 1, questions.Starts(function) && availability.Ends(function):
 		return true
 	case openers.Starts(attempt) && connections.Ends(attempt) && !op.http && q.cycle.library == nil:
 		return true

@@ -102,7 +102,7 @@ func (m *machine) newOperation(c *call) *operation {
 	if c.effect() == catalog.Blunt {
 		op.attempt.Blunt, op.attempt.Effect = true, ""
 	}
-	if c.reach == "" && (m.words.Commands.Starts(c.short) || c.callee != nil && strings.HasPrefix(c.callee.Name, "Cmd.") || slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Is("os/exec", "Cmd") })) {
+	if c.reach == "" && (m.isCommand(c.short) || c.callee != nil && strings.HasPrefix(c.callee.Name, "Cmd.") || slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Is("os/exec", "Cmd") })) {
 		op.attempt.Blunt = true
 	}
 	if c.body != nil && c.reach == "" {
@@ -116,6 +116,11 @@ func (m *machine) newOperation(c *call) *operation {
 	op.attempt.HasContext = op.context != nil
 	op.builtIn = m.builtInRetry(c, op)
 	return op
+}
+
+// isCommand reports whether a function is named for running a subprocess.
+func (m *machine) isCommand(name string) bool {
+	return m.words.Commands.Starts(name) || executors.Starts(name) && commandNouns.Ends(name)
 }
 
 // isStub reports whether the call is a method of a generated gRPC client.

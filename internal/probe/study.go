@@ -120,6 +120,6 @@ func (m *machine) attemptOf(q *inquiry, op *operation, survey *trial) site.Attem
 	if a.Reach != catalog.Remote && slices.ContainsFunc(survey.ops, func(other *operation) bool { return other.attempt.Blunt && other.top == op.top }) {
 		a.Blunt = a.Blunt || a.Reach == catalog.Local || !a.HasContext || len(a.Chain) > 2
 	}
-	a.Blunt = a.Blunt || a.Reach != catalog.Remote && slices.ContainsFunc(op.names, func(name string) bool { return m.words.Commands.Starts(lastName(name)) })
+	a.Blunt = a.Blunt || a.Reach != catalog.Remote && slices.ContainsFunc(op.names, func(name string) bool { return m.isCommand(lastName(name)) })
 	return a
 }

@@ -75,7 +75,9 @@ func (s *Site) Blind() bool {
 			return false
 		}
 	}
-	return len(s.Retried()) > 0
+	// To stop on an expired deadline, but not on cancellation, is to single out the attempt's own timeout.
+	stopsOnTimeout := !s.Attempt.HasContext && s.Decision(catalog.Expired).Verdict == Stopped && s.Decision(catalog.Canceled).Verdict == Retried
+	return len(s.Retried()) > 0 && !stopsOnTimeout
 }
 
 // Ambiguous returns a retried failure after which a write may have happened.

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/classify"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -32,6 +33,9 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 // isUnknown holds where nothing shows that the attempt calls a service: no context, no telling name, and no sign in the retry.
 func isUnknown(s *site.Site) bool {
 	a := s.Attempt
+	if a.Reach == catalog.Pure {
+		return true
+	}
 	if a.Reach != "" || a.HasContext || a.Effect != "" {
 		return false
 	}

@@ -20,7 +20,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 
 func run(pass *analysis.Pass, pkg *site.Package) {
 	for _, s := range pkg.Sites {
-		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(hot) {
+		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(hot) || !pkg.Strict && waitsOutTimeouts(s) {
 			continue
 		}
 		rule.Report(pass, s, s.Attempt.Chain, message(s), pausefix.Add(pass, pkg, s))
@@ -35,6 +35,15 @@ func hot(s *site.Site) bool {
 func startsOver(s *site.Site) bool {
 	return s.Attempt.Effect == catalog.Idempotent && s.Bound.Limit == site.Count &&
 		!slices.ContainsFunc(s.Retried(), func(d site.Decision) bool { return unpaused(d) && d.Failure.Class != catalog.Absent })
+}
+
+// fewAttempts is how many attempts may be paced by nothing but their own timeouts.
+const fewAttempts = 3
+
+// waitsOutTimeouts holds for a few attempts, each of which follows only a timeout.
+func waitsOutTimeouts(s *site.Site) bool {
+	return s.Bound.Attempts > 0 && s.Bound.Attempts <= fewAttempts && s.Pause.First == 0 &&
+		!slices.ContainsFunc(s.Retried(), func(d site.Decision) bool { return d.Failure.Name != catalog.Timeout && !d.Failure.Context })
 }
 
 // unpaused holds for a failure that a pause would give time to clear, and that gets none.
