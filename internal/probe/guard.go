@@ -69,7 +69,8 @@ func (m *machine) turnsOn(doubt taint, forks []id, staying, leaving []world) boo
 		}
 		// The search of a long list is cut short, so the paths that leave may not have made the test that lets others stay.
 		needed := m.conditions[name].taint&fromFailure != 0 && (stayed == wentTrue || stayed == wentFalse)
-		return needed || left != stayed && left != 0
+		untested := func(w world) bool { return w.ways.get(name) == 0 }
+		return left != stayed && left != 0 || needed && slices.ContainsFunc(unexplained, untested)
 	})
 }
 

@@ -33,7 +33,7 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 // isUnknown holds where nothing shows that the attempt calls a service: no context, no telling name, and no sign in the retry.
 func isUnknown(s *site.Site) bool {
 	a := s.Attempt
-	if a.Reach == catalog.Pure {
+	if a.Reach == catalog.Pure && a.Effect != catalog.Decode {
 		return true
 	}
 	if a.Reach != "" || a.HasContext || a.Effect != "" {
