@@ -34,7 +34,8 @@ func tellsMore(found, helper *probe.Finding) bool {
 		return false
 	}
 	if helper.OpenOperation {
-		return true
+		// A helper that asks for another pass after the errors that it knows is not dead because this operation has none of them.
+		return helper.Site == nil || found.Site.Dead != site.NeverAsks || found.Site.Library == nil
 	}
 	s, h := found.Site, helper.Site
 	return s.Kind == site.Dead || s.Bound.Limit != h.Bound.Limit && s.Bound.Limit == site.None ||
@@ -74,6 +75,9 @@ func settle(helper *site.Site, calls []*site.Site) {
 		} else if slices.ContainsFunc(calls, func(s *site.Site) bool { return s.Attempt.Remote() }) {
 			helper.Attempt.Reach = catalog.Remote
 		}
+	}
+	if helper.Exhaustion.Loss != site.AlwaysNil && all(func(s *site.Site) bool { return s.Exhaustion.Followed && s.Exhaustion.Loss == "" }) {
+		helper.Exhaustion.Loss = "" // every operation tells its own cause
 	}
 	adopt(helper, calls)
 	// A POST that is harmless for some callers is a write only where they make it one.

@@ -109,12 +109,14 @@ var (
 	renewers = catalog.List{"refresh", "renew", "login", "relogin", "reauth*", "authenticate", "token", "get token", "get access token", "ensure token", "ensure auth*"}
 	// one that makes a connection, and what it makes
 	openers, connections = catalog.List{"new", "create", "open", "start", "init", "establish", "setup", "recreate"}, catalog.List{"client", "conn", "connection", "session"}
+	// the first argument of one that dials
+	networks = []string{"tcp", "tcp4", "tcp6", "unix"}
 	// one that is named for connecting
 	connectors = catalog.List{"connect", "reconnect", "dial", "redial"}
 	// one that makes a lost connection again, or a message that says so
 	reconnections = catalog.List{"reconnect*", "redial*"}
 	// one that blocks until a peer sends or connects
-	receivers = catalog.List{"accept", "read from", "read msg", "recv*", "receive"}
+	receivers = catalog.List{"accept", "read from", "read msg", "read message", "recv*", "receive"}
 	// a function that says whether something is so
 	questions = catalog.List{"is", "has", "must have", "must be"}
 	// what it asks, if a failure means no

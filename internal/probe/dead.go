@@ -31,7 +31,9 @@ func (m *machine) deadCause(q *inquiry, survey, wild *trial) site.DeadCause {
 		return ""
 	}
 	after := m.successOf(survey, op)
-	moves := slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.inputs&(fromItem|fromChange) != 0 })
+	moves := slices.ContainsFunc(survey.repeats, func(r repeat) bool {
+		return r.op.inputs&(fromItem|fromChange) != 0 || r.op.inputs&fromRandom != 0 && r.op.attempt.Effect == catalog.Read
+	})
 	if !after.stays || after.paused || moves || slices.ContainsFunc(after.guards, func(g guard) bool {
 		return g.taint&(fromCounter|fromContext) == 0 || g.taint&(fromResult|fromUnseen) != 0
 	}) {

@@ -100,7 +100,7 @@ func (m *machine) describeCall(c *call, op *operation) {
 	w, entry := &c.world, m.entryOf(c)
 	for i, arg := range c.params() {
 		if t := c.paramType(i); c.reach != catalog.Local && entry.Effect != catalog.Decode || drains(c) {
-			if t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write") {
+			if t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write") && !c.takes {
 				op.readers = append(op.readers, m.readersIn(w, arg)...)
 			} else if body := m.load(w, arg, noType).field(bodyMember); body != nil && arg.kind == ref && (c.reach == catalog.Remote || c.reach == "" && c.body == nil) {
 				op.readers = append(op.readers, m.readersIn(w, body.val)...)
@@ -111,7 +111,7 @@ func (m *machine) describeCall(c *call, op *operation) {
 		op.write, op.attempt.Effect = committed(c.trace.sent), ""
 		return
 	}
-	if entry.Effect == "" && m.words.Probes.Starts(c.short) && (c.short != "Connect" || !slices.ContainsFunc(c.resultTypes(), isAnswerType)) {
+	if entry.Effect == "" && (dials(c) || m.words.Probes.Starts(c.short) && (c.short != "Connect" || !slices.ContainsFunc(c.resultTypes(), isAnswerType))) {
 		op.attempt.Effect = catalog.Probe
 	} else if entry.Effect == "" && m.words.Reads.Starts(c.short) {
 		op.attempt.Effect = catalog.Read
@@ -138,6 +138,12 @@ func (m *machine) describeCall(c *call, op *operation) {
 		op.attempt.Effect = catalog.Write
 	}
 	m.findKeys(c, entry.Key, op.write)
+}
+
+// dials holds for a call that is given a network and an address, as net.Dial is.
+func dials(c *call) bool {
+	network, _ := c.arg(1).exact()
+	return slices.Contains(networks, network) && len(c.sig.Returns) == 2
 }
 
 // entryOf returns a call's entry. Where an SDK stores a key of its own, a request with a slot for one is a write.

@@ -128,6 +128,8 @@ func (m *machine) sameError(w *world, err, target *value) *value {
 		return truthOf(err.kind == target.kind)
 	case err.aspect == rawFailure && target.aspect == sentinel:
 		return m.failureIs(w, target.pkg, target.str)
+	case err.aspect == plain && err.pkg != "" && target.aspect == sentinel && (target.pkg == err.pkg || target.pkg == "context"):
+		// A library that gives up returns one of its sentinels, or its context's error.
 	case err.kind != unknown && target.aspect == sentinel:
 		if m.trial != nil {
 			m.trial.discoverSymbol(m, target.pkg, target.str)

@@ -83,6 +83,8 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 		return true
 	case op.http || q.cycle.library != nil || q.frame.parent != nil || !s.Blind():
 		return false
+	case steady && s.Bound.Attempts > mostRetries:
+		return true
 	}
 	// A loop that knows nothing of its operation's errors, and goes by the clock, expects them to pass.
 	switch s.Bound.Limit {

@@ -316,7 +316,7 @@ func (r *runner) exhausted(o outcome) outcome {
 	results, err := parts[:len(parts)-1], parts[len(parts)-1]
 	switch {
 	case r.policy.isTrue(catalog.LosesCause):
-		err = &value{kind: fault, id: r.call.name, typ: noType, str: hole}
+		err = &value{kind: fault, id: r.call.name, typ: noType, str: hole, pkg: r.call.callee.Pkg}
 	case r.protocol == catalog.Request && err.kind == null && r.call.resultType().Is("net/http", "Response"):
 		results[0], err = nilVal, &value{kind: fault, id: r.call.name, typ: noType, str: hole, lineage: lineage{taint: fromCause}}
 		o.note().openAnswer = false

@@ -39,6 +39,7 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 		p := runs[key]
 		// Where an inner retry has just made its attempts, the pace is its own.
 		r.Unpaused, r.Attempts, r.Delays = p.unpaused() && r.trace.hits <= 1 && (r.trace.inner == nil || r.trace.inner.Default), p.bound.Attempts, p.delays()
+		r.Unpaused = r.Unpaused && r.op.known.short != "Wait" // so is the pace of an SDK's waiter
 		// A pause that is worked out from the answer, in its body or out of sight, is the one that the server asks for.
 		q.readsRetryAfter = q.readsRetryAfter || slices.ContainsFunc(p.pauses, func(v *value) bool {
 			return v != nil && v.kind == unknown && r.Failure.Status == http.StatusTooManyRequests && v.from(fromFailure|fromBody)
@@ -65,10 +66,16 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 	m.describePause(q, s, main)
 	m.describeExhaustion(q, s, tab, cmp.Or(counted, main), survey)
 	for i := range s.Inner {
-		s.Inner[i].Shared = s.Inner[i].Shared || slices.ContainsFunc(main.guards, func(g guard) bool { return g.taint&fromInner != 0 && g.taint&fromCounter != 0 })
+		s.Inner[i].Shared = s.Inner[i].Shared || tab.endsAtDeadline() || slices.ContainsFunc(main.guards, func(g guard) bool { return g.taint&fromInner != 0 && g.taint&fromCounter != 0 })
 	}
 	unsettled := s.Bound.Limit == site.Caller || s.Bound.Attempts == 0 && s.Bound.Limit != site.None
 	return unsettled || slices.ContainsFunc(main.pauses, func(v *value) bool { return v != nil && v.from(fromParam) })
+}
+
+// endsAtDeadline reports whether one deadline, set before the attempts, ends both the operation and the site.
+func (tab *table) endsAtDeadline() bool {
+	return tab.main.context != nil && tab.main.context.from(fromClock) &&
+		slices.ContainsFunc(tab.rows, func(r *row) bool { return r.Failure.Name == catalog.Expired && r.Verdict == site.Stopped })
 }
 
 func (m *machine) describeBound(q *inquiry, s *site.Site, tab *table, main, counted, uncounted *persistence) {

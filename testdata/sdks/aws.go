@@ -71,3 +71,13 @@ func EC2StopsByCode(ctx context.Context, c *ec2.Client, id string) (err error) {
 	}
 	return err
 }
+
+// A waiter pauses between its own polls.
+func EC2WaitsAgain(ctx context.Context, waiter *ec2.InstanceRunningWaiter, in *ec2.DescribeInstancesInput) (err error) {
+	for range 3 {
+		if err = waiter.Wait(ctx, in, time.Minute); err == nil {
+			break
+		}
+	}
+	return err
+}

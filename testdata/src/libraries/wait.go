@@ -42,3 +42,37 @@ func KubernetesCallersStop(s Service, stop <-chan struct{}) error {
 	ctx := context.Background()
 	return wait.PollUntil(time.Second, func() (bool, error) { return condition(ctx, s) }, stop)
 }
+
+func KubernetesSwapsItsTimeoutForTheCause(ctx context.Context, s Service) error {
+	var last error
+	err := wait.ExponentialBackoff(wait.Backoff{Steps: 4, Duration: time.Second, Factor: 2}, func() (bool, error) {
+		if last = s.Fetch(ctx); transient(last) {
+			return false, nil
+		}
+		return true, last
+	})
+	if err == wait.ErrWaitTimeout {
+		err = last
+	}
+	return err
+}
+
+func retryWhen(retriable func(error) bool, op func() error) (last error) {
+	_ = wait.ExponentialBackoff(wait.Backoff{Steps: 4, Duration: time.Second, Factor: 2}, func() (bool, error) {
+		if last = op(); last != nil && retriable(last) {
+			return false, nil
+		}
+		return true, last
+	})
+	return last
+}
+
+// The helper does ask again, though not for this operation.
+func KubernetesHelperWithNothingToRetry(ctx context.Context, s Service) error {
+	return retryWhen(transient, func() error {
+		if err := s.Fetch(ctx); !transient(err) {
+			return err
+		}
+		return nil
+	})
+}

@@ -83,3 +83,15 @@ func DeepAlone(ctx context.Context, base string) (body []byte, err error) {
 	}
 	return body, err
 }
+
+func UnderOneDeadline(ctx context.Context, url string) (body []byte, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	for range 3 {
+		if body, err = get(ctx, url, 4); !depot.Transient(err) || ctx.Err() != nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return body, err
+}
