@@ -2,14 +2,13 @@ package shapes
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"log"
 	"os"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
 )
 
 // These look like flawed retries, and are their harmless kin.
@@ -72,7 +71,7 @@ func LooksForFreeName(ctx context.Context, d Daemon, n *Naming) error {
 		} else if err != nil {
 			return err
 		}
-		n.Name += "-" + uuid.NewString()[:5]
+		n.Name += "-" + rand.Text()[:5]
 	}
 	return nil
 }
