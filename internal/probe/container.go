@@ -94,8 +94,9 @@ func (m *machine) lookup(f *frame, w *world, container, key *value, t *ir.Type) 
 	} else if m.isFailure(key) {
 		element = someValue(f.name(), t, fromBody)
 	}
-	if m.wasFilledIn(element) {
-		found = yes
+	if kept := content.field(anyIndex); kept != nil && m.wasFilledIn(kept.val) && !key.from(fromCounter|fromItem|fromRandom|fromClock) {
+		// What an earlier pass has drawn and put under this key is found again.
+		found, element = yes, kept.val
 	}
 	if key.from(fromCounter | fromItem) {
 		element = element.tainted(fromItem)

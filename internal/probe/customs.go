@@ -125,6 +125,12 @@ var (
 	locks = catalog.List{"lock", "lockfile", "lease"}
 	// a function that runs a subprocess, whatever stands between the two words
 	executors, commandNouns = catalog.List{"run", "exec", "execute"}, catalog.List{"cmd", "command"}
+	// one that removes something
+	removers = catalog.List{"remove", "unlink"}
+	// one whose every attempt goes to another server, or with another key
+	failovers = catalog.List{"failover", "fail over"}
+	// a func value that yields results, unlike a broker's method of that name
+	producers = catalog.List{"produce"}
 	// a transaction
 	transactionWords = catalog.List{"tx", "txn", "transact*"}
 	// the methods by which a response says how it went

@@ -45,7 +45,7 @@ func (m *machine) followFlows(t *trial, exits []flow) []outcome {
 
 func (m *machine) describeExhaustion(q *inquiry, s *site.Site, tab *table, p *persistence, survey *trial) {
 	r := q.cycle.library
-	if len(p.lastOnes) == 0 || r != nil && r.protocol == catalog.Request {
+	if len(p.lastOnes) == 0 || r != nil && (r.protocol == catalog.Request || r.neverRunsOut()) {
 		return
 	}
 	endings := m.followFlows(p.trial, p.lastOnes)

@@ -108,6 +108,9 @@ func (m *machine) harmOfUnseen(c *call) string {
 	if c.callee != nil && strings.HasPrefix(c.short, "Send") && wires.In(strings.TrimSuffix(c.callee.Name, c.short)) {
 		return ""
 	}
+	if c.callee == nil && c.value.from(fromParam) && producers.Is(c.short) {
+		return ""
+	}
 	if harm := m.harmOf(c.short); harm != "" {
 		return harm
 	}

@@ -3,6 +3,7 @@ package probe
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/site"
@@ -16,7 +17,7 @@ func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.
 	waits := !tab.retriesOnly(isContention) && (m.waits(q, s, tab, polls) || q.session || session && s.Bound.Limit == site.Deadline)
 	switch {
 	case !limited && (session || service || keepsConnected(q, s, tab)), session && tab.staysOnSuccess,
-		listens(s, tab) && s.Bound.Limit != site.Count, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab):
+		listens(s, tab) && s.Bound.Limit != site.Count, waits && onlyPolls(s), isSecondStep(s, tab), watchesLocalState(s, tab), failsOver(s, tab):
 		return ""
 	case waits, tab.staysOnSuccess && s.Bound.Limit != site.Count:
 		return site.Wait
@@ -81,6 +82,8 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 		return true
 	case reads && steady && (s.Bound.Limit == site.Deadline || len(s.Pause.Delays) >= mostRetries || op.attempt.Reach == catalog.Local):
 		return true
+	case steady && op.attempt.Reach == catalog.Local && len(tab.ops) == 1 && strings.HasPrefix(op.known.short, "Open") && s.Blind():
+		return true
 	case op.http || q.cycle.library != nil || q.frame.parent != nil || !s.Blind():
 		return false
 	case steady && s.Bound.Attempts > mostRetries:
@@ -134,6 +137,11 @@ func ignoresErrors(tab *table) bool {
 // watchesLocalState holds where a function such as fileExists keeps the errors of a local call to itself.
 func watchesLocalState(s *site.Site, tab *table) bool {
 	return s.Attempt.Reach == catalog.Local && len(tab.retried()) > 0 && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.trace.surfaced })
+}
+
+// failsOver holds for a counted loop that is named for going straight on to the next candidate.
+func failsOver(s *site.Site, tab *table) bool {
+	return s.Bound.Limit == site.Count && s.Pause.Growth == catalog.NoPause && failovers.In(lastName(tab.main.names[0]))
 }
 
 // isSecondStep holds for one more call straight after a repair.

@@ -105,6 +105,9 @@ func (m *machine) newOperation(c *call) *operation {
 	if c.reach == "" && (m.isCommand(c.short) || c.callee != nil && strings.HasPrefix(c.callee.Name, "Cmd.") || slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Is("os/exec", "Cmd") })) {
 		op.attempt.Blunt = true
 	}
+	if c.reach == "" && !op.http && (removers.Starts(c.short) || removers.Ends(c.short)) {
+		op.attempt.Blunt = true
+	}
 	if c.body != nil && c.reach == "" {
 		below := m.spanOf(c.body)
 		if op.mayLog = below.logs; below.remote {

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"go/token"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -308,6 +309,12 @@ func (r *runner) returned(results []*value, err *value) *value {
 		out[0].aspect, out[0].solid, out[0].fields = pending, true, []field{{val: err}}
 	}
 	return tupleOf(out...)
+}
+
+// neverRunsOut holds for a count that is only there because the library needs one.
+func (r *runner) neverRunsOut() bool {
+	attempts, known := r.policy.get(catalog.Attempts).integer()
+	return known && attempts >= math.MaxInt32 && r.policy.limitTaint()&fromClock == 0
 }
 
 // exhausted returns what the runner gives when it would retry, but has no attempts left.

@@ -40,9 +40,9 @@ func startsOver(s *site.Site) bool {
 // fewAttempts is how many attempts may be paced by nothing but their own timeouts.
 const fewAttempts = 3
 
-// waitsOutTimeouts holds for a few attempts, each of which follows only a timeout.
+// waitsOutTimeouts holds for a few attempts, or a count that is set elsewhere, each of which follows only a timeout.
 func waitsOutTimeouts(s *site.Site) bool {
-	return s.Bound.Attempts > 0 && s.Bound.Attempts <= fewAttempts && s.Pause.First == 0 &&
+	return s.Bound.Limit == site.Count && s.Bound.Attempts <= fewAttempts && s.Pause.First == 0 &&
 		!slices.ContainsFunc(s.Retried(), func(d site.Decision) bool { return d.Failure.Name != catalog.Timeout && !d.Failure.Context })
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -138,6 +139,42 @@ func payOperator() (err error) {
 			break
 		}
 		time.Sleep(time.Second)
+	}
+	return err
+}
+
+type Till interface {
+	Charge(ctx context.Context, idempotencyKey string) error
+}
+
+type keyBook map[string]string
+
+func (b keyBook) keyOf(order string) string {
+	key, ok := b[order]
+	if !ok {
+		key = rand.Text()
+		b[order] = key
+	}
+	return key
+}
+
+// The key is drawn once for each order, and then found in the book.
+func chargeByTheBook(ctx context.Context, till Till, book keyBook, order string) (err error) {
+	for attempt := range 3 {
+		if err = till.Charge(ctx, book.keyOf(order)); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+func chargeByAttempt(ctx context.Context, till Till, book keyBook, order string) (err error) {
+	for attempt := range 3 { // want "freshkey"
+		if err = till.Charge(ctx, book.keyOf(order+rand.Text())); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
 	}
 	return err
 }

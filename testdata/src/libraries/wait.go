@@ -3,6 +3,7 @@ package libraries
 import (
 	"context"
 	"log"
+	"math"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -74,5 +75,14 @@ func KubernetesHelperWithNothingToRetry(ctx context.Context, s Service) error {
 			return err
 		}
 		return nil
+	})
+}
+
+func KubernetesStepsThatNeverRunOut(ctx context.Context, s Service) error {
+	return wait.ExponentialBackoff(wait.Backoff{Steps: math.MaxInt32, Duration: time.Second}, func() (bool, error) {
+		if err := s.Fetch(ctx); !transient(err) {
+			return true, err
+		}
+		return false, nil
 	})
 }

@@ -17,6 +17,7 @@ type Daemon interface {
 	Info(ctx context.Context) error
 	GetName(ctx context.Context, name string) error
 	Client(network, address string) (io.Closer, error)
+	NetworkRemove(ctx context.Context, name string) error
 	ReadMessage(r io.Reader) (string, error)
 }
 
@@ -93,4 +94,57 @@ func LogsWithinTheOperation(ctx context.Context, d Daemon) {
 		}
 		return err
 	})
+}
+
+func RemovesNetwork(ctx context.Context, d Daemon) (err error) {
+	for attempt := range 3 {
+		if err = d.NetworkRemove(ctx, "build"); err == nil {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+func OpensWhatIsBeingMounted(path string) (f *os.File, err error) {
+	for range 3 {
+		time.Sleep(time.Second)
+		if f, err = os.OpenFile(path, os.O_RDONLY, 0); err == nil {
+			break
+		}
+	}
+	return f, err
+}
+
+func InfoWithKeyFailover(ctx context.Context, d Daemon) (err error) {
+	for range 8 {
+		if err = d.Info(ctx); !os.IsTimeout(err) && !errors.Is(err, io.ErrUnexpectedEOF) {
+			break
+		}
+		switchKey()
+	}
+	return err
+}
+
+var keyInUse int
+
+func switchKey() { keyInUse++ }
+
+func StreamsChunks(ctx context.Context, produce func(context.Context) (<-chan string, error)) (chunks <-chan string, err error) {
+	for attempt := range 3 {
+		if chunks, err = produce(ctx); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return chunks, err
+}
+
+func RetransmitsAfterSilence(ctx context.Context, d Daemon, attempts int) (err error) {
+	for range attempts {
+		if err = d.Info(ctx); !os.IsTimeout(err) {
+			break
+		}
+	}
+	return err
 }
