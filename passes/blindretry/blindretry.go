@@ -22,7 +22,7 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		if s.Kind != site.Retry || !s.Owns((*site.Site).Blind) {
 			continue
 		}
-		if !pkg.Strict && (s.Attempt.Blunt || s.Trivial() || isUnknown(s)) {
+		if !pkg.Strict && (s.Attempt.Blunt || s.Trivial() || onlyComputes(s) || insists(s)) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried on every error, even one that will never clear; stop on permanent and business errors", s.Attempt.Name)
@@ -30,15 +30,12 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 	}
 }
 
-// isUnknown holds where nothing shows that the attempt calls a service: no context, no telling name, and no sign in the retry.
-func isUnknown(s *site.Site) bool {
-	a := s.Attempt
-	if a.Reach == catalog.Pure && a.Effect != catalog.Decode {
-		return true
-	}
-	if a.Reach != "" || a.HasContext || a.Effect != "" {
-		return false
-	}
-	// What the attempt's own code calls is a detail of it, and a helper that insists has promised to retry everything.
-	return len(a.Chain) > 1 || s.Bound.Meant
+// onlyComputes holds for an attempt that neither calls out nor reads what another has answered.
+func onlyComputes(s *site.Site) bool {
+	return s.Attempt.Reach == catalog.Pure && s.Attempt.Effect != catalog.Decode
+}
+
+// insists holds for a retry that is meant to last, of an operation of which nothing is known.
+func insists(s *site.Site) bool {
+	return s.Bound.Meant && s.Attempt.Reach == "" && s.Attempt.Effect == "" && !s.Attempt.HasContext
 }

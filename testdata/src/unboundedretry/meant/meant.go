@@ -53,23 +53,3 @@ func Handle(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(time.Second)
 	}
 }
-
-type Channel interface{ Activate() error }
-
-func switchTo(c Channel) error {
-	if err := c.Activate(); err != nil {
-		log.Print(err)
-		return err
-	}
-	return nil
-}
-
-func Switch(c Channel) (err error) {
-	for attempt := range 3 {
-		if err = switchTo(c); err == nil {
-			break
-		}
-		time.Sleep(time.Second << attempt)
-	}
-	return err
-}
