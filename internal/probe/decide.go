@@ -198,4 +198,10 @@ func (tab *table) retried() []*row {
 	return slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict != site.Retried || r.op.soft })
 }
 
+// everyRetried reports whether some failure is retried, and each that is passes a test.
+func (tab *table) everyRetried(test func(*row) bool) bool {
+	retried := tab.retried()
+	return len(retried) > 0 && !slices.ContainsFunc(retried, func(r *row) bool { return !test(r) })
+}
+
 func lastName(name string) string { return name[strings.LastIndex(name, ".")+1:] }

@@ -29,10 +29,8 @@ func (m *machine) tell(w *world, values ...*value) {
 
 // holdsCause reports whether values say why the operation failed: by its error, its status, or the text of its response.
 func (m *machine) holdsCause(w *world, values ...*value) bool {
-	if m.deep(w, values...).taint&(fromFailure|fromCause) != 0 {
-		return true
-	}
-	return w.trace.readAnswer && m.deep(w, values...).taint&fromBody != 0
+	held := m.deep(w, values...).taint
+	return held&(fromFailure|fromCause) != 0 || w.trace.readAnswer && held&fromBody != 0
 }
 
 // handOver notes that unseen code gets values, and may read or close the failed response if it is among them.

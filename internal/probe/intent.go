@@ -14,8 +14,7 @@ func isMeantToLast(q *inquiry, s *site.Site, tab *table) bool {
 	if s.Bound.Limit != site.None || s.Bound.Broken != "" || s.Pause.Growth == catalog.NoPause {
 		return false
 	}
-	retried := tab.retried()
-	onlyRateLimits := len(retried) > 0 && !slices.ContainsFunc(retried, func(r *row) bool { return !isRateLimit(r.Failure) })
+	onlyRateLimits := tab.everyRetried(func(r *row) bool { return isRateLimit(r.Failure) })
 	return isInsistentHelper(q, tab) || hasNobodyToTell(q.frame.rootFrame().fn) && !q.counted || onlyRateLimits
 }
 

@@ -39,7 +39,7 @@ func sendsSomething(op *operation) bool {
 	return op.http || op.sql || senders.Starts(lastName(op.attempt.Name)) && !openers.Starts(lastName(op.attempt.Name))
 }
 
-// The counts above which evenly spaced calls are polls: those of which nothing is known, and reads.
+// The counts above which evenly spaced calls are polls: those of which nothing is known, and any others.
 const (
 	fewRetries  = 5
 	mostRetries = 30
@@ -86,15 +86,13 @@ func (m *machine) keepsAtIt(q *inquiry, s *site.Site, tab *table) bool {
 		return true
 	case op.http || q.cycle.library != nil || q.frame.parent != nil || !s.Blind():
 		return false
-	case steady && s.Bound.Attempts > mostRetries:
-		return true
 	}
 	// A loop that knows nothing of its operation's errors, and goes by the clock, expects them to pass.
 	switch s.Bound.Limit {
 	case site.Deadline:
 		return true
 	case site.Count:
-		return steady && s.Bound.Attempts > fewRetries && op.attempt.Reach == "" && !op.attempt.HasContext
+		return steady && (s.Bound.Attempts > mostRetries || s.Bound.Attempts > fewRetries && op.attempt.Reach == "" && !op.attempt.HasContext)
 	}
 	return steady || s.Bound.Limit == site.Caller && (reads || !op.attempt.HasContext)
 }
@@ -136,7 +134,7 @@ func ignoresErrors(tab *table) bool {
 
 // watchesLocalState holds where a function such as fileExists keeps the errors of a local call to itself.
 func watchesLocalState(s *site.Site, tab *table) bool {
-	return s.Attempt.Reach == catalog.Local && len(tab.retried()) > 0 && !slices.ContainsFunc(tab.retried(), func(r *row) bool { return r.trace.surfaced })
+	return s.Attempt.Reach == catalog.Local && tab.everyRetried(func(r *row) bool { return !r.trace.surfaced })
 }
 
 // failsOver holds for a counted loop that is named for going straight on to the next candidate.
@@ -168,7 +166,7 @@ func listens(s *site.Site, tab *table) bool {
 
 // spins holds where the site only lets other goroutines run, for one of them to finish what is in the way.
 func spins(s *site.Site, tab *table) bool {
-	return !s.Attempt.Remote() && len(tab.retried()) > 0 && !slices.ContainsFunc(tab.retried(), func(r *row) bool {
-		return !slices.Contains(r.trace.calls.symbols(), "runtime.Gosched")
+	return !s.Attempt.Remote() && tab.everyRetried(func(r *row) bool {
+		return slices.Contains(r.trace.calls.symbols(), "runtime.Gosched")
 	})
 }

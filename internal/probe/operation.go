@@ -102,10 +102,7 @@ func (m *machine) newOperation(c *call) *operation {
 	if c.effect() == catalog.Blunt {
 		op.attempt.Blunt, op.attempt.Effect = true, ""
 	}
-	if c.reach == "" && (m.isCommand(c.short) || c.callee != nil && strings.HasPrefix(c.callee.Name, "Cmd.") || slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Is("os/exec", "Cmd") })) {
-		op.attempt.Blunt = true
-	}
-	if c.reach == "" && !op.http && (removers.Starts(c.short) || removers.Ends(c.short)) {
+	if c.reach == "" && (m.runsCommand(c) || !op.http && (removers.Starts(c.short) || removers.Ends(c.short))) {
 		op.attempt.Blunt = true
 	}
 	if c.body != nil && c.reach == "" {
@@ -119,6 +116,12 @@ func (m *machine) newOperation(c *call) *operation {
 	op.attempt.HasContext = op.context != nil
 	op.builtIn = m.builtInRetry(c, op)
 	return op
+}
+
+// runsCommand reports whether a call's name, receiver or arguments show that it runs a subprocess.
+func (m *machine) runsCommand(c *call) bool {
+	return m.isCommand(c.short) || c.callee != nil && strings.HasPrefix(c.callee.Name, "Cmd.") ||
+		slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Is("os/exec", "Cmd") })
 }
 
 // isCommand reports whether a function is named for running a subprocess.

@@ -23,8 +23,11 @@ func drains(c *call) bool { return c.short == "ReadAll" || c.short == "Copy" }
 
 // readAnswer notes that a call reads the failed response. At the end of the body, its connection is given back.
 func readAnswer(c *call) {
+	if !drains(c) {
+		return
+	}
 	for _, arg := range c.args {
-		if drains(c) && (arg.aspect == answerBody || arg.aspect == bodyStart) {
+		if arg.aspect == answerBody || arg.aspect == bodyStart {
 			t := c.note()
 			t.readAnswer, t.openAnswer = true, t.openAnswer && arg.aspect == bodyStart
 		}

@@ -37,9 +37,9 @@ func (m *machine) describeSchedule(q *inquiry, s *site.Site, tab *table, survey 
 			earlier = append(earlier, runs[key])
 		}
 		p := runs[key]
-		// Where an inner retry has just made its attempts, the pace is its own.
-		r.Unpaused, r.Attempts, r.Delays = p.unpaused() && r.trace.hits <= 1 && (r.trace.inner == nil || r.trace.inner.Default), p.bound.Attempts, p.delays()
-		r.Unpaused = r.Unpaused && r.op.known.short != "Wait" // so is the pace of an SDK's waiter
+		// Where an inner retry or an SDK's waiter has just made its attempts, the pace is its own.
+		pacedWithin := r.trace.hits > 1 || r.trace.inner != nil && !r.trace.inner.Default || r.op.known.short == "Wait"
+		r.Unpaused, r.Attempts, r.Delays = p.unpaused() && !pacedWithin, p.bound.Attempts, p.delays()
 		// A pause that is worked out from the answer, in its body or out of sight, is the one that the server asks for.
 		q.readsRetryAfter = q.readsRetryAfter || slices.ContainsFunc(p.pauses, func(v *value) bool {
 			return v != nil && v.kind == unknown && r.Failure.Status == http.StatusTooManyRequests && v.from(fromFailure|fromBody)
