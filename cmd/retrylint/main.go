@@ -12,8 +12,8 @@ import (
 	"context"
 	"os"
 
-	"github.com/retrylint/retrylint/internal/cli"
-	"github.com/retrylint/retrylint/internal/vet"
+	"github.com/retrylint/retrylint/internal/driver/cli"
+	"github.com/retrylint/retrylint/internal/driver/vet"
 )
 
 func main() {

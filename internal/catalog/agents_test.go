@@ -14,7 +14,7 @@ func TestAgentEntriesResolve(t *testing.T) {
 	if testing.Short() {
 		t.Skip("downloads modules")
 	}
-	text, err := os.ReadFile("../agent/data/sdks.yml")
+	text, err := os.ReadFile("../analysis/agents/data/sdks.yml")
 	if err != nil {
 		t.Fatal(err)
 	}

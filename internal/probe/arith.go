@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // derived returns a new value v with the lineage of the operands that it was computed from.

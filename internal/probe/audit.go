@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/site"
 )
 

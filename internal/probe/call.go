@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A call is one call on one path.

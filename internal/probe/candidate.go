@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // Candidates returns the places in a function that are worth a study, inner ones first.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 func (m *machine) receive(f *frame, w *world, channel *value, t *ir.Type) *value {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // ticking stands, in a timer's num, for a ticker. Any other number is the pass in which the timer was started.

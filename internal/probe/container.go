@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 func indexName(index *value) string {

@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 func isContextType(t *ir.Type) bool { return t.Is("context", "Context") }

@@ -4,7 +4,7 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A counterTest is a comparison in the site that can end it, and that looks like the test of a counter.

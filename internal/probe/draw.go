@@ -3,7 +3,7 @@ package probe
 import (
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 func (m *machine) newDraw(c *call, l *lineage) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A write is what an operation does that may happen twice, with what protects it.

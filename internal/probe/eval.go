@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // step runs the frame's current instruction on each path.

@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // An attempt is often run in a goroutine, so that it can be given up on, and

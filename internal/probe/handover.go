@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // handOverTo notes that a call gets the failure, unless all that it does is judge it.

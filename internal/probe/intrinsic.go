@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // intrinsic runs the functions whose meaning the interpreter must know exactly, as it knows the language's.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A mark is a named part of a request that tells the server which operation this is.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/site"
 )
 

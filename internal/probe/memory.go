@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // alloc makes an object and returns a reference to it.

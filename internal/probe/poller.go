@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A poller is the user's own function that asks a condition, with pauses, until it holds, and

@@ -2,7 +2,7 @@ package probe
 
 import (
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A span is what a function may call, at any depth.

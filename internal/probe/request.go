@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A request is what is known of an HTTP request.

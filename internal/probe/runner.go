@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // yields is the protocol of a range over a function: its body returns true to go round again.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // settings are the choices that have been made about a library's retry. Nil is none.

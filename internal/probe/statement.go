@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/sqltext"
+	"github.com/retrylint/retrylint/internal/catalog/sqltext"
 )
 
 // statementMark carries a SQL statement from the call that takes it to the one that runs it.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 type kind uint8

@@ -2,7 +2,7 @@ package probe
 
 import (
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A watch collects the addresses of one field while its constructor runs.

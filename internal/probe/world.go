@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // A world is everything that one path through the program knows, but for its registers.

@@ -5,12 +5,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/agent"
-	"github.com/retrylint/retrylint/internal/callers"
-	"github.com/retrylint/retrylint/internal/conflict"
-	"github.com/retrylint/retrylint/internal/directive"
+	"github.com/retrylint/retrylint/internal/analysis/agents"
+	"github.com/retrylint/retrylint/internal/analysis/budget"
+	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/fixes/conflict"
+	"github.com/retrylint/retrylint/internal/settings/directive"
 	"github.com/retrylint/retrylint/internal/site"
-	"github.com/retrylint/retrylint/internal/source"
 )
 
 // A Finding is a diagnostic of one rule. It carries at most one fix.
@@ -30,7 +30,7 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 		return nil, err
 	}
 	described := pass.ResultOf[s.Model].(*site.Package)
-	described.Faults = slices.Concat(described.Faults, pass.ResultOf[s.Agents].(*agent.Package).Faults, pass.ResultOf[s.callers].(*callers.Package).Faults)
+	described.Faults = slices.Concat(described.Faults, pass.ResultOf[s.Agents].(*agents.Package).Faults, pass.ResultOf[s.callers].(*budget.Package).Faults)
 	var findings []Finding
 	for _, rule := range s.passes {
 		if u.Rules[rule.Name] {

@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/config"
-	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/policy"
-	"github.com/retrylint/retrylint/internal/source"
-	"github.com/retrylint/retrylint/internal/spelling"
+	"github.com/retrylint/retrylint/internal/analysis/retries"
+	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/settings/config"
+	"github.com/retrylint/retrylint/internal/settings/policy"
+	"github.com/retrylint/retrylint/internal/settings/spelling"
 )
 
 // A setup is one configuration, with the driver's settings laid over it, and the analyzers that obey it.
@@ -72,11 +72,11 @@ func (s *Suite) load(from origin) (*setup, error) {
 			c.Rules[rule.Name] = c.Strict || !rule.Strict
 		}
 	}
-	options := model.Options{Catalog: c.Catalog, Strict: c.Strict, Pace: c.Policy.Pace(), Failures: c.Policy.Failures()}
+	options := retries.Options{Catalog: c.Catalog, Strict: c.Strict, Pace: c.Policy.Pace(), Failures: c.Policy.Failures()}
 	s.setups[from] = &setup{
 		Config: c,
 		source: source.New(func() source.Options { return source.Options{Tests: c.Tests, Standard: settings.Standard} }),
-		model:  model.New(s.Source, func() model.Options { return options }),
+		model:  retries.New(s.Source, func() retries.Options { return options }),
 	}
 	return s.setups[from], nil
 }

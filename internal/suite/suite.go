@@ -12,11 +12,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/agent"
-	"github.com/retrylint/retrylint/internal/callers"
-	"github.com/retrylint/retrylint/internal/directive"
-	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/source"
+	"github.com/retrylint/retrylint/internal/analysis/agents"
+	"github.com/retrylint/retrylint/internal/analysis/budget"
+	"github.com/retrylint/retrylint/internal/analysis/retries"
+	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/settings/directive"
 )
 
 // Settings are what a driver chooses. They take precedence over configuration files.
@@ -41,7 +41,7 @@ type Suite struct {
 	Rules  []Rule             // in order of priority
 	Source *analysis.Analyzer // its result is a *source.Package
 	Model  *analysis.Analyzer // its result is a *site.Package
-	Agents *analysis.Analyzer // its result is an *agent.Package
+	Agents *analysis.Analyzer // its result is an *agents.Package
 	Judge  *analysis.Analyzer // its result is a []Finding: all that the rules report, and then the faults
 
 	settings func() Settings
@@ -56,9 +56,9 @@ type Suite struct {
 func New(settings func() Settings) *Suite {
 	s := &Suite{settings: sync.OnceValue(settings), setups: map[origin]*setup{}}
 	s.Source = s.perSetup(source.New(nil), func(u *setup) *analysis.Analyzer { return u.source })
-	s.Model = s.perSetup(model.New(s.Source, nil), func(u *setup) *analysis.Analyzer { return u.model })
-	s.Agents = agent.New(s.Source)
-	s.callers = callers.New(s.Source, s.Model, s.Agents, s.policyOf)
+	s.Model = s.perSetup(retries.New(s.Source, nil), func(u *setup) *analysis.Analyzer { return u.model })
+	s.Agents = agents.New(s.Source)
+	s.callers = budget.New(s.Source, s.Model, s.Agents, s.policyOf)
 	s.Judge = &analysis.Analyzer{
 		Name:       "retryjudge",
 		Doc:        "run retrylint's rules, and settle what each reports",

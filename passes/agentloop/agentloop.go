@@ -6,25 +6,25 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// New returns the rule, which reads the result of agents, made by agent.New.
-func New(agents *analysis.Analyzer) *analysis.Analyzer {
+// New returns the rule, which reads the result of agents, made by agents.New.
+func New(found *analysis.Analyzer) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:     "agentloop",
 		Doc:      doc,
-		Requires: []*analysis.Analyzer{agents},
+		Requires: []*analysis.Analyzer{found},
 		Run: func(pass *analysis.Pass) (any, error) {
-			run(pass, pass.ResultOf[agents].(*agent.Package))
+			run(pass, pass.ResultOf[found].(*agents.Package))
 			return nil, nil
 		},
 	}
 }
 
-func run(pass *analysis.Pass, pkg *agent.Package) {
+func run(pass *analysis.Pass, pkg *agents.Package) {
 	for _, loop := range pkg.Loops {
 		if !loop.Limited || !loop.Notices {
 			rule.Report(pass, &site.Site{Stmt: loop.Stmt}, nil, message(loop), guard(pass, loop))
@@ -36,7 +36,7 @@ func run(pass *analysis.Pass, pkg *agent.Package) {
 	}
 }
 
-func message(loop *agent.Loop) string {
+func message(loop *agents.Loop) string {
 	limit := "limit the steps"
 	if _, recursive := loop.Stmt.(*ast.CallExpr); recursive {
 		limit = "pass a step count down and limit it"

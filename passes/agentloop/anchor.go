@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/agent"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/analysis/agents"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
 // An anchor is a place that every tool call of a step passes before it is run.
@@ -15,7 +15,7 @@ type anchor struct {
 	stmt      ast.Stmt
 	call      string   // the variable that holds one call there
 	list      ast.Expr // or else the slice that holds them all
-	signature agent.Signature
+	signature agents.Signature
 }
 
 func (g *guarding) findCalls() (anchor, bool) {
@@ -36,10 +36,10 @@ func (g *guarding) findCalls() (anchor, bool) {
 // singleCall looks for a variable of the loop that holds the call that is run at a position.
 func (g *guarding) singleCall(run token.Pos) (anchor, bool) {
 	var best *types.Var
-	var signature agent.Signature
+	var signature agents.Signature
 	for _, v := range g.Locals(run) {
 		// The earliest is the model's own call; later ones are copies, made on some paths only.
-		if s, ok := agent.SignatureOf(v.Type()); ok && g.isTaken(v) && g.canSelect(s) && (best == nil || signature.Mixed || !s.Mixed) {
+		if s, ok := agents.SignatureOf(v.Type()); ok && g.isTaken(v) && g.canSelect(s) && (best == nil || signature.Mixed || !s.Mixed) {
 			best, signature = v, s
 		}
 	}
@@ -88,7 +88,7 @@ func (g *guarding) listOfCalls(run token.Pos) (anchor, bool) {
 		if !ok || len(slices.Collect(edit.Within[*ast.CallExpr](arg))) > 0 {
 			continue
 		}
-		if signature, ok := agent.SignatureOf(list.Elem()); ok && !signature.Mixed && g.canSelect(signature) {
+		if signature, ok := agents.SignatureOf(list.Elem()); ok && !signature.Mixed && g.canSelect(signature) {
 			return anchor{stmt: g.Statement(call), list: arg, signature: signature}, true
 		}
 	}
@@ -100,7 +100,7 @@ func (g *guarding) sameFunc(pos token.Pos) bool {
 }
 
 // canSelect reports whether the fields of a signature can be named here, and read without a test for nil.
-func (g *guarding) canSelect(signature agent.Signature) bool {
+func (g *guarding) canSelect(signature agents.Signature) bool {
 	return !slices.ContainsFunc(slices.Concat(signature.Name, signature.Args), func(field *types.Var) bool {
 		_, pointer := field.Type().(*types.Pointer)
 		return !field.Exported() && field.Pkg() != g.Pass.Pkg || pointer && !g.Uses(g.body, field)
@@ -108,7 +108,7 @@ func (g *guarding) canSelect(signature agent.Signature) bool {
 }
 
 // mentions reports whether a statement reads a call's arguments.
-func (g *guarding) mentions(stmt ast.Stmt, signature agent.Signature) bool {
+func (g *guarding) mentions(stmt ast.Stmt, signature agents.Signature) bool {
 	return g.Uses(stmt, signature.Args[len(signature.Args)-1])
 }
 

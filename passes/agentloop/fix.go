@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/agent"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/analysis/agents"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 	maxRepeats = 3
 )
 
-func limitRunner(pass *analysis.Pass, runner agent.Runner) []analysis.SuggestedFix {
+func limitRunner(pass *analysis.Pass, runner agents.Runner) []analysis.SuggestedFix {
 	f := edit.New(pass, runner.Config.Pos())
 	if f == nil {
 		return nil
@@ -35,7 +35,7 @@ func limitRunner(pass *analysis.Pass, runner agent.Runner) []analysis.SuggestedF
 // A guarding is the fix of one loop.
 type guarding struct {
 	*edit.Fix
-	loop *agent.Loop
+	loop *agents.Loop
 	body *ast.BlockStmt
 
 	declarations []string // to go before the loop
@@ -44,7 +44,7 @@ type guarding struct {
 }
 
 // guard adds whichever of its two guards a loop lacks.
-func guard(pass *analysis.Pass, loop *agent.Loop) []analysis.SuggestedFix {
+func guard(pass *analysis.Pass, loop *agents.Loop) []analysis.SuggestedFix {
 	g := &guarding{Fix: edit.New(pass, loop.Stmt.Pos()), loop: loop, body: edit.LoopBody(loop.Stmt)}
 	if g.Fix == nil || g.body == nil || g.jumps() {
 		return nil
@@ -134,7 +134,7 @@ func (g *guarding) detectRepeats() {
 }
 
 // identity returns a string expression that is the same for two calls if their tool and their arguments are.
-func (g *guarding) identity(call string, signature agent.Signature) string {
+func (g *guarding) identity(call string, signature agents.Signature) string {
 	name, args := selection(call, signature.Name), selection(call, signature.Args)
 	nameType, argsType := signature.Name[len(signature.Name)-1].Type(), signature.Args[len(signature.Args)-1].Type()
 	text := types.Typ[types.String]

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/classify"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -17,7 +17,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) {
-	index := classify.New(pass, pkg)
+	index := classifier.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry || !s.Owns((*site.Site).Blind) {
 			continue

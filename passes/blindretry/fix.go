@@ -5,15 +5,15 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/classify"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/fixes/stop"
 	"github.com/retrylint/retrylint/internal/site"
-	"github.com/retrylint/retrylint/internal/stop"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classify.Index) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []analysis.SuggestedFix {
 	r := attempt.New(pass, pkg, s)
 	if r == nil {
 		return nil

@@ -6,14 +6,14 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/classify"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classify.Index) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []analysis.SuggestedFix {
 	r := attempt.New(pass, pkg, s)
 	if r == nil {
 		return nil
@@ -48,11 +48,11 @@ func mayWriteTwice(s *site.Site) bool {
 }
 
 // transient returns the test for the errors to retry. Where nothing is known of them, those of the network are.
-func transient(a *attempt.Attempt, index *classify.Index) *classify.Test {
+func transient(a *attempt.Attempt, index *classifier.Index) *classifier.Test {
 	if test := index.Test(a.Retry, index.Of(a.Site, a.Failing)); test != nil {
 		return test
 	}
-	return classify.Call(a.Helper("isTransient", `
+	return classifier.Call(a.Helper("isTransient", `
 // isTransient reports whether err is a failure of the network, which may pass.
 func isTransient(err error) bool {
 	var netErr $net.Error
@@ -60,7 +60,7 @@ func isTransient(err error) bool {
 }`), true)
 }
 
-func mark(a *attempt.Attempt, test *classify.Test) {
+func mark(a *attempt.Attempt, test *classifier.Test) {
 	p, err, marker := a.OnError(), a.ErrName(), a.Marker(catalog.MarkAgain)
 	if marker == nil || a.Site.Bound.Limit == site.None {
 		a.Abandon()
@@ -73,7 +73,7 @@ func mark(a *attempt.Attempt, test *classify.Test) {
 	a.Put(p, edit.Block("if "+test.Again(err, p.Failed), ask))
 }
 
-func askAgain(a *attempt.Attempt, test *classify.Test) {
+func askAgain(a *attempt.Attempt, test *classifier.Test) {
 	p, err := a.OnError(), a.ErrName()
 	keep := ""
 	// The library's own error says only that the attempts ran out.

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/pausefix"
+	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -21,6 +21,6 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 			continue
 		}
 		message := fmt.Sprintf("the pause between attempts of %s ignores the context, so the retry outlives its caller; wait on a timer and ctx.Done", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, pausefix.Listen(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, message, pause.Listen(pass, pkg, s))
 	}
 }

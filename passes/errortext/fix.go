@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/attempt"
-	"github.com/retrylint/retrylint/internal/classify"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -28,7 +28,7 @@ var standard = map[string]string{
 
 // fixes replaces every test of the text by errors.Is, if each has a sentinel
 // and the operation keeps the identity of its errors. Otherwise the text may be all that there is.
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classify.Index) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []analysis.SuggestedFix {
 	r := attempt.New(pass, pkg, s)
 	if r == nil || s.Attempt.Call == nil || !edit.Holds(r.Decl, s.TextTest) {
 		return nil
@@ -55,7 +55,7 @@ func errorOf(r *attempt.Retry, call *ast.CallExpr) ast.Expr {
 }
 
 // replace rewrites the test that reads an error's text.
-func replace(r *attempt.Retry, read *ast.CallExpr, errs *classify.Errors) {
+func replace(r *attempt.Retry, read *ast.CallExpr, errs *classifier.Errors) {
 	var text ast.Expr
 	not := ""
 	test := r.Parent(read)
@@ -87,7 +87,7 @@ func replace(r *attempt.Retry, read *ast.CallExpr, errs *classify.Errors) {
 }
 
 // sentinelFor returns the one sentinel whose message holds the text, or "".
-func sentinelFor(r *attempt.Retry, text string, errs *classify.Errors) string {
+func sentinelFor(r *attempt.Retry, text string, errs *classifier.Errors) string {
 	var found []string
 	if code, ok := standard[text]; ok {
 		found = append(found, r.Sprintf(code))

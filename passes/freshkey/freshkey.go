@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/keyfix"
+	"github.com/retrylint/retrylint/internal/fixes/key"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -24,7 +24,7 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		w := freshlyKeyed(s)
 		message := fmt.Sprintf("%s gets a new idempotency key from %s on each attempt, so it can %s; make the key once, before the attempts",
 			s.Attempt.Name, cmp.Or(w.Key.Maker, "the attempt number"), w.Harm)
-		rule.Report(pass, s, w.Chain, message, keyfix.Steady(pass, pkg, s, w))
+		rule.Report(pass, s, w.Chain, message, key.Steady(pass, pkg, s, w))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/pausefix"
+	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -23,7 +23,7 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(hot) || !pkg.Strict && waitsOutTimeouts(s) {
 			continue
 		}
-		rule.Report(pass, s, s.Attempt.Chain, message(s), pausefix.Add(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, message(s), pause.Add(pass, pkg, s))
 	}
 }
 

@@ -7,16 +7,16 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/classify"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/stop"
 	"github.com/retrylint/retrylint/internal/site"
-	"github.com/retrylint/retrylint/internal/stop"
 )
 
 // fixes corrects the code's own classification where it can, and otherwise adds a test ahead of it.
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classify.Index) []analysis.SuggestedFix {
-	for _, mend := range []func(*attempt.Retry, *classify.Index){unlist, extendStopList, stopFirst} {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []analysis.SuggestedFix {
+	for _, mend := range []func(*attempt.Retry, *classifier.Index){unlist, extendStopList, stopFirst} {
 		r := attempt.New(pass, pkg, s)
 		if r == nil {
 			return nil
@@ -29,7 +29,7 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classify
 	return nil
 }
 
-func stopFirst(r *attempt.Retry, index *classify.Index) {
+func stopFirst(r *attempt.Retry, index *classifier.Index) {
 	failures := hopeless(r.Site)
 	if !slices.ContainsFunc(failures, func(f catalog.Failure) bool { return f.Status == 0 && f.Code == "" }) {
 		// The test stops every hopeless status. That goes too far if the code
@@ -47,7 +47,7 @@ func stopFirst(r *attempt.Retry, index *classify.Index) {
 		}
 		sentinels = append(sentinels, sentinel)
 	}
-	stop.When(r, classify.Is(r.Fix, sentinels))
+	stop.When(r, classifier.Is(r.Fix, sentinels))
 }
 
 func sentinelOf(r *attempt.Retry, f catalog.Failure) *types.Var {

@@ -10,15 +10,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/classify"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // deciders returns the site's declaration, and the predicates and tables of its file that it consults.
-func deciders(r *attempt.Retry, index *classify.Index) []ast.Node {
+func deciders(r *attempt.Retry, index *classifier.Index) []ast.Node {
 	found := []ast.Node{r.Decl}
 	for i := 0; i < len(found); i++ {
 		for n := range ast.Preorder(found[i]) {
@@ -74,7 +74,7 @@ func mentions(r *attempt.Retry, roots []ast.Node, f catalog.Failure) (found []as
 
 // unlist takes each hopeless failure out of the one list that names it. Since
 // that list is why the failure is retried, it then stops like any other.
-func unlist(r *attempt.Retry, index *classify.Index) {
+func unlist(r *attempt.Retry, index *classifier.Index) {
 	if r.Site.Decision(catalog.Unlisted).Verdict != site.Stopped && r.Site.Decision(catalog.Opaque).Verdict != site.Stopped {
 		return
 	}
@@ -106,7 +106,7 @@ func unlist(r *attempt.Retry, index *classify.Index) {
 // turnOff makes a row of a table say not to retry.
 func turnOff(r *attempt.Retry, row ast.Expr) bool {
 	for pair := range edit.Within[*ast.KeyValueExpr](row) {
-		transient, known := classify.Polarity(types.ExprString(pair.Key))
+		transient, known := classifier.Polarity(types.ExprString(pair.Key))
 		if known && transient && types.ExprString(pair.Value) == "true" {
 			r.Replace(pair.Value, "false")
 			return true
@@ -177,7 +177,7 @@ func remove(r *attempt.Retry, list, gone []ast.Expr) {
 }
 
 // extendStopList adds the statuses of a bad request to the list of those that end the retry.
-func extendStopList(r *attempt.Retry, index *classify.Index) {
+func extendStopList(r *attempt.Retry, index *classifier.Index) {
 	failures := hopeless(r.Site)
 	if slices.ContainsFunc(failures, func(f catalog.Failure) bool { return !isBadRequest(f) }) {
 		return

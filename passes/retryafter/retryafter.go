@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/pausefix"
+	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -26,6 +26,6 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried after HTTP 429 without reading Retry-After, so it can stay rate-limited; wait as long as the server asks", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, pausefix.Obey(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, message, pause.Obey(pass, pkg, s))
 	}
 }

@@ -9,15 +9,15 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/callers"
+	"github.com/retrylint/retrylint/internal/analysis/budget"
 	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/settings/spelling"
+	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
-	"github.com/retrylint/retrylint/internal/spelling"
-	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // undelivered returns the message for a site that runs out without reaching the dead-letter function, or "".
-func undelivered(pass *analysis.Pass, s *site.Site, above *callers.Package) string {
+func undelivered(pass *analysis.Pass, s *site.Site, above *budget.Package) string {
 	runsOut := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
 	if !runsOut || !s.Exhaustion.Followed || !answersForFailure(pass, s) {
 		return ""
@@ -56,7 +56,7 @@ func answersForFailure(pass *analysis.Pass, s *site.Site) bool {
 }
 
 // reportOverdrafts reports each request that can exceed the budget, at the site where it does.
-func reportOverdrafts(pass *analysis.Pass, above *callers.Package) {
+func reportOverdrafts(pass *analysis.Pass, above *budget.Package) {
 	if above.Policy.Budget == nil {
 		return
 	}
@@ -81,7 +81,7 @@ func reportOverdrafts(pass *analysis.Pass, above *callers.Package) {
 }
 
 // crossing returns the draw that takes the sum past the budget, or else the last.
-func crossing(draws []callers.Draw, budget int) callers.Draw {
+func crossing(draws []budget.Draw, budget int) budget.Draw {
 	for _, draw := range draws {
 		if budget -= draw.Retries; budget < 0 {
 			return draw
@@ -90,7 +90,7 @@ func crossing(draws []callers.Draw, budget int) callers.Draw {
 	return draws[len(draws)-1]
 }
 
-func overdraft(request callers.Request, budget int) string {
+func overdraft(request budget.Request, budget int) string {
 	var parts []string
 	listed := 0
 	for _, draw := range request.Draws {

@@ -7,17 +7,17 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/callers"
-	"github.com/retrylint/retrylint/internal/pausefix"
-	"github.com/retrylint/retrylint/internal/policy"
+	"github.com/retrylint/retrylint/internal/analysis/budget"
+	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/settings/policy"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// New returns the rule, which reads the results of the given model and of the analyzer that callers.New makes.
+// New returns the rule, which reads the results of the given model and of the analyzer that budget.New makes.
 func New(model, above *analysis.Analyzer) *analysis.Analyzer {
 	a := rule.New("retrypolicy", doc, model, func(pass *analysis.Pass, pkg *site.Package) {
-		run(pass, pkg, pass.ResultOf[above].(*callers.Package))
+		run(pass, pkg, pass.ResultOf[above].(*budget.Package))
 	})
 	a.Requires = append(a.Requires, above)
 	return a
@@ -26,7 +26,7 @@ func New(model, above *analysis.Analyzer) *analysis.Analyzer {
 // A clause returns the message for a site that breaks it, or "".
 type clause func(*site.Site, []ruling) string
 
-func run(pass *analysis.Pass, pkg *site.Package, above *callers.Package) {
+func run(pass *analysis.Pass, pkg *site.Package, above *budget.Package) {
 	if above.Policy == nil {
 		return
 	}
@@ -47,7 +47,7 @@ func run(pass *analysis.Pass, pkg *site.Package, above *callers.Package) {
 			if !slices.ContainsFunc(all, func(r ruling) bool { return r.paced() && r.Unpaused }) {
 				return nil
 			}
-			return pausefix.Add(pass, pkg, s)
+			return pause.Add(pass, pkg, s)
 		})
 		if message := undelivered(pass, s, above); message != "" {
 			rule.Report(pass, s, s.Attempt.Chain, message, nil)

@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/policy"
+	"github.com/retrylint/retrylint/internal/settings/policy"
+	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
-	"github.com/retrylint/retrylint/internal/symbol"
 )
 
 // A ruling is what a site does about a failure, with the policy's entry for that failure.

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/keyfix"
+	"github.com/retrylint/retrylint/internal/fixes/key"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -16,8 +16,8 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) {
-	for _, key := range pkg.SharedKeys {
-		pass.Report(analysis.Diagnostic{Pos: key.Set, Message: message(key), SuggestedFixes: keyfix.Separate(pass, pkg, key)})
+	for _, shared := range pkg.SharedKeys {
+		pass.Report(analysis.Diagnostic{Pos: shared.Set, Message: message(shared), SuggestedFixes: key.Separate(pass, pkg, shared)})
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 

@@ -12,21 +12,21 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
 // An explaining is the fix of one handler.
 type explaining struct {
 	*edit.Fix
-	handler *agent.Handler
+	handler *agents.Handler
 	helper  string
 	done    map[ast.Node]bool
 }
 
 // explain passes a handler's failures through a helper that adds a code and a word on retrying.
-func explain(pass *analysis.Pass, known *catalog.Catalog, handler *agent.Handler, lightest agent.Flaw) []analysis.SuggestedFix {
+func explain(pass *analysis.Pass, known *catalog.Catalog, handler *agents.Handler, lightest agents.Flaw) []analysis.SuggestedFix {
 	e := &explaining{Fix: edit.New(pass, handler.Failures[0].Pos), handler: handler, done: map[ast.Node]bool{}}
 	if e.Fix == nil {
 		return nil
@@ -47,7 +47,7 @@ func explain(pass *analysis.Pass, known *catalog.Catalog, handler *agent.Handler
 	return e.Done("Tell the model the code, the cause and whether a retry can help")
 }
 
-func (e *explaining) describe(failure agent.Failure, cause string) string {
+func (e *explaining) describe(failure agents.Failure, cause string) string {
 	code := "tool_failed"
 	if failure.Argument {
 		code = "invalid_argument"
@@ -56,7 +56,7 @@ func (e *explaining) describe(failure agent.Failure, cause string) string {
 }
 
 // returnResult turns the return of a Go error into that of a failed result.
-func (e *explaining) returnResult(failure agent.Failure) bool {
+func (e *explaining) returnResult(failure agents.Failure) bool {
 	ret := edit.Enclosing[*ast.ReturnStmt](e.Fix, failure.Pos)
 	if ret == nil || len(ret.Results) != 2 {
 		return false
@@ -89,7 +89,7 @@ func (e *explaining) failedResult(text string) string {
 }
 
 // reword replaces the text of a failure.
-func (e *explaining) reword(failure agent.Failure) bool {
+func (e *explaining) reword(failure agents.Failure) bool {
 	text, err := e.findText(failure)
 	if text == nil {
 		return false
@@ -128,7 +128,7 @@ func (e *explaining) reword(failure agent.Failure) bool {
 }
 
 // cause returns an error expression that holds what the text said, and the error at hand if there is one.
-func (e *explaining) cause(failure agent.Failure, format string, args []ast.Expr, err *types.Var) (string, bool) {
+func (e *explaining) cause(failure agents.Failure, format string, args []ast.Expr, err *types.Var) (string, bool) {
 	// An error's text starts in lower case, unless it starts with an acronym.
 	if first, size := utf8.DecodeRuneInString(format); len(format) > size && unicode.IsLower(rune(format[size])) {
 		format = string(unicode.ToLower(first)) + format[size:]
@@ -138,11 +138,11 @@ func (e *explaining) cause(failure agent.Failure, format string, args []ast.Expr
 		list += ", " + e.Text(arg)
 	}
 	switch last := len(args) - 1; {
-	case err == nil && failure.Flaw != agent.Unguided:
+	case err == nil && failure.Flaw != agents.Unguided:
 		return "", false // there is no cause to give
 	case err == nil && last < 0:
 		return e.Sprintf("$errors.New(%q)", strings.ReplaceAll(format, "%%", "%")), true
-	case failure.Flaw == agent.Vague:
+	case failure.Flaw == agents.Vague:
 		return err.Name(), true
 	case err != nil && last >= 0 && e.Var(args[last]) == err && (strings.HasSuffix(format, "%v") || strings.HasSuffix(format, "%s") || strings.HasSuffix(format, "%w")):
 		format = format[:len(format)-1] + "w"
@@ -153,7 +153,7 @@ func (e *explaining) cause(failure agent.Failure, format string, args []ast.Expr
 }
 
 // findText returns the constant that holds all of a failure's text, and the error that is at hand there.
-func (e *explaining) findText(failure agent.Failure) (ast.Expr, *types.Var) {
+func (e *explaining) findText(failure agents.Failure) (ast.Expr, *types.Var) {
 	var err *types.Var
 	scopes := []ast.Node{edit.Enclosing[ast.Stmt](e.Fix, failure.Pos)}
 	if check := edit.Enclosing[*ast.BinaryExpr](e.Fix, failure.Check); check != nil {

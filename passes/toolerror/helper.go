@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/classify"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
 // A timeout gets a warning, since a model that is told to retry a payment will.
@@ -60,6 +60,6 @@ func isSentinel(obj types.Object) bool {
 // saysTransient reports whether an object is a function that holds for the errors to retry.
 func saysTransient(obj types.Object) bool {
 	_, isFunc := obj.(*types.Func)
-	transient, known := classify.Polarity(obj.Name())
-	return isFunc && known && transient && classify.IsPredicate(obj.Type())
+	transient, known := classifier.Polarity(obj.Name())
+	return isFunc && known && transient && classifier.IsPredicate(obj.Type())
 }

@@ -7,30 +7,30 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/agent"
+	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// New returns the rule, which reads the result of agents, made by agent.New, and the settings in that of the model.
-func New(model, agents *analysis.Analyzer) *analysis.Analyzer {
+// New returns the rule, which reads the result of agents, made by agents.New, and the settings in that of the model.
+func New(model, found *analysis.Analyzer) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:     "toolerror",
 		Doc:      doc,
-		Requires: []*analysis.Analyzer{model, agents},
+		Requires: []*analysis.Analyzer{model, found},
 		Run: func(pass *analysis.Pass) (any, error) {
-			run(pass, pass.ResultOf[model].(*site.Package), pass.ResultOf[agents].(*agent.Package))
+			run(pass, pass.ResultOf[model].(*site.Package), pass.ResultOf[found].(*agents.Package))
 			return nil, nil
 		},
 	}
 }
 
-func run(pass *analysis.Pass, settings *site.Package, pkg *agent.Package) {
-	lightest := agent.Hidden
+func run(pass *analysis.Pass, settings *site.Package, pkg *agents.Package) {
+	lightest := agents.Hidden
 	if settings.Strict {
-		lightest = agent.Unguided
+		lightest = agents.Unguided
 	}
 	for _, handler := range pkg.Handlers {
-		worst := slices.MaxFunc(handler.Failures, func(a, b agent.Failure) int { return cmp.Compare(a.Flaw, b.Flaw) })
+		worst := slices.MaxFunc(handler.Failures, func(a, b agents.Failure) int { return cmp.Compare(a.Flaw, b.Flaw) })
 		if worst.Flaw >= lightest {
 			pass.Report(analysis.Diagnostic{
 				Pos:            worst.Pos,
@@ -41,7 +41,7 @@ func run(pass *analysis.Pass, settings *site.Package, pkg *agent.Package) {
 	}
 }
 
-func message(handler *agent.Handler, failure agent.Failure) string {
+func message(handler *agents.Handler, failure agents.Failure) string {
 	const remedy = "a code, whether a retry can help, and the cause"
 	when := ""
 	if failure.Op != "" {
@@ -50,9 +50,9 @@ func message(handler *agent.Handler, failure agent.Failure) string {
 	switch {
 	case failure.Raised:
 		return fmt.Sprintf("the tool in %s returns a Go error%s, which the SDK sends as a protocol error that the model never reads; return an error result with %s", handler.Func, when, remedy)
-	case failure.Flaw == agent.Vague:
+	case failure.Flaw == agents.Vague:
 		return fmt.Sprintf("the tool in %s tells the model only %.60q%s, so it can but call again; give it %s", handler.Func, failure.Text, when, remedy)
-	case failure.Flaw == agent.Hidden:
+	case failure.Flaw == agents.Hidden:
 		return fmt.Sprintf("the tool in %s answers %.60q however %s fails, so the model cannot tell what to do; give it %s", handler.Func, failure.Text, failure.Op, remedy)
 	}
 	return fmt.Sprintf("the tool in %s does not tell the model what kind of failure it met%s; give it a code, and say whether a retry can help", handler.Func, when)

@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/attempt"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
 // loopInstead turns a function that returns a call of itself, with the

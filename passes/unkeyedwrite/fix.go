@@ -7,17 +7,17 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/attempt"
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/classify"
-	"github.com/retrylint/retrylint/internal/edit"
-	"github.com/retrylint/retrylint/internal/keyfix"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/fixes/key"
+	"github.com/retrylint/retrylint/internal/fixes/stop"
 	"github.com/retrylint/retrylint/internal/site"
-	"github.com/retrylint/retrylint/internal/stop"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write, index *classify.Index) []analysis.SuggestedFix {
-	if keyed := keyfix.Add(pass, pkg, s, writes); keyed != nil {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write, index *classifier.Index) []analysis.SuggestedFix {
+	if keyed := key.Add(pass, pkg, s, writes); keyed != nil {
 		return keyed
 	}
 	// Giving up the retries after a timeout is a loss, so it is only for an API that offers nothing better.
@@ -45,14 +45,14 @@ func hasSlot(w *site.Write) bool {
 }
 
 // replaceClassifier serves a site that retries just the ambiguous failures: a narrower test would leave it nothing to retry.
-func replaceClassifier(r *attempt.Retry, test *classify.Test) {
+func replaceClassifier(r *attempt.Retry, test *classifier.Test) {
 	var used []ast.Expr
 	ast.Inspect(r.Decl, func(n ast.Node) bool {
 		fn, ok := r.Info.Uses[edit.NameOf(n)].(*types.Func)
-		if !ok || !classify.IsPredicate(fn.Type()) || !r.Repeats(n.Pos()) && !edit.Holds(r.Site.Stmt, n.Pos()) {
+		if !ok || !classifier.IsPredicate(fn.Type()) || !r.Repeats(n.Pos()) && !edit.Holds(r.Site.Stmt, n.Pos()) {
 			return true
 		}
-		if transient, known := classify.Polarity(fn.Name()); transient && (known || catalog.List{"timeout"}.In(fn.Name())) {
+		if transient, known := classifier.Polarity(fn.Name()); transient && (known || catalog.List{"timeout"}.In(fn.Name())) {
 			used = append(used, n.(ast.Expr))
 		}
 		return false

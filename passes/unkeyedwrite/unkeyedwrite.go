@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/classify"
+	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -19,7 +19,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) {
-	index := classify.New(pass, pkg)
+	index := classifier.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if !s.Owns(func(s *site.Site) bool { return unkeyed(s) != nil }) {
 			continue

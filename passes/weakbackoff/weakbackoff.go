@@ -7,7 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/pausefix"
+	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -22,7 +22,7 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return weakness(s) != "" }) {
 			continue
 		}
-		rule.Report(pass, s, s.Attempt.Chain, fmt.Sprintf("the pause between attempts of %s %s", s.Attempt.Name, weakness(s)), pausefix.Strengthen(pass, pkg, s))
+		rule.Report(pass, s, s.Attempt.Chain, fmt.Sprintf("the pause between attempts of %s %s", s.Attempt.Name, weakness(s)), pause.Strengthen(pass, pkg, s))
 	}
 }
 

@@ -1,0 +1,93 @@
+package agents
+
+import (
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// inspect looks at everything that a handler returns.
+func (d *desk) inspect(fn *ssa.Function) {
+	if len(fn.Blocks) == 1 && !d.works(fn) && !takesRequest(fn.Signature) {
+		// It only puts a result together, which is judged where it is called.
+		for ret := range instructions[*ssa.Return](fn) {
+			for _, r := range d.replies(ret.Results[0], ret.Block()) {
+				d.follow(r)
+			}
+		}
+		return
+	}
+	for ret := range instructions[*ssa.Return](fn) {
+		if ret.Block() == fn.Recover {
+			continue
+		}
+		last := current(ret.Results[len(ret.Results)-1])
+		if isError(last.Type()) && !isNil(last) && d.inspectError(last, ret) {
+			continue
+		}
+		for _, result := range ret.Results {
+			if !isError(result.Type()) {
+				d.inspectValue(result, ret, ret.Pos())
+			}
+		}
+	}
+}
+
+// inspectError looks at a Go error that a handler returns, and reports whether the other results go unread.
+func (d *desk) inspectError(err ssa.Value, ret *ssa.Return) bool {
+	fn, sure := ret.Parent(), true
+	for _, r := range d.replies(err, ret.Block()) {
+		op := culprit(r)
+		switch {
+		case r.isNil():
+			sure = false
+		case op != nil && d.forwards(op):
+			d.enlist(d.body(op.Common()), d.fates[fn])
+			sure = false
+		case op != nil && calleePackage(op.Common()) == "context", isRPCError(err):
+		case d.fates[fn] == raised:
+			d.record(fn, d.raise(r, op), ret.Pos())
+		case d.fates[fn] == shown:
+			r.traits |= flags
+			d.record(fn, d.judge(r), ret.Pos())
+		}
+	}
+	return sure
+}
+
+// forwards reports whether a call returns a tool's result of its own, beside its error.
+func (d *desk) forwards(call *ssa.Call) bool {
+	results := call.Call.Signature().Results()
+	return results.Len() > 1 && d.isAnswer(results.At(0).Type())
+}
+
+// isRPCError reports whether an error is made to be a protocol error.
+func isRPCError(err ssa.Value) bool {
+	named, ok := deref(plain(err).Type()).(*types.Named)
+	return ok && named.Obj().Pkg() != nil && strings.Contains(named.Obj().Pkg().Path(), "jsonrpc")
+}
+
+func (d *desk) inspectValue(v ssa.Value, at ssa.Instruction, pos token.Pos) {
+	for _, r := range d.replies(v, at.Block()) {
+		d.follow(r)
+		d.record(at.Parent(), d.judge(r), pos)
+	}
+}
+
+// follow enlists the function whose result is the whole of a reply.
+func (d *desk) follow(r *reply) {
+	if len(r.inputs) != 1 || len(r.texts) > 0 {
+		return
+	}
+	if call := callOf(r.inputs[0]); call != nil && isString(r.inputs[0].Type()) {
+		d.enlist(d.body(call.Common()), unread)
+	}
+}
+
+func (d *desk) record(fn *ssa.Function, f Failure, pos token.Pos) {
+	if f.Pos = pos; pos.IsValid() && (f.Flaw != None || f.Raised) {
+		d.failures[fn] = append(d.failures[fn], f)
+	}
+}

@@ -1,0 +1,112 @@
+package retries
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/probe"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// maxWrappers is how many functions may hand an operation on to a helper.
+const maxWrappers = 5
+
+// openLevels returns how many levels of callers may still decide something about a site.
+func openLevels(found *probe.Finding) int {
+	switch {
+	case found.OpenOperation && found.Helper == nil:
+		return maxWrappers
+	case found.OpenOperation:
+		return found.Via.Open - 1
+	case found.OpenSettings && (found.Helper == nil || found.Via.Open > 1):
+		return 1
+	}
+	return 0
+}
+
+// tellsMore reports whether a call of a helper is a site of its own: it chooses the operation, or changes how it is retried.
+func tellsMore(found, helper *probe.Finding) bool {
+	if found.Helper == nil {
+		return true
+	}
+	if helper == nil {
+		return false
+	}
+	if helper.OpenOperation {
+		// A helper that asks for another pass after the errors that it knows is not dead because this operation has none of them.
+		return helper.Site == nil || found.Site.Dead != site.NeverAsks || found.Site.Library == nil
+	}
+	s, h := found.Site, helper.Site
+	return s.Kind == site.Dead || s.Bound.Limit != h.Bound.Limit && s.Bound.Limit == site.None ||
+		s.Pause.Growth == catalog.NoPause && h.Pause.Growth != catalog.NoPause || s.Blind() != h.Blind() || s.Bound.Attempts != h.Bound.Attempts
+}
+
+// settleHelpers lets a helper's callers in its own package say what it cannot see by itself.
+func settleHelpers(sites []*site.Site, found map[retry]*probe.Finding) {
+	open := map[*site.Site]bool{}
+	for _, f := range found {
+		if f != nil {
+			open[f.Site] = f.OpenOperation
+		}
+	}
+	callers := map[*site.Site][]*site.Site{}
+	for _, s := range sites {
+		callers[s.Helper] = append(callers[s.Helper], s)
+	}
+	for _, helper := range slices.Backward(sites) {
+		if calls := callers[helper]; open[helper] && len(calls) > 0 && helper.Kind != site.Dead {
+			settle(helper, calls)
+		}
+	}
+}
+
+func settle(helper *site.Site, calls []*site.Site) {
+	all := func(test func(*site.Site) bool) bool {
+		return !slices.ContainsFunc(calls, func(s *site.Site) bool { return !test(s) })
+	}
+	if helper.Kind == site.Retry && all(func(s *site.Site) bool { return s.Kind != site.Retry }) {
+		helper.Kind = site.Wait
+	}
+	if helper.Attempt.Reach == "" {
+		helper.Attempt.Blunt = all(func(s *site.Site) bool { return s.Attempt.Blunt || s.Kind != site.Retry })
+		if all(func(s *site.Site) bool { return s.Attempt.Reach == catalog.Local || s.Attempt.Reach == catalog.Pure }) {
+			helper.Attempt.Reach = catalog.Local
+		} else if slices.ContainsFunc(calls, func(s *site.Site) bool { return s.Attempt.Remote() }) {
+			helper.Attempt.Reach = catalog.Remote
+		}
+	}
+	if helper.Exhaustion.Loss != site.AlwaysNil && all(func(s *site.Site) bool { return s.Exhaustion.Followed && s.Exhaustion.Loss == "" }) {
+		helper.Exhaustion.Loss = "" // every operation tells its own cause
+	}
+	adopt(helper, calls)
+	// A POST that is harmless for some callers is a write only where they make it one.
+	unkeyed := func(w site.Write) bool { return w.Key.State == site.NoKey }
+	if !all(func(s *site.Site) bool { return slices.ContainsFunc(s.Writes, unkeyed) }) {
+		helper.Writes = slices.DeleteFunc(helper.Writes, unkeyed)
+	}
+}
+
+// adopt gives a helper the flaws that show in several of its calls alike, since it is the one place to mend them.
+func adopt(helper *site.Site, calls []*site.Site) {
+	if len(calls) < 2 {
+		return
+	}
+	if !slices.ContainsFunc(calls, func(s *site.Site) bool { return !s.Blind() }) && !slices.ContainsFunc(helper.Decisions, stopsOnFailure) {
+		helper.Decisions = calls[0].Decisions
+		if waits := slices.DeleteFunc(slices.Clone(calls), func(s *site.Site) bool { return s.Kind == site.Retry }); 2*len(waits) < len(calls) {
+			helper.Kind = site.Retry
+		}
+	}
+	made := map[token.Pos]bool{}
+	for _, s := range calls {
+		if body := s.SpentBody; body != nil && body.Made.IsValid() && helper.SpentBody == nil {
+			if made[body.Made] {
+				helper.SpentBody = body
+			}
+			made[body.Made] = true
+		}
+	}
+}
+
+func stopsOnFailure(d site.Decision) bool { return d.Verdict == site.Stopped && !d.Failure.Context }

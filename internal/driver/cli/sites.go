@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/retrylint/retrylint/internal/driver/run"
+	"github.com/retrylint/retrylint/internal/output/retrymap"
+)
+
+const sitesHelp = `Usage: retrylint sites [flags] [packages]
+
+Lists each retry as retrylint understands it: its operation and its key, the
+failures that it retries, its attempts and its pause, and what it costs at worst
+with the retries inside it multiplied in.
+`
+
+func (c *command) sites(ctx context.Context, args []string) (int, error) {
+	r := newRequest("retrylint sites")
+	var formatFlags formatFlags
+	formatFlags.define(r.flags, "text, json or markdown")
+	if err := c.parse(r, args, sitesHelp); err != nil {
+		return 0, err
+	}
+	format, err := chooseFormat(formatFlags, retrymap.Formats)
+	if err != nil {
+		return 0, err
+	}
+	result, err := c.analyze(ctx, r, run.Run)
+	if err != nil {
+		return 0, err
+	}
+	c.sayProblems(result.Gaps)
+	if len(result.Sites) == 0 && !result.Failed() {
+		c.say("no retries were found")
+	}
+	return exitCode(result, 0), format(retrymap.New(result.Sites, c.dir), c.stdout)
+}

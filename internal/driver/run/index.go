@@ -1,0 +1,114 @@
+package run
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"sync"
+
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/output/finding"
+)
+
+// An index finds code in a program.
+type index struct {
+	program   *load.Program
+	functions func() map[string]ast.Node // those with a body, by symbol: "example.com/shop.Client.do"
+}
+
+func newIndex(program *load.Program) *index {
+	functions := sync.OnceValue(func() map[string]ast.Node {
+		bySymbol := map[string]ast.Node{}
+		for pkg := range packages.Postorder(program.Roots) {
+			for _, file := range pkg.Syntax {
+				for _, decl := range file.Decls {
+					if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+						bySymbol[pkg.PkgPath+"."+declName(fn)] = fn
+					}
+				}
+			}
+		}
+		return bySymbol
+	})
+	return &index{program: program, functions: functions}
+}
+
+func (x *index) span(pos, end token.Pos) finding.Span {
+	return finding.Span{Start: x.program.Fset.Position(pos), End: x.program.Fset.Position(cmp.Or(end, pos))}
+}
+
+// text returns the source of a node of the user's own code.
+func (x *index) text(node ast.Node) []byte {
+	file := x.program.Fset.File(node.Pos())
+	content, _ := x.program.ReadFile(file.Name()) // the program holds such files in memory
+	return content[file.Offset(node.Pos()):file.Offset(node.End())]
+}
+
+func fileAt(pkg *packages.Package, pos token.Pos) *ast.File {
+	for _, file := range pkg.Syntax {
+		if file.FileStart <= pos && pos < file.FileEnd {
+			return file
+		}
+	}
+	return nil
+}
+
+// enclosing returns the nodes around a position, from the inside out.
+func enclosing(pkg *packages.Package, pos token.Pos) (path []ast.Node) {
+	if file := fileAt(pkg, pos); file != nil {
+		path, _ = astutil.PathEnclosingInterval(file, pos, pos)
+	}
+	return path
+}
+
+// statement returns the innermost statement or declaration at a position, or nil.
+func statement(pkg *packages.Package, pos token.Pos) ast.Node {
+	for _, node := range enclosing(pkg, pos) {
+		switch node.(type) {
+		case ast.Stmt, ast.Decl:
+			return node
+		}
+	}
+	return nil
+}
+
+// function returns the innermost function at a position, or nil.
+func function(pkg *packages.Package, pos token.Pos) ast.Node {
+	for _, node := range enclosing(pkg, pos) {
+		switch node.(type) {
+		case *ast.FuncLit, *ast.FuncDecl:
+			return node
+		}
+	}
+	return nil
+}
+
+// topLevelName names the top-level function or variable at a position.
+func topLevelName(pkg *packages.Package, pos token.Pos) (name string) {
+	for _, node := range enclosing(pkg, pos) {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			name = declName(node)
+		case *ast.ValueSpec:
+			name = node.Names[0].Name
+		case *ast.TypeSpec:
+			name = node.Name.Name
+		}
+	}
+	return name
+}
+
+// declName returns "Name" or "Type.Name".
+func declName(fn *ast.FuncDecl) string {
+	if fn.Recv != nil {
+		for node := range ast.Preorder(fn.Recv.List[0].Type) {
+			if receiver, ok := node.(*ast.Ident); ok {
+				return receiver.Name + "." + fn.Name.Name
+			}
+		}
+	}
+	return fn.Name.Name
+}

@@ -1,0 +1,251 @@
+package attempt
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// StatusError returns an error that names the status of the attempt's response.
+func (a *Attempt) StatusError() string {
+	return a.Sprintf(`$fmt.Errorf("unexpected status %%d", %s)`, a.Status())
+}
+
+// cause returns an expression for the failure at a point, after the statement that it needs, if any.
+// The expression is empty if there is no failure to name.
+func (a *Attempt) cause(p Point) (prepare, cause string) {
+	if other := a.testedAround(p); other != nil && other != a.Err {
+		return "", other.Name()
+	}
+	hasResponse := a.Resp != nil && a.Visible(a.Resp, p.Pos)
+	switch {
+	case p.Pos < a.Stmt.Pos() && !p.Failed:
+		return "", ""
+	case p.Answered && hasResponse:
+		return "", a.StatusError()
+	case p.Answered:
+		return "", ""
+	case a.Err != nil && !a.Visible(a.Err, p.Pos) && a.isPastClause(p):
+		a.Abandon()
+	case !p.Failed && hasResponse:
+		return edit.Block("if "+a.ErrName()+" == nil", a.ErrName()+" = "+a.StatusError()), a.ErrName()
+	}
+	return "", a.ErrName()
+}
+
+// isPastClause reports whether the attempt is made in a case of a select or a switch, and a point lies after that case.
+func (a *Attempt) isPastClause(p Point) bool {
+	for n := range a.Around(a.Stmt.Pos()) {
+		switch n.(type) {
+		case *ast.CommClause, *ast.CaseClause:
+			return p.Pos > n.End()
+		}
+	}
+	return false
+}
+
+// testedAround returns the error that the if statement right around a point has found not to be nil.
+func (a *Attempt) testedAround(p Point) *types.Var {
+	if branch, ok := a.Parent(p.owner).(*ast.IfStmt); ok && branch.Body == p.owner {
+		if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && a.IsNil(test.Y) && edit.IsError(a.TypeOf(test.X)) {
+			return a.Var(test.X)
+		}
+	}
+	return nil
+}
+
+// Release returns the statement that closes the attempt's response, unless that is done by the time that a point is reached.
+func (a *Attempt) Release(p Point) string {
+	if a.Resp == nil || p.Failed || !edit.IsNamed(a.Resp.Type(), "net/http", "Response") || p.Pos < a.Stmt.Pos() {
+		return ""
+	}
+	for n := range ast.Preorder(a.Body) {
+		if sel, ok := n.(*ast.SelectorExpr); ok && sel.Sel.Name == "Close" && sel.Pos() < p.Pos && a.Uses(sel, a.Resp) {
+			if !a.leftBefore(sel, p) {
+				return ""
+			}
+		}
+	}
+	if release := a.Resp.Name() + ".Body.Close()"; p.Answered {
+		return release
+	}
+	return edit.Block("if "+a.Resp.Name()+" != nil", a.Resp.Name()+".Body.Close()")
+}
+
+// leftBefore reports whether n lies in a block that does not lead on to the point.
+func (a *Attempt) leftBefore(n ast.Node, p Point) bool {
+	block := edit.Enclosing[*ast.BlockStmt](a.Fix, n.Pos())
+	_, literal := a.Parent(block).(*ast.FuncLit)
+	return !literal && !edit.Holds(block, p.Pos) && a.diverts(block, failed|answered)
+}
+
+// Leave returns the statements by which a hand-written retry stops early at a point, for the given cause.
+//
+// Where the code after the loop reports the last failure, they break, so that
+// its wrapping, cleaning up and falling back still happen.
+func (a *Attempt) Leave(p Point, cause string) string {
+	exhausts := a.Site.Bound.Limit == site.Count && a.hasExit() && a.canBreak(p) && a.Site.Exhaustion.Loss == ""
+	switch {
+	case exhausts && a.Reported(p):
+		return "break"
+	case exhausts && !a.ReturnsError(p.Pos) && a.logged(p):
+		return "break"
+	case exhausts && !a.ReturnsError(p.Pos):
+		return a.Log(p.Pos, cause) + "\nbreak"
+	case !a.ReturnsError(p.Pos) && a.logged(p):
+		return a.quit(p, "")
+	case !a.ReturnsError(p.Pos):
+		return a.quit(p, cause)
+	}
+	return a.Fail(p, cause)
+}
+
+// LastAttempt finds the if statement by which the code itself gives up when the count
+// runs out. It returns the condition's last operand, and the place just after that. If
+// stops is set, the operands are joined by || and end the retry; otherwise by &&, to go on.
+func (a *Attempt) LastAttempt() (test ast.Expr, p Point, stops bool) {
+	pos := a.Site.Bound.Pos
+	branch := edit.Enclosing[*ast.IfStmt](a.Fix, pos)
+	if a.Site.Bound.Limit != site.Count || a.Site.Exhaustion.Loss != "" || branch == nil || !edit.Holds(branch.Cond, pos) ||
+		pos < a.Failing.End() || !a.Repeats(pos) || a.Err == nil || !a.Visible(a.Err, pos) || a.Statement(branch) != branch {
+		return nil, Point{}, false
+	}
+	// No way to another attempt may pass the test by.
+	if slices.ContainsFunc(a.jumps(a.Body), func(jump ast.Stmt) bool { return jump.Pos() < pos }) {
+		return nil, Point{}, false
+	}
+	stops = len(a.jumps(branch.Body)) == 0
+	_, after := a.Siblings(branch)
+	joiner, leaving := token.LOR, branch.Body
+	if !stops {
+		joiner, leaving = token.LAND, &ast.BlockStmt{List: after}
+	}
+	if branch.Else != nil || !a.diverts(leaving, failed|answered) || slices.ContainsFunc(leaving.List, func(stmt ast.Stmt) bool { return len(a.jumps(stmt)) > 0 }) {
+		return nil, Point{}, false
+	}
+	operands := Operands(branch.Cond, joiner)
+	p = a.point(a.Parent(branch), branch)
+	for _, operand := range operands {
+		if binary, ok := operand.(*ast.BinaryExpr); ok && binary.OpPos == pos {
+			return operands[len(operands)-1], a.past(p, branch.Cond, !stops), stops
+		}
+	}
+	return nil, Point{}, false
+}
+
+// past returns a point with what is known once a condition has come out one way.
+func (a *Attempt) past(p Point, cond ast.Expr, holds bool) Point {
+	yes, state := a.decides(cond)
+	if holds {
+		state = yes
+	}
+	p.Failed, p.Answered = p.Failed || state == failed, p.Answered || state == answered
+	return p
+}
+
+// Fail returns the statement that returns an error at a point. Its other results
+// are zero, but for a constant that the retry returns with each of its own errors.
+func (a *Attempt) Fail(p Point, err string) string {
+	if a.unlocksLater(p) || !a.ReturnsError(p.Pos) {
+		a.Abandon()
+		return ""
+	}
+	fn := a.Func(p.Pos)
+	values := a.Zeros(fn)
+	last := len(values) - 1
+	failures := slices.DeleteFunc(slices.Collect(edit.Within[*ast.ReturnStmt](fn.Body)), func(ret *ast.ReturnStmt) bool {
+		return !a.Repeats(ret.Pos()) || len(ret.Results) != len(values) || a.IsNil(ret.Results[last])
+	})
+	for i := 0; i < last && len(failures) > 0; i++ {
+		usual := failures[0].Results[i]
+		differs := func(ret *ast.ReturnStmt) bool { return a.Text(ret.Results[i]) != a.Text(usual) }
+		if a.IsConst(usual) && a.Fits(usual, p.Pos) && !slices.ContainsFunc(failures, differs) {
+			values[i] = a.Text(usual)
+		}
+	}
+	values[last] = err
+	return "return " + strings.Join(values, ", ")
+}
+
+// GiveUp returns the statements by which a hand-written retry reports at a point that its attempts have run out.
+func (a *Attempt) GiveUp(p Point, attempts string) string {
+	prepare, cause := a.cause(p)
+	if prepare = strings.TrimSpace(a.Release(p) + "\n" + prepare); prepare != "" {
+		prepare += "\n"
+	}
+	switch {
+	case !a.ReturnsError(p.Pos) && cause == "":
+		a.Abandon()
+	case a.Func(p.Pos).Sig.Results().Len() == 0 && !a.InMain(p.Pos) && len(a.Site.Writes) == 0:
+		// Giving up a write loses one message. Giving up a connection leaves the process broken, and no caller would know.
+		a.Abandon()
+	case !a.ReturnsError(p.Pos):
+		return prepare + a.quit(p, cause)
+	case cause == "":
+		return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts", %s)`, attempts))
+	case p.Answered && a.Resp != nil && cause == a.StatusError():
+		return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts: status %%d", %s, %s)`, attempts, a.Status()))
+	}
+	return prepare + a.Fail(p, a.Sprintf(`$fmt.Errorf("giving up after %%d attempts: %%w", %s, %s)`, attempts, cause))
+}
+
+// quit returns the statements by which a function that returns no error gives up: it
+// ends the program if it is main, and otherwise logs the cause, if one is given, and returns.
+func (a *Attempt) quit(p Point, cause string) string {
+	fn := a.Func(p.Pos)
+	last := a.isLast(fn)
+	if !last && a.InMain(p.Pos) {
+		return a.Sprintf("$log.Fatalln(%q, %s)", "giving up on "+a.Site.Attempt.Name+":", cmp.Or(cause, a.ErrName()))
+	}
+	zeros := a.Zeros(fn)
+	// A function without results must have nothing left to do, for no caller can learn of the failure.
+	if len(zeros) == 0 && !last || len(zeros) > 0 && !a.reportsSuccess(fn) || a.unlocksLater(p) {
+		a.Abandon()
+	}
+	leave := strings.TrimSpace("return " + strings.Join(zeros, ", "))
+	if cause == "" {
+		return leave
+	}
+	return a.Log(p.Pos, cause) + "\n" + leave
+}
+
+// isLast reports whether nothing in the function runs after the retry.
+func (a *Attempt) isLast(fn *edit.Func) bool {
+	for n := a.Site.Stmt; a.Site.Form == site.Loop && n != fn.Node; n = a.Parent(n) {
+		list := edit.List(a.Parent(n))
+		if len(list) > 0 && list[len(list)-1] != n || n != a.Site.Stmt && edit.LoopBody(n) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// reportsSuccess reports whether a function's last result is true where the attempt has succeeded, and nowhere else in the retry.
+func (a *Attempt) reportsSuccess(fn *edit.Func) bool {
+	found := false
+	for ret := range edit.Within[*ast.ReturnStmt](fn.Body) {
+		if a.Repeats(ret.Pos()) && len(ret.Results) > 0 && a.isConst(ret.Results[len(ret.Results)-1], true) {
+			if found = a.stateAt(nil, ret) == answered; !found {
+				break
+			}
+		}
+	}
+	return found
+}
+
+func (a *Attempt) hasExit() bool {
+	if loop, ok := a.Site.Stmt.(*ast.ForStmt); ok {
+		return loop.Cond != nil
+	}
+	return a.Site.Form == site.Loop
+}
+
+func (a *Attempt) canBreak(p Point) bool {
+	return a.target(&ast.BranchStmt{TokPos: p.owner.End() - 1, Tok: token.BREAK}) == a.Site.Stmt
+}

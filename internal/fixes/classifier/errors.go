@@ -1,0 +1,196 @@
+// Package classifier works out which errors an operation can return, and writes
+// the test that tells those that time cannot cure from the rest.
+//
+// The tests that it writes are stop lists: an error that it knows nothing of is
+// still retried. Only a classifier that the package already has may be stricter.
+package classifier
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// An Index answers for the operations of one package.
+type Index struct {
+	pass    *analysis.Pass
+	pkg     *site.Package
+	decls   map[*types.Func]*ast.FuncDecl
+	union   *Errors
+	flows   *flows
+	imports map[*types.Package][]string
+}
+
+// New returns an index of the package. It reads nothing until it is asked.
+func New(pass *analysis.Pass, pkg *site.Package) *Index {
+	return &Index{pass: pass, pkg: pkg, imports: map[*types.Package][]string{}}
+}
+
+func (x *Index) words() catalog.Words { return x.pkg.Catalog.Words() }
+
+// Declaration returns the syntax of a function of the package, or nil.
+func (x *Index) Declaration(fn *types.Func) *ast.FuncDecl {
+	if x.decls == nil {
+		x.decls = map[*types.Func]*ast.FuncDecl{}
+		for _, file := range x.pass.Files {
+			for _, decl := range file.Decls {
+				if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
+					declared, _ := x.pass.TypesInfo.Defs[decl.Name].(*types.Func)
+					x.decls[declared] = decl
+				}
+			}
+		}
+	}
+	if fn == nil {
+		return nil
+	}
+	return x.decls[fn.Origin()]
+}
+
+// Errors is what is known of the errors of an operation.
+type Errors struct {
+	Own   []types.Object // sentinels and error types, of whatever class
+	Lossy bool           // some error may arrive as text only
+
+	flattened []*ast.CallExpr // make an error of a status, as text only
+	grpc      bool
+	noRows    bool // it scans a single row
+	sqlState  bool
+	files     bool // it opens local files
+	transport bool // it sends HTTP requests
+	statuses  bool // it looks at their status
+}
+
+// Of returns the errors that can come out of a call or a function value, at a site.
+func (x *Index) Of(s *site.Site, operation ast.Node) *Errors {
+	w := &walk{Index: x, Errors: &Errors{grpc: s.Attempt.GRPC}, seen: map[types.Object]bool{}, site: s}
+	if call, ok := operation.(*ast.CallExpr); !ok {
+		w.callee(x.objectOf(operation))
+	} else {
+		w.node(call)
+	}
+	w.files = w.files && s.Attempt.Reach == catalog.Local
+	w.transport = w.transport && !w.statuses && !w.Lossy
+	return w.Errors
+}
+
+func (x *Index) objectOf(n ast.Node) types.Object { return x.pass.TypesInfo.ObjectOf(edit.NameOf(n)) }
+
+type walk struct {
+	*Index
+	*Errors
+	site *site.Site
+	seen map[types.Object]bool
+}
+
+func (w *walk) node(root ast.Node) {
+	info := w.pass.TypesInfo
+	ast.Inspect(root, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			return !edit.IsError(info.TypeOf(n.X)) // an error that is compared is not returned
+		case *ast.SelectorExpr:
+			w.statuses = w.statuses || n.Sel.Name == "StatusCode"
+		case *ast.Ident:
+			w.add(info.Uses[n])
+		case *ast.CompositeLit:
+			if named := symbol.Named(info.TypeOf(n)); named != nil {
+				w.addType(named.Obj())
+			}
+		case *ast.CallExpr:
+			return w.call(n)
+		}
+		return true
+	})
+}
+
+func (w *walk) call(call *ast.CallExpr) bool {
+	info := w.pass.TypesInfo
+	if attempt.MakesError(info, call) {
+		w.Lossy = w.Lossy || flattens(info, call)
+		return edit.IsError(info.TypeOf(call))
+	}
+	if sig, ok := info.TypeOf(call.Fun).(*types.Signature); ok && slices.ContainsFunc(slices.Collect(sig.Results().Variables()), isErrorVar) {
+		w.callee(typeutil.Callee(info, call))
+	}
+	return true
+}
+
+func (w *walk) callee(obj types.Object) {
+	if obj == nil || w.seen[obj] {
+		return
+	}
+	w.seen[obj] = true
+	fn, _ := obj.(*types.Func)
+	switch decl := w.Declaration(fn); {
+	case decl != nil && losesAll(w.pass.TypesInfo, decl.Body):
+		w.Lossy = true
+	case decl != nil:
+		w.node(decl.Body)
+		w.flattened = append(w.flattened, flattenedStatuses(w.pass.TypesInfo, decl.Body)...)
+	case obj.Pkg() == nil:
+	case fn != nil && w.isStandard(fn.Pkg()):
+		w.standard(fn)
+	default:
+		w.unseen(obj)
+	}
+}
+
+func (w *walk) standard(fn *types.Func) {
+	switch fn.Pkg().Path() {
+	case "database/sql":
+		w.noRows = w.noRows || fn.FullName() == "(*database/sql.Row).Scan"
+		w.sqlState = true
+	case "os":
+		w.files = true
+	case "net/http":
+		w.transport = true
+	}
+}
+
+// add notes a sentinel of the user's own. A library's are many, and their names say too little.
+func (w *walk) add(obj types.Object) {
+	if v, ok := obj.(*types.Var); ok && v.Kind() == types.PackageVar && isErrorVar(v) && w.own(v.Pkg()) {
+		w.note(v)
+	}
+}
+
+func (w *walk) addType(name *types.TypeName) {
+	if name.Pkg() == nil || errorType(name) == nil || name.Parent() != name.Pkg().Scope() {
+		return
+	}
+	if w.own(name.Pkg()) || w.carries(name) && !w.isStandard(name.Pkg()) {
+		w.note(name)
+	}
+}
+
+func (w *walk) note(obj types.Object) {
+	// What a test file or one platform declares cannot be named in every build.
+	if (obj.Exported() || obj.Pkg() == w.pass.Pkg) && !slices.Contains(w.Own, obj) && edit.Reachable(w.pass, obj, w.site.Stmt.Pos()) {
+		w.Own = append(w.Own, obj)
+	}
+}
+
+func (x *Index) own(pkg *types.Package) bool {
+	module := x.pass.Module
+	return pkg == x.pass.Pkg || module != nil && module.Path != "" && strings.HasPrefix(pkg.Path()+"/", module.Path+"/")
+}
+
+func (x *Index) isStandard(pkg *types.Package) bool {
+	first, _, _ := strings.Cut(pkg.Path(), "/")
+	return !strings.Contains(first, ".") && !x.own(pkg)
+}
+
+var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
+
+func isErrorVar(v *types.Var) bool { return types.Implements(v.Type(), errorInterface) }

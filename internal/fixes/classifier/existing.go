@@ -1,0 +1,129 @@
+package classifier
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+var (
+	againWords = catalog.List{"transient", "temporary", "retryable", "retriable", "recoverable", "retry", "retrying"}
+	negations  = catalog.List{"non", "not", "no", "dont", "never"}
+)
+
+// Polarity tells from the name of a predicate whether it holds for the errors to retry.
+func Polarity(name string) (transient, known bool) {
+	transient, words := true, catalog.Split(name)
+	for i, word := range words {
+		if again := againWords.Is(word); again || attempt.StopWords.Is(word) {
+			negated := i > 0 && negations.Is(words[i-1])
+			transient, known = transient && again != negated, true
+		}
+	}
+	return transient, known
+}
+
+// IsPredicate reports whether t is that of a func(error) bool.
+func IsPredicate(t types.Type) bool {
+	sig, ok := t.Underlying().(*types.Signature)
+	return ok && sig.Params().Len() == 1 && edit.IsError(sig.Params().At(0).Type()) &&
+		sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Bool]
+}
+
+// existing returns a classifier that the package has for these errors, or nil.
+func (x *Index) existing(r *attempt.Retry, e *Errors) *Test {
+	scope := x.pass.Pkg.Scope()
+	for _, name := range scope.Names() {
+		fn, _ := scope.Lookup(name).(*types.Func)
+		if fn == nil || !IsPredicate(fn.Type()) {
+			continue
+		}
+		transient, known := Polarity(name)
+		decl := x.Declaration(fn)
+		if known && decl != nil && r.Visible(fn, r.Site.Stmt.Pos()) && edit.Reachable(x.pass, fn, r.Decl.Pos()) && x.sound(r, fn) && x.fits(r, decl, e, transient) {
+			return Call(name, transient)
+		}
+	}
+	return nil
+}
+
+// sound reports whether a predicate is not itself what lets a hopeless failure through, here or at another site.
+func (x *Index) sound(r *attempt.Retry, fn *types.Func) bool {
+	return !slices.ContainsFunc(x.pkg.Sites, func(s *site.Site) bool {
+		badRequest := s.Decision("400")
+		careless := s.Blind() || badRequest.Verdict == site.Retried && badRequest.StatusTested || s == r.Site
+		// A flawed site that only mentions the predicate says nothing against it, if that can say no.
+		return careless && r.Uses(s.Stmt, fn) && (!s.Blind() || alwaysHolds(x.Declaration(fn)))
+	})
+}
+
+// alwaysHolds reports whether a predicate does nothing but return true, or whether its argument is an error at all.
+func alwaysHolds(decl *ast.FuncDecl) bool {
+	for ret := range edit.Within[*ast.ReturnStmt](decl.Body) {
+		for _, result := range ret.Results {
+			if text := types.ExprString(result); text != "true" && (len(decl.Type.Params.List[0].Names) == 0 || text != decl.Type.Params.List[0].Names[0].Name+" != nil") {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// fits reports whether a predicate is about this operation's errors. One that
+// lists what to retry must also know all of them that may be transient.
+func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient bool) bool {
+	knows := x.mentions(decl, map[types.Object]bool{})
+	grpc, keepsStatus := false, false
+	for obj := range knows {
+		keepsStatus = keepsStatus || obj.Name() == statusErrorName
+		grpc = grpc || obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes"
+	}
+	flattened := len(e.inFile(r.Fix)) > 0
+	if alwaysHolds(decl) || transient && !grpc && !seesTimeouts(decl, knows) || flattened && !keepsStatus || e.grpc && !grpc {
+		return false
+	}
+	_, kinds := x.hopeless(e)
+	return (e.grpc || flattened || slices.ContainsFunc(e.Own, func(obj types.Object) bool { return knows[obj] })) &&
+		!slices.ContainsFunc(e.Own, func(obj types.Object) bool {
+			if transient {
+				return !knows[obj] && !x.final(obj) && (slices.Contains(kinds, obj) || x.words().Classify(obj.Name()).Class == catalog.Transient)
+			}
+			return !knows[obj] && x.final(obj)
+		})
+}
+
+// mentions adds the objects that a function names, and those of the package's functions that it calls.
+func (x *Index) mentions(decl *ast.FuncDecl, seen map[types.Object]bool) map[types.Object]bool {
+	for n := range ast.Preorder(decl.Body) {
+		if obj := x.objectOf(n); obj != nil && !seen[obj] {
+			seen[obj] = true
+			if fn, ok := obj.(*types.Func); ok && x.Declaration(fn) != nil {
+				x.mentions(x.Declaration(fn), seen)
+			}
+		}
+	}
+	return seen
+}
+
+// seesTimeouts reports whether a predicate of what to retry asks about timeouts, or retries what it does not know.
+func seesTimeouts(decl *ast.FuncDecl, knows map[types.Object]bool) bool {
+	if ret, ok := decl.Body.List[len(decl.Body.List)-1].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
+		if text := types.ExprString(ret.Results[0]); text == "true" || strings.HasPrefix(text, "!") || strings.HasSuffix(text, "!= nil") {
+			return true
+		}
+	}
+	for obj := range knows {
+		if timeouts.In(obj.Name()) || obj.Pkg() != nil && obj.Pkg().Path() == "net" {
+			return true
+		}
+	}
+	return false
+}
+
+var timeouts = catalog.List{"timeout", "deadline", "temporary"}

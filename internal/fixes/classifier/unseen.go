@@ -1,0 +1,187 @@
+package classifier
+
+import (
+	"go/ast"
+	"go/build"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/settings/symbol"
+)
+
+// flows is what the package's own code shows of calls whose target is not static.
+type flows struct {
+	values   map[types.Object][]ast.Expr // the functions given to a parameter, a field or a variable
+	methods  map[string][]*types.Func
+	returned map[types.Object]bool // the errors that some function of the package makes or returns
+}
+
+func (x *Index) packageFlows() *flows {
+	if x.flows != nil {
+		return x.flows
+	}
+	x.flows = &flows{map[types.Object][]ast.Expr{}, map[string][]*types.Func{}, map[types.Object]bool{}}
+	for _, file := range x.pass.Files {
+		if !strings.HasSuffix(x.pass.Fset.File(file.Pos()).Name(), "_test.go") {
+			for n := range ast.Preorder(file) {
+				x.noteFlow(n)
+			}
+		}
+	}
+	return x.flows
+}
+
+func (x *Index) noteFlow(n ast.Node) {
+	info := x.pass.TypesInfo
+	give := func(to types.Object, value ast.Expr) {
+		if _, isFunc := types.Unalias(info.TypeOf(value)).(*types.Signature); isFunc && to != nil {
+			x.flows.values[to] = append(x.flows.values[to], value)
+		}
+	}
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		if fn, ok := info.Defs[n.Name].(*types.Func); ok && n.Recv != nil {
+			x.flows.methods[fn.Name()] = append(x.flows.methods[fn.Name()], fn)
+		}
+	case *ast.KeyValueExpr:
+		give(x.objectOf(n.Key), n.Value)
+	case *ast.AssignStmt:
+		for i, value := range n.Rhs {
+			give(x.objectOf(n.Lhs[i]), value)
+		}
+	case *ast.CallExpr:
+		if fn := typeutil.StaticCallee(info, n); fn != nil && fn.Pkg() == x.pass.Pkg {
+			params := fn.Origin().Signature().Params()
+			for i, arg := range n.Args[:min(len(n.Args), params.Len())] {
+				give(params.At(i), arg)
+			}
+		}
+	case *ast.ReturnStmt:
+		for inner := range ast.Preorder(n) {
+			if call, ok := inner.(*ast.CallExpr); ok && info.TypeOf(call) == types.Typ[types.Bool] {
+				break
+			}
+			x.flows.returned[x.objectOf(inner)] = true
+		}
+	}
+}
+
+// unseen works out what a function value, an interface's method or another package's function may return.
+func (w *walk) unseen(obj types.Object) {
+	w.Lossy = true
+	flows := w.packageFlows()
+	for _, value := range flows.values[obj] {
+		w.callee(w.objectOf(value))
+		w.node(value)
+	}
+	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil {
+		if contract, ok := fn.Signature().Recv().Type().Underlying().(*types.Interface); ok {
+			for _, method := range flows.methods[fn.Name()] {
+				if types.Implements(types.NewPointer(symbol.Named(method.Signature().Recv().Type())), contract) {
+					w.callee(method)
+				}
+			}
+		}
+	}
+	if obj.Pkg() == w.pass.Pkg {
+		// What the package declares and never returns is there for others to return.
+		w.scan(obj.Pkg(), func(declared types.Object) bool { return !flows.returned[declared] })
+	} else {
+		w.scanOther(obj.Pkg(), obj.Name())
+	}
+	if !w.own(obj.Pkg()) {
+		return
+	}
+	for _, pkg := range w.neighbours(obj) {
+		w.scan(pkg, func(other types.Object) bool {
+			return w.carries(other) || w.words().Classify(other.Name()).Class == catalog.Business
+		})
+	}
+}
+
+// neighbours returns the packages, among those imported here, that a function's signature names or that its own package builds on.
+func (w *walk) neighbours(obj types.Object) []*types.Package {
+	var named []*types.Package
+	if sig, ok := obj.Type().Underlying().(*types.Signature); ok {
+		for _, v := range slices.AppendSeq(slices.Collect(sig.Params().Variables()), sig.Results().Variables()) {
+			if t := symbol.Named(v.Type()); t != nil {
+				named = append(named, t.Obj().Pkg())
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(w.pass.Pkg.Imports()), func(pkg *types.Package) bool {
+		return !slices.Contains(named, pkg) && (obj.Pkg() == w.pass.Pkg || !w.own(pkg) || !slices.Contains(w.importsOf(obj.Pkg()), pkg.Path()))
+	})
+}
+
+// importsOf returns the imports of another package of the module. It reads them from
+// the source, since export data, which is all that go vet has, lists only those that the API names.
+func (x *Index) importsOf(pkg *types.Package) []string {
+	imports, known := x.imports[pkg]
+	if relative, err := filepath.Rel(x.pass.Pkg.Path(), pkg.Path()); !known && err == nil {
+		here := filepath.Dir(x.pass.Fset.Position(x.pass.Files[0].Package).Filename)
+		read, _ := build.ImportDir(filepath.Join(here, relative), 0) // what cannot be read imports nothing
+		imports, x.imports[pkg] = read.Imports, read.Imports
+	}
+	return imports
+}
+
+// Each hopeless error of a package is likely from any of its functions only if it has few, and is about one subject.
+const (
+	fewErrors = 4
+	fewTypes  = 40
+)
+
+// scanOther notes the errors of another package. If one type carries its statuses, or if it has many
+// errors or types, they are about single operations: they count if they are refusals, or are named after this one.
+func (w *walk) scanOther(pkg *types.Package, operation string) {
+	if w.isStandard(pkg) {
+		return
+	}
+	w.sqlState = w.sqlState || strings.HasPrefix(pkg.Path(), "github.com/jackc/pgx")
+	general, hopeless, subjects := false, 0, 0
+	for _, name := range pkg.Scope().Names() {
+		obj := pkg.Scope().Lookup(name)
+		general = general || w.carries(obj)
+		if v, ok := obj.(*types.Var); ok && v.Exported() && isErrorVar(v) && w.final(v) {
+			hopeless++
+		} else if _, ok := obj.(*types.TypeName); ok && obj.Exported() {
+			subjects++
+		}
+	}
+	w.scan(pkg, func(obj types.Object) bool {
+		class := w.words().Classify(obj.Name()).Class
+		return !general && hopeless <= fewErrors && subjects <= fewTypes || w.carries(obj) || class == catalog.Business || class == catalog.Transient ||
+			slices.ContainsFunc(catalog.Split(obj.Name()), func(word string) bool { return slices.Contains(catalog.Split(operation), word) })
+	})
+}
+
+// carries reports whether an object is an exported error type that holds a status.
+func (x *Index) carries(obj types.Object) bool {
+	name, ok := obj.(*types.TypeName)
+	if !ok || !name.Exported() || errorType(name) == nil {
+		return false
+	}
+	_, status := statusOf(name)
+	return status != "" && (x.own(name.Pkg()) || name.Name() == "Error" || remote.In(name.Name()))
+}
+
+func (w *walk) scan(pkg *types.Package, relevant func(types.Object) bool) {
+	for _, name := range pkg.Scope().Names() {
+		switch obj := pkg.Scope().Lookup(name).(type) {
+		case *types.Var:
+			if isErrorVar(obj) && relevant(obj) {
+				w.add(obj)
+			}
+		case *types.TypeName:
+			if errorType(obj) != nil && relevant(obj) {
+				w.addType(obj)
+			}
+		}
+	}
+}

@@ -1,0 +1,184 @@
+package pause
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+func (p *fixer) add() string {
+	const pauseTitle = "Pause longer after each failure"
+	pause := p.Site.Pause
+	worthless := pause.Growth == catalog.NoPause || pause.First > 0 && pause.First < time.Microsecond
+	switch {
+	case pause.Overflows > 0:
+		p.clampExponent()
+		return "Cap the exponent of the pause"
+	case len(p.waits) == 0 && p.configure():
+	case len(p.waits) == 0 && worthless:
+		p.pauseEverywhere()
+	case worthless || slices.ContainsFunc(p.waits, func(w wait) bool { return p.tiny(w.delay) }):
+		p.lengthenWaits()
+	case p.Op == nil:
+		p.pauseWhereSkipped()
+		return "Pause on every failing path"
+	}
+	return pauseTitle
+}
+
+// newPause returns the statements of a pause for the place of a node.
+func (p *fixer) newPause(at ast.Node) string {
+	failures, advance := p.failures(at.Pos())
+	return strings.TrimSpace(advance + "\n" + p.pause(at, p.atLeast(at.Pos(), p.paced(failures, p.first()))))
+}
+
+// pauseEverywhere paces a site that has no pause at all.
+func (p *fixer) pauseEverywhere() {
+	body := p.Body
+	if p.Site.Form != site.Loop && p.Op == nil {
+		for _, e := range p.unpausedEdges() {
+			p.AtEdge(e, p.newPause(e.Stmt))
+		}
+		return
+	}
+	if end := place(body.Rbrace); p.unusedDelay(body) != nil {
+		p.Append(body, p.pause(end, p.atLeast(end.Pos(), p.unusedDelay(body).Name())))
+		return
+	}
+	// At the top, one pause serves every failing path, and none follows the last attempt.
+	top := place(body.Lbrace + 1)
+	if p.Primed() != nil {
+		// What comes before the call reports the last failure, or stops on it.
+		if call := p.Site.Attempt.Call; call != nil && p.Parent(p.Statement(call)) == body {
+			p.Before(call, p.newPause(place(p.Statement(call).Pos())))
+		} else {
+			p.Prepend(body, p.newPause(top))
+		}
+		return
+	}
+	p.counts = "attempts"
+	c := p.count(top.Pos())
+	text := edit.Block("if "+c.name+" > "+strconv.Itoa(c.start), p.pause(top, p.atLeast(top.Pos(), p.paced(c.plus(0), p.first()))))
+	if c.manual {
+		text += "\n" + c.name + "++"
+	}
+	p.Prepend(body, text)
+}
+
+// place returns a node that stands for new code at pos.
+func place(pos token.Pos) ast.Node { return &ast.EmptyStmt{Semicolon: pos, Implicit: true} }
+
+// unusedDelay returns a pause that the loop works out on its only way round, and does not wait for.
+func (p *fixer) unusedDelay(body *ast.BlockStmt) *types.Var {
+	if edges := p.unpausedEdges(); len(edges) != 1 || edges[0].Stmt != nil || p.endsBySuccess() {
+		return nil
+	}
+	for _, v := range p.Locals(body.Rbrace) {
+		if edit.Holds(body, v.Pos()) && edit.IsNamed(v.Type(), "time", "Duration") && p.Words().Pauses.In(v.Name()) {
+			return v
+		}
+	}
+	return nil
+}
+
+// endsBySuccess reports whether the loop's condition may be what notices a success, which then passes the end of the body.
+func (p *fixer) endsBySuccess() bool {
+	loop, ok := p.Site.Stmt.(*ast.ForStmt)
+	return ok && loop.Cond != nil && slices.ContainsFunc(p.Free(loop.Cond), func(id *ast.Ident) bool {
+		basic, _ := p.TypeOf(id).Underlying().(*types.Basic)
+		return (basic == nil || basic.Info()&types.IsNumeric == 0) && p.Changes(p.Var(id))
+	})
+}
+
+// unpausedEdges returns the ways round on which no path pauses.
+func (p *fixer) unpausedEdges() []attempt.Edge {
+	const unpaused, paused attempt.State = 1, 2
+	edges := p.Edges(attempt.Flow{Start: unpaused, Step: func(n ast.Node, s attempt.State) attempt.State {
+		if edit.Holds(n, p.Site.Pause.Pos) || slices.ContainsFunc(p.waits, func(w wait) bool { return edit.Holds(n, w.delay.Pos()) }) {
+			return paused
+		}
+		return s
+	}})
+	return slices.DeleteFunc(edges, func(e attempt.Edge) bool { return e.State != unpaused })
+}
+
+// pauseWhereSkipped repeats the site's own pause, if it can, on the paths that lack one.
+func (p *fixer) pauseWhereSkipped() {
+	edges := p.unpausedEdges()
+	for _, e := range edges {
+		if e.Stmt == nil && p.endsBySuccess() {
+			p.Abandon()
+		}
+		p.AtEdge(e, p.samePause(place(p.Pos(e))))
+	}
+	if len(edges) == 0 && len(p.waits) == 1 && !p.endsBySuccess() {
+		last, ok := p.Stmts[len(p.Stmts)-1].(*ast.IfStmt)
+		if ok && p.Site.Form == site.Loop && last.Else == nil && p.Parent(p.waits[0].stmt) == last.Body {
+			p.Insert(last.End(), edit.Block(" else", p.newPause(place(last.End()))))
+		}
+	}
+}
+
+func (p *fixer) samePause(at ast.Node) string {
+	for _, w := range p.waits {
+		if _, call := w.stmt.(*ast.ExprStmt); call && p.Fits(w.stmt, at.Pos()) && p.safeToRepeat(w.delay) {
+			return p.Text(w.stmt)
+		}
+		if delay := p.setting(w); p.Fits(delay, at.Pos()) && p.safeToRepeat(delay) {
+			return p.pause(at, p.Text(delay))
+		}
+	}
+	return p.newPause(at)
+}
+
+// safeToRepeat is false for a delay that depends on what an attempt returned, which may be nil on another path.
+func (p *fixer) safeToRepeat(delay ast.Expr) bool {
+	return !slices.ContainsFunc(p.Free(delay), func(id *ast.Ident) bool {
+		_, basic := p.TypeOf(id).Underlying().(*types.Basic)
+		return !basic && p.Changes(p.Var(id))
+	})
+}
+
+// lengthenWaits mends pauses that last no time.
+func (p *fixer) lengthenWaits() {
+	for _, w := range p.waits {
+		old := p.setting(w)
+		if _, fixed := p.constant(old); fixed && !p.tiny(old) {
+			continue
+		}
+		if unit := unitIn(old); unit != "" {
+			p.retune(w, old, p.Sprintf("%s * $time.%s", p.operand(old), unit))
+		} else {
+			p.reschedule(w, func(failures string) string { return p.paced(failures, p.Package.Pace.First) })
+		}
+	}
+}
+
+func (p *fixer) operand(e ast.Expr) string {
+	if _, binary := e.(*ast.BinaryExpr); binary {
+		return "(" + p.Text(e) + ")"
+	}
+	return p.Text(e)
+}
+
+// unitIn returns the unit that a name in the expression says was meant, or "".
+func unitIn(e ast.Expr) (unit string) {
+	for id := range edit.Within[*ast.Ident](e) {
+		switch {
+		case catalog.List{"* seconds", "* secs", "* sec"}.Ends(id.Name):
+			unit = "Second"
+		case catalog.List{"* milliseconds", "* millis", "* ms"}.Ends(id.Name):
+			unit = "Millisecond"
+		}
+	}
+	return unit
+}

@@ -1,0 +1,218 @@
+package pause
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+const retryAfterSource = `
+// retryAfter returns the pause that the response asks for in seconds or as a date, but no less than atLeast.
+func retryAfter(resp *${net/http}.Response, atLeast $time.Duration) $time.Duration {
+	if resp == nil {
+		return atLeast
+	}
+	var asked $time.Duration
+	value := resp.Header.Get("Retry-After")
+	if seconds, err := $strconv.Atoi(value); err == nil {
+		asked = $time.Duration(seconds) * $time.Second
+	} else if date, err := ${net/http}.ParseTime(value); err == nil {
+		asked = $time.Until(date)
+	}
+	if asked < atLeast {
+		return atLeast
+	}
+	return asked
+}`
+
+// throttled returns the response of a site that retries 429 by name and ignores the header.
+func (p *fixer) throttled() (attempt.Response, bool) {
+	d, responses := p.Site.Decision("429"), attempt.Responses(p.Fix, p.Stmts)
+	if d.Verdict != site.Retried || d.NamedBy == "" || p.Site.Pause.RetryAfter || len(responses) == 0 {
+		return attempt.Response{}, false
+	}
+	i := slices.IndexFunc(responses, func(r attempt.Response) bool { return r.Assign.Rhs[0] == ast.Expr(p.Site.Attempt.Call) })
+	return responses[max(i, 0)], i >= 0 || len(responses) == 1
+}
+
+func (p *fixer) retryAfter(resp, atLeast string) string {
+	return fmt.Sprintf("%s(%s, %s)", p.Helper("retryAfter", retryAfterSource), resp, atLeast)
+}
+
+// atLeast returns a delay for pos that the server may lengthen, if it is throttling.
+func (p *fixer) atLeast(pos token.Pos, delay string) string {
+	resp, ok := p.throttled()
+	switch {
+	case !ok:
+		return delay
+	case resp.Field == "" && p.Visible(resp.Var, pos):
+		return p.retryAfter(resp.Var.Name(), delay)
+	case p.lastResponse == "":
+		p.keepResponse(resp)
+	}
+	return p.retryAfter(p.lastResponse, delay)
+}
+
+// keepResponse carries the response to pauses that cannot see it.
+func (p *fixer) keepResponse(resp attempt.Response) {
+	p.lastResponse = p.Name("lastResp")
+	setup := p.Setup()
+	if setup == nil || !p.Visible(resp.Var, p.Statement(resp.Assign).End()) {
+		p.Abandon()
+		return
+	}
+	p.Before(setup, p.Sprintf("var %s *${net/http}.Response", p.lastResponse))
+	keep := p.lastResponse + " = " + plain(resp)
+	if resp.Field != "" {
+		keep = edit.Block("if "+resp.Var.Name()+" != nil", keep)
+	}
+	p.After(resp.Assign, keep)
+}
+
+func plain(resp attempt.Response) string {
+	return strings.TrimSuffix(resp.Var.Name()+"."+resp.Field, ".")
+}
+
+func (p *fixer) obeyServer() {
+	resp, ok := p.throttled()
+	switch {
+	case !ok:
+		p.Abandon()
+	case len(p.waits) > 0:
+		p.lengthenForServer(resp)
+	case p.Op == nil && p.Site.Pause.Growth == catalog.NoPause:
+		// This is the very fix that hotretry offers, so the two merge.
+		p.pauseEverywhere()
+	default:
+		p.waitForServer(resp)
+	}
+}
+
+// lengthenForServer passes over the pauses that follow a transport error, which brings no response.
+func (p *fixer) lengthenForServer(resp attempt.Response) {
+	for _, w := range p.waits {
+		if p.answerless(resp, w.stmt) {
+			continue
+		}
+		old := p.setting(w)
+		if p.Visible(resp.Var, w.delay.Pos()) && old.Pos() < resp.Assign.End() {
+			old = w.delay
+		}
+		p.retune(w, old, p.atLeast(old.Pos(), p.Text(old)))
+	}
+}
+
+// answerless reports whether a statement lies in the branch that the error of the response's call takes.
+func (p *fixer) answerless(resp attempt.Response, stmt ast.Stmt) bool {
+	for n := range p.Around(stmt.Pos()) {
+		branch, ok := n.(*ast.IfStmt)
+		if ok && resp.Field == "" && edit.Holds(branch.Body, stmt.Pos()) && p.testsError(resp, branch) && !slices.ContainsFunc(p.Stores(resp.Err), func(store edit.Store) bool {
+			return resp.Assign.End() <= store.Node.Pos() && store.Node.Pos() < branch.Cond.Pos()
+		}) {
+			return branch.Cond.Pos() > resp.Assign.Pos()
+		}
+	}
+	return false
+}
+
+// errorCheck returns the "if err != nil" that directly follows the call, or nil.
+func (p *fixer) errorCheck(resp attempt.Response) *ast.IfStmt {
+	branch, _ := p.Parent(resp.Assign).(*ast.IfStmt)
+	if _, after := p.Siblings(resp.Assign); branch == nil && len(after) > 0 {
+		branch, _ = after[0].(*ast.IfStmt)
+	}
+	if branch == nil || !p.testsError(resp, branch) {
+		return nil
+	}
+	return branch
+}
+
+func (p *fixer) testsError(resp attempt.Response, branch *ast.IfStmt) bool {
+	test, ok := branch.Cond.(*ast.BinaryExpr)
+	return ok && test.Op == token.NEQ && resp.Err != nil && p.Var(test.X) == resp.Err && p.IsNil(test.Y)
+}
+
+// throttledBranch returns the block that runs just for status 429, or nil.
+func (p *fixer) throttledBranch(resp attempt.Response) *ast.BlockStmt {
+	for branch := range edit.Within[*ast.IfStmt](p.Body) {
+		if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.EQL && p.Uses(test.X, resp.Var) {
+			if status, _ := p.constant(test.Y); status == http.StatusTooManyRequests {
+				return branch.Body
+			}
+		}
+	}
+	return nil
+}
+
+// waitForServer serves a pause that is out of sight: it tells the library, or else waits in the attempt.
+func (p *fixer) waitForServer(resp attempt.Response) {
+	at := p.Statement(resp.Assign)
+	if check := p.errorCheck(resp); check != nil && resp.Field == "" {
+		at = check
+	}
+	if _, after := p.Siblings(at); len(after) > 0 {
+		if _, deferred := after[0].(*ast.DeferStmt); deferred || p.releases(after[0]) {
+			at = after[0]
+		}
+	}
+	if !p.Visible(resp.Var, at.End()) {
+		p.Abandon()
+	}
+	name, asked := resp.Var.Name(), p.retryAfter(plain(resp), "0")
+	setter := p.delaySetter()
+	if branch := p.throttledBranch(resp); setter == "" && branch != nil && len(branch.List) > 0 {
+		last := branch.List[len(branch.List)-1]
+		p.Before(last, p.pause(place(last.Pos()), asked))
+		return
+	}
+	if setter == "" {
+		status := p.Sprintf("%s.StatusCode == ${net/http}.StatusTooManyRequests", plain(resp))
+		if p.errorCheck(resp) == nil || resp.Field != "" || !p.leaves(p.errorCheck(resp).Body) {
+			status = name + " != nil && " + status
+		}
+		p.After(at, edit.Block("if "+status, p.pause(place(at.End()), asked)))
+		return
+	}
+	delay := p.Name("delay", "serverDelay")
+	text := edit.Block(fmt.Sprintf("if %s := %s; %[1]s > 0", delay, asked), setter+"("+delay+")")
+	if resp.Field != "" {
+		text = edit.Block("if "+name+" != nil", text)
+	}
+	p.After(at, text)
+}
+
+func (p *fixer) leaves(block *ast.BlockStmt) bool {
+	if len(block.List) == 0 {
+		return false
+	}
+	switch block.List[len(block.List)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return true
+	}
+	return false
+}
+
+// delaySetter returns the method of the operation's parameter by which the library takes the server's delay, or "".
+func (p *fixer) delaySetter() string {
+	if p.Op == nil || p.Site.Library == nil || p.Site.Library.Retry == nil {
+		return ""
+	}
+	for _, marker := range p.Site.Library.Retry.Markers {
+		receiver, method, _ := strings.Cut(marker.Names[0], ".")
+		for param := range p.Func(p.Op.Body.Pos()).Sig.Params().Variables() {
+			if t := symbol.Named(param.Type()); marker.Mark == catalog.MarkAfter && t != nil && t.Obj().Name() == receiver && strings.Trim(param.Name(), "_") != "" {
+				return param.Name() + "." + method
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,72 @@
+package config
+
+import (
+	"fmt"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/settings/document"
+	"github.com/retrylint/retrylint/internal/settings/symbol"
+)
+
+// version is the newest format that is understood.
+const version = 1
+
+// file is a configuration as it is written. The JSON Schema takes its descriptions from these comments.
+type file struct {
+	Version   int             `yaml:"version"`   // The format of this file: 1.
+	Profile   profile         `yaml:"profile"`   // The strict profile adds rules, and clauses of the others.
+	Rules     map[string]bool `yaml:"rules"`     // Rules turned on or off by name, whatever the profile.
+	Exclude   []string        `yaml:"exclude"`   // Files and folders that are not reported, as patterns relative to this file.
+	Tests     bool            `yaml:"tests"`     // Report in test code too: test files, and files that import "testing" or a test framework.
+	Generated bool            `yaml:"generated"` // Report in generated files.
+
+	Policy      *yaml.Node                 `yaml:"policy"`      // The retry policy: the path of its file, relative to this one, or the policy itself.
+	DeadLetters map[string][]symbol.Symbol `yaml:"deadLetters"` // The policy's dead letters, each with the functions that carry it out.
+
+	Writes     []write         `yaml:"writes"`     // Functions whose effect happens twice if they are called twice.
+	Idempotent []symbol.Symbol `yaml:"idempotent"` // Functions that are safe to repeat.
+	Errors     errorClasses    `yaml:"errors"`     // Sentinels, error types and predicates, by class.
+	Helpers    []helper        `yaml:"helpers"`    // Functions that retry a callback.
+	Catalog    catalog.File    `yaml:"catalog"`    // Entries in the format of the built-in catalog.
+}
+
+type profile string
+
+const (
+	defaultProfile profile = "default"
+	strictProfile  profile = "strict"
+)
+
+// UnmarshalYAML reads and checks a profile.
+func (p *profile) UnmarshalYAML(node *yaml.Node) error {
+	if *p = profile(node.Value); *p != defaultProfile && *p != strictProfile {
+		return fmt.Errorf("must be %s or %s, not %s", defaultProfile, strictProfile, document.Describe(node))
+	}
+	return nil
+}
+
+type write struct {
+	Func     symbol.Symbol `yaml:"func"`     // The function or method.
+	KeyArg   int           `yaml:"keyArg"`   // The argument that is the idempotency key, counted from 1 without the receiver.
+	KeyField string        `yaml:"keyField"` // The field, at any depth of the arguments, that is the idempotency key.
+	Harm     string        `yaml:"harm"`     // What a repeat does, to complete "it can ...": "charge twice".
+}
+
+type errorClasses struct {
+	Transient  []symbol.Symbol `yaml:"transient"`  // Time can cure these, and nothing has happened.
+	Ambiguous  []symbol.Symbol `yaml:"ambiguous"`  // Time can cure these, and a write may have happened.
+	Permanent  []symbol.Symbol `yaml:"permanent"`  // The request is wrong or not allowed.
+	Business   []symbol.Symbol `yaml:"business"`   // The request is understood and refused.
+	Contention []symbol.Symbol `yaml:"contention"` // Not done: go again.
+}
+
+type helper struct {
+	Func        symbol.Symbol `yaml:"func"`        // The function or method.
+	Op          int           `yaml:"op"`          // The argument that is the operation, counted from 1 without the receiver.
+	Attempts    int           `yaml:"attempts"`    // The number of attempts, the first included, if it is fixed.
+	AttemptsArg int           `yaml:"attemptsArg"` // The argument that is the number of attempts.
+	RetryIfArg  int           `yaml:"retryIfArg"`  // The argument that tells which errors are retried.
+	RetriesAll  bool          `yaml:"retriesAll"`  // The helper retries every error.
+}
