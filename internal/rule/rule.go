@@ -3,45 +3,75 @@ package rule
 
 import (
 	"go/ast"
+	"go/token"
+	"reflect"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
+
+// A Finding is what a rule has against some code.
+type Finding struct {
+	analysis.Diagnostic
+
+	Site  *site.Site // the retry that it is about, or nil
+	Draft Draft      // nil if the rule has no fix for it
+}
+
+// A Draft writes the fixes of a finding, the best first. That costs far more
+// than the finding, so it is called only for those that are reported.
+type Draft func() []edit.Proposal
 
 // New returns a rule that judges the model's description of a package.
 //
 // The doc is the rule's doc.md, the one source of its help text and its page:
 // a one-line summary, a blank line, and then Markdown.
-func New(name, doc string, model *analysis.Analyzer, run func(*analysis.Pass, *site.Package)) *analysis.Analyzer {
+func New(name, doc string, model *analysis.Analyzer, run func(*analysis.Pass, *site.Package) []Finding) *analysis.Analyzer {
+	return Reading(name, doc, []*analysis.Analyzer{model}, func(pass *analysis.Pass) []Finding {
+		return run(pass, pass.ResultOf[model].(*site.Package))
+	})
+}
+
+// Reading returns a rule that reads the results of any analyzers. Its own result is a []Finding.
+func Reading(name, doc string, requires []*analysis.Analyzer, run func(*analysis.Pass) []Finding) *analysis.Analyzer {
 	return &analysis.Analyzer{
-		Name:     name,
-		Doc:      doc,
-		Requires: []*analysis.Analyzer{model},
-		Run: func(pass *analysis.Pass) (any, error) {
-			run(pass, pass.ResultOf[model].(*site.Package))
-			return nil, nil
-		},
+		Name:       name,
+		Doc:        doc,
+		Requires:   requires,
+		ResultType: reflect.TypeFor[[]Finding](),
+		Run:        func(pass *analysis.Pass) (any, error) { return run(pass), nil },
 	}
 }
 
-// Report reports a finding at the head of a site, with the calls that lead to its cause.
-func Report(pass *analysis.Pass, s *site.Site, chain []site.Step, message string, fixes []analysis.SuggestedFix) {
-	d := analysis.Diagnostic{Pos: s.Stmt.Pos(), End: s.Stmt.End(), Message: message, SuggestedFixes: fixes}
-	switch stmt := s.Stmt.(type) {
-	case *ast.ForStmt:
-		d.End = stmt.Body.Lbrace
-	case *ast.RangeStmt:
-		d.End = stmt.Body.Lbrace
-	case *ast.LabeledStmt:
-		d.End = stmt.Colon
-	case *ast.CallExpr:
-		d.End = stmt.Lparen
-	}
+// At returns a finding at the head of a site, with the calls that lead to its cause.
+func At(s *site.Site, chain []site.Step, message string, draft Draft) Finding {
+	f := AtPos(s.Stmt.Pos(), message, draft)
+	f.Site, f.End = s, endOfHead(s.Stmt)
 	for _, step := range chain {
 		if step.Pos.IsValid() {
-			d.Related = append(d.Related, analysis.RelatedInformation{Pos: step.Pos, Message: "calls " + step.Name})
+			f.Related = append(f.Related, analysis.RelatedInformation{Pos: step.Pos, Message: "calls " + step.Name})
 		}
 	}
-	pass.Report(d)
+	return f
+}
+
+// AtPos returns a finding that is about no site.
+func AtPos(pos token.Pos, message string, draft Draft) Finding {
+	return Finding{Diagnostic: analysis.Diagnostic{Pos: pos, Message: message}, Draft: draft}
+}
+
+func endOfHead(stmt ast.Node) token.Pos {
+	switch stmt := stmt.(type) {
+	case *ast.ForStmt:
+		return stmt.Body.Lbrace
+	case *ast.RangeStmt:
+		return stmt.Body.Lbrace
+	case *ast.LabeledStmt:
+		return stmt.Colon
+	case *ast.CallExpr:
+		return stmt.Lparen
+	}
+	return stmt.End()
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -28,23 +29,23 @@ func faultFindings(pass *analysis.Pass, u *setup, files fileList, faults []site.
 		}
 		message := fmt.Sprintf("%s was not analyzed because of a bug in retrylint (%s); to go on without it, exclude its file in .retrylint.yml",
 			cmp.Or(fault.Func, "package "+pass.Pkg.Name()), fault.Cause)
-		findings = append(findings, Finding{Fault, analysis.Diagnostic{Pos: fault.Pos, Message: message}})
+		findings = append(findings, Finding{Fault, rule.AtPos(fault.Pos, message, nil)})
 	}
 	return findings
 }
 
 // run returns what a rule reports. If the rule fails, it is run on each site
 // alone, so that the fault costs only the sites that cause it.
-func (s *Suite) run(pass *analysis.Pass, rule *analysis.Analyzer) []Finding {
+func (s *Suite) run(pass *analysis.Pass, a *analysis.Analyzer) []Finding {
 	whole := pass.ResultOf[s.Model].(*site.Package)
-	findings, err := s.try(pass, rule, whole)
+	findings, err := s.try(pass, a, whole)
 	if err == nil {
 		return findings
 	}
 	tryPart := func(part site.Package, fault site.Fault) bool {
-		found, err := s.try(pass, rule, &part)
+		found, err := s.try(pass, a, &part)
 		if err != nil {
-			fault.Cause = fmt.Sprintf("%s: %v", rule.Name, err)
+			fault.Cause = fmt.Sprintf("%s: %v", a.Name, err)
 			whole.Faults = append(whole.Faults, fault)
 		}
 		for _, f := range found {
@@ -67,19 +68,22 @@ func (s *Suite) run(pass *analysis.Pass, rule *analysis.Analyzer) []Finding {
 }
 
 // try runs a rule on a copy of the pass, with the given result of the model.
-func (s *Suite) try(pass *analysis.Pass, rule *analysis.Analyzer, described *site.Package) (findings []Finding, err error) {
+func (s *Suite) try(pass *analysis.Pass, a *analysis.Analyzer, described *site.Package) (findings []Finding, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			findings, err = nil, fmt.Errorf("%v", cause)
 		}
 	}()
 	own := *pass
-	own.Analyzer = rule
+	own.Analyzer = a
 	own.ResultOf = maps.Clone(pass.ResultOf)
 	own.ResultOf[s.Model] = described
-	own.Report = func(d analysis.Diagnostic) { findings = append(findings, Finding{rule.Name, d}) }
-	if _, err := rule.Run(&own); err != nil {
+	result, err := a.Run(&own)
+	if err != nil {
 		return nil, err
+	}
+	for _, f := range result.([]rule.Finding) {
+		findings = append(findings, Finding{a.Name, f})
 	}
 	return findings, nil
 }

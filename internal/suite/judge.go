@@ -8,7 +8,7 @@ import (
 	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/analysis/budget"
 	"github.com/retrylint/retrylint/internal/code/source"
-	"github.com/retrylint/retrylint/internal/fixes/conflict"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/directive"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -16,7 +16,7 @@ import (
 // A Finding is a diagnostic of one rule. It carries at most one fix.
 type Finding struct {
 	Rule string
-	analysis.Diagnostic
+	rule.Finding
 }
 
 // judge returns a package's findings, in the order of the rules.
@@ -47,16 +47,7 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 	}
 	findings = append(findings, faultFindings(pass, u, files, described.Faults)...)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !u.reports(files.at(f.Pos)) })
-	// The earlier rule's fix is made first, and the next run offers those that it displaces.
-	together := conflict.NewSet(pass.Files)
-	for i, f := range findings {
-		fixes := files.firstEditable(f, s.settings().OneFile)
-		if fixes != nil && !s.settings().AllFixes && !together.Add(fixes[0]) {
-			fixes = nil
-		}
-		findings[i].SuggestedFixes = fixes
-	}
-	return findings, nil
+	return append(findings, faultFindings(pass, u, files, s.offerFixes(pass, u, files, findings))...), nil
 }
 
 // applyDirectives drops the findings that are ignored, and adds those about the directives themselves.
@@ -70,7 +61,7 @@ func (s *Suite) applyDirectives(pass *analysis.Pass, u *setup, findings []Findin
 	// A fault may have cost the very finding that a directive is there for.
 	complete := len(pass.ResultOf[s.Model].(*site.Package).Faults) == 0
 	for _, d := range directives.Mistakes(func(rule string) bool { return complete && u.Rules[rule] }) {
-		findings = append(findings, Finding{directive.Rule, d})
+		findings = append(findings, Finding{directive.Rule, rule.Finding{Diagnostic: d}})
 	}
 	return findings
 }

@@ -184,13 +184,14 @@ func TestAFaultInARuleCostsOneSite(t *testing.T) {
 	for _, decl := range pkg.Syntax[0].Decls {
 		described.Sites = append(described.Sites, &site.Site{Stmt: decl, Func: decl.(*ast.FuncDecl).Name.Name})
 	}
-	faulty := rule.New("faulty", "", s.Model, func(pass *analysis.Pass, pkg *site.Package) {
+	faulty := rule.New("faulty", "", s.Model, func(_ *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		for _, one := range pkg.Sites {
 			if one.Func == "b" {
 				panic("a bug")
 			}
-			rule.Report(pass, one, nil, one.Func, nil)
+			findings = append(findings, rule.At(one, nil, one.Func, nil))
 		}
+		return findings
 	})
 	var got []string
 	for _, finding := range s.run(&analysis.Pass{ResultOf: map[*analysis.Analyzer]any{s.Model: described}}, faulty) {

@@ -7,33 +7,31 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/analysis/agents"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // New returns the rule, which reads the result of agents, made by agents.New.
 func New(found *analysis.Analyzer) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:     "agentloop",
-		Doc:      doc,
-		Requires: []*analysis.Analyzer{found},
-		Run: func(pass *analysis.Pass) (any, error) {
-			run(pass, pass.ResultOf[found].(*agents.Package))
-			return nil, nil
-		},
-	}
+	return rule.Reading("agentloop", doc, []*analysis.Analyzer{found}, func(pass *analysis.Pass) []rule.Finding {
+		return run(pass, pass.ResultOf[found].(*agents.Package))
+	})
 }
 
-func run(pass *analysis.Pass, pkg *agents.Package) {
+func run(pass *analysis.Pass, pkg *agents.Package) (findings []rule.Finding) {
 	for _, loop := range pkg.Loops {
 		if !loop.Limited || !loop.Notices {
-			rule.Report(pass, &site.Site{Stmt: loop.Stmt}, nil, message(loop), guard(pass, loop))
+			draft := func() []edit.Proposal { return guard(pass, loop) }
+			findings = append(findings, rule.At(&site.Site{Stmt: loop.Stmt}, nil, message(loop), draft))
 		}
 	}
 	for _, runner := range pkg.Runners {
 		text := fmt.Sprintf("%s makes an agent loop with no step limit, so a model that keeps asking for tools never stops; set %s", runner.Name, runner.Limit)
-		rule.Report(pass, &site.Site{Stmt: runner.Call}, nil, text, limitRunner(pass, runner))
+		draft := func() []edit.Proposal { return limitRunner(pass, runner) }
+		findings = append(findings, rule.At(&site.Site{Stmt: runner.Call}, nil, text, draft))
 	}
+	return findings
 }
 
 func message(loop *agents.Loop) string {

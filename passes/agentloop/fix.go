@@ -19,7 +19,7 @@ const (
 	maxRepeats = 3
 )
 
-func limitRunner(pass *analysis.Pass, runner agents.Runner) []analysis.SuggestedFix {
+func limitRunner(pass *analysis.Pass, runner agents.Runner) []edit.Proposal {
 	f := edit.New(pass, runner.Config.Pos())
 	if f == nil {
 		return nil
@@ -44,7 +44,7 @@ type guarding struct {
 }
 
 // guard adds whichever of its two guards a loop lacks.
-func guard(pass *analysis.Pass, loop *agents.Loop) []analysis.SuggestedFix {
+func guard(pass *analysis.Pass, loop *agents.Loop) []edit.Proposal {
 	g := &guarding{Fix: edit.New(pass, loop.Stmt.Pos()), loop: loop, body: edit.LoopBody(loop.Stmt)}
 	if g.Fix == nil || g.body == nil || g.jumps() {
 		return nil

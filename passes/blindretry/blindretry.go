@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -16,7 +17,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("blindretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry || !s.Owns((*site.Site).Blind) {
@@ -26,8 +27,10 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried on every error, even one that will never clear; stop on permanent and business errors", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s, index))
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 	}
+	return findings
 }
 
 // onlyComputes holds for an attempt that neither calls out nor reads what another has answered.

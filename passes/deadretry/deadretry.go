@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -15,13 +16,16 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("deadretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if s.Owns(func(s *site.Site) bool { return s.Kind == site.Dead }) {
-			rule.Report(pass, s, s.Attempt.Chain, fmt.Sprintf(messages[s.Dead], s.Attempt.Name), fixes(pass, pkg, s, index))
+			message := fmt.Sprintf(messages[s.Dead], s.Attempt.Name)
+			draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
+			findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 		}
 	}
+	return findings
 }
 
 var messages = map[site.DeadCause]string{

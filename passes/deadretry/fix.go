@@ -13,7 +13,7 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []edit.Proposal {
 	r := attempt.New(pass, pkg, s)
 	if r == nil {
 		return nil

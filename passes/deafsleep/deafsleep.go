@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -15,12 +16,14 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("deafsleep", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range pkg.Sites {
 		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.Pause.Deaf }) {
 			continue
 		}
 		message := fmt.Sprintf("the pause between attempts of %s ignores the context, so the retry outlives its caller; wait on a timer and ctx.Done", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, pause.Listen(pass, pkg, s))
+		draft := func() []edit.Proposal { return pause.Listen(pass, pkg, s) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 	}
+	return findings
 }

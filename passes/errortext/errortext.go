@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -15,13 +16,15 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("errortext", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.ReadsText }) {
 			continue
 		}
 		message := fmt.Sprintf("the error's text decides whether %s is retried, so a reworded message changes the decision; test its type, a sentinel or a code", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, pkg, s, index))
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 	}
+	return findings
 }

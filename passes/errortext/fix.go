@@ -28,7 +28,7 @@ var standard = map[string]string{
 
 // fixes replaces every test of the text by errors.Is, if each has a sentinel
 // and the operation keeps the identity of its errors. Otherwise the text may be all that there is.
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []edit.Proposal {
 	r := attempt.New(pass, pkg, s)
 	if r == nil || s.Attempt.Call == nil || !edit.Holds(r.Decl, s.TextTest) {
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/key"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -16,7 +17,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("freshkey", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range pkg.Sites {
 		if !s.Owns(func(s *site.Site) bool { return freshlyKeyed(s) != nil }) {
 			continue
@@ -24,8 +25,10 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		w := freshlyKeyed(s)
 		message := fmt.Sprintf("%s gets a new idempotency key from %s on each attempt, so it can %s; make the key once, before the attempts",
 			s.Attempt.Name, cmp.Or(w.Key.Maker, "the attempt number"), w.Harm)
-		rule.Report(pass, s, w.Chain, message, key.Steady(pass, pkg, s, w))
+		draft := func() []edit.Proposal { return key.Steady(pass, pkg, s, w) }
+		findings = append(findings, rule.At(s, w.Chain, message, draft))
 	}
+	return findings
 }
 
 func freshlyKeyed(s *site.Site) *site.Write {

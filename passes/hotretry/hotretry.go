@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -18,13 +19,15 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("hotretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(hot) || !pkg.Strict && waitsOutTimeouts(s) {
 			continue
 		}
-		rule.Report(pass, s, s.Attempt.Chain, message(s), pause.Add(pass, pkg, s))
+		draft := func() []edit.Proposal { return pause.Add(pass, pkg, s) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft))
 	}
+	return findings
 }
 
 func hot(s *site.Site) bool {

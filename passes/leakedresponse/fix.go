@@ -21,7 +21,7 @@ type leak struct {
 	resp attempt.Response
 }
 
-func fixes(pass *analysis.Pass, s *site.Site) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 	r := attempt.Of(edit.New(pass, s.Stmt.Pos()), s)
 	if r == nil {
 		return nil
@@ -109,9 +109,9 @@ func (l leak) pauseBefore(e attempt.Edge) ast.Stmt {
 	}
 	for _, stmt := range slices.Backward(before) {
 		_, selects := stmt.(*ast.SelectStmt)
-		call, simple := stmt.(*ast.ExprStmt)
+		_, simple := stmt.(*ast.ExprStmt)
 		switch {
-		case selects || simple && strings.Contains(strings.ToLower(types.ExprString(call.X)), "sleep"):
+		case selects || simple && l.Pauses(stmt):
 			return stmt
 		case l.Uses(stmt, l.resp.Var) || !simple:
 			return nil

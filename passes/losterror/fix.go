@@ -14,7 +14,7 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal {
 	r := attempt.New(pass, pkg, s)
 	if r == nil {
 		return nil

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -14,13 +15,15 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("losterror", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range pkg.Sites {
 		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.Exhaustion.Loss != "" }) {
 			continue
 		}
-		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s))
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft))
 	}
+	return findings
 }
 
 func message(s *site.Site) string {

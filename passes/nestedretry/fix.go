@@ -17,7 +17,7 @@ import (
 
 // fixes turns the inner retry off, if it is set up for this caller alone and the outer
 // retry sees to the same failures. Shared code is left alone, as its other callers rely on it.
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, inner *site.Inner) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, inner *site.Inner) []edit.Proposal {
 	r := attempt.New(pass, pkg, s)
 	if r == nil || len(inner.Chain) == 0 || len(s.Inner) > 1 || !takesOver(s) {
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -15,14 +16,16 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("nestedretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return multiplied(s) != nil }) {
 			continue
 		}
 		inner := multiplied(s)
-		rule.Report(pass, s, inner.Chain, message(s, inner), fixes(pass, pkg, s, inner))
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s, inner) }
+		findings = append(findings, rule.At(s, inner.Chain, message(s, inner), draft))
 	}
+	return findings
 }
 
 // tolerated is the product up to which an SDK's untouched default is not worth a finding.

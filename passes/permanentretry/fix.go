@@ -10,12 +10,13 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/stop"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // fixes corrects the code's own classification where it can, and otherwise adds a test ahead of it.
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []edit.Proposal {
 	for _, mend := range []func(*attempt.Retry, *classifier.Index){unlist, extendStopList, stopFirst} {
 		r := attempt.New(pass, pkg, s)
 		if r == nil {

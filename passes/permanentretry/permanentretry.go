@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -18,7 +19,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("permanentretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	reported := map[string]bool{} // the policies of clients, each of which is one flaw however many calls it serves
 	for _, s := range pkg.Sites {
@@ -26,8 +27,10 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 			continue
 		}
 		reported[s.Policy] = s.Policy != ""
-		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s, index))
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft))
 	}
+	return findings
 }
 
 // decoding names an answer that could not be read, which the next attempt may get whole.

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -15,7 +16,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("retryafter", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	ignores := func(s *site.Site) bool {
 		d := s.Decision("429")
 		named := d.NamedBy == site.SamePackage || pkg.Strict && d.NamedBy != ""
@@ -26,6 +27,8 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried after HTTP 429 without reading Retry-After, so it can stay rate-limited; wait as long as the server asks", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, pause.Obey(pass, pkg, s))
+		draft := func() []edit.Proposal { return pause.Obey(pass, pkg, s) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 	}
+	return findings
 }

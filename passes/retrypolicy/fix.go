@@ -17,7 +17,7 @@ import (
 
 // lowerCount returns the fix that makes a site stop after fewer attempts.
 // There is one if the count is written once, and nothing else depends on it.
-func lowerCount(pass *analysis.Pass, s *site.Site, attempts int) []analysis.SuggestedFix {
+func lowerCount(pass *analysis.Pass, s *site.Site, attempts int) []edit.Proposal {
 	f := edit.New(pass, s.Stmt.Pos())
 	if f == nil || s.Bound.Limit != site.Count {
 		return nil

@@ -55,10 +55,10 @@ func answersForFailure(pass *analysis.Pass, s *site.Site) bool {
 	return true
 }
 
-// reportOverdrafts reports each request that can exceed the budget, at the site where it does.
-func reportOverdrafts(pass *analysis.Pass, above *budget.Package) {
+// overdrafts reports each request that can exceed the budget, at the site where it does.
+func overdrafts(above *budget.Package) (findings []rule.Finding) {
 	if above.Policy.Budget == nil {
-		return
+		return nil
 	}
 	budget, reported := *above.Policy.Budget, map[token.Pos]bool{}
 	for _, request := range above.Requests {
@@ -72,12 +72,13 @@ func reportOverdrafts(pass *analysis.Pass, above *budget.Package) {
 		switch message := overdraft(request, budget); {
 		case reported[pos]:
 		case s != nil:
-			rule.Report(pass, s, s.Attempt.Chain, message, nil)
+			findings = append(findings, rule.At(s, s.Attempt.Chain, message, nil))
 		default:
-			pass.Report(analysis.Diagnostic{Pos: pos, Message: message})
+			findings = append(findings, rule.AtPos(pos, message, nil))
 		}
 		reported[pos] = true
 	}
+	return findings
 }
 
 // crossing returns the draw that takes the sum past the budget, or else the last.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/analysis/budget"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/policy"
@@ -16,47 +17,43 @@ import (
 
 // New returns the rule, which reads the results of the given model and of the analyzer that budget.New makes.
 func New(model, above *analysis.Analyzer) *analysis.Analyzer {
-	a := rule.New("retrypolicy", doc, model, func(pass *analysis.Pass, pkg *site.Package) {
-		run(pass, pkg, pass.ResultOf[above].(*budget.Package))
+	return rule.Reading("retrypolicy", doc, []*analysis.Analyzer{model, above}, func(pass *analysis.Pass) []rule.Finding {
+		return run(pass, pass.ResultOf[model].(*site.Package), pass.ResultOf[above].(*budget.Package))
 	})
-	a.Requires = append(a.Requires, above)
-	return a
 }
 
 // A clause returns the message for a site that breaks it, or "".
 type clause func(*site.Site, []ruling) string
 
-func run(pass *analysis.Pass, pkg *site.Package, above *budget.Package) {
+func run(pass *analysis.Pass, pkg *site.Package, above *budget.Package) (findings []rule.Finding) {
 	if above.Policy == nil {
-		return
+		return nil
 	}
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry || s.Trivial() || s.Attempt.Blunt {
 			continue
 		}
 		all := rulings(s, above.Policy)
-		report := func(broken clause, fixes func() []analysis.SuggestedFix) {
+		report := func(broken clause, draft rule.Draft) {
 			if message := broken(s, all); message != "" && (s.Helper == nil || broken(s.Helper, rulings(s.Helper, above.Policy)) == "") {
-				rule.Report(pass, s, s.Attempt.Chain, message, fixes())
+				findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 			}
 		}
-		report(forbidden, noFix)
-		report(givenUp, noFix)
-		report(tooMany, func() []analysis.SuggestedFix { return lowerCount(pass, s, strictest(s, all).entry.Attempts) })
-		report(tooSoon, func() []analysis.SuggestedFix {
+		report(forbidden, nil)
+		report(givenUp, nil)
+		report(tooMany, func() []edit.Proposal { return lowerCount(pass, s, strictest(s, all).entry.Attempts) })
+		report(tooSoon, func() []edit.Proposal {
 			if !slices.ContainsFunc(all, func(r ruling) bool { return r.paced() && r.Unpaused }) {
 				return nil
 			}
 			return pause.Add(pass, pkg, s)
 		})
 		if message := undelivered(pass, s, above); message != "" {
-			rule.Report(pass, s, s.Attempt.Chain, message, nil)
+			findings = append(findings, rule.At(s, s.Attempt.Chain, message, nil))
 		}
 	}
-	reportOverdrafts(pass, above)
+	return append(findings, overdrafts(above)...)
 }
-
-func noFix() []analysis.SuggestedFix { return nil }
 
 // forbidden is broken by a site that retries a code that the policy does not.
 func forbidden(s *site.Site, all []ruling) string {

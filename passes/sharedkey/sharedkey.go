@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/key"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -15,10 +16,12 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("sharedkey", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, shared := range pkg.SharedKeys {
-		pass.Report(analysis.Diagnostic{Pos: shared.Set, Message: message(shared), SuggestedFixes: key.Separate(pass, pkg, shared)})
+		draft := func() []edit.Proposal { return key.Separate(pass, pkg, shared) }
+		findings = append(findings, rule.AtPos(shared.Set, message(shared), draft))
 	}
+	return findings
 }
 
 func message(key site.SharedKey) string {

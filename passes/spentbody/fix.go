@@ -21,7 +21,7 @@ type body struct {
 	args  []ast.Expr // where the attempts pass it on
 }
 
-func fixes(pass *analysis.Pass, s *site.Site) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 	r := attempt.Of(edit.New(pass, s.Stmt.Pos()), s)
 	if r == nil {
 		return nil

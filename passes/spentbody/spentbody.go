@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -14,12 +15,14 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("spentbody", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range pkg.Sites {
 		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.SpentBody != nil }) {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried with a body that the first attempt has consumed, so it sends nothing; build the body anew for each attempt", s.Attempt.Name)
-		rule.Report(pass, s, s.Attempt.Chain, message, fixes(pass, s))
+		draft := func() []edit.Proposal { return fixes(pass, s) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 	}
+	return findings
 }

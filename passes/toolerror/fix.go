@@ -26,7 +26,7 @@ type explaining struct {
 }
 
 // explain passes a handler's failures through a helper that adds a code and a word on retrying.
-func explain(pass *analysis.Pass, known *catalog.Catalog, handler *agents.Handler, lightest agents.Flaw) []analysis.SuggestedFix {
+func explain(pass *analysis.Pass, known *catalog.Catalog, handler *agents.Handler, lightest agents.Flaw) []edit.Proposal {
 	e := &explaining{Fix: edit.New(pass, handler.Failures[0].Pos), handler: handler, done: map[ast.Node]bool{}}
 	if e.Fix == nil {
 		return nil

@@ -8,23 +8,19 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/analysis/agents"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // New returns the rule, which reads the result of agents, made by agents.New, and the settings in that of the model.
 func New(model, found *analysis.Analyzer) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:     "toolerror",
-		Doc:      doc,
-		Requires: []*analysis.Analyzer{model, found},
-		Run: func(pass *analysis.Pass) (any, error) {
-			run(pass, pass.ResultOf[model].(*site.Package), pass.ResultOf[found].(*agents.Package))
-			return nil, nil
-		},
-	}
+	return rule.Reading("toolerror", doc, []*analysis.Analyzer{model, found}, func(pass *analysis.Pass) []rule.Finding {
+		return run(pass, pass.ResultOf[model].(*site.Package), pass.ResultOf[found].(*agents.Package))
+	})
 }
 
-func run(pass *analysis.Pass, settings *site.Package, pkg *agents.Package) {
+func run(pass *analysis.Pass, settings *site.Package, pkg *agents.Package) (findings []rule.Finding) {
 	lightest := agents.Hidden
 	if settings.Strict {
 		lightest = agents.Unguided
@@ -32,13 +28,11 @@ func run(pass *analysis.Pass, settings *site.Package, pkg *agents.Package) {
 	for _, handler := range pkg.Handlers {
 		worst := slices.MaxFunc(handler.Failures, func(a, b agents.Failure) int { return cmp.Compare(a.Flaw, b.Flaw) })
 		if worst.Flaw >= lightest {
-			pass.Report(analysis.Diagnostic{
-				Pos:            worst.Pos,
-				Message:        message(handler, worst),
-				SuggestedFixes: explain(pass, settings.Catalog, handler, lightest),
-			})
+			draft := func() []edit.Proposal { return explain(pass, settings.Catalog, handler, lightest) }
+			findings = append(findings, rule.AtPos(worst.Pos, message(handler, worst), draft))
 		}
 	}
+	return findings
 }
 
 func message(handler *agents.Handler, failure agents.Failure) string {

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -14,7 +15,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("unboundedretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	endless := func(s *site.Site) bool {
 		return s.Bound.Broken != "" || s.Bound.Limit == site.None || pkg.Strict && s.Bound.Limit == site.Caller
 	}
@@ -25,8 +26,10 @@ func run(pass *analysis.Pass, pkg *site.Package) {
 		if !pkg.Strict && (s.Trivial() || s.Bound.Meant) && s.Bound.Broken == "" {
 			continue
 		}
-		rule.Report(pass, s, s.Attempt.Chain, message(s), fixes(pass, pkg, s))
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft))
 	}
+	return findings
 }
 
 func message(s *site.Site) string {

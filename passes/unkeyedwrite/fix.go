@@ -16,7 +16,7 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write, index *classifier.Index) []analysis.SuggestedFix {
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write, index *classifier.Index) []edit.Proposal {
 	if keyed := key.Add(pass, pkg, s, writes); keyed != nil {
 		return keyed
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -18,15 +19,17 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("unkeyedwrite", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	for _, s := range pkg.Sites {
 		if !s.Owns(func(s *site.Site) bool { return unkeyed(s) != nil }) {
 			continue
 		}
 		writes := unkeyed(s)
-		rule.Report(pass, s, writes[0].Chain, message(s, writes[0]), fixes(pass, pkg, s, writes, index))
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s, writes, index) }
+		findings = append(findings, rule.At(s, writes[0].Chain, message(s, writes[0]), draft))
 	}
+	return findings
 }
 
 func unkeyed(s *site.Site) (writes []*site.Write) {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -17,13 +18,16 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("weakbackoff", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) {
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return weakness(s) != "" }) {
 			continue
 		}
-		rule.Report(pass, s, s.Attempt.Chain, fmt.Sprintf("the pause between attempts of %s %s", s.Attempt.Name, weakness(s)), pause.Strengthen(pass, pkg, s))
+		message := fmt.Sprintf("the pause between attempts of %s %s", s.Attempt.Name, weakness(s))
+		draft := func() []edit.Proposal { return pause.Strengthen(pass, pkg, s) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 	}
+	return findings
 }
 
 func weakness(s *site.Site) string {

@@ -3,6 +3,7 @@ package apply
 import (
 	"bytes"
 	"go/ast"
+	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,12 +41,16 @@ func scripted(pass *analysis.Pass) (any, error) {
 				}
 				edits[i].NewText = []byte(text)
 			}
-			findings = append(findings, suite.Finding{Rule: "blindretry", Diagnostic: analysis.Diagnostic{
-				Pos: call.Pos(), Message: string(edits[0].NewText), SuggestedFixes: []analysis.SuggestedFix{{TextEdits: edits}},
-			}})
+			findings = append(findings, fixable(call.Pos(), string(edits[0].NewText), edits...))
 		}
 	}
 	return findings, nil
+}
+
+func fixable(pos token.Pos, message string, edits ...analysis.TextEdit) suite.Finding {
+	f := suite.Finding{Rule: "blindretry"}
+	f.Pos, f.Message, f.SuggestedFixes = pos, message, []analysis.SuggestedFix{{TextEdits: edits}}
+	return f
 }
 
 func must(t *testing.T, err error) {
@@ -145,10 +150,8 @@ func TestFixThatLeavesItsFindingIsRefused(t *testing.T) {
 	must(t, err)
 	s := suite.New(func() suite.Settings { return suite.Settings{AllFixes: true} })
 	s.Judge.Run = func(pass *analysis.Pass) (any, error) {
-		comment := analysis.SuggestedFix{TextEdits: []analysis.TextEdit{{Pos: pass.Files[0].FileEnd, NewText: []byte("// TODO\n")}}}
-		return []suite.Finding{{Rule: "blindretry", Diagnostic: analysis.Diagnostic{
-			Pos: pass.Files[0].Decls[0].Pos(), SuggestedFixes: []analysis.SuggestedFix{comment},
-		}}}, nil
+		comment := analysis.TextEdit{Pos: pass.Files[0].FileEnd, NewText: []byte("// TODO\n")}
+		return []suite.Finding{fixable(pass.Files[0].Decls[0].Pos(), "", comment)}, nil
 	}
 	plan, err := Make(t.Context(), listing.Check(), s, func(all []finding.Finding) ([]finding.Finding, error) { return all, nil })
 	must(t, err)

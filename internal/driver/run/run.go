@@ -70,7 +70,7 @@ func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 	// The checker reads files from disk, where the last round's fixes are not.
 	judge := *s.Judge
 	judge.Run = func(pass *analysis.Pass) (any, error) {
-		pass.ReadFile = program.ReadFile
+		pass.ReadFile, pass.IgnoredFiles = program.ReadFile, leftOut(pass)
 		return s.Judge.Run(pass)
 	}
 	graph, err := checker.Analyze([]*analysis.Analyzer{s.Model, &judge}, roots, nil)

@@ -3,6 +3,7 @@ package attempt
 import (
 	"fmt"
 	"go/ast"
+	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -14,17 +15,19 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
+var imports = importer.Default()
+
 // retryOf returns the retry that is the last of some statements: a loop, or the call of a helper.
 func retryOf(t *testing.T, stmts string) *Retry {
 	t.Helper()
-	source := "package p\n\nfunc helper(...any) {}\n\nfunc f(n int) {\n" + stmts + "\n}\n"
+	source := "package p\n\nimport \"time\"\n\nfunc helper(...any) {}\n\nfunc f(n int, d time.Duration) {\n" + stmts + "\n}\n"
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "p.go", source, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
-	pkg, err := new(types.Config).Check("p", fset, []*ast.File{file}, info)
+	pkg, err := (&types.Config{Importer: imports}).Check("p", fset, []*ast.File{file}, info)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +35,7 @@ func retryOf(t *testing.T, stmts string) *Retry {
 		Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info,
 		ReadFile: func(string) ([]byte, error) { return []byte(source), nil },
 	}
-	body := file.Decls[1].(*ast.FuncDecl).Body.List
+	body := file.Decls[2].(*ast.FuncDecl).Body.List
 	s := &site.Site{Form: site.Loop, Stmt: body[len(body)-1]}
 	if call, ok := s.Stmt.(*ast.ExprStmt); ok {
 		s.Form, s.Stmt = site.Helper, call.X
@@ -65,6 +68,33 @@ func TestCounter(t *testing.T) {
 		got := ""
 		if v, first := retryOf(t, stmts).Counter(); v != nil {
 			got = fmt.Sprint(v.Name(), " from ", first)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", stmts, got, want)
+		}
+	}
+}
+
+func TestANameAloneMakesNoSleepOrLogger(t *testing.T) {
+	for stmts, want := range map[string]string{
+		"time.Sleep(d)": "sleeps",
+		"var sleep func(time.Duration) error; sleep(d)":                 "sleeps",
+		"var waitOr func(<-chan int, time.Duration); waitOr(nil, d)":    "sleeps",
+		"var takeLease func(time.Duration) error; takeLease(d)":         "",
+		"var pauseAccount func(int, time.Duration); pauseAccount(n, d)": "",
+		"var sleepScore func(time.Duration) int; sleepScore(d)":         "",
+		"var waitlist func(time.Duration); waitlist(d)":                 "",
+		"var warnf func(string, ...any); warnf(``)":                     "logs",
+		"var login func(...string); login(``)":                          "",
+		"var logOut func(string); logOut(``)":                           "",
+		"var printLabels func(...string) error; printLabels(``)":        "",
+	} {
+		r, got := retryOf(t, stmts), ""
+		switch {
+		case r.Sleeps(r.Call):
+			got = "sleeps"
+		case r.Logs(r.Call):
+			got = "logs"
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", stmts, got, want)

@@ -5,8 +5,6 @@ import (
 	"go/token"
 	"slices"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
@@ -63,7 +61,7 @@ func (r *Retry) Pauses(stmt ast.Stmt) bool {
 				return true
 			}
 		case *ast.CallExpr:
-			if callee := typeutil.Callee(r.Info, n); callee != nil && callee.Name() != "After" && r.Words().Pauses.Starts(callee.Name()) {
+			if r.Sleeps(n) {
 				return true
 			}
 		}

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
@@ -48,8 +46,7 @@ func (r *Retry) loggerOf(n ast.Node) ast.Expr {
 		return nil
 	}
 	sel, ok := call.Fun.(*ast.SelectorExpr)
-	callee := typeutil.Callee(r.Info, call)
-	if !ok || callee == nil || !r.Words().Logs.Starts(callee.Name()) {
+	if !ok || !r.Logs(call) {
 		return nil
 	}
 	return rootOf(sel.X)

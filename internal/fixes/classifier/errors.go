@@ -23,17 +23,16 @@ import (
 
 // An Index answers for the operations of one package.
 type Index struct {
-	pass    *analysis.Pass
-	pkg     *site.Package
-	decls   map[*types.Func]*ast.FuncDecl
-	union   *Errors
-	flows   *flows
-	imports map[*types.Package][]string
+	pass  *analysis.Pass
+	pkg   *site.Package
+	decls map[*types.Func]*ast.FuncDecl
+	union *Errors
+	flows *flows
 }
 
 // New returns an index of the package. It reads nothing until it is asked.
 func New(pass *analysis.Pass, pkg *site.Package) *Index {
-	return &Index{pass: pass, pkg: pkg, imports: map[*types.Package][]string{}}
+	return &Index{pass: pass, pkg: pkg}
 }
 
 func (x *Index) words() catalog.Words { return x.pkg.Catalog.Words() }

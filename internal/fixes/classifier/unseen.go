@@ -2,9 +2,7 @@ package classifier
 
 import (
 	"go/ast"
-	"go/build"
 	"go/types"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -104,7 +102,7 @@ func (w *walk) unseen(obj types.Object) {
 	}
 }
 
-// neighbours returns the packages, among those imported here, that a function's signature names or that its own package builds on.
+// neighbours returns the packages, among those imported here, that a function's signature names.
 func (w *walk) neighbours(obj types.Object) []*types.Package {
 	var named []*types.Package
 	if sig, ok := obj.Type().Underlying().(*types.Signature); ok {
@@ -114,21 +112,7 @@ func (w *walk) neighbours(obj types.Object) []*types.Package {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(w.pass.Pkg.Imports()), func(pkg *types.Package) bool {
-		return !slices.Contains(named, pkg) && (obj.Pkg() == w.pass.Pkg || !w.own(pkg) || !slices.Contains(w.importsOf(obj.Pkg()), pkg.Path()))
-	})
-}
-
-// importsOf returns the imports of another package of the module. It reads them from
-// the source, since export data, which is all that go vet has, lists only those that the API names.
-func (x *Index) importsOf(pkg *types.Package) []string {
-	imports, known := x.imports[pkg]
-	if relative, err := filepath.Rel(x.pass.Pkg.Path(), pkg.Path()); !known && err == nil {
-		here := filepath.Dir(x.pass.Fset.Position(x.pass.Files[0].Package).Filename)
-		read, _ := build.ImportDir(filepath.Join(here, relative), 0) // what cannot be read imports nothing
-		imports, x.imports[pkg] = read.Imports, read.Imports
-	}
-	return imports
+	return slices.DeleteFunc(slices.Clone(w.pass.Pkg.Imports()), func(pkg *types.Package) bool { return !slices.Contains(named, pkg) })
 }
 
 // Each hopeless error of a package is likely from any of its functions only if it has few, and is about one subject.

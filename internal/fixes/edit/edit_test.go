@@ -49,7 +49,7 @@ func apply(t *testing.T, src string, change func(*edit.Fix, ast.Stmt)) string {
 	if fixes == nil {
 		return ""
 	}
-	for _, e := range slices.Backward(fixes[0].TextEdits) {
+	for _, e := range slices.Backward(fixes[0].Edits) {
 		src = src[:e.Pos-base] + string(e.NewText) + src[e.End-base:]
 	}
 	load(t, src)
@@ -130,6 +130,24 @@ func TestHelperIsAddedOnce(t *testing.T) {
 		got := apply(t, apply(t, "package p\n"+declared+"\nfunc f() {\n\tprintln(1)\n}\n", call), call)
 		if strings.Count(got, "\t"+want+"()\n") != 2 || strings.Count(got, " waits.\nfunc ") != 1 || !strings.Contains(got, "// "+want+" waits.") {
 			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestLeftOutFilesComeFromTheDriver(t *testing.T) {
+	const src = "package p\n\nfunc f() { println(1) }\n"
+	for other, want := range map[string]string{
+		"package p\nfunc helper() {}":            "helper2",
+		"package p\nfunc g() { var helper int }": "helper",
+		"package p_test\nfunc helper() {}":       "helper",
+	} {
+		pass := load(t, src)
+		pass.IgnoredFiles = []string{"other_test.go"}
+		pass.ReadFile = func(name string) ([]byte, error) {
+			return []byte(map[string]string{"p.go": src, "other_test.go": other}[name]), nil
+		}
+		if got := edit.New(pass, pass.Files[0].Decls[0].Pos()).Helper("helper", "func helper() {}"); got != want {
+			t.Errorf("beside %q the helper is named %s, want %s", other, got, want)
 		}
 	}
 }

@@ -39,6 +39,12 @@ type Fix struct {
 	abandoned bool
 }
 
+// A Proposal is a finished fix.
+type Proposal struct {
+	Title string // an order, such as "Move the key before the loop"
+	Edits []analysis.TextEdit
+}
+
 // New starts a fix of the top-level declaration that holds pos. It returns nil
 // if there is none, or if the file on disk is not the one that was parsed, as with cgo.
 func New(pass *analysis.Pass, pos token.Pos) *Fix {
@@ -71,9 +77,8 @@ func fileAt(pass *analysis.Pass, pos token.Pos) *ast.File {
 // Abandon gives the fix up.
 func (f *Fix) Abandon() { f.abandoned = true }
 
-// Done returns the fix under a title, which is an order such as "Move the key
-// before the loop". It returns nil if the fix is empty or was abandoned.
-func (f *Fix) Done(title string) []analysis.SuggestedFix {
+// Done returns the fix under a title. It returns nil if the fix is empty or was abandoned.
+func (f *Fix) Done(title string) []Proposal {
 	if f.abandoned || len(f.edits) == 0 {
 		return nil
 	}
@@ -88,7 +93,7 @@ func (f *Fix) Done(title string) []analysis.SuggestedFix {
 			f.edits[i].NewText = bytes.ReplaceAll(e.NewText, []byte("\n"), []byte("\r\n"))
 		}
 	}
-	return []analysis.SuggestedFix{{Message: title, TextEdits: f.edits}}
+	return []Proposal{{Title: title, Edits: f.edits}}
 }
 
 // GoAtLeast reports whether the file may use what came with a release such as "go1.22".

@@ -49,7 +49,7 @@ func (f *Fix) Helper(name, source string) string {
 }
 
 func (f *Fix) takenInPackage(name string) bool {
-	return f.atFileLevel(name) != nil || slices.ContainsFunc(f.Pass.Files, func(file *ast.File) bool {
+	return f.atFileLevel(name) != nil || declaredElsewhere(f.Pass, name) || slices.ContainsFunc(f.Pass.Files, func(file *ast.File) bool {
 		return f.Info.Scopes[file].Lookup(name) != nil
 	})
 }

@@ -46,7 +46,7 @@ func (s *Set) Declaration(fn *types.Func) (*Fix, *ast.FuncDecl) {
 }
 
 // Done is [Fix.Done] for the whole set, which stands or falls as one.
-func (s *Set) Done(title string) []analysis.SuggestedFix {
+func (s *Set) Done(title string) []Proposal {
 	var files []*Fix
 	for _, f := range s.fixes {
 		if f.abandoned {
@@ -67,12 +67,12 @@ func (s *Set) Done(title string) []analysis.SuggestedFix {
 		if done == nil {
 			return nil
 		}
-		edits = append(edits, done[0].TextEdits...)
+		edits = append(edits, done[0].Edits...)
 	}
 	if len(edits) == 0 {
 		return nil
 	}
-	return []analysis.SuggestedFix{{Message: title, TextEdits: edits}}
+	return []Proposal{{Title: title, Edits: edits}}
 }
 
 // absorb takes over another fix of the same file, so that the imports are settled once for both.

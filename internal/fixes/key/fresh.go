@@ -14,7 +14,7 @@ import (
 )
 
 // Steady returns the fix for a key that changes from one attempt to the next.
-func Steady(pass *analysis.Pass, pkg *site.Package, s *site.Site, w *site.Write) []analysis.SuggestedFix {
+func Steady(pass *analysis.Pass, pkg *site.Package, s *site.Site, w *site.Write) []edit.Proposal {
 	k := newFixer(pass, pkg, s.Stmt.Pos(), s)
 	if k == nil {
 		return nil

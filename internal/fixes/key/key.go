@@ -45,7 +45,7 @@ func newFixer(pass *analysis.Pass, pkg *site.Package, pos token.Pos, s *site.Sit
 }
 
 // Add returns the fix for writes that are repeated without a key.
-func Add(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write) []analysis.SuggestedFix {
+func Add(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write) []edit.Proposal {
 	k := newFixer(pass, pkg, s.Stmt.Pos(), s)
 	if k == nil {
 		return nil

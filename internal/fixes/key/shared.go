@@ -15,7 +15,7 @@ import (
 )
 
 // Separate returns the fix for different operations that share one key.
-func Separate(pass *analysis.Pass, pkg *site.Package, shared site.SharedKey) []analysis.SuggestedFix {
+func Separate(pass *analysis.Pass, pkg *site.Package, shared site.SharedKey) []edit.Proposal {
 	k := newFixer(pass, pkg, shared.Set, nil)
 	if k == nil || k.Func(shared.Set) == nil {
 		return nil

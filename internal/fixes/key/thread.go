@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -95,21 +93,7 @@ func (k *fixer) onlyUsers(obj types.Object, uses int) bool {
 			return false
 		}
 	}
-	return uses == 0 && !obj.Exported() && !k.mentionedElsewhere(obj.Name())
-}
-
-// mentionedElsewhere looks in the files of the package that this build leaves out, such as its tests.
-func (k *fixer) mentionedElsewhere(name string) bool {
-	dir := filepath.Dir(k.Pass.Fset.File(k.File.Package).Name())
-	entries, err := os.ReadDir(dir)
-	return err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		path := filepath.Join(dir, entry.Name())
-		if filepath.Ext(path) != ".go" || slices.ContainsFunc(k.Pass.Files, func(file *ast.File) bool { return k.Pass.Fset.File(file.Package).Name() == path }) {
-			return false
-		}
-		text, err := os.ReadFile(path)
-		return err != nil || edit.Names(string(text), name)
-	})
+	return uses == 0 && !obj.Exported() && !edit.MentionedElsewhere(k.Pass, obj.Name())
 }
 
 func variadic(decl *ast.FuncDecl) *ast.Field {
@@ -182,7 +166,7 @@ func (k *fixer) siblingName(f *edit.Fix, fn *types.Func) string {
 	} else if f.Lookup(name, f.Decl.End()-1) != nil {
 		f.Abandon()
 	}
-	if k.mentionedElsewhere(name) {
+	if edit.MentionedElsewhere(k.Pass, name) {
 		f.Abandon()
 	}
 	return name

@@ -86,7 +86,7 @@ func (k *fixer) unsentKey(setup ast.Stmt, top step) string {
 }
 
 func (k *fixer) logs(call *ast.CallExpr) bool {
-	return call != nil && k.Callee(call) != nil && k.pkg.Catalog.Words().Logs.Starts(k.Callee(call).Name())
+	return call != nil && k.Logs(call)
 }
 
 const randomKeySource = `

@@ -25,7 +25,7 @@ type fixer struct {
 }
 
 // build returns the fix that mend makes, under the title that it returns.
-func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixer) string) []analysis.SuggestedFix {
+func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixer) string) []edit.Proposal {
 	r := attempt.New(pass, pkg, s)
 	if r == nil {
 		return nil
@@ -36,12 +36,12 @@ func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixe
 }
 
 // Add returns the fix for attempts that follow each other at once.
-func Add(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.SuggestedFix {
+func Add(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal {
 	return build(pass, pkg, s, (*fixer).add)
 }
 
 // Obey returns the fix for a pause that ignores Retry-After.
-func Obey(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.SuggestedFix {
+func Obey(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal {
 	return build(pass, pkg, s, func(p *fixer) string {
 		p.obeyServer()
 		return "Wait as long as Retry-After asks"
@@ -49,7 +49,7 @@ func Obey(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.Sugge
 }
 
 // Strengthen returns the fix for a pause that lacks growth, jitter or a cap.
-func Strengthen(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.SuggestedFix {
+func Strengthen(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal {
 	return build(pass, pkg, s, func(p *fixer) string {
 		if s.Form == site.Library {
 			p.configureLibrary()
@@ -61,7 +61,7 @@ func Strengthen(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis
 }
 
 // Listen returns the fix for a pause that ignores the context.
-func Listen(pass *analysis.Pass, pkg *site.Package, s *site.Site) []analysis.SuggestedFix {
+func Listen(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal {
 	return build(pass, pkg, s, func(p *fixer) string {
 		for _, w := range p.waits {
 			if !w.sleeps {

@@ -48,7 +48,7 @@ func (p *fixer) pauses(call *ast.CallExpr) bool {
 			return selects && p.onlyWaits(stmt)
 		})
 	}
-	return call.Lparen == p.Site.Pause.Pos || strings.Contains(strings.ToLower(types.ExprString(call.Fun)), "sleep")
+	return p.Sleeps(call)
 }
 
 // onlyWaits tells a pause from the timeout of an attempt, whose select also receives a result.
