@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // mentioned yields the functions of its own unit that a function calls or takes as a value.
@@ -55,26 +57,12 @@ func (u *Unit) CalleesFirst() []*Func {
 	return order
 }
 
-// findKnots numbers the strongly connected components that have several functions, by Kosaraju's method.
-func (u *Unit) findKnots() {
-	callers := map[*Func][]*Func{}
-	for _, fn := range u.Funcs {
-		for callee := range fn.mentioned() {
-			callers[callee] = append(callers[callee], fn)
-		}
-	}
-	placed := map[*Func]bool{}
-	for i, first := range slices.Backward(u.CalleesFirst()) {
-		if placed[first] {
-			continue
-		}
-		placed[first] = true
-		for work := []*Func{first}; len(work) > 0; work = work[1:] {
-			for _, caller := range callers[work[0]] {
-				if !placed[caller] {
-					placed[caller], work = true, append(work, caller)
-					first.Knot, caller.Knot = i+1, i+1
-				}
+// findComponents numbers the strongly connected components of the call graph that have several functions.
+func (u *Unit) findComponents() {
+	for i, members := range ssautil.Components(u.Funcs, func(fn *Func) []*Func { return slices.Collect(fn.mentioned()) }) {
+		if len(members) > 1 {
+			for _, fn := range members {
+				fn.Component = i + 1
 			}
 		}
 	}
@@ -82,5 +70,5 @@ func (u *Unit) findKnots() {
 
 // Tangled reports whether the two functions are mutually recursive.
 func (f *Func) Tangled(other *Func) bool {
-	return f.Knot != 0 && f.Knot == other.Knot && f.unit == other.unit
+	return f.Component != 0 && f.Component == other.Component && f.unit == other.unit
 }

@@ -43,8 +43,8 @@ type Func struct {
 	Blocks  []Block // in reverse postorder
 	Loops   []Loop  // outer ones first
 
-	// Knot is a number that the functions of a unit share if each leads to the other, and otherwise 0.
-	Knot int
+	// Component is a number that the functions of a unit share if each leads to the other, and otherwise 0.
+	Component int
 
 	// Retries lists the retry sites in the function.
 	Retries []Retry

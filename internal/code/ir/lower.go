@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // Input is what Lower reads.
@@ -63,13 +65,13 @@ func Lower(in Input) (*Unit, map[*Func]Origin) {
 			l.initializers(fn)
 			continue
 		}
-		out, order := l.function(fn)
-		origins[out] = Origin{Syntax: fn.Syntax(), Loops: findLoops(out, fn, order)}
+		out, number := l.function(fn)
+		origins[out] = Origin{Syntax: fn.Syntax(), Loops: lowerLoops(out, fn, number)}
 		l.unit.Funcs = append(l.unit.Funcs, out)
 	}
 	l.setters()
 	l.unit.link()
-	l.unit.findKnots()
+	l.unit.findComponents()
 	return l.unit, origins
 }
 
@@ -82,7 +84,7 @@ func nameFuncs(funcs []*ssa.Function) map[*ssa.Function]string {
 		case parent != nil:
 			names[fn] = names[parent] + "$" + strconv.Itoa(slices.Index(parent.AnonFuncs, fn)+1)
 		case declared && obj.Signature().Recv() != nil:
-			names[fn] = NameOf(obj)
+			names[fn] = ssautil.FuncName(obj)
 		default:
 			names[fn] = fn.Name()
 		}
@@ -90,21 +92,8 @@ func nameFuncs(funcs []*ssa.Function) map[*ssa.Function]string {
 	return names
 }
 
-// NameOf returns "Name" for a function and "Type.Name" for a method.
-func NameOf(fn *types.Func) string {
-	recv := fn.Origin().Signature().Recv()
-	if recv == nil {
-		return fn.Name()
-	}
-	t := types.Unalias(recv.Type())
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = types.Unalias(pointer.Elem())
-	}
-	if named, ok := t.(*types.Named); ok {
-		return named.Obj().Name() + "." + fn.Name()
-	}
-	return "interface." + fn.Name()
-}
+// NameOf is [ssautil.FuncName].
+func NameOf(fn *types.Func) string { return ssautil.FuncName(fn) }
 
 // A body lowers the instructions of one function.
 type body struct {
@@ -117,7 +106,8 @@ func (l *lowerer) newBody(name string) *body {
 	return &body{lowerer: l, out: &Func{Name: name}, regs: map[ssa.Value]Reg{}}
 }
 
-func (l *lowerer) function(fn *ssa.Function) (*Func, []*ssa.BasicBlock) {
+// function returns a lowered function, and the place in it of each block by its index.
+func (l *lowerer) function(fn *ssa.Function) (*Func, []int) {
 	b := l.newBody(l.names[fn])
 	b.out.Method = fn.Signature.Recv() != nil
 	_, b.out.Yield = fn.Syntax().(*ast.RangeStmt)
@@ -132,7 +122,10 @@ func (l *lowerer) function(fn *ssa.Function) (*Func, []*ssa.BasicBlock) {
 	for result := range fn.Signature.Results().Variables() {
 		b.out.Results = append(b.out.Results, l.typeOf(result.Type()))
 	}
-	order, number := reversePostorder(fn)
+	order, number := ssautil.ReversePostorder(fn), make([]int, len(fn.Blocks))
+	for i, block := range order {
+		number[block.Index] = i
+	}
 	b.out.Blocks = make([]Block, len(order))
 	for i, block := range order {
 		out := &b.out.Blocks[i]
@@ -148,7 +141,7 @@ func (l *lowerer) function(fn *ssa.Function) (*Func, []*ssa.BasicBlock) {
 			out.Succs = append(out.Succs, Edge{To: number[succ.Index], Pred: slices.Index(succ.Preds, block)})
 		}
 	}
-	return b.out, order
+	return b.out, number
 }
 
 func (b *body) operands(values ...ssa.Value) []Reg {
@@ -260,7 +253,7 @@ func (l *lowerer) static(fn *ssa.Function) CalleeID {
 }
 
 func (l *lowerer) declared(obj *types.Func, signature *types.Signature) CalleeID {
-	c := Callee{Name: NameOf(obj)}
+	c := Callee{Name: ssautil.FuncName(obj)}
 	if pkg := obj.Pkg(); pkg != nil {
 		c.Pkg, c.Version = pkg.Path(), l.Version(pkg)
 	}
