@@ -16,8 +16,9 @@ type Library struct {
 	Packages []string `yaml:"packages"` // import paths; * stands for part of one element, a final /... for any more
 	Versions Versions `yaml:"versions"` // the entry applies to these only
 
-	Reach Reach `yaml:"reach"` // of the calls that can fail and have no reach of their own
-	GRPC  bool  `yaml:"grpc"`  // its errors carry a gRPC code
+	Reach   Reach   `yaml:"reach"` // of the calls that can fail and have no reach of their own
+	GRPC    bool    `yaml:"grpc"`  // its errors carry a gRPC code
+	Purpose Purpose `yaml:"purpose"`
 
 	Calls  []Call  `yaml:"calls"` // the first match counts
 	Errors []Error `yaml:"errors"`
@@ -39,6 +40,15 @@ const (
 	Pure   Reach = "pure"   // computes only: its error is no failure to retry
 	Local  Reach = "local"  // files, processes, the kernel
 	Remote Reach = "remote" // the network, a database or a broker
+)
+
+// Purpose tells what a library is for, where that changes the meaning of its calls.
+type Purpose string
+
+// The purposes.
+const (
+	Logger Purpose = "logger" // it writes logs, metrics or traces
+	Prompt Purpose = "prompt" // it asks a person
 )
 
 // Effect tells what a call does to the world.

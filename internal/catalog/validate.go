@@ -120,6 +120,7 @@ func (l *Library) validate(at place) {
 	}
 	l.Versions.validate(at.field("versions"))
 	oneOf(at.field("reach"), l.Reach, "", Pure, Local, Remote)
+	oneOf(at.field("purpose"), l.Purpose, "", Logger, Prompt)
 	for i, call := range l.Calls {
 		call.validate(at.item("calls", i))
 	}

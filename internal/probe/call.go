@@ -56,7 +56,7 @@ func (m *machine) invoke(from *call, w world, fn *value, offer func(*ir.Type) *v
 func (m *machine) targetValue(c *call, fn *value, sig *ir.Type) {
 	if fn.kind != closure || fn.callee == nil {
 		short := lastName(c.text)
-		c.value, c.sig, c.knowledge = fn, sig, m.know("", short, "")
+		c.value, c.sig, c.knowledge = fn, sig, m.knowValue(short, sig)
 		return
 	}
 	for _, binding := range fn.fields {
@@ -199,7 +199,7 @@ func (m *machine) follows(c *call) bool {
 	switch t := m.trial; {
 	case c.frame.seeking && m.goal.isAt(c.frame, c.frame.point()):
 		return true
-	case m.costly[c.body], c.frame.depth >= maxDepth, c.logs && c.errorIndex() < 0:
+	case m.costly[c.body], c.frame.depth >= maxDepth, c.logs && c.errorIndex() < 0 && !m.spanOf(c.body).pauses && !m.spanOf(c.body).remote:
 		return false
 	case t != nil && t.shallow:
 		return c.frame.depth < t.frame.depth+2 && (c.errorIndex() < 0 || m.deep(&c.world, c.args...).taint&fromFailure != 0)

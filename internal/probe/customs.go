@@ -41,8 +41,8 @@ var (
 	mail = catalog.List{"mail*", "email", "sms"}
 	// a column that may be its table's key
 	naturalKeys = catalog.List{"name", "key", "code", "slug", "hash"}
-	// a package whose writes a transaction can roll back
-	databases = catalog.List{"sql*", "gorm", "pgx", "mongo", "db", "bun", "ent"}
+	// a type whose writes a transaction can roll back
+	databases = catalog.List{"sql", "db", "database"}
 	// an option that makes a second creation find the first
 	upserts = catalog.List{"upsert", "get or create", "if not exists", "exist ok", "overwrite"}
 	// a call that gives a request its key, if the rest of its name is a key's
@@ -68,8 +68,8 @@ var (
 	wrappers = catalog.List{"wrap*", "annotate*", "with*", "trace", "append", "combine", "err*", "new"}
 	// a function that makes one
 	errorMakers = catalog.List{"new*", "err*"}
-	// a package of such functions
-	errorPackages = catalog.List{"err*"}
+	// the qualifier of such a function
+	errorQualifiers = catalog.List{"err", "errs", "error*", "errdefs", "xerrors", "apierrors", "kerrors"}
 	// what an iterator of attempts yields, unlike one of items
 	attemptTypes = catalog.List{"attempt*", "retry", "time", "duration"}
 	// a method that sends any request, and the type of one that serves a single resource
@@ -79,8 +79,25 @@ var (
 	rateLimits = catalog.List{"rate limit*", "ratelimit*", "too many requests", "throttl*"}
 	// a header that says when to come back
 	retryAfterHeaders = catalog.List{"retry after", "retryafter", "ratelimit reset*", "rate limit reset*"}
-	// a package or a type that only records
-	recorders = catalog.List{"log*", "zap", "zerolog", "slog", "klog", "glog", "metric*", "telemetry", "trac*", "span", "stat*", "fmt"}
+	// a type or a function that only records
+	recorders = catalog.List{"log", "logs", "logf", "logln", "logger", "logging", "metric", "metrics", "telemetry", "trace", "tracer", "span", "stats", "statsd"}
+	// a function that writes a line of a log
+	logLevels = catalog.List{"debug", "debugf", "debugln", "debugw", "info", "infof", "infoln", "infow", "warn*", "error", "errorf", "errorln", "errorw",
+		"tracef", "print", "printf", "println"}
+	// one that sleeps, whatever else its name says
+	sleepers = catalog.List{"sleep*", "wait", "backoff", "back off"}
+	// what the name of a pause may say besides
+	pauseDetails = catalog.List{"n", "for", "with", "context", "ctx", "and", "or", "before", "between", "next", "retry", "attempt*", "jitter", "time",
+		"duration", "random", "rate", "do", "exponential", "apply", "until", "cancel*", "done", "func", "fn", "f"}
+	// one that takes the next item only if its name says no more than that
+	takers, itemNouns = catalog.List{"take"}, catalog.List{"next", "one", "item", "first", "job", "task", "message", "batch"}
+	// one that does something to a session or a stream, rather than running it
+	handlers = catalog.List{"save", "store", "put", "write", "persist", "insert", "upsert", "refresh", "renew", "close", "end", "revoke", "validate",
+		"verify", "send", "record", "remove", "upload", "publish", "extend", "expire", "invalidate"}
+	// the ending of one that runs until shutdown, whatever it does meanwhile
+	loopNouns = catalog.List{"loop", "pump"}
+	// one that never returns
+	fatal = catalog.List{"fatal*"}
 	// a function that does not return
 	exiters = catalog.List{"fatal*", "panic*", "exit", "exitf", "exitln", "flush and exit"}
 	// a message that says that something is not there yet

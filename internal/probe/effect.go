@@ -56,7 +56,7 @@ func (m *machine) describeRequest(c *call, op *operation, r *request) {
 	}
 	harm := m.harmOfRequest(path, op.names)
 	root := c.frame.rootFrame().fn
-	unsure := harm == someHarm && (m.needsSign(method, path, root.Unit().Path, op.names) || m.expectsConflict(root))
+	unsure := harm == someHarm && (m.needsSign(method, path, op.names) || m.expectsConflict(root))
 	op.write = &write{
 		harm: cmp.Or(harm, someHarm), uncertain: !known || harm == "" || unsure, request: r.built.inner, payload: body.taint,
 		marks:  slices.Concat(m.scan(w, []*value{r.header, r.body}), m.marksInText(r.url), m.marksInText(r.body)),

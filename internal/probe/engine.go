@@ -1,7 +1,7 @@
 package probe
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +21,7 @@ type Engine struct {
 
 	knowledge map[string]*knowledge
 	callees   map[*ir.Callee]*knowledge
+	values    map[funcValue]*knowledge
 	methods   map[dynamicCall]*ir.Callee
 	made      map[string]*value
 	consts    map[*ir.Func][]*value
@@ -45,6 +46,7 @@ func New(program *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engi
 		consts: map[*ir.Func][]*value{}, live: map[*ir.Func][][]ir.Reg{}, keyNames: map[string]bool{}, keyUsers: map[search]bool{},
 		callees: map[*ir.Callee]*knowledge{}, methods: map[dynamicCall]*ir.Callee{}, givenUp: map[*ir.Func]bool{}, upserters: map[*ir.Func]bool{},
 		marking: map[*ir.Unit]bool{}, mentions: map[mention]bool{}, spans: map[*ir.Func]span{}, studied: map[id]*precedent{},
+		values: map[funcValue]*knowledge{},
 	}
 	e.seesClients = e.seeClients(program.Near())
 	return e
@@ -95,8 +97,10 @@ func constant(fn *ir.Func, c ir.Const) *value {
 
 // knowledge is what is known of a callee before it is called.
 type knowledge struct {
-	short string // its last name
-	body  *ir.Func
+	name    string // within its package
+	short   string // its last name
+	purpose catalog.Purpose
+	body    *ir.Func
 
 	library *catalog.Library
 	entry   *catalog.Call
@@ -124,7 +128,7 @@ func (e *Engine) know(pkg, name, version string) *knowledge {
 	if k := e.knowledge[symbol]; k != nil {
 		return k
 	}
-	k := &knowledge{short: lastName(name)}
+	k := &knowledge{name: name, short: lastName(name)}
 	e.knowledge[symbol] = k
 	for _, library := range e.catalog.Package(pkg, version) {
 		if library.Module != "std" || pkg != e.program.Own.Path {
@@ -135,22 +139,21 @@ func (e *Engine) know(pkg, name, version string) *knowledge {
 	if unit != nil {
 		if i := slices.IndexFunc(unit.Marks, func(m ir.Mark) bool { return m.Name == name }); i >= 0 {
 			k.entry = &catalog.Call{Effect: catalog.Effect(unit.Marks[i].Effect)}
-			k.reach = catalog.Remote
+			k.reach, k.library = catalog.Remote, nil
 		}
 		described := k.entry != nil || k.runner != nil || k.marker != nil || k.option != nil
 		if !described && (k.library == nil && k.retrier == nil || unit.Own && (k.library == nil || k.library.Module != "std")) {
 			k.body = unit.Func(name)
 		}
 	}
-	k.logs = e.words.Logs.Starts(k.short) && recorders.In(symbol) && (k.body == nil || !exiters.In(k.short))
-	k.pauses = e.words.Pauses.In(k.short) && (k.reach != catalog.Pure || strings.HasPrefix(k.short, "Wait") || strings.HasPrefix(k.short, "Sleep"))
-	k.prompts, k.takes = e.words.Prompts.In(path.Base(pkg)+" "+name), e.words.Items.Starts(k.short)
-	k.exits = symbol == "os.Exit" || symbol == "runtime.Goexit" || exiters.Starts(k.short) && (k.body == nil || recorders.In(symbol))
+	k.prompts = pkg == "fmt" && strings.HasPrefix(name, "Scan")
+	k.exits = symbol == "os.Exit" || symbol == "runtime.Goexit"
 	return k
 }
 
 // consult adds what a catalog entry says of a name, unless an earlier one has said it.
 func (k *knowledge) consult(library *catalog.Library, name string) {
+	k.purpose = cmp.Or(k.purpose, library.Purpose)
 	if k.entry == nil && k.reach == "" {
 		k.entry = match(library.Calls, name, func(c *catalog.Call) []string { return c.Names })
 		if k.reach = library.Reach; k.entry != nil && k.entry.Reach != "" {
@@ -186,8 +189,24 @@ func (e *Engine) knowCallee(c *ir.Callee) *knowledge {
 	if k == nil {
 		k = e.know(c.Pkg, c.Name, c.Version)
 		e.callees[c] = k
+		e.guessRole(k, c.Signature())
 	}
 	return k
+}
+
+type funcValue struct {
+	name string
+	sig  *ir.Type
+}
+
+// knowValue is knowCallee for a func value of which only the name and the signature are known.
+func (e *Engine) knowValue(name string, sig *ir.Type) *knowledge {
+	key := funcValue{name, sig}
+	if e.values[key] == nil {
+		e.values[key] = new(*e.know("", name, ""))
+		e.guessRole(e.values[key], sig)
+	}
+	return e.values[key]
 }
 
 type dynamicCall struct {

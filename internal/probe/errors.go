@@ -225,7 +225,7 @@ func (m *machine) examine(c *call) ([]outcome, bool) {
 		return c.gives(m.judge(c, err)), true
 	case !isErrorType(result) || c.context() != nil || c.callee == nil:
 		return nil, false
-	case c.reach == catalog.Pure || wrappers.In(c.callee.Name) || c.body == nil && errorPackages.Ends(c.callee.Pkg):
+	case c.reach == catalog.Pure || wrappers.In(c.callee.Name) || c.body == nil && isQualifiedByErrors(c):
 		wrapped := slices.DeleteFunc(slices.Clone(c.params()), func(v *value) bool { return v.kind == text || v.kind == null })
 		if len(wrapped) == 0 || err.kind == null && c.short != "Append" {
 			return c.gives(nilVal), true
@@ -264,5 +264,11 @@ func makesError(c *call) bool {
 	if c.callee == nil || c.body != nil || len(c.sig.Returns) != 1 || !isErrorType(c.resultType()) || c.context() != nil {
 		return false
 	}
-	return !c.isMethod() && (errorMakers.Starts(c.short) || errorPackages.Ends(c.callee.Pkg))
+	return !c.isMethod() && (errorMakers.Starts(c.short) || isQualifiedByErrors(c))
+}
+
+// isQualifiedByErrors holds for a call that is written like errors.NotFound.
+func isQualifiedByErrors(c *call) bool {
+	qualifier, _, qualified := strings.Cut(c.text, ".")
+	return qualified && !c.isMethod() && errorQualifiers.Ends(qualifier)
 }

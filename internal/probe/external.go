@@ -47,7 +47,7 @@ func (m *machine) mayPause(c *call) bool {
 	if c.callee == nil {
 		return !slices.ContainsFunc(c.resultTypes(), func(t *ir.Type) bool { return t.Kind == ir.Bool }) || len(c.args) != 1
 	}
-	return c.body != nil && m.spanOf(c.body).pauses || slices.ContainsFunc(c.sig.Vars, func(v ir.Var) bool { return c.sig.Of(v.Type).Is("time", "Duration") })
+	return sleepers.Starts(c.short) && c.entry == nil || c.body != nil && m.spanOf(c.body).pauses || slices.ContainsFunc(c.sig.Vars, func(v ir.Var) bool { return c.sig.Of(v.Type).Is("time", "Duration") })
 }
 
 // compute returns the results of a call that is no operation, and applies what it does to its arguments.
@@ -187,7 +187,7 @@ func (m *machine) callBack(c *call) ([]outcome, bool) {
 	if i < 0 || c.errorIndex() < 0 || m.trial == nil || m.trial.shallow || c.body != nil || c.frame.depth >= maxDepth {
 		return nil, false
 	}
-	if m.words.Sessions.In(c.short) || repeaters.In(c.short) {
+	if m.isSession(c.short) || repeaters.In(c.short) {
 		return nil, false
 	}
 	fn := c.params()[i]

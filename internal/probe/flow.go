@@ -109,6 +109,9 @@ func (m *machine) transfer(f *frame, s *state, route func(flow)) {
 	case ir.If:
 		m.observeBranch(f, s)
 		onTrue, onFalse := m.branch(s.world, m.operand(f, s, f.at.Args[0]))
+		if t := m.trial; t != nil && t.failure == anyFailure && s.trace.failed != nil && (onTrue == nil || onFalse == nil) {
+			t.decided += id(f.block).named(f.fn.Name).with(truthOf(onTrue == nil).id)
+		}
 		if onTrue != nil {
 			taken := s
 			if onFalse != nil {

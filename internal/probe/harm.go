@@ -64,12 +64,12 @@ func (m *machine) harmOfRequest(path string, names []string) string {
 }
 
 // needsSign reports whether a request of no known harm lacks the sign that would make it a write.
-func (m *machine) needsSign(method, path, pkg string, names []string) bool {
+func (m *machine) needsSign(method, path string, names []string) bool {
 	if method == http.MethodPatch {
 		// Most patches set fields, which does no harm twice.
 		return !accumulators.In(lastSegment(path)) && !slices.ContainsFunc(names, func(name string) bool { return accumulators.In(lastName(name)) })
 	}
-	if pkg = pkg[strings.LastIndex(pkg, "/")+1:]; effectless.In(path+" "+pkg) || multiplexers.In(pkg) && lastSegment(path) == "" || slices.ContainsFunc(names, effectless.In) {
+	if effectless.In(path) || slices.ContainsFunc(names, effectless.In) {
 		return !creators.In(lastSegment(path)) && !slices.ContainsFunc(names, func(name string) bool { return creators.Starts(lastName(name)) })
 	}
 	// A client repeats every request, and many a POST only asks.

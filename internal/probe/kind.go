@@ -12,7 +12,7 @@ import (
 // kindOf judges how much is asked of a site. It returns "" if what looked like a retry is none.
 func (m *machine) kindOf(q *inquiry, s *site.Site, tab *table, polls bool) site.Kind {
 	limited := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
-	session := q.session || m.words.Sessions.In(lastName(s.Attempt.Name))
+	session := q.session || !isDeclared(tab.main) && m.isSession(lastName(s.Attempt.Name))
 	service := tab.staysOnSuccess && s.Bound.Limit != site.Caller
 	waits := !tab.retriesOnly(isContention) && (m.waits(q, s, tab, polls) || q.session || session && s.Bound.Limit == site.Deadline)
 	switch {
@@ -169,4 +169,9 @@ func spins(s *site.Site, tab *table) bool {
 	return !s.Attempt.Remote() && tab.everyRetried(func(r *row) bool {
 		return slices.Contains(r.trace.calls.symbols(), "runtime.Gosched")
 	})
+}
+
+// isDeclared reports whether a directive or the configuration says what an operation does.
+func isDeclared(op *operation) bool {
+	return op.known.entry != nil && (op.known.library == nil || op.known.effect() == catalog.Write)
 }

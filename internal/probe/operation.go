@@ -102,7 +102,7 @@ func (m *machine) newOperation(c *call) *operation {
 	if c.effect() == catalog.Blunt {
 		op.attempt.Blunt, op.attempt.Effect = true, ""
 	}
-	if c.reach == "" && (m.runsCommand(c) || !op.http && (removers.Starts(c.short) || removers.Ends(c.short))) {
+	if c.reach == "" && c.entry == nil && (m.runsCommand(c) || !op.http && (removers.Starts(c.short) || removers.Ends(c.short))) {
 		op.attempt.Blunt = true
 	}
 	if c.body != nil && c.reach == "" {
@@ -158,7 +158,7 @@ func (m *machine) succeed(c *call, op *operation, err *value) []outcome {
 		l.taint |= fromBody
 	}
 	m.fillArguments(c, l)
-	if i := slices.IndexFunc(c.params(), isStatement); i >= 0 && strings.HasPrefix(c.short, "Prepare") && !transactionWords.In(c.symbol()) {
+	if i := slices.IndexFunc(c.params(), isStatement); i >= 0 && strings.HasPrefix(c.short, "Prepare") && !transactionWords.In(c.knowledge.name) {
 		l.marks = []mark{{name: statementMark, val: c.params()[i], identity: true}}
 	}
 	if err == nil {

@@ -13,7 +13,7 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 	var stack []*frame
 	for f := c.frame; f != t.frame.parent; f = f.parent {
 		stack = append([]*frame{f}, stack...)
-		if loop := f.fn.Blocks[f.block].Loop; t.isInnerService(f, loop) && m.words.Items.Starts(c.short) {
+		if loop := f.fn.Blocks[f.block].Loop; t.isInnerService(f, loop) && c.takes {
 			t.session = true
 		}
 		if f != t.frame && c.reach == "" && !strings.Contains(f.fn.Name, "$") && m.spanOf(f.fn).blunt && !m.spanOf(f.fn).remote {
@@ -21,7 +21,7 @@ func (t *trial) place(m *machine, c *call, op *operation) {
 		}
 		op.retried = op.retried || f != t.frame && len(f.fn.Retries) > 0
 	}
-	if m.words.Items.Starts(c.short) && slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Kind == ir.Signature }) {
+	if c.takes && slices.ContainsFunc(c.params(), func(arg *value) bool { return arg.typ.Kind == ir.Signature }) {
 		// It hands message after message to a callback.
 		t.session = true
 	}

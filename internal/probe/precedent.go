@@ -1,8 +1,11 @@
 package probe
 
 import (
+	"cmp"
+	"go/token"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -28,11 +31,14 @@ func newPrecedent(q *inquiry, found *Finding, tab *table, ops []*operation) *pre
 }
 
 // likeness returns a hash of all that can change how a helper treats failures, or 0 if the site is no such call.
-func (m *machine) likeness(q *inquiry, ops []*operation) id {
+func (m *machine) likeness(q *inquiry, wild *trial, ops []*operation) id {
 	if q.frame.parent == nil || !slices.ContainsFunc(ops, func(op *operation) bool { return op.http }) {
 		return 0
 	}
-	hash := id(q.cycle.loop).named(q.frame.fn.Unit().Path).named(q.frame.fn.Name).with(q.frame.spot())
+	hash := id(q.cycle.loop).named(q.frame.fn.Unit().Path).named(q.frame.fn.Name).with(q.frame.spot()).with(wild.decided)
+	for _, r := range wild.repeats {
+		hash = hash.with(cmp.Or(r.trace.pause, nilVal).gist())
+	}
 	for _, op := range ops {
 		if op.retried || op.builtIn != nil {
 			return 0
@@ -45,7 +51,10 @@ func (m *machine) likeness(q *inquiry, ops []*operation) id {
 		}
 	}
 	callback := false
-	for _, v := range q.cycle.start.regs[:len(q.frame.fn.Params)] {
+	for i, v := range q.cycle.start.regs[:len(q.frame.fn.Params)] {
+		if isCompared(q.frame.fn, ir.Reg(i)) {
+			hash = hash.with(v.gist())
+		}
 		m.walk(&q.cycle.start.world, []*value{v}, func(v *value) bool {
 			switch {
 			case v.kind == closure:
@@ -89,4 +98,14 @@ func (m *machine) describeLike(q *inquiry, earlier *precedent, survey *trial, op
 	}
 	tab.rows = earlier.rows
 	return &Finding{Site: &s, OpenSettings: earlier.openSettings}, tab
+}
+
+// isCompared reports whether a function compares a string parameter, as it may after its attempts.
+func isCompared(fn *ir.Func, reg ir.Reg) bool {
+	return slices.ContainsFunc(fn.Blocks, func(block ir.Block) bool {
+		return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool {
+			compares := in.Op == ir.Binary && token.Token(in.N).Precedence() == token.EQL.Precedence()
+			return compares && fn.Type(fn.Params[reg].Type).Kind == ir.String && slices.Contains(in.Args, reg)
+		})
+	})
 }

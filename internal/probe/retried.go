@@ -168,7 +168,7 @@ func (m *machine) turnsPages(survey *trial, op *operation, after success, failur
 	ends := slices.ContainsFunc(after.guards, func(g guard) bool {
 		return g.taint&(fromResult|fromCounter) != 0 && g.taint&fromContext == 0 && !g.event
 	})
-	return ends && !after.paused && op.attempt.Remote() && !m.words.Items.Starts(op.known.short) &&
+	return ends && !after.paused && op.attempt.Remote() && !op.known.takes &&
 		!slices.ContainsFunc(survey.repeatsOf(op), repeat.stands) && slices.ContainsFunc(failures, repeat.stands)
 }
 

@@ -68,7 +68,11 @@ func opensTransaction(sent *sending) bool {
 
 // opensDatabase reports whether a write is one that a transaction can roll back.
 func opensDatabase(c *call) bool {
-	return databases.In(c.symbol())
+	hasTransactions := func(entry catalog.Call) bool { return entry.Transaction || entry.Effect == catalog.SQL }
+	if c.library != nil && slices.ContainsFunc(c.library.Calls, hasTransactions) {
+		return true
+	}
+	return databases.In(c.knowledge.name)
 }
 
 // committed returns the first write of the transaction that a commit ends.

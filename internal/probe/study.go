@@ -17,6 +17,8 @@ type Finding struct {
 	Helper *ir.Func // the function that the site calls to do the retrying, if any
 	Via    ir.Retry // its retry
 
+	Costly string // a retried call that may write, and that took too much fuel to follow
+
 	OpenOperation bool // the function's callers choose what is retried
 	OpenSettings  bool // they may choose how
 }
@@ -74,7 +76,7 @@ func (m *machine) describe(q *inquiry) *Finding {
 	}
 	ops, q.awaits = m.worthTrying(wild, ops), q.awaits || slices.ContainsFunc(survey.repeats, saysItWaits)
 
-	likeness := m.likeness(q, ops)
+	likeness := m.likeness(q, wild, ops)
 	var found *Finding
 	var tab *table
 	if earlier := m.studied[likeness]; earlier != nil {
@@ -89,6 +91,11 @@ func (m *machine) describe(q *inquiry) *Finding {
 	found.OpenOperation = slices.ContainsFunc(tab.ops, func(op *operation) bool { return op.open })
 	if found.Site.Kind = m.kindOf(q, found.Site, tab, polls); found.Site.Kind == "" {
 		return nil
+	}
+	for _, op := range tab.ops {
+		if body := op.known.body; m.costly[body] && m.spanOf(body).writes && !op.mayWrite() {
+			found.Costly = op.attempt.Name
+		}
 	}
 	found.Site.Bound.Meant = isMeantToLast(q, found.Site, tab)
 	return found

@@ -40,6 +40,7 @@ type trial struct {
 	transactions    int
 	recursing       []*state
 
+	decided  id     // a hash of the branches that failed paths could take one way only
 	heldType string // the latest error type that a standard failure was found to have
 }
 

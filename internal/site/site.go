@@ -24,8 +24,9 @@ type Package struct {
 
 // Unfinished is a function that may hold a retry, but that takes too long to try.
 type Unfinished struct {
-	Pos  token.Pos
-	Func string
+	Pos    token.Pos
+	Func   string
+	Callee string // if set, the retry is known, but not this call in it, which may write
 }
 
 // A Fault is a failure of the model, confined to one function.

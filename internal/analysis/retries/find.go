@@ -95,6 +95,9 @@ func (f *finder) record(found *probe.Finding, fn *ir.Func, origin ir.Origin, can
 	if s.Form == site.Helper && s.Exhaustion.Loss == site.NoCause && candidate.Loop == 0 && !fn.Uses(fn.Instr(candidate.Point).Dst) {
 		s.Exhaustion.Loss = "" // nobody reads the error that lacks its cause
 	}
+	if found.Costly != "" {
+		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: s.Stmt.Pos(), Func: s.Func, Callee: found.Costly})
+	}
 	s.Attempt.Call = f.callAt(found.Call)
 	f.result.Sites = append(f.result.Sites, s)
 	return true

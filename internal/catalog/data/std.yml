@@ -241,6 +241,12 @@ libraries:
     packages: [os/signal, os/user, plugin, debug/..., archive/..., runtime/pprof, runtime/trace]
     reach: local
 
+  - name: fmt, log, runtime/trace
+    module: std
+    packages: [fmt, log, log/slog, runtime/trace]
+    reach: pure
+    purpose: logger
+
   - name: packages that only compute
     module: std
     packages: [bytes, cmp, compress/..., container/..., crypto/..., embed, encoding/..., errors, expvar, flag, fmt, go/..., hash/...,

@@ -2,14 +2,23 @@
 libraries:
   - name: loggers
     module: go.uber.org/zap
-    packages: [go.uber.org/zap/..., github.com/sirupsen/logrus, github.com/rs/zerolog/..., github.com/go-logr/logr, k8s.io/klog/...]
+    packages: [go.uber.org/zap/..., github.com/sirupsen/logrus, github.com/rs/zerolog/..., github.com/go-logr/logr, k8s.io/klog/...,
+      github.com/golang/glog]
     reach: pure
+    purpose: logger
 
   - name: metrics and traces
     module: go.opentelemetry.io/otel
     packages: [go.opentelemetry.io/otel, go.opentelemetry.io/otel/attribute, go.opentelemetry.io/otel/metric, go.opentelemetry.io/otel/trace,
       github.com/prometheus/client_golang/prometheus, github.com/prometheus/client_golang/prometheus/promauto]
     reach: pure
+    purpose: logger
+
+  - name: prompts
+    module: github.com/manifoldco/promptui
+    packages: [github.com/manifoldco/promptui, github.com/AlecAivazis/survey/v2, github.com/chzyer/readline, github.com/peterh/liner,
+      github.com/charmbracelet/huh]
+    purpose: prompt
 
   - name: error wrappers
     module: github.com/pkg/errors

@@ -52,8 +52,8 @@ words:
   sessions: [watch*, serve, listen and serve, stream, subscribe, consume, run loop, loop, session, tail, follow, supervise, pump]
   items: [next, receive, recv, accept, pop, dequeue, read line, readline, read string, read message, read bytes, read rune, read byte,
     fetch message, scan, scanln, scanf, prompt, ask, read password, take, pick, shift, rotate, choose]
-  prompts: [promptui, survey, readline, liner, huh, read password, fmt scan*, confirm prompt, ask confirm*, ask for confirm*, prompt confirm*, prompt yes no]
-  pauses: [sleep*, wait*, pause, delay, backoff, back off, throttle, limit*, take, rest, nap, cooldown, tick, after, gosched, yield]
+  prompts: [readline, read password, confirm prompt, ask confirm*, ask for confirm*, prompt confirm*, prompt yes no]
+  pauses: [sleep*, wait, pause, delay, backoff, back off, throttle, limit, take, rest, nap, cooldown, cool down, tick, after, gosched, yield]
   logs: [log*, print*, fprint*, debug*, info*, warn*, error, errorf, errorw, errorln, error context, trace*, msg, msgf, err, with*,
     record*, observe, inc, add, emit, span, event, metric*, str, int, dur, string, any]
   counters: [attempt*, retry, retries, try, tries]

@@ -13,7 +13,7 @@ import (
 // reach is how many imports away a package's code is still followed. A driver
 // hands a package the facts of its direct imports only, so each fact carries
 // the code below it, and this limit keeps that from growing with the program.
-const reach = 4
+const reach = 5
 
 // A Fact holds the code of a package and of the packages that it calls into.
 type Fact struct {
