@@ -11,7 +11,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/code/source"
-	"github.com/retrylint/retrylint/internal/probe"
+	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -21,8 +21,8 @@ type finder struct {
 	src     *source.Package
 	unit    *ir.Unit
 	origins map[*ir.Func]ir.Origin
-	engine  *probe.Engine
-	found   map[retry]*probe.Finding // nil for a candidate that is no site
+	engine  *trial.Engine
+	found   map[retry]*trial.Observation // nil for a candidate that is no site
 	result  *site.Package
 }
 
@@ -84,7 +84,7 @@ func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 }
 
 // record ties a site to its syntax and adds it to the result. It reports false if it has no syntax.
-func (f *finder) record(found *probe.Finding, fn *ir.Func, origin ir.Origin, candidate ir.Retry) bool {
+func (f *finder) record(found *trial.Observation, fn *ir.Func, origin ir.Origin, candidate ir.Retry) bool {
 	s := found.Site
 	if s.Func, s.Stmt = topLevelName(fn), f.statement(fn, origin, candidate); s.Stmt == nil {
 		return false
@@ -114,7 +114,7 @@ func (f *finder) findSharedKeys(fn *ir.Func) {
 	}
 }
 
-func (f *finder) study(fn *ir.Func, candidate ir.Retry) *probe.Finding {
+func (f *finder) study(fn *ir.Func, candidate ir.Retry) *trial.Observation {
 	key := retry{fn, candidate.Point}
 	if _, done := f.found[key]; !done {
 		f.found[key] = nil
@@ -131,7 +131,7 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *probe.Finding {
 }
 
 // helperOf returns what the helper that a site calls says of the retry by itself, or nil.
-func (f *finder) helperOf(found *probe.Finding) *probe.Finding {
+func (f *finder) helperOf(found *trial.Observation) *trial.Observation {
 	if found == nil || found.Helper == nil {
 		return nil
 	}

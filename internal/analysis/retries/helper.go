@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/probe"
+	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -13,7 +13,7 @@ import (
 const maxWrappers = 5
 
 // openLevels returns how many levels of callers may still decide something about a site.
-func openLevels(found *probe.Finding) int {
+func openLevels(found *trial.Observation) int {
 	switch {
 	case found.OpenOperation && found.Helper == nil:
 		return maxWrappers
@@ -26,7 +26,7 @@ func openLevels(found *probe.Finding) int {
 }
 
 // tellsMore reports whether a call of a helper is a site of its own: it chooses the operation, or changes how it is retried.
-func tellsMore(found, helper *probe.Finding) bool {
+func tellsMore(found, helper *trial.Observation) bool {
 	if found.Helper == nil {
 		return true
 	}
@@ -43,7 +43,7 @@ func tellsMore(found, helper *probe.Finding) bool {
 }
 
 // settleHelpers lets a helper's callers in its own package say what it cannot see by itself.
-func settleHelpers(sites []*site.Site, found map[retry]*probe.Finding) {
+func settleHelpers(sites []*site.Site, found map[retry]*trial.Observation) {
 	open := map[*site.Site]bool{}
 	for _, f := range found {
 		if f != nil {

@@ -12,8 +12,8 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/code/source"
-	"github.com/retrylint/retrylint/internal/probe"
 	"github.com/retrylint/retrylint/internal/settings/directive"
+	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -56,12 +56,12 @@ func run(pass *analysis.Pass, src *source.Package, options Options) *site.Packag
 		return result
 	}
 
-	f := &finder{pass: pass, src: src, result: result, found: map[retry]*probe.Finding{}}
+	f := &finder{pass: pass, src: src, result: result, found: map[retry]*trial.Observation{}}
 	var program *ir.Program
 	if !f.contain(src.Files[0].Package, "package "+pass.Pkg.Name(), func() { program, f.origins = lower(pass, src) }) {
 		return result
 	}
-	f.unit, f.engine = program.Own, probe.New(program, options.Catalog, options.Failures)
+	f.unit, f.engine = program.Own, trial.New(program, options.Catalog, options.Failures)
 	f.findAll()
 	pass.ExportPackageFact(program.Export(version))
 	if !src.Own {

@@ -1,0 +1,112 @@
+package calls
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// A Call is one call on one path.
+type Call struct {
+	state.Path
+	*state.Callee
+	Frame     *machine.Frame
+	ID        value.ID
+	Text      string       // the callee as it is written
+	Target    *ir.Callee   // nil for a func value that is not known
+	FuncValue *value.Value // that func value
+	Sig       *ir.Type
+	Args      []*value.Value // the receiver first
+	Bindings  []*value.Value
+	Deferred  bool
+}
+
+func (c *Call) IsMethod() bool { return c.Target != nil && c.Target.Method && len(c.Args) > 0 }
+
+func (c *Call) Symbol() string {
+	if c.Target == nil {
+		return ""
+	}
+	return c.Target.Symbol()
+}
+
+// Params returns the arguments without the receiver.
+func (c *Call) Params() []*value.Value {
+	if c.IsMethod() {
+		return c.Args[1:]
+	}
+	return c.Args
+}
+
+// Arg returns an argument by the catalog's numbering, or absent.
+func (c *Call) Arg(n int) *value.Value {
+	if params := c.Params(); n >= 1 && n <= len(params) {
+		return params[n-1]
+	}
+	return value.Absent
+}
+
+// ParamType returns the declared type of the argument at an index of params.
+func (c *Call) ParamType(i int) *ir.Type {
+	if i >= len(c.Sig.Vars) {
+		return value.NoType
+	}
+	return c.Sig.Of(c.Sig.Vars[i].Type)
+}
+
+func (c *Call) ResultTypes() []*ir.Type {
+	types := make([]*ir.Type, len(c.Sig.Returns))
+	for i, t := range c.Sig.Returns {
+		types[i] = c.Sig.Of(t)
+	}
+	return types
+}
+
+// ResultType returns the type of the first result.
+func (c *Call) ResultType() *ir.Type {
+	if len(c.Sig.Returns) == 0 {
+		return c.Frame.Func.Type(c.Frame.Instr.Type)
+	}
+	return c.Sig.Of(c.Sig.Returns[0])
+}
+
+// ErrorIndex returns the place of the error among the results, or -1.
+func (c *Call) ErrorIndex() int {
+	return slices.IndexFunc(c.Sig.Returns, func(t ir.TypeID) bool { return IsErrorType(c.Sig.Of(t)) })
+}
+
+// Context returns the context that a call is given, or nil.
+func (c *Call) Context() *value.Value {
+	for i, arg := range c.Params() {
+		if IsContextType(c.ParamType(i)) && arg.Kind != value.Null {
+			return arg
+		}
+	}
+	return nil
+}
+
+func (c *Call) Gives(results ...*value.Value) []machine.Outcome {
+	return []machine.Outcome{{Path: c.Path, Result: value.TupleOf(results...)}}
+}
+
+// Results returns one value for each result: err for an error, and otherwise an unknown of that lineage.
+func (c *Call) Results(l value.Provenance, err *value.Value) []*value.Value {
+	var results []*value.Value
+	for i, t := range c.ResultTypes() {
+		v := &value.Value{ID: c.ID.With(value.ID(i)), Type: t, Provenance: l}
+		if IsErrorType(t) && err != nil {
+			v = err
+		}
+		results = append(results, v)
+	}
+	return results
+}
+
+func IsErrorType(t *ir.Type) bool { return t.Error && t.Kind != ir.Int && t.Kind != ir.Struct }
+
+func IsContextType(t *ir.Type) bool { return t.Is("context", "Context") }
+
+func IsContext(v *value.Value) bool { return IsContextType(v.Type) }

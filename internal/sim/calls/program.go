@@ -1,0 +1,170 @@
+package calls
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// A Program is the code that can be seen from one package, with what the catalog knows of it.
+// It remembers what it works out, and is not safe for concurrent use.
+type Program struct {
+	Code    *ir.Program
+	Catalog *catalog.Catalog
+	Words   catalog.Words
+	Guess   *guess.Guesser
+
+	Cache  *machine.Cache
+	Serial int // of the latest fresh value
+
+	BySymbol  map[string]*state.Callee
+	callees   map[*ir.Callee]*state.Callee
+	values    map[funcValue]*state.Callee
+	methods   map[dynamicCall]*ir.Callee
+	Initial   map[string]*value.Value
+	keyNames  map[string]bool
+	keyUsers  map[search]bool
+	upserters map[*ir.Func]bool
+	summaries map[*ir.Func]summary
+	marking   map[*ir.Unit]bool
+	mentions  map[mention]bool
+}
+
+// NewProgram returns the program of one package.
+func NewProgram(code *ir.Program, c *catalog.Catalog) *Program {
+	return &Program{
+		Code: code, Catalog: c, Words: c.Words(), Guess: guess.New(c.Words()), Cache: machine.NewCache(code.Own),
+		BySymbol: map[string]*state.Callee{}, callees: map[*ir.Callee]*state.Callee{}, values: map[funcValue]*state.Callee{},
+		methods: map[dynamicCall]*ir.Callee{}, Initial: map[string]*value.Value{}, keyNames: map[string]bool{},
+		keyUsers: map[search]bool{}, upserters: map[*ir.Func]bool{}, summaries: map[*ir.Func]summary{},
+		marking: map[*ir.Unit]bool{}, mentions: map[mention]bool{},
+	}
+}
+
+func (e *Program) Know(pkg, name, version string) *state.Callee {
+	symbol := pkg + "." + name
+	if k := e.BySymbol[symbol]; k != nil {
+		return k
+	}
+	k := &state.Callee{Name: name, Short: LastName(name)}
+	e.BySymbol[symbol] = k
+	for _, library := range e.Catalog.Package(pkg, version) {
+		if library.Module != "std" || pkg != e.Code.Own.Path {
+			consult(k, library, name)
+		}
+	}
+	unit := e.Code.Unit(pkg)
+	if unit != nil {
+		if i := slices.IndexFunc(unit.Marks, func(m ir.Mark) bool { return m.Name == name }); i >= 0 {
+			k.Entry = &catalog.Call{Effect: catalog.Effect(unit.Marks[i].Effect)}
+			k.Reach, k.Library = catalog.Remote, nil
+		}
+		described := k.Entry != nil || k.Runner != nil || k.Marker != nil || k.Option != nil
+		if !described && (k.Library == nil && k.Retrier == nil || unit.Own && (k.Library == nil || k.Library.Module != "std")) {
+			k.Body = unit.Func(name)
+		}
+	}
+	k.Prompts = pkg == "fmt" && strings.HasPrefix(name, "Scan")
+	k.Exits = symbol == "os.Exit" || symbol == "runtime.Goexit"
+	return k
+}
+
+// consult adds what a catalog entry says of a name, unless an earlier one has said it.
+func consult(k *state.Callee, library *catalog.Library, name string) {
+	k.Purpose = cmp.Or(k.Purpose, library.Purpose)
+	if k.Entry == nil && k.Reach == "" {
+		k.Entry = Match(library.Calls, name, func(c *catalog.Call) []string { return c.Names })
+		if k.Reach = library.Reach; k.Entry != nil && k.Entry.Reach != "" {
+			k.Reach = k.Entry.Reach
+		}
+		if k.Entry != nil || k.Reach != "" {
+			k.Library = library
+		}
+	} else if k.Reach == "" && library.Reach != "" {
+		k.Reach, k.Library = library.Reach, library
+	}
+	if retry := library.Retry; retry != nil && k.Retrier == nil {
+		k.Retrier = library
+		k.Option = Match(retry.Options, name, func(o *catalog.Option) []string { return o.Names })
+		k.Runner = Match(retry.Runners, name, func(r *catalog.Runner) []string { return r.Names })
+		k.Marker = Match(retry.Markers, name, func(m *catalog.Marker) []string { return m.Names })
+		k.Stepper = Match(retry.Steppers, name, func(s *catalog.Stepper) []string { return s.Names })
+		k.Policy = catalog.Match(retry.Policies, name)
+	}
+}
+
+func Match[T any](entries []T, name string, names func(*T) []string) *T {
+	for i := range entries {
+		if catalog.Match(names(&entries[i]), name) {
+			return &entries[i]
+		}
+	}
+	return nil
+}
+
+func (e *Program) KnowCallee(c *ir.Callee) *state.Callee {
+	k := e.callees[c]
+	if k == nil {
+		k = e.Know(c.Pkg, c.Name, c.Version)
+		e.callees[c] = k
+		e.guessRole(k, c.Signature())
+	}
+	return k
+}
+
+type funcValue struct {
+	name string
+	sig  *ir.Type
+}
+
+// KnowValue is knowCallee for a func value of which only the name and the signature are known.
+func (e *Program) KnowValue(name string, sig *ir.Type) *state.Callee {
+	key := funcValue{name, sig}
+	if e.values[key] == nil {
+		e.values[key] = new(*e.Know("", name, ""))
+		e.guessRole(e.values[key], sig)
+	}
+	return e.values[key]
+}
+
+type dynamicCall struct {
+	method   *ir.Callee
+	receiver *ir.Type
+}
+
+// Implementation returns the method of a type that an interface method of that name leads to.
+func (e *Program) Implementation(method *ir.Callee, receiver *ir.Type, name string) *ir.Callee {
+	key := dynamicCall{method, receiver}
+	if e.methods[key] == nil {
+		e.methods[key] = method.Static(receiver.Pkg, receiver.Name+"."+name)
+	}
+	return e.methods[key]
+}
+
+func (e *Program) ErrorEntry(pkg, name string) *catalog.Error {
+	for _, library := range e.Catalog.Package(pkg, "") {
+		if entry := Match(library.Errors, name, func(e *catalog.Error) []string { return e.Names }); entry != nil {
+			return entry
+		}
+	}
+	return nil
+}
+
+// ReachOf returns how far the catalog says that a function goes.
+func (e *Program) ReachOf(pkg, name string) catalog.Reach { return e.Know(pkg, name, "").Reach }
+
+func (e *Program) CallsMarker(unit *ir.Unit) bool {
+	calls, ok := e.marking[unit]
+	if !ok {
+		calls = slices.ContainsFunc(unit.Callees, func(c *ir.Callee) bool { return e.KnowCallee(c).Marker != nil })
+		e.marking[unit] = calls
+	}
+	return calls
+}

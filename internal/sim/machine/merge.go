@@ -1,0 +1,130 @@
+package machine
+
+import (
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// maxPaths is how many paths with one failure are kept apart at one place.
+const maxPaths = 5
+
+// Settle merges the states that differ in nothing that matters, and then any that are too many.
+func (m *Machine) Settle(states []*state.State, live []ir.Reg, depth int) []*state.State {
+	var kept []*state.State
+	for _, s := range states {
+		if m.Halted() {
+			break
+		}
+		into, kin := -1, 0
+		for i, other := range kept {
+			if s.Trace.Apart(other.Trace) {
+				continue
+			}
+			if kin++; kin == maxPaths || m.statesAlike(s, other, live, depth) {
+				into = i
+				break
+			}
+		}
+		if into < 0 {
+			kept = append(kept, s)
+		} else {
+			m.MergeInto(kept[into], s, live)
+		}
+	}
+	return kept
+}
+
+func (m *Machine) SettleAt(f *Frame, block int, states []*state.State) []*state.State {
+	if len(states) < 2 {
+		return states
+	}
+	return m.Settle(states, m.liveIn(f.Func)[block], f.Depth)
+}
+
+func (m *Machine) SettleOutcomes(outcomes []Outcome, depth int) []Outcome {
+	if len(outcomes) < 2 {
+		return outcomes
+	}
+	states := make([]*state.State, len(outcomes))
+	for i, o := range outcomes {
+		states[i] = &state.State{Path: o.Path, Regs: []*value.Value{o.Result}}
+	}
+	states = m.Settle(states, []ir.Reg{0}, depth)
+	outcomes = make([]Outcome, len(states))
+	for i, s := range states {
+		outcomes[i] = Outcome{Path: s.Path, Result: s.Regs[0]}
+	}
+	return outcomes
+}
+
+// MergeAll returns one state for all that reach a block.
+func (m *Machine) MergeAll(f *Frame, states []*state.State) *state.State {
+	merged := states[0].Fork()
+	for _, s := range states[1:] {
+		m.MergeInto(merged, s, allRegs(f.Func))
+	}
+	return merged
+}
+
+func allRegs(fn *ir.Func) []ir.Reg {
+	regs := make([]ir.Reg, fn.Regs)
+	for i := range regs {
+		regs[i] = ir.Reg(i)
+	}
+	return regs
+}
+
+func (m *Machine) statesAlike(a, b *state.State, live []ir.Reg, depth int) bool {
+	m.Burn(1 + len(live)/32)
+	for _, r := range live {
+		if !value.Alike(a.Regs[r], b.Regs[r]) {
+			return false
+		}
+	}
+	return a.Heap.Diff(b.Heap, func(_ value.ID, x, y *state.Object) bool {
+		m.compared()
+		return x == nil || y == nil || x.Depth > depth || value.Alike(x.Value, y.Value)
+	})
+}
+
+// implicit is the taint that passes from a condition to the values chosen by it.
+const implicit = value.FromFailure | value.FromBody | value.FromResult | value.FromCounter | value.FromClock | value.FromContext | value.FromShared | value.FromUnseen | value.FromParam
+
+func (m *Machine) MergeInto(a, b *state.State, live []ir.Reg) {
+	m.Burn(1 + len(live)/16)
+	var cause value.Taint
+	a.Condition = a.Condition.Merge(b.Condition, func(condition value.ID, x, y state.Polarity) state.Polarity {
+		m.compared()
+		if x == 0 || y == 0 {
+			x |= state.WentPast
+		} else {
+			cause |= m.Atoms[condition].Taint & implicit
+		}
+		return x | y
+	})
+	if cause&value.FromFailure != 0 {
+		cause = cause&^value.FromFailure | value.FromBody
+	}
+	a.Heap = a.Heap.Merge(b.Heap, func(_ value.ID, x, y *state.Object) *state.Object {
+		m.compared()
+		switch {
+		case x == nil && y.Local:
+			return y
+		case x == nil:
+			return &state.Object{Value: value.Join(y.Value, y.Value.Untouched(), cause)}
+		case y == nil && !x.Local:
+			return &state.Object{Value: value.Join(x.Value, x.Value.Untouched(), cause)}
+		case y != nil:
+			return &state.Object{Value: value.Join(x.Value, y.Value, cause), Depth: x.Depth, Local: x.Local}
+		}
+		return x
+	})
+	for _, r := range live {
+		a.Regs[r] = value.Join(a.Regs[r], b.Regs[r], cause)
+	}
+	if len(b.Defers) > len(a.Defers) {
+		a.Defers = b.Defers
+	}
+	a.Trace = a.Trace.Merge(b.Trace)
+}

@@ -1,0 +1,73 @@
+package models
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// discoverSymbol adds the failure that a sentinel, a type or a predicate stands for.
+func (m *Interpreter) discoverSymbol(pkg, name string) {
+	t := m.Scenario
+	entry := m.ErrorEntry(pkg, name)
+	if entry == nil || len(entry.Matches) == 0 {
+		if t.Phase != scenario.Aftermath {
+			t.Discover(m.FailureOf(pkg, name))
+		}
+		return
+	}
+	for _, matched := range entry.Matches {
+		if status, err := strconv.Atoi(matched); err == nil {
+			t.Discover(catalog.StatusFailure(status))
+		}
+	}
+}
+
+// FailureOf classifies a sentinel, a type or a predicate: by the catalog, its name or its message.
+func (m *Interpreter) FailureOf(pkg, name string) catalog.Failure {
+	f := m.Words.Classify(name)
+	if words := catalog.Split(name); len(words) > 3 && words[len(words)-1] == "error" {
+		// In a long name, the customary ending is no part of a phrase.
+		f = m.Words.Classify(strings.Join(words[:len(words)-1], " "))
+		f.Name = name
+	}
+	if entry := m.ErrorEntry(pkg, name); entry != nil {
+		f.Class, f.Ambiguous = entry.Class, entry.Ambiguous
+		f.Context = slices.Contains(entry.Matches, catalog.Canceled) || slices.Equal(entry.Matches, []string{catalog.Expired})
+	} else if message := m.messageOf(pkg, name); message != value.Hole {
+		if f.Text = message; f.Class == "" {
+			f.Class, f.Ambiguous = m.Words.Classify(message).Class, m.Words.Classify(message).Ambiguous
+		}
+	}
+	f.Symbol = pkg + "." + name
+	return f
+}
+
+// discoverText adds the failure whose message or code says something, unless a standard one does.
+func (m *Interpreter) discoverText(text string, whole bool, lastTest string) {
+	t := m.Scenario
+	lower := strings.ToLower(text)
+	standard := slices.ContainsFunc(catalog.StandardFailures(), func(f catalog.Failure) bool {
+		return strings.Contains(strings.ToLower(f.Text), lower) && (!whole || catalog.List{lower}.In(f.Text))
+	})
+	typed := t.Failure.Symbol != "" && m.ErrorEntry(calls.SplitSymbol(t.Failure.Symbol)) == nil && whole
+	if t.Phase == scenario.Aftermath || t.Failure == scenario.AnyFailure || standard && !typed {
+		return
+	}
+	f := m.Words.Classify(text)
+	f.Name, f.Text = strconv.Quote(text), text
+	// A code, or a text that is looked for next, is a part of the error type that has just been tested for.
+	if symbol := cmp.Or(t.Failure.Symbol, t.HeldType); whole || lastTest == calls.LastName(symbol) {
+		f.Symbol = symbol
+	}
+	if !whole && lastTest == "" && scenario.SubjectOf(t.Failure) == "" {
+		t.Untyped[f.Name] = true
+	}
+	t.Discover(f)
+}

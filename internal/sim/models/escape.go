@@ -1,0 +1,100 @@
+package models
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// escapeTo notes that a call gets the failure, unless all that it does is judge it.
+func (m *Interpreter) escapeTo(c *calls.Call) {
+	if c.Trace.Failed == nil || len(c.Sig.Returns) == 1 && c.ResultType().Kind == ir.Bool && (c.Target != nil || len(c.Args) == 1) {
+		return
+	}
+	if c.Logs || c.Reach != "" {
+		m.MarkReported(&c.Path, c.Args...)
+	} else {
+		m.escape(&c.Path, c.Args...)
+	}
+}
+
+// MarkReported notes that values reach someone, who then knows the cause if it is among them.
+func (m *Interpreter) MarkReported(w *state.Path, values ...*value.Value) {
+	late := m.inAftermath()
+	if w.Trace.Failed != nil && (!w.Trace.Reported || late && !w.Trace.ReportedLate) && m.HoldsCause(w, values...) {
+		t := w.Note()
+		t.Reported, t.ReportedLate = true, late
+	}
+}
+
+// HoldsCause reports whether values say why the operation failed: by its error, its status, or the text of its response.
+func (m *Interpreter) HoldsCause(w *state.Path, values ...*value.Value) bool {
+	held := m.ProvenanceOf(w, values...).Taint
+	return held&(value.FromFailure|value.FromCause) != 0 || w.Trace.ResponseRead && held&value.FromBody != 0
+}
+
+// escape notes that unseen code gets values, and may read or close the failed response if it is among them.
+func (m *Interpreter) escape(w *state.Path, values ...*value.Value) {
+	if w.Trace.Failed == nil {
+		return
+	}
+	m.MarkReported(w, values...)
+	m.closeResponse(w, values)
+}
+
+// escapeClosures applies what a closure may do when it runs out of sight: write to the variables that it captures.
+func (m *Interpreter) escapeClosures(w *state.Path, name value.ID, values []*value.Value) {
+	m.escape(w, values...)
+	for _, v := range values {
+		if v.Kind != value.Closure || v.Callee == nil {
+			continue
+		}
+		body := m.KnowCallee(v.Callee).Body
+		for i, binding := range v.Fields {
+			if body != nil && v.Aspect != value.BoundMethod && writesTo(body, ir.Reg(len(body.Params)+i)) {
+				m.Amend(w, binding.Value, func(content *value.Value) {
+					*content = *value.UnknownOf(name.With(value.ID(i)), binding.Value.Type.Elem(), value.FromUnseen|value.FromShared)
+				})
+			}
+		}
+	}
+}
+
+// writesTo reports whether a function does more with a captured variable than read it.
+func writesTo(fn *ir.Func, cell ir.Reg) bool {
+	for _, block := range fn.Blocks {
+		for _, in := range block.Instrs {
+			if in.Op != ir.Load && slices.Contains(in.Args, cell) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isWatchingStores reports whether a store may mean more than a change of memory.
+func (m *Interpreter) isWatchingStores() bool {
+	return m.inTrial() || m.Scenario.Phase == scenario.Scanning
+}
+
+// store is an assignment, which may hand the cause or the failed response to other code.
+func (m *Interpreter) store(w *state.Path, addr, val *value.Value) {
+	val = m.mode.Storing(val)
+	o := m.Assign(w, addr, val)
+	m.mode.OnStore(w, addr, val)
+	if m.inTrial() && o.Local && o.Depth < m.Scenario.Frame.Depth {
+		// What a helper's caller keeps, it can still tell.
+		m.MarkReported(w, val)
+	}
+	if !o.Local && w.Trace.Failed != nil {
+		m.escape(w, val)
+		w.Note().Admits = w.Trace.Admits || m.inAftermath() && val.Type.Error && val.IsNonNil()
+		if val.Kind != value.Number && val.Type.Kind != ir.Int && !val.DependsOn(value.FromFailure|value.FromClock) {
+			w.Note().Repaired = true
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package models
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// Limits on the calls that are followed. Fuel is counted in instructions.
+const (
+	fuelPerSetup = 1_500 // beyond which a callee counts as unseen, before and after the attempts
+	maxDepth     = 14
+)
+
+// follows reports whether a call is worth following into its body.
+func (m *Interpreter) follows(c *calls.Call) bool {
+	switch t := m.Scenario; {
+	case c.Frame.Seeking && m.mode.Leads(c.Frame):
+		return true
+	case m.Costly[c.Body], c.Frame.Depth >= maxDepth, c.Logs && c.ErrorIndex() < 0 && !m.SummaryOf(c.Body).Pauses && !m.SummaryOf(c.Body).Remote:
+		return false
+	case m.inTrial() && t.Shallow:
+		return c.Frame.Depth < t.Frame.Depth+2 && (c.ErrorIndex() < 0 || m.ProvenanceOf(&c.Path, c.Args...).Taint&value.FromFailure != 0)
+	case m.inTrial() && t.Opaque && t.IsTop(c) && c.ErrorIndex() >= 0:
+		return m.ProvenanceOf(&c.Path, c.Args...).Taint&value.FromFailure != 0
+	}
+	nested := 0
+	for f := c.Frame; f != nil; f = f.Parent {
+		if f.Func == c.Body {
+			nested++
+		}
+	}
+	// A retry helper is entered again by the operation that it runs.
+	return nested == 0 || nested <= 2 && len(c.Body.Retries) > 0 && c.Frame.Func != c.Body
+}
+
+// inline runs a callee's body. It fails if that takes more fuel than the call is worth.
+func (m *Interpreter) inline(c *calls.Call) ([]machine.Outcome, bool) {
+	f := &machine.Frame{
+		Func: c.Body, Parent: c.Frame, Depth: c.Frame.Depth + 1, Args: c.Args,
+		Path: c.Frame.Path.With(c.Frame.Spot()).Named(c.Body.Name), Context: c.ID,
+		Outside: !calls.SameDeclaration(c.Body, c.Frame.RootFrame().Func),
+		Seeking: c.Frame.Seeking && m.mode.Leads(c.Frame),
+	}
+	args := slices.Clone(c.Args)
+	if c.Body.Method && len(args) > 0 && args[0].Type.Kind == ir.Pointer && c.Body.Type(c.Body.Params[0].Type).Kind != ir.Pointer {
+		args[0] = m.Load(&c.Path, args[0], args[0].Type.Elem())
+	}
+	if len(args) != len(c.Body.Params) {
+		return nil, false
+	}
+	args = append(args, c.Bindings...)
+
+	if settingUp := !m.inAttempts() || m.Scenario.Shallow; settingUp && !f.Seeking {
+		return m.setUp(f, c.Path, args)
+	}
+	if !m.Scenario.Weighing || strings.Contains(c.Body.Name, "$") {
+		return m.Enter(f, c.Path, args), true
+	}
+	outcomes, followed, blamed := m.Weigh(m.Scenario.Allowance, f, c.Path, args)
+	m.Scenario.Stale = m.Scenario.Stale || blamed
+	return outcomes, followed
+}
+
+// setUp runs a callee that is no part of an attempt, with little fuel.
+func (m *Interpreter) setUp(f *machine.Frame, w state.Path, args []*value.Value) ([]machine.Outcome, bool) {
+	limit, phase := fuelPerSetup, m.Scenario.Phase
+	if phase == scenario.Scanning {
+		limit *= 3
+	}
+	hadEnough := m.Fuel >= limit
+	outcomes, finished := m.EnterWithin(limit, f, w, args)
+	if !finished && hadEnough && (phase == scenario.Initializing || phase == scenario.Scanning) {
+		m.Costly[f.Func] = true
+	}
+	return outcomes, finished
+}

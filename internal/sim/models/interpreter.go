@@ -1,0 +1,125 @@
+package models
+
+import (
+	"go/token"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/options"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// An Interpreter is a machine that knows the standard library and the catalog.
+type Interpreter struct {
+	*machine.Machine
+	*calls.Program
+	Log guess.Log
+
+	options options.Reader
+
+	mode     scenario.Mode
+	Scenario *scenario.Scenario
+	madeAt   map[value.ID]token.Pos // of readers
+}
+
+// NewInterpreter returns an interpreter. It needs a mode before it runs.
+func NewInterpreter(e *calls.Program) *Interpreter {
+	m := &Interpreter{Program: e, madeAt: map[value.ID]token.Pos{}}
+	m.Machine = machine.New(e.Cache, hooks{m})
+	m.options = options.Reader{Machine: m.Machine, Program: e}
+	return m
+}
+
+// SetMode says what the run is for from now on.
+func (m *Interpreter) SetMode(mode scenario.Mode) {
+	m.Mode, m.mode, m.Scenario = mode, mode, mode.Assumes()
+}
+
+// inTrial reports whether a retry is being tried: its attempts, or what follows them.
+func (m *Interpreter) inTrial() bool { return m.Scenario.Subject != nil }
+
+func (m *Interpreter) inAttempts() bool { return m.Scenario.Phase == scenario.Attempting }
+
+func (m *Interpreter) inAftermath() bool { return m.Scenario.Phase == scenario.Aftermath }
+
+// hooks are the [machine.Models] of an interpreter.
+type hooks struct{ m *Interpreter }
+
+func (h hooks) Call(f *machine.Frame, w state.Path, args []*value.Value) []machine.Outcome {
+	switch m := h.m; {
+	case f.Instr.Op == ir.Select:
+		return m.choose(f, w, args)
+	case f.Instr.Op == ir.Go:
+		return m.spawn(f, w, args)
+	case f.Instr.Op == ir.Call && m.mode.Recurses(f, w, args):
+		return nil
+	}
+	c := h.m.NewCall(f, w, args)
+	c.Deferred = f.Instr.Op == ir.Defer
+	return h.m.call(c)
+}
+
+func (h hooks) Eval(f *machine.Frame, w *state.Path, args []*value.Value) (*value.Value, bool) {
+	switch m, in := h.m, f.Instr; in.Op {
+	case ir.Load:
+		if args[0].Kind == value.Ref && args[0].Pkg != "" {
+			return m.loadVariable(f, w, args[0], f.Func.Type(in.Type)), true
+		}
+	case ir.FieldAddr:
+		if isGlobal(args[0]) {
+			m.initialize(args[0])
+		}
+	case ir.Store:
+		if m.isWatchingStores() {
+			m.store(w, args[0], args[1])
+			return nil, true
+		}
+	case ir.MapUpdate:
+		if m.isWatchingStores() {
+			m.store(w, value.Inside(args[0], value.IndexName(args[1]), value.NoType), args[2])
+			return nil, true
+		}
+	case ir.Make:
+		if t := f.Func.Type(in.Type); t.Kind == ir.Chan && m.inAttempts() && CarriesOutcome(t) {
+			return &value.Value{ID: f.Name(), Type: t, Aspect: value.OwnChannel, NonNil: true, Provenance: value.Provenance{Taint: value.FromShared}}, true
+		}
+	case ir.Assert:
+		m.observeUse(w, args[0])
+		return m.assert(f, w, args[0], f.Func.Type(in.Owner)), true
+	case ir.Recv:
+		return m.receive(f, w, args[0], f.Func.Type(in.Type)), true
+	case ir.Send:
+		m.send(w, args[0], args[1])
+		return nil, true
+	case ir.Lookup:
+		m.observeHeader(args[1])
+	case ir.Defer:
+		m.closeResponse(w, args)
+	case ir.Panic:
+		m.readMessage(w, args...)
+	}
+	return nil, false
+}
+
+func (h hooks) Member(v *value.Value, name string, t *ir.Type, owner value.ID) *value.Value {
+	return h.m.partOfResponse(v, name, t, owner)
+}
+
+func (h hooks) Compare(w *state.Path, op token.Token, a, b *value.Value) *value.Value {
+	h.m.observeUse(w, a, b)
+	return h.m.compareOutcome(w, op, a, b)
+}
+
+func (h hooks) IsRemembered(v *value.Value) bool { return h.m.isRemembered(v) }
+
+// Guessed records a guess that the run goes by, at the current instruction, and reports whether it has fired.
+func (m *Interpreter) Guessed(hit guess.Hit) bool {
+	if !hit.Fired() {
+		return false
+	}
+	return m.Log.Add(hit, m.Here().Inner)
+}

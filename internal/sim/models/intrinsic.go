@@ -1,0 +1,233 @@
+package models
+
+import (
+	"go/token"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// intrinsic runs the functions whose meaning the interpreter must know exactly, as it knows the language's.
+func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
+	if c.Target == nil {
+		return m.cancel(c)
+	}
+	if c.IsMethod() {
+		if outcomes, ok := m.methodOfOutcome(c); ok {
+			return outcomes, true
+		}
+	}
+	var v *value.Value
+	switch c.Target.Pkg {
+	case "errors", "github.com/pkg/errors", "github.com/cockroachdb/errors", "golang.org/x/xerrors":
+		v = m.callErrors(c)
+	case "google.golang.org/grpc/status":
+		v = m.callStatus(c)
+	case "fmt":
+		v = m.callFmt(c)
+	case "strings", "bytes":
+		v = m.callStrings(c)
+	case "strconv":
+		v = parse(c)
+	case "slices", "golang.org/x/exp/slices":
+		return m.callSlices(c)
+	case "cmp":
+		if choices, _ := m.Elements(&c.Path, c.Arg(1)); c.Short == "Or" && len(choices) > 0 && choices[0].Filled() {
+			v = choices[0]
+		}
+	case "math", "math/bits":
+		v = callMath(c)
+	case "time":
+		v = m.callTime(c)
+	case "context":
+		v = m.callContext(c)
+	case "net/http", "net/url", "net/textproto":
+		v = m.callHeader(c)
+	}
+	if v == nil {
+		return nil, false
+	}
+	return c.Gives(v), true
+}
+
+func (m *Interpreter) callFmt(c *calls.Call) *value.Value {
+	switch c.Short {
+	case "Sprintf":
+		v, _ := m.format(c, c.Args[0], c.Args[1])
+		if strings.Contains(v.Str, `":`) {
+			return v.Inheriting(value.Provenance{Keys: m.keysInText(v)}) // it is JSON, and may become a body
+		}
+		return v
+	case "Errorf":
+		message, wrapped := m.format(c, c.Args[0], c.Args[1])
+		return m.newError(c, message, wrapped...)
+	}
+	return nil
+}
+
+// format prints as far as it can, and returns the operands of %w too.
+func (m *Interpreter) format(c *calls.Call, format, list *value.Value) (printed *value.Value, wrapped []*value.Value) {
+	args, known := m.Elements(&c.Path, list)
+	if format.Kind != value.Text || !known {
+		l := m.ProvenanceOf(&c.Path, format, list)
+		return value.Templated(value.Hole, c.ID).Inheriting(l), nil
+	}
+	var out strings.Builder
+	used := []*value.Value{format}
+	for rest := format.Str; ; {
+		before, after, found := strings.Cut(rest, "%")
+		out.WriteString(before)
+		end := strings.IndexFunc(after, func(r rune) bool { return unicode.IsLetter(r) || r == '%' })
+		if !found || end < 0 {
+			break
+		}
+		rest = after[end+1:]
+		if after[end] == '%' || len(args) == 0 {
+			continue
+		}
+		arg := args[0]
+		args = args[1:]
+		if after[end] == 'w' {
+			wrapped = append(wrapped, arg)
+		}
+		if after[end] == 'T' {
+			out.WriteString(value.Hole)
+			continue
+		}
+		part := m.Printed(&c.Path, arg)
+		out.WriteString(part.Template())
+		used = append(used, part)
+	}
+	return value.Templated(out.String(), c.ID, append(used, args...)...), wrapped
+}
+
+// Printed returns a value as text.
+func (m *Interpreter) Printed(w *state.Path, v *value.Value) *value.Value {
+	switch {
+	case v.Aspect == value.Sentinel:
+		return value.TextOf(m.messageOf(v.Pkg, v.Str)).Tainted(v.Taint)
+	case v.Kind == value.Text, v.Kind == value.Number:
+		return v
+	}
+	out := value.Templated(v.Template(), v.ID.With(4)).Inheriting(m.ProvenanceOf(w, v))
+	if out.DependsOn(value.FromFailure) && (v.Kind == value.ErrorValue || v.Type.Error) {
+		return out.WithAspect(value.ErrorText)
+	}
+	return out
+}
+
+func (m *Interpreter) callStrings(c *calls.Call) *value.Value {
+	if c.IsMethod() || len(c.Args) == 0 {
+		return nil
+	}
+	s := c.Args[0]
+	switch c.Short {
+	case "Contains", "HasPrefix", "HasSuffix", "EqualFold":
+		return m.testText(&c.Path, c.Short, s, c.Args[1])
+	case "ToLower", "ToUpper", "TrimSpace":
+		change := map[string]func(string) string{"ToLower": strings.ToLower, "ToUpper": strings.ToUpper, "TrimSpace": strings.TrimSpace}
+		return value.Templated(change[c.Short](s.Template()), s.ID.Named(c.Short), s)
+	case "TrimRight", "TrimLeft", "Trim", "TrimSuffix", "TrimPrefix":
+		if _, exact := s.Exact(); s.Kind == value.Text && (!exact || c.Args[1].Str == "/") {
+			return s
+		}
+	}
+	return nil
+}
+
+// parse reads a number or a duration from known text.
+func parse(c *calls.Call) *value.Value {
+	if len(c.Args) == 0 {
+		return nil
+	}
+	if n, ok := c.Args[0].Integer(); ok && (c.Short == "Itoa" || c.Short == "FormatInt") {
+		return value.Derived(value.TextOf(strconv.FormatInt(n, 10)), c.Args[0])
+	}
+	s, ok := c.Args[0].Exact()
+	if !ok {
+		return nil
+	}
+	var v *value.Value
+	var err error
+	switch c.Short {
+	case "Atoi", "ParseInt", "ParseUint":
+		var n int64
+		n, err = strconv.ParseInt(s, 10, 64)
+		v = value.NumberOf(n)
+	case "ParseFloat":
+		var f float64
+		f, err = strconv.ParseFloat(s, 64)
+		v = value.FloatOf(f)
+	case "ParseDuration":
+		var d time.Duration
+		d, err = time.ParseDuration(s)
+		v = value.NumberOf(int64(d))
+	default:
+		return nil
+	}
+	if err != nil {
+		return value.TupleOf(v, parseError(c))
+	}
+	return value.TupleOf(v, value.Nil)
+}
+
+func parseError(c *calls.Call) *value.Value {
+	return &value.Value{Kind: value.ErrorValue, ID: c.ID, Type: value.NoType, Str: value.Hole}
+}
+
+func (m *Interpreter) callSlices(c *calls.Call) ([]machine.Outcome, bool) {
+	if c.Short != "Contains" && c.Short != "ContainsFunc" {
+		return nil, false
+	}
+	elements, known := m.Elements(&c.Path, c.Args[0])
+	if !known {
+		return nil, false
+	}
+	found := value.False
+	for _, element := range elements {
+		var holds *value.Value
+		if c.Short == "Contains" {
+			holds = m.Compare(&c.Path, token.EQL, c.Args[1], element)
+		} else if outcomes := m.invoke(c, c.Path, c.Args[1], func(*ir.Type) *value.Value { return element }); len(outcomes) == 1 {
+			c.Path, holds = outcomes[0].Path, outcomes[0].Result
+		} else {
+			return nil, false
+		}
+		found = value.Either(found, holds)
+	}
+	return c.Gives(found), true
+}
+
+func callMath(c *calls.Call) *value.Value {
+	if len(c.Args) == 0 || slices.ContainsFunc(c.Args, func(v *value.Value) bool { return v.Kind != value.Float && v.Kind != value.Number }) {
+		return nil
+	}
+	x := c.Args[0]
+	switch c.Short {
+	case "Pow":
+		return value.Derived(value.FloatOf(math.Pow(x.Float, c.Args[1].Float)), c.Args...)
+	case "Exp2":
+		return value.Derived(value.FloatOf(math.Exp2(x.Float)), x)
+	case "Round":
+		return value.Derived(value.FloatOf(math.Round(x.Float)), x)
+	case "Floor":
+		return value.Derived(value.FloatOf(math.Floor(x.Float)), x)
+	case "Ceil":
+		return value.Derived(value.FloatOf(math.Ceil(x.Float)), x)
+	case "Min", "Max":
+		return value.Extreme(c.ID, c.Short == "Min", c.Args)
+	case "Len", "Len64":
+		return value.Derived(value.NumberOf(int64(bits.Len64(uint64(x.Num)))), x)
+	}
+	return nil
+}

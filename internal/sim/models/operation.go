@@ -1,0 +1,207 @@
+package models
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// operate runs an operation: it succeeds, or fails as the trial wants.
+func (m *Interpreter) operate(c *calls.Call) []machine.Outcome {
+	if outcomes, ok := m.throughTransport(c); ok {
+		return outcomes
+	}
+	if m.Scenario.Phase == scenario.Scanning {
+		return m.mode.Perform(c, m.newOperation(c))
+	}
+	m.escapeTo(c)
+	readResponse(c)
+	if !m.inAttempts() {
+		return m.Succeed(c, &state.Operation{}, nil)
+	}
+	op := m.newOperation(c)
+	m.consume(&c.Path, op)
+	return m.mode.Perform(c, op)
+}
+
+func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
+	w := &c.Path
+	op := &state.Operation{ID: c.Frame.Path.With(c.Frame.Spot()).Named(c.Symbol()), At: m.Here(), Callee: c.Callee, Context: c.Context()}
+	op.Attempt = site.Attempt{Reach: c.Reach, Effect: c.Effect(), GRPC: c.Library != nil && c.Library.GRPC || isStub(c)}
+	for f := c.Frame; f != nil; f = f.Parent {
+		op.Names = append([]string{calls.Declared(f.Func.Name)}, op.Names...)
+	}
+	op.Names = append(op.Names, c.Short)
+	op.Callback = c.FuncValue != nil && c.FuncValue.DependsOn(value.FromParam)
+	op.Open, op.Condition = op.Callback, isCondition(c)
+	op.Inputs = m.InputsOf(w, c.Args).Taint
+	op.RandomNumber = slices.ContainsFunc(c.Args, func(arg *value.Value) bool {
+		return arg.DependsOn(value.FromRandom) && (arg.Kind == value.Number || arg.Type.Kind == ir.Int)
+	})
+	if c.FuncValue != nil {
+		op.Inputs |= c.FuncValue.Taint
+	}
+	m.mode.Locate(c, op)
+
+	switch request, query := m.requestOf(c), m.statementOf(c); {
+	case request != nil:
+		m.describeRequest(c, op, request)
+	case query != nil:
+		m.describeStatement(c, op, query)
+	default:
+		m.describeCall(c, op)
+	}
+	if op.Attempt.GRPC && op.Attempt.Reach == "" {
+		op.Attempt.Reach = catalog.Remote
+	}
+	if c.Effect() == catalog.Blunt {
+		op.Attempt.Blunt, op.Attempt.Effect = true, ""
+	}
+	if c.Reach == "" && c.Entry == nil && (m.runsCommand(c) || !op.HTTP && (guess.Removers.Starts(c.Short) || guess.Removers.Ends(c.Short))) {
+		op.Attempt.Blunt = true
+	}
+	if c.Body != nil && c.Reach == "" {
+		below := m.SummaryOf(c.Body)
+		if op.MayLog = below.Logs; below.Remote {
+			op.Attempt.Reach = catalog.Remote
+		} else if below.Blunt {
+			op.Attempt.Reach, op.Attempt.Blunt = catalog.Local, true
+		}
+	}
+	op.Attempt.HasContext = op.Context != nil
+	op.BuiltIn = m.builtInRetry(c, op)
+	return op
+}
+
+// runsCommand reports whether a call's name, receiver or arguments show that it runs a subprocess.
+func (m *Interpreter) runsCommand(c *calls.Call) bool {
+	return m.IsCommand(c.Short) || c.Target != nil && strings.HasPrefix(c.Target.Name, "Cmd.") ||
+		slices.ContainsFunc(c.Params(), func(arg *value.Value) bool { return arg.Type.Is("os/exec", "Cmd") })
+}
+
+// IsCommand reports whether a function is named for running a subprocess.
+func (m *Interpreter) IsCommand(name string) bool {
+	return m.Words.Commands.Starts(name) || guess.Executors.Starts(name) && guess.CommandNouns.Ends(name)
+}
+
+// isStub reports whether the call is a method of a generated gRPC client.
+func isStub(c *calls.Call) bool {
+	return c.Sig.Variadic && c.ParamType(len(c.Sig.Vars)-1).Elem().Is("google.golang.org/grpc", "CallOption")
+}
+
+// Succeed returns the results of an operation that works. If err is nil, it is not known whether it does.
+func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Value) []machine.Outcome {
+	l := value.Provenance{Taint: value.FromResult | op.Inputs&value.FromItem | m.takesItem(c)}
+	if !m.inTrial() && m.Scenario.Phase != scenario.Scanning {
+		l.Taint = value.FromEarlier
+	} else if c.Reach == catalog.Local || c.Effect() == catalog.Decode {
+		// What is read from a failed response is part of the failure.
+		l = m.ProvenanceOf(&c.Path, c.Args...)
+		l.Taint &^= value.FromEarlier
+		if l.Taint |= m.takesItem(c); l.Taint&value.FromBody == 0 {
+			l.Taint |= value.FromResult
+		}
+		if l.Taint&value.FromRandom != 0 {
+			m.newSource(c, &l)
+			if buffer := c.Arg(2); buffer.Type.Kind == ir.List {
+				m.Overwrite(&c.Path, buffer, c.ID, l)
+			}
+		}
+	}
+	if failed := c.Trace.Failed; failed != nil && m.inTrial() && !m.Scenario.Usual[op.ID] && (op.Inputs&(value.FromFailure|value.FromCause) != 0 || op.IsLike(failed)) {
+		// The answer may depend on the failure if the call is shown it, or is the failed one written out again.
+		l.Taint |= value.FromBody
+	}
+	m.fillArguments(c, l)
+	if i := slices.IndexFunc(c.Params(), isStatement); i >= 0 && strings.HasPrefix(c.Short, "Prepare") && !guess.TransactionWords.In(c.Callee.Name) {
+		l.Keys = []value.KeyPart{{Name: statementKey, Value: c.Params()[i], Identity: true}}
+	}
+	if err == nil {
+		err = value.UnknownOf(c.ID.With(14), value.NoType, cmp.Or(l.Taint&value.FromEarlier, value.FromResult)|value.FromUnseen|l.Taint&value.FromBody)
+	}
+	results := c.Results(l, err)
+	for i, v := range results {
+		if v == err || v.Kind != value.Unknown {
+			continue
+		}
+		if v.Type.Reader {
+			m.madeAt[v.ID] = m.Here().Inner
+		}
+		v.NonNil = err.Kind == value.Null && (v.Type.Kind == ir.Pointer || v.Type.Kind == ir.Interface)
+		if err.Kind == value.Null && IsResponseType(v.Type) {
+			v.Aspect = value.GoodResponse
+		}
+		if i == 0 && c.Entry != nil && c.Entry.Deferred {
+			v.Aspect, v.NonNil, v.Fields = value.Pending, true, []value.Field{{Value: err}}
+		}
+	}
+	return c.Gives(results...)
+}
+
+func IsResponseType(t *ir.Type) bool {
+	base := t.Base()
+	return t.Kind == ir.Pointer && base.Name == "Response" ||
+		t.Kind == ir.Pointer && strings.HasSuffix(base.Name, "Response") && slices.ContainsFunc(base.Vars, func(v ir.Var) bool { return v.Name == "StatusCode" })
+}
+
+// Fail returns the results of an operation that fails: with a response, or with an error.
+func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) machine.Outcome {
+	w := c.Path
+	t := w.Note()
+	if t.FailedPass != m.Scenario.Pass || t.Failed == nil {
+		t.Hits, t.Inner = 0, nil
+	}
+	t.SinceFailure = state.SinceFailure{ResponseOpen: answered && op.HTTP && op.Method != http.MethodHead && c.ResultType().Is("net/http", "Response"), Reported: t.Reported && t.Failed != nil}
+	t.Failed, t.FailedPass, t.SentBefore = op, m.Scenario.Pass, t.Sent
+	t.Hits++
+	if op.BuiltIn != nil && slices.Contains(op.BuiltIn.Library.Retry.On, m.current().Name) {
+		t.Inner = op.BuiltIn
+	}
+
+	for i, arg := range c.Params() {
+		if t := c.ParamType(i); t.Kind == ir.Pointer && strings.HasSuffix(t.Base().Name, "Response") {
+			// The answer is written into it, and may tell failures apart.
+			m.Amend(&w, arg, func(content *value.Value) {
+				*content = *value.UnknownOf(c.ID.With(value.ID(i)), t.Base(), value.FromBody)
+			})
+		}
+	}
+
+	err := injectedError
+	if answered && op.HTTP {
+		err = value.Nil
+	}
+	results := c.Results(value.Provenance{Taint: value.FromBody}, err)
+	for i, v := range results {
+		switch {
+		case v == err:
+		case i == 0 && c.Entry != nil && c.Entry.Deferred:
+			v.Aspect, v.NonNil, v.Fields, v.Taint = value.Pending, true, []value.Field{{Value: err}}, 0
+		case IsResponseType(v.Type) && answered:
+			v.Aspect, v.NonNil, v.Taint = value.FailedResponse, true, value.FromFailure
+		case IsResponseType(v.Type) && c.Library != nil && c.Library.Module != "std" && op.HTTP:
+			v.NonNil = true
+		case holdsStatus("status", v.Type) && c.Reach == "" && len(results) > 2:
+		case v.Type.Kind != ir.Bool && v.Type.Kind != ir.Int:
+			results[i] = value.ZeroOf(v.Type)
+		}
+	}
+	return machine.Outcome{Path: w, Result: value.TupleOf(results...)}
+}
+
+// isCondition reports whether a call is of a func value that returns a bool and an error.
+func isCondition(c *calls.Call) bool {
+	results := c.ResultTypes()
+	return c.FuncValue != nil && len(results) == 2 && results[0].Kind == ir.Bool
+}

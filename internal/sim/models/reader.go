@@ -1,0 +1,95 @@
+package models
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// consume marks the readers that an operation sends as used up.
+func (m *Interpreter) consume(w *state.Path, op *state.Operation) {
+	for _, reader := range op.Readers {
+		if !slices.Contains(w.Trace.Spent, reader) {
+			t := w.Note()
+			t.Spent = append(slices.Clip(t.Spent), reader)
+		} else if op.Spent == nil && slices.Contains(w.Trace.SpentEarlier, reader) {
+			op.Spent = &site.Resource{Made: m.madeAt[reader], Used: op.At.Inner}
+		}
+	}
+}
+
+// drains holds for a call that reads a reader to its end.
+func drains(c *calls.Call) bool { return c.Short == "ReadAll" || c.Short == "Copy" }
+
+// readResponse notes that a call reads the failed response. At the end of the body, its connection is given back.
+func readResponse(c *calls.Call) {
+	if !drains(c) {
+		return
+	}
+	for _, arg := range c.Args {
+		if arg.Aspect == value.ResponseBody || arg.Aspect == value.BodyStart {
+			t := c.Note()
+			t.ResponseRead, t.ResponseOpen = true, t.ResponseOpen && arg.Aspect == value.BodyStart
+		}
+	}
+}
+
+// rewind notes that a call refills or rewinds a reader, or may.
+func (m *Interpreter) rewind(c *calls.Call) {
+	if len(c.Trace.Spent) == 0 {
+		return
+	}
+	var touched []*value.Value
+	if c.IsMethod() && guess.Rewinders.Starts(c.Short) {
+		touched = c.Args[:1]
+	}
+	for i, arg := range c.Params() {
+		if t := c.ParamType(i); t.Has("Write") || t.Has("Seek") || c.Reach == "" && c.Body == nil && !c.Logs && c.ErrorIndex() < 0 {
+			touched = append(slices.Clip(touched), arg)
+		}
+	}
+	readers := m.readersIn(&c.Path, touched...)
+	if len(touched) > 0 && slices.Contains(c.Trace.Spent, touched[0].ID) {
+		readers = append(readers, touched[0].ID) // an assertion has given it another type
+	}
+	for _, reader := range readers {
+		t := c.Note()
+		isRewound := func(spent value.ID) bool { return spent == reader }
+		t.Spent, t.SpentEarlier = slices.DeleteFunc(slices.Clone(t.Spent), isRewound), slices.DeleteFunc(slices.Clone(t.SpentEarlier), isRewound)
+	}
+}
+
+// readersIn returns the readers that values are or wrap.
+func (m *Interpreter) readersIn(w *state.Path, values ...*value.Value) (readers []value.ID) {
+	m.Walk(w, values, func(v *value.Value) bool {
+		t := v.Type
+		switch {
+		case v.Kind == value.Null, v.Aspect != value.Plain, t.Is("net/http", "noBody"), t.Has("Write") && t.Has("Close"), t.Base().Pkg == "net", v.DependsOn(value.FromRandom) && v.Fresh == nil:
+			return false
+		case v.Kind == value.Unknown && t.Reader, v.Kind == value.Ref && t.Reader && t.Base().Pkg == "bytes":
+			// What unseen code hands out may be the same thing each time, and still not used up.
+			if v.DependsOn(value.FromEarlier) || !v.DependsOn(value.FromResult) && (v.DependsOn(value.FromParam) || !v.DependsOn(value.FromUnseen) || !v.DependsOn(value.FromShared)) {
+				readers = append(readers, v.ID)
+			}
+			return false
+		}
+		return t.Reader || v.Kind == value.Record
+	})
+	return readers
+}
+
+// closeResponse notes that the failed response will be closed, if it is among what a deferred or an unseen call is given.
+func (m *Interpreter) closeResponse(w *state.Path, args []*value.Value) {
+	if w.Trace.ResponseOpen {
+		m.Walk(w, args, func(v *value.Value) bool {
+			if v.Aspect == value.ResponseBody || v.Aspect == value.FailedResponse {
+				w.Note().ResponseOpen = false
+			}
+			return true
+		})
+	}
+}

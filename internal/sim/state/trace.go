@@ -1,0 +1,168 @@
+package state
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A Trace is what has happened on a path that matters to a retry.
+type Trace struct {
+	Failed       *Operation // the operation that fails on this path, if any
+	FailedPass   int        // the pass in which it last did
+	Hits         int        // how often it did in that pass
+	Sent         *OpList    // the operations of this pass
+	SentBefore   *OpList    // those of the pass in which it last failed, up to the failure
+	Inner        *site.Inner
+	GoodStatus   int64      // the 2xx status that a success turned out to have
+	Spent        []value.ID // the readers that have been consumed
+	SpentEarlier []value.ID // those that earlier passes have
+
+	SinceFailure
+}
+
+// SinceFailure is what has happened since the last failure.
+type SinceFailure struct {
+	Route value.ID // the blocks of the site that were passed
+	Calls *CallSet
+
+	Pause     *value.Value
+	PausedAt  token.Pos
+	Deaf      bool // the pause ignores a context
+	Signalled bool // it lasts until something happens, and not for some time
+
+	Test          string // the last sentinel, type, text or predicate that held
+	TextTest      token.Pos
+	ReadsText     bool
+	NamedBy       site.Proximity
+	StatusTested  bool
+	HoldsResponse bool // the status was named with the response at hand
+	ResponseOpen  bool // the failed response is still open
+	ResponseRead  bool // its body has been read
+
+	Surfaced bool // the site's own code has been given the cause
+	Examined bool // and has looked at it
+	TookItem bool // it has moved on to another item: of a list, of a cursor, or outside a set
+	Forgiven bool // the attempt has returned no error all the same
+	Broke    bool // the operation told its library to stop
+	Repaired bool // something was done that may change the request
+	Asked    bool // a person was asked
+
+	Reported     bool // the cause was logged, sent or stored
+	ReportedLate bool // and that after the last attempt
+	Logged       bool // some line was logged, with the cause or without
+	Awaits       bool // a message has said that something is not there yet
+	Misses       bool // the last one has said what never came
+	Admits       bool // a message or a stored error has owned up to the failure
+}
+
+// A OpList is a list of operations, the latest first.
+type OpList struct {
+	Op   *Operation
+	Next *OpList
+}
+
+func (s *OpList) Find(name value.ID) *Operation {
+	for ; s != nil; s = s.Next {
+		if s.Op.ID == name {
+			return s.Op
+		}
+	}
+	return nil
+}
+
+// A CallSet is a set of symbols: one more than next has or, where two paths have merged, those of both.
+type CallSet struct {
+	Symbol      string
+	Next, other *CallSet
+}
+
+func (c *CallSet) union(other *CallSet) *CallSet {
+	if c == nil || other == nil || c == other {
+		return cmp.Or(c, other)
+	}
+	return &CallSet{Next: c, other: other}
+}
+
+func (c *CallSet) Symbols() []string {
+	var symbols []string
+	seen := map[*CallSet]bool{nil: true}
+	for work := []*CallSet{c}; len(work) > 0; work = work[1:] {
+		for c := work[0]; !seen[c]; c = c.Next {
+			if seen[c] = true; c.other != nil {
+				work = append(work, c.other)
+			} else {
+				symbols = append(symbols, c.Symbol)
+			}
+		}
+	}
+	slices.Sort(symbols)
+	return slices.Compact(symbols)
+}
+
+// Note returns the trace of the world, for a change.
+func (w *Path) Note() *Trace {
+	t := *w.Trace
+	w.Trace = &t
+	return w.Trace
+}
+
+func (t *Trace) Failure() value.ID {
+	if t.Failed == nil {
+		return 0
+	}
+	return t.Failed.ID
+}
+
+// Apart reports whether two paths must never be merged.
+func (t *Trace) Apart(other *Trace) bool {
+	return t.Failure() != other.Failure() || t.FailedPass != other.FailedPass || t.Broke != other.Broke
+}
+
+// Merge errs on the side of silence: what excuses a site on either path counts.
+func (t *Trace) Merge(other *Trace) *Trace {
+	if t == other {
+		return t
+	}
+	out := *t
+	out.Hits = max(t.Hits, other.Hits)
+	if out.Inner == nil {
+		out.Inner = other.Inner
+	}
+	if out.Sent.length() < other.Sent.length() {
+		out.Sent = other.Sent
+	}
+	if out.Pause == nil {
+		out.PausedAt = other.PausedAt
+	}
+	out.Pause = value.Join(t.Pause, other.Pause, 0)
+	out.Spent = slices.DeleteFunc(slices.Clone(t.Spent), func(reader value.ID) bool { return !slices.Contains(other.Spent, reader) })
+	if out.Test == "" {
+		out.Test = other.Test
+	}
+	if out.NamedBy == "" {
+		out.NamedBy, out.HoldsResponse = other.NamedBy, other.HoldsResponse
+	}
+	out.Deaf, out.Signalled = t.Deaf || other.Deaf, t.Signalled && other.Signalled
+	out.Surfaced, out.Admits = t.Surfaced || other.Surfaced, t.Admits || other.Admits
+	out.Examined, out.TookItem = t.Examined || other.Examined, t.TookItem && other.TookItem
+	out.ReadsText, out.TextTest = t.ReadsText || other.ReadsText, cmp.Or(t.TextTest, other.TextTest)
+	out.StatusTested = t.StatusTested || other.StatusTested
+	out.ResponseOpen, out.ResponseRead = t.ResponseOpen && other.ResponseOpen, t.ResponseRead || other.ResponseRead
+	out.Awaits, out.Forgiven = t.Awaits || other.Awaits, t.Forgiven && other.Forgiven
+	out.Reported, out.ReportedLate, out.Logged = t.Reported || other.Reported, t.ReportedLate || other.ReportedLate, t.Logged || other.Logged
+	out.Repaired, out.Asked = t.Repaired || other.Repaired, t.Asked || other.Asked
+	out.Misses = t.Misses || other.Misses
+	out.Calls = t.Calls.union(other.Calls)
+	return &out
+}
+
+func (s *OpList) length() (n int) {
+	for ; s != nil; s = s.Next {
+		n++
+	}
+	return n
+}

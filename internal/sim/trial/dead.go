@@ -1,0 +1,52 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// deadCause returns why a cycle that is written to retry never does, or "".
+func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
+	op := foremost(survey.ops, 1)[0]
+	neverAgain := !wild.wentRound && !survey.wentRound && !m.Halted() && slices.ContainsFunc(wild.exits, func(exit machine.Flow) bool { return exit.Trace.Failure() == op.ID })
+	if r := q.cycle.library; r != nil {
+		_, counted := r.Policy.Chosen.Choices[catalog.Attempts]
+		switch {
+		case r.Policy.Get(catalog.Attempts).Empty():
+			return site.NeverRuns
+		case !neverAgain || m.MayMark(op) || len(m.Costly) > 0:
+		case r.Protocol == catalog.OptIn && !q.MarksAgain:
+			return site.NothingMarked
+		case r.Protocol == catalog.Condition && counted:
+			return site.NeverAsks
+		}
+		return ""
+	}
+	if neverAgain && !op.UsersCode && len(m.Costly) == 0 && q.retriesByPoller() {
+		return site.NeverAsks
+	}
+	if q.cycle.loop == 0 || !q.Counted || op.Attempt.Reach == catalog.Local || op.Attempt.Reach == catalog.Pure {
+		return ""
+	}
+	after := m.successOf(survey, op)
+	moves := slices.ContainsFunc(survey.repeats, func(r repeat) bool {
+		return r.op.Inputs&(value.FromItem|value.FromChange) != 0 || r.op.Inputs&value.FromRandom != 0 && r.op.Attempt.Effect == catalog.Read
+	})
+	if !after.stays || after.paused || moves || slices.ContainsFunc(after.guards, func(g guard) bool {
+		return g.Taint&(value.FromCounter|value.FromContext) == 0 || g.Taint&(value.FromResult|value.FromUnseen) != 0
+	}) {
+		return ""
+	}
+	if len(wild.repeatsOf(op)) > 0 {
+		return site.SuccessStays
+	}
+	if guess.RetryWords.In(q.cycle.names) {
+		return site.FailureLeaves
+	}
+	return ""
+}

@@ -1,0 +1,208 @@
+package trial
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A table holds what a site does about each failure.
+type table struct {
+	rows           []*row
+	ops            []*state.Operation // those that some failure is retried for
+	main           *state.Operation
+	staysOnSuccess bool
+}
+
+// A row is a decision, with the paths that show it.
+type row struct {
+	site.Decision
+	op      *state.Operation
+	repeats []repeat // of op
+	others  []repeat // of every operation that is retried after this failure
+	trace   *state.Trace
+	changed bool // op is sent again with new content
+}
+
+// decide tries the operations with each failure, those that their code asks about included.
+func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) *table {
+	var results [][]*row // by failure, then by operation
+	for i := 0; i < len(q.Failures) && !m.Halted(); i++ {
+		failure := q.Failures[i]
+		able := slices.DeleteFunc(slices.Clone(ops), func(op *state.Operation) bool { return !m.canMeet(q, op, failure) })
+		if len(able) == 0 || q.Untyped[failure.Name] && failure.Symbol != "" {
+			continue
+		}
+		t := m.try(q, failure, idsOf(able)...)
+		var rows []*row
+		for _, op := range able {
+			if r := m.judgeRow(t, op, failure, value.FromFailure|value.FromBody); r != nil && !m.ignoresStatus(t, r) {
+				rows = append(rows, r)
+			}
+		}
+		results = append(results, rows)
+	}
+
+	tab, all := &table{}, slices.Concat(results...)
+	for _, op := range ops {
+		if slices.ContainsFunc(all, func(r *row) bool {
+			return r.op == op && (r.Verdict == site.Retried || r.Verdict != site.Stopped && !r.Failure.Context)
+		}) {
+			tab.ops = append(tab.ops, op)
+		}
+	}
+	if len(tab.ops) == 0 {
+		return nil
+	}
+	tab.main, tab.staysOnSuccess = tab.ops[0], survey.repeatsAny(tab.ops)
+	for _, rows := range results {
+		if rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !slices.Contains(tab.ops, r.op) }); len(rows) > 0 {
+			for _, r := range rows {
+				if r.Verdict == site.Retried {
+					rows[0].others = append(rows[0].others, r.repeats...)
+				}
+			}
+			tab.rows = append(tab.rows, rows[0])
+		}
+	}
+	if tab.changesRequest() {
+		return nil
+	}
+	if r := tab.stoppedElsewhere(all); r != nil {
+		tab.rows = append(tab.rows, r)
+	}
+	m.addOwnErrors(tab, survey)
+	return tab
+}
+
+// stoppedElsewhere returns a row for a site that retries every error of its main
+// operation, yet tells apart those of another step of the attempt. It is nil for any other.
+func (tab *table) stoppedElsewhere(all []*row) *row {
+	stops := func(r *row) bool { return r.Verdict != site.Retried && !r.Failure.Context }
+	if slices.ContainsFunc(tab.rows, stops) {
+		return nil
+	}
+	for _, r := range all {
+		if stops(r) && slices.Contains(tab.ops, r.op) && (!r.op.HTTP || r.Failure.Status == 0 || r.NamedBy != "" && !r.Forgiven) {
+			return &row{Decision: site.Decision{Failure: catalog.Failure{Name: "errors of " + calls.LastName(r.op.Names[len(r.op.Names)-1])}}, op: r.op, trace: r.trace}
+		}
+	}
+	return nil
+}
+
+// canMeet is produces, but for the errors that a helper offers its callers:
+// only the user's code returns those, and here it can be seen not to.
+func (m *simulation) canMeet(q *study, op *state.Operation, f catalog.Failure) bool {
+	pkg, _ := calls.SplitSymbol(f.Symbol)
+	offered := q.Frame.Parent != nil && pkg == q.Frame.Func.Unit().Path && op.Callee.Library != nil && f.Name[0] != '"'
+	return produces(op, f) && !offered
+}
+
+// judgeRow returns what a trial shows of one operation, or nil if it never failed.
+func (m *simulation) judgeRow(t *trial, op *state.Operation, failure catalog.Failure, doubt value.Taint) *row {
+	r := &row{Decision: site.Decision{Failure: failure, Verdict: site.Stopped}, op: op, repeats: t.repeatsOf(op)}
+	if op.Pages {
+		r.repeats = slices.DeleteFunc(r.repeats, func(r repeat) bool { return !r.stands() })
+	}
+	leaving := t.leaving(func(t *state.Trace) bool { return t.Failure() == op.ID })
+	worlds := leaving
+	if len(r.repeats) > 0 {
+		r.Verdict, worlds = site.Retried, pathsOf(r.repeats)
+		if op.HTTP && failure.Status != 0 && !m.turnsOn(value.FromFailure, t.forks, worlds, leaving) {
+			// Code that never looks at the status may take the body for a success. That is no way to stop.
+			leaving = slices.DeleteFunc(slices.Clone(leaving), func(w state.Path) bool { return w.Trace.Forgiven && !w.Trace.StatusTested })
+		}
+		if m.turnsOn(doubt, t.forks, worlds, leaving) {
+			r.Verdict = ""
+		}
+	}
+	if len(worlds) == 0 {
+		return nil
+	}
+	r.trace = worlds[0].Trace
+	for _, w := range worlds[1:] {
+		r.trace = r.trace.Merge(w.Trace)
+	}
+	r.Test, r.NamedBy, r.StatusTested = r.trace.Test, r.trace.NamedBy, r.trace.StatusTested
+	r.Forgiven = r.Verdict == site.Stopped && r.trace.Forgiven
+	r.changed = slices.ContainsFunc(r.repeats, t.isChanged)
+	if r.Verdict == site.Retried {
+		r.Response = r.trace.HoldsResponse
+		r.Repaired = r.changed || r.trace.Repaired && r.invitesRepair()
+	}
+	return r
+}
+
+// invitesRepair reports whether what the code does after the failure may be there to cure it.
+func (r *row) invitesRepair() bool {
+	switch f := r.Failure; {
+	case f.Status == http.StatusBadRequest || f.Status == http.StatusUnprocessableEntity:
+		return r.Test != "" || r.NamedBy != ""
+	case f.Class == catalog.Permanent || f.Class == catalog.Absent:
+		return true
+	default:
+		return r.Test != "" && (f.Status != 0 || f.Symbol != "" && !f.Ambiguous)
+	}
+}
+
+// isChanged reports whether an operation is sent again with new content. Between counted, paced attempts
+// that have not looked at the failure, a change is incidental, as when a callee tidies its options.
+func (t *trial) isChanged(r repeat) bool {
+	incidental := t.Counted && r.Trace.Pause != nil && r.Trace.Test == "" && r.Trace.NamedBy == ""
+	return r.op.Inputs&(value.FromFailure|value.FromCause) != 0 || r.op.Inputs&value.FromChange != 0 && !incidental
+}
+
+// changesRequest reports whether every pass sends something new, whatever the failure was.
+func (tab *table) changesRequest() bool {
+	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Status == 401 })
+	return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !r.changed })
+}
+
+// ignoresStatus reports whether a failed response passes for a success, because nothing ever looks at it.
+func (m *simulation) ignoresStatus(t *trial, r *row) bool {
+	if !r.op.HTTP || r.Failure.Status == 0 || r.Verdict != site.Stopped || r.trace.StatusTested || t.Frame.Parent != nil || t.cycle.form == site.Client {
+		return false
+	}
+	if t.study.statusIgnored == nil {
+		outcomes := m.followExits(t, func(exit machine.Flow) bool { return exit.Trace.Failure() == r.op.ID })
+		ignored := len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(o machine.Outcome) bool {
+			return o.Trace.StatusTested || o.Trace.Reported || o.Result != nil && m.ProvenanceOf(&o.Path, o.Result).Taint&(value.FromFailure|value.FromCause) != 0
+		})
+		t.study.statusIgnored = &ignored
+	}
+	return *t.study.statusIgnored
+}
+
+// addOwnErrors adds the errors that the attempt's visible code returns by itself.
+func (m *simulation) addOwnErrors(tab *table, survey *trial) {
+	var own []*state.Operation
+	for _, w := range slices.Concat(pathsOf(survey.repeats), survey.leaving(func(*state.Trace) bool { return true })) {
+		op := w.Trace.Failed
+		if op != nil && !op.Error.Context && op.Top == tab.main.Top && !slices.Contains(idsOf(own), op.ID) {
+			own = append(own, op)
+		}
+	}
+	for _, op := range own {
+		r := m.judgeRow(survey, op, op.Error, value.FromResult|value.FromUnseen|value.FromBody)
+		known := slices.IndexFunc(tab.rows, func(known *row) bool { return known.Failure.Name == op.Error.Name })
+		if r != nil && known < 0 && (r.Verdict != site.Retried || r.Test != "") {
+			tab.rows = append(tab.rows, r)
+		}
+	}
+}
+
+func (tab *table) retried() []*row {
+	return slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict != site.Retried || r.op.Soft })
+}
+
+// everyRetried reports whether some failure is retried, and each that is passes a test.
+func (tab *table) everyRetried(test func(*row) bool) bool {
+	retried := tab.retried()
+	return len(retried) > 0 && !slices.ContainsFunc(retried, func(r *row) bool { return !test(r) })
+}

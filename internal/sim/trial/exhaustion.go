@@ -1,0 +1,212 @@
+package trial
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/models"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A exhaustionRun is what a site does about a failure that never clears.
+type exhaustionRun struct {
+	trial    *trial
+	repaired bool // the request is changed between the attempts
+	bound    site.Bound
+	guards   []guard
+	pauses   []*value.Value // before the second attempt, the third, and so on; nil for none
+	lastOnes []machine.Flow // the paths on which the attempts run out
+	counter  *counterTest
+	opening  opening
+}
+
+// An opening is how the first passes of a persistence count and pause.
+type opening struct {
+	counterOps map[value.ID]bool
+	pauses     []value.ID
+}
+
+func (o *opening) note(t *trial) {
+	for _, s := range t.states {
+		o.pauses = append(o.pauses, cmp.Or(s.Trace.Pause, value.Nil).Fingerprint().With(value.ID(s.Trace.PausedAt)))
+	}
+}
+
+// startsLike reports whether p counts and pauses like one that a count has ended, so that it would end alike.
+func (p *exhaustionRun) startsLike(earlier *exhaustionRun) bool {
+	return earlier.bound.Limit == site.Count && len(p.trial.states) > 0 && p.repaired == earlier.repaired &&
+		slices.Equal(p.trial.failing, earlier.trial.failing) && isContention(p.trial.Failure) == isContention(earlier.trial.Failure) &&
+		slices.Equal(p.opening.pauses, earlier.opening.pauses) && maps.Equal(p.opening.counterOps, earlier.opening.counterOps)
+}
+
+// How many passes are run one by one: at least, and at most.
+const (
+	fewPasses  = 3
+	manyPasses = 128
+	// openingPasses show how a failure is counted: the second is the first whose counter has advanced.
+	openingPasses = 2
+	// overflowPasses are enough for a pause that doubles to overflow.
+	overflowPasses = 70
+	// fuelPerRun ends the passes of a costly attempt early.
+	fuelPerRun = 60_000
+)
+
+// exhaust runs a failure that never clears. If that starts like an earlier one that was counted out, it returns the earlier.
+func (m *simulation) exhaust(q *study, r *row, earlier []*exhaustionRun) *exhaustionRun {
+	t, thorough := m.begin(q, r.Failure, r.op.ID), len(earlier) == 0
+	p := &exhaustionRun{trial: t, repaired: r.Repaired}
+	advance := func() {
+		t.exits, t.died = nil, nil
+		m.advance(t)
+	}
+	t.counterOps = map[value.ID]bool{}
+	for t.Pass < openingPasses && len(t.states) > 0 {
+		advance()
+		p.opening.note(t)
+	}
+	p.opening.counterOps, t.counterOps = t.counterOps, nil
+	if i := slices.IndexFunc(earlier, p.startsLike); i >= 0 {
+		return earlier[i]
+	}
+	for t.Pass < fewPasses && len(t.states) > 0 {
+		advance()
+	}
+	if len(t.states) > 0 {
+		if m.boundOf(p); p.bound.Limit == "" && len(t.late) == 0 {
+			// The attempts may have run out just now, with only the loop's test to come.
+			advance()
+		}
+	}
+	p.readPauses()
+	counting := p.bound.Limit == site.Count && !anyGuard(m.lastGuards(t), value.FromCounter)
+	for start := m.Spent; len(t.states) > 0 && t.Pass < manyPasses && m.Spent-start < fuelPerRun && (counting || thorough && p.isGrowing() && t.Pass < overflowPasses); {
+		advance()
+		p.readPauses()
+	}
+	if len(t.states) == 0 {
+		p.bound, p.lastOnes = site.Bound{Shared: p.bound.Shared}, t.runningOut()
+		if len(p.lastOnes) > 0 || len(t.died) > 0 {
+			p.bound.Limit, p.bound.Attempts = site.Count, 1+len(p.pauses)
+		}
+	}
+	for _, in := range slices.SortedFunc(maps.Keys(t.tests), func(a, b *ir.Instr) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Pos(), b.Pos()))
+	}) {
+		if test := t.tests[in]; test.varied || test.stuck && p.counter == nil {
+			p.counter = test
+		}
+	}
+	return p
+}
+
+func (m *simulation) lastGuards(t *trial) []guard {
+	var staying []state.Path
+	for _, s := range t.states {
+		staying = append(staying, s.Path)
+	}
+	return m.guards(t.forks, staying, t.leaving(func(tr *state.Trace) bool { return tr.Failed != nil }))
+}
+
+// runningOut returns the exits that neither a context nor some other operation has chosen.
+func (t *trial) runningOut() []machine.Flow {
+	return slices.DeleteFunc(slices.Clone(t.exits), func(exit machine.Flow) bool {
+		return exit.Trace.Failed == nil || exit.Condition.Get(models.ContextDone) == state.WentTrue || !t.HasFailed(exit.Trace) && exit.Trace.Sent != nil
+	})
+}
+
+// boundOf runs one pass that stands for all later ones, and sees what can end it.
+func (m *simulation) boundOf(p *exhaustionRun) {
+	t := *p.trial
+	t.Widened, t.exits, t.died, t.forks, t.repeats, t.states = true, nil, nil, nil, nil, nil
+	t.tests, t.forked = map[*ir.Instr]*counterTest{}, nil
+	for _, s := range p.trial.states {
+		s = s.Fork()
+		m.WidenRegs(t.study.base, t.cycle.carried, t.before, s, value.FromCounter)
+		t.states = append(t.states, s)
+	}
+	m.advance(&t)
+	p.guards = m.lastGuards(&t)
+	if p.repaired {
+		// That the repair cannot be made does not limit the attempts when it can.
+		p.guards = slices.DeleteFunc(p.guards, func(g guard) bool {
+			return g.Taint&value.FromCheck != 0 && g.Taint&(value.FromCounter|value.FromClock|value.FromContext) == 0
+		})
+	}
+
+	p.bound.Limit = site.None
+	for _, kind := range []struct {
+		taint value.Taint
+		limit site.Limit
+	}{{^value.Taint(0), ""}, {value.FromContext | value.FromShared, site.Caller}, {value.FromUnseen | value.FromRandom | value.FromResult | value.FromBody, ""}, {value.FromClock, site.Deadline}, {value.FromCounter, site.Count}} {
+		for _, g := range p.guards {
+			if g.Taint&kind.taint != 0 && !isRenewed(g) || g.Taint == 0 && kind.limit == "" {
+				p.bound.Limit, p.bound.Shared = kind.limit, g.Taint&value.FromBudget != 0
+			}
+		}
+	}
+	if len(t.states) == 0 {
+		p.bound.Limit = ""
+	}
+	if i := slices.IndexFunc(p.guards, func(g guard) bool {
+		return g.Taint&(value.FromRenewed|value.FromCounter|value.FromUnseen) == value.FromRenewed
+	}); i >= 0 && (p.bound.Limit == site.None || p.bound.Limit == site.Caller) {
+		p.bound.Broken, p.bound.Pos = site.RenewedTimer, p.guards[i].Pos
+	}
+	p.lastOnes = slices.DeleteFunc(t.runningOut(), func(exit machine.Flow) bool {
+		return !slices.ContainsFunc(p.guards, func(g guard) bool {
+			return g.Taint&(value.FromCounter|value.FromClock) != 0 && g.Taint&value.FromContext == 0 && exit.Condition.Get(g.name)&g.out != 0
+		})
+	})
+	p.trial.late = t.repeats
+}
+
+func (p *exhaustionRun) readPauses() {
+	p.pauses = nil
+	last := 0
+	for _, r := range p.trial.repeats {
+		if r.pass != last {
+			p.pauses, last = append(p.pauses, nil), r.pass
+		}
+		if latest := &p.pauses[len(p.pauses)-1]; *latest == nil || r.Trace.Pause != nil && (isTiny(*latest) || r.Trace.Pause.Kind != value.Number) {
+			*latest = r.Trace.Pause
+		}
+	}
+}
+
+func isTiny(pause *value.Value) bool {
+	return pause == nil || pause.Kind == value.Number && pause.Num < int64(time.Microsecond) && (pause.Num != 0 || pause.Approximate || !pause.DependsOn(value.FromRandom))
+}
+
+// unpaused reports whether attempts follow each other at once. That only the second does so is no matter.
+func (p *exhaustionRun) unpaused() bool {
+	return len(p.pauses) > 0 && !slices.ContainsFunc(p.pauses[:min(len(p.pauses), 3)], func(v *value.Value) bool { return !isTiny(v) })
+}
+
+// delays returns the pauses in order, as far as they are known.
+func (p *exhaustionRun) delays() []time.Duration {
+	var delays []time.Duration
+	for _, v := range p.pauses {
+		if v = cmp.Or(v, value.NumberOf(0)); v.Kind != value.Number {
+			break
+		}
+		delays = append(delays, time.Duration(v.Num))
+	}
+	return delays
+}
+
+func (p *exhaustionRun) isGrowing() bool {
+	n := len(p.pauses)
+	return n > 1 && p.pauses[n-1] != nil && p.pauses[n-1].Kind == value.Number && p.pauses[n-1].DependsOn(value.FromCounter) && p.pauses[n-1].Num > 0 &&
+		p.pauses[0] != nil && p.pauses[n-1].Num > p.pauses[0].Num
+}
+
+// isRenewed holds for a guard that goes by nothing but a time that each pass measures anew.
+func isRenewed(g guard) bool {
+	return g.Taint&(value.FromRenewed|value.FromClock|value.FromCounter) == value.FromRenewed
+}

@@ -1,0 +1,131 @@
+package trial
+
+import (
+	"go/token"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// This file makes a trial the mode of its interpreter.
+
+// OnEnter implements [machine.Mode].
+func (t *trial) OnEnter(f *machine.Frame, s *state.State) bool {
+	taintLists(f, s)
+	return false
+}
+
+// taintLists marks the maps and slices that a function is passed, and that are not known.
+func taintLists(f *machine.Frame, s *state.State) {
+	for i, param := range f.Func.Params {
+		kind, arg := f.Func.Type(param.Type).Kind, s.Regs[i]
+		if (kind == ir.Map || kind == ir.List) && arg.Kind == value.Unknown && !arg.DependsOn(value.FromShared) {
+			s.Regs[i] = arg.Tainted(value.FromList)
+		}
+	}
+}
+
+// OnEval implements [machine.Mode].
+func (t *trial) OnEval(f *machine.Frame, w *state.Path, args []*value.Value, _ *value.Value) {
+	switch f.Instr.Op {
+	case ir.IndexAddr:
+		t.observeIndex(f, w, args[1])
+	case ir.Slice:
+		t.observeIndex(f, w, args[2])
+	case ir.MapUpdate:
+		t.observeUpdate(f, w, args[1], args[2])
+	}
+}
+
+// OnCount implements [machine.Mode].
+func (t *trial) OnCount(op token.Token, a, b *value.Value) {
+	if t.counterOps != nil {
+		t.counterOps[value.ID(op).With(a.Fingerprint()).With(b.Fingerprint())] = true
+	}
+}
+
+// OnBranch implements [machine.Mode].
+func (t *trial) OnBranch(f *machine.Frame, s *state.State, canBeTrue, canBeFalse bool) {
+	t.observeCounter(f, s)
+	if canBeTrue != canBeFalse && s.Trace.Failed != nil && t.Failure == scenario.AnyFailure {
+		t.decided += value.ID(f.Block).Named(f.Func.Name).With(value.TruthOf(canBeFalse).ID)
+	}
+}
+
+// OnEdge implements [machine.Mode].
+func (t *trial) OnEdge(f *machine.Frame, s *state.State, edge ir.Edge) {
+	if s.Trace.Failed != nil && f.Depth <= t.Frame.Depth+1 {
+		s.Note().Route = s.Trace.Route.With(value.ID(edge.To))
+	}
+}
+
+// OnDeath implements [machine.Mode].
+func (t *trial) OnDeath(w state.Path) { t.died = append(t.died, w) }
+
+// Epoch implements [machine.Mode].
+func (t *trial) Epoch() int { return t.Pass }
+
+// NextTaint implements [machine.Mode].
+func (t *trial) NextTaint(f *machine.Frame) value.Taint {
+	if t.InBody(f) {
+		return value.FromItem
+	}
+	return 0
+}
+
+// GrowthTaint makes a counter of a list that the site, or a retry within it, makes longer in each pass.
+func (t *trial) GrowthTaint(f *machine.Frame) value.Taint {
+	switch {
+	case t.InBody(f):
+		return value.FromCounter
+	case len(f.Func.Retries) > 0:
+		return value.FromInner
+	}
+	return 0
+}
+
+// RandomPicksItem is false for attempts that are counted as such: they may go to a replica at random, and still be one operation.
+func (t *trial) RandomPicksItem() bool { return !t.Counted }
+
+// Recurses takes the call by which the function under study calls itself for the start of the next pass.
+func (t *trial) Recurses(f *machine.Frame, w state.Path, args []*value.Value) bool {
+	if t.Form != site.Recursion || f != t.Frame {
+		return false
+	}
+	if callee := f.Func.Callee(f.Instr.Callee); callee == nil || callee.Name != f.Func.Name || callee.Pkg != f.Func.Unit().Path {
+		return false
+	}
+	next := &state.State{Path: w, Regs: make([]*value.Value, f.Func.Regs)}
+	copy(next.Regs, args)
+	t.recursing = append(t.recursing, next)
+	return true
+}
+
+// OnFork notes a condition that paths have taken both ways.
+func (t *trial) OnFork(condition value.ID) {
+	if t.forked == nil {
+		t.forked = map[value.ID]bool{}
+	}
+	if !t.forked[condition] {
+		t.forked[condition], t.forks = true, append(t.forks, condition)
+	}
+}
+
+// observeUpdate notes that the site adds what has failed to a set, so as to choose something else next.
+func (t *trial) observeUpdate(f *machine.Frame, w *state.Path, key, val *value.Value) {
+	if t.HasFailed(w.Trace) && t.IsOwn(f) && key.Kind != value.Number && !key.DependsOn(value.FromFailure|value.FromCause) &&
+		(val.Kind == value.Truth || val.Kind == value.Record && len(val.Type.Vars) == 0) {
+		w.Note().TookItem = true
+	}
+}
+
+// observeIndex notes that the site's loop takes the element of a list that its counter picks.
+func (t *trial) observeIndex(f *machine.Frame, w *state.Path, index *value.Value) {
+	if w.Trace.Failed != nil && t.InBody(f) && index.DependsOn(value.FromCounter) {
+		w.Note().TookItem = true
+	}
+}

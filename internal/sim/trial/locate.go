@@ -1,0 +1,64 @@
+package trial
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// Locate describes where an operation stands in the site, and names the attempt in the user's words.
+func (t *trial) Locate(c *calls.Call, op *state.Operation) {
+	m := t.m
+	var stack []*machine.Frame
+	for f := c.Frame; f != t.Frame.Parent; f = f.Parent {
+		stack = append([]*machine.Frame{f}, stack...)
+		if loop := f.Func.Blocks[f.Block].Loop; t.IsInnerService(f, loop) && c.Takes {
+			t.Session = true
+		}
+		if f != t.Frame && c.Reach == "" && !strings.Contains(f.Func.Name, "$") && m.SummaryOf(f.Func).Blunt && !m.SummaryOf(f.Func).Remote {
+			op.Attempt.Blunt = true
+		}
+		op.Retried = op.Retried || f != t.Frame && len(f.Func.Retries) > 0
+	}
+	if c.Takes && slices.ContainsFunc(c.Params(), func(arg *value.Value) bool { return arg.Type.Kind == ir.Signature }) {
+		// It hands message after message to a callback.
+		t.Session = true
+	}
+	op.Top = t.TopID()
+	if len(stack) > 1 && t.cycle.library == nil {
+		op.Inputs |= m.InputsOf(&c.Path, stack[1].Args).Taint
+	}
+	op.UsersCode = c.FuncValue != nil || c.Body != nil
+
+	namer := t.Frame.RootFrame()
+	op.Attempt.Name = namer.Instr.Name
+	for i, f := range stack {
+		intoLiteral := i+1 < len(stack) && stack[i+1].InRoot() && strings.Contains(stack[i+1].Func.Name, "$")
+		runs := i == 0 && t.cycle.library != nil && t.cycle.form != site.Client
+		switch {
+		case intoLiteral:
+			continue
+		case f.InRoot() && !runs:
+			namer, op.Attempt.Name, op.Call = f, f.Instr.Name, m.Pos(f)
+		case (runs || f.Instr.Callee == 0) && i+1 < len(stack) && !strings.Contains(stack[i+1].Func.Name, "$"):
+			op.Attempt.Name = stack[i+1].Func.Name
+		case (runs || f.Instr.Callee == 0) && c.Target != nil && i+1 == len(stack) && !strings.Contains(c.Target.Name, "$"):
+			op.Attempt.Name = c.Target.Name
+		case runs && i+1 == len(stack) && f.InRoot():
+			op.Attempt.Name = "the operation"
+		default:
+			continue
+		}
+		break
+	}
+	if t.cycle.library == nil && t.Frame.Parent == nil {
+		op.Call = m.Pos(t.Frame)
+	}
+	op.Attempt.Chain = m.Chain(namer)
+}

@@ -1,0 +1,144 @@
+package trial
+
+import (
+	"go/token"
+	"slices"
+	"strconv"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/models"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// Perform lets an operation succeed or fail.
+func (t *trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
+	m := t.m
+	tr := c.Note()
+	tr.Sent = &state.OpList{Op: op, Next: tr.Sent}
+	switch {
+	case t.Surveying:
+		if !slices.ContainsFunc(t.ops, func(seen *state.Operation) bool { return seen.ID == op.ID }) && tr.Failed == nil {
+			t.ops = append(t.ops, op)
+		}
+		if tr.Failed == nil && tr.SentBefore.Find(op.ID) != nil {
+			t.repeats = append(t.repeats, repeat{c.Path, op, t.Pass})
+		}
+	case tr.Failure() == op.ID:
+		if tr.FailedPass < t.Pass {
+			if t.repeats = append(t.repeats, repeat{c.Path, op, t.Pass}); t.brief {
+				return nil
+			}
+		}
+		return t.failures(m, c, op)
+	case tr.Failed == nil && (t.failing == nil || slices.Contains(t.failing, op.ID)) && produces(op, t.Failure):
+		outcomes := t.failures(m, c, op)
+		if len(t.failing) == 1 {
+			return outcomes
+		}
+		return append(outcomes, m.Succeed(c, op, value.Nil)...)
+	case tr.Failed != nil && !t.Usual[op.ID] && op.Attempt.Reach != catalog.Local && op.Attempt.Reach != catalog.Pure:
+		// A call that only a failure leads to may repair the request, pause, or end the attempts.
+		tr.Repaired = true
+		if c.Target != nil && m.MayPause(c) {
+			m.Pause(&c.Path, value.UnknownOf(c.ID, value.NoType, value.FromUnseen))
+		}
+		if op.Attempt.Reach == "" && !slices.ContainsFunc(op.Names[1:], guess.Renewals.In) {
+			return m.Succeed(c, op, nil)
+		}
+	}
+	return m.Succeed(c, op, value.Nil)
+}
+
+func (t *trial) failures(m *simulation, c *calls.Call, op *state.Operation) []machine.Outcome {
+	if t.Failure == scenario.AnyFailure && slices.ContainsFunc(c.ResultTypes(), models.IsResponseType) {
+		return []machine.Outcome{m.Fail(c, op, false), m.Fail(c, op, true)}
+	}
+	return []machine.Outcome{m.Fail(c, op, t.Failure.Status != 0)}
+}
+
+// EntersAgain ends a path that comes back to a call that returned an error of its own.
+func (t *trial) EntersAgain(c *calls.Call) bool {
+	failed := c.Trace.Failed
+	if failed == nil || !failed.Soft || t.Phase == scenario.Aftermath || !t.IsTop(c) || failed.Top != t.TopID() || c.Trace.FailedPass == t.Pass {
+		return false
+	}
+	t.repeats = append(t.repeats, repeat{c.Path, failed, t.Pass})
+	return true
+}
+
+// OnReturn looks at what a call has returned within a pass.
+func (t *trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Outcome {
+	if t.Phase == scenario.Aftermath {
+		return outcomes
+	}
+	m := t.m
+	index, n := c.ErrorIndex(), len(c.Sig.Returns)
+	var kept []machine.Outcome
+	for _, o := range outcomes {
+		switch {
+		case t.HasFailed(o.Trace) && !t.HasFailed(c.Trace):
+			results := slices.Clone(o.Result.Parts(n))
+			c.Frame.HasResponse = c.Frame.HasResponse || m.HoldsResponse(&o.Path, results)
+			if index >= 0 && results[index].Kind == value.Null && t.IsTop(c) {
+				o.Note().Forgiven = true
+			}
+			if index >= 0 && results[index].DependsOn(value.FromContext) && o.Condition.Get(models.ContextDone) == state.WentTrue && !t.Failure.Context && c.Body != nil && len(c.Body.Retries) > 0 && len(outcomes) > 1 {
+				continue // the context has ended an inner retry, which says nothing of this failure
+			}
+			if index >= 0 && results[index].IsNonNil() && !results[index].DependsOn(value.FromFailure) {
+				results[index] = results[index].Tainted(value.FromCause)
+				o.Result = value.TupleOf(results...)
+			}
+			if t.IsOwn(c.Frame) && m.ProvenanceOf(&o.Path, results...).Taint&(value.FromFailure|value.FromCause) != 0 {
+				o.Note().Surfaced = true
+			}
+		case t.Surveying && o.Trace.Failed == nil && index >= 0 && c.Body != nil && t.IsTop(c):
+			err := o.Result.Parts(n)[index]
+			failing, fine := m.Branch(o.Path, m.Compare(&o.Path, token.NEQ, err, value.Nil))
+			if failing != nil {
+				t.failSoftly(m, failing, err)
+				kept = append(kept, machine.Outcome{Path: *failing, Result: o.Result})
+			}
+			if fine == nil {
+				continue
+			}
+			o.Path = *fine
+		}
+		kept = append(kept, o)
+	}
+	return kept
+}
+
+// failSoftly records that visible code has returned an error although every operation worked.
+func (t *trial) failSoftly(m *simulation, w *state.Path, err *value.Value) {
+	failure := catalog.Failure{Name: "its own error", Context: m.ProvenanceOf(w, err).Taint&value.FromContext != 0}
+	for _, link := range m.ErrorTree(w, err) {
+		if link.Aspect == value.Sentinel {
+			failure = m.FailureOf(link.Pkg, link.Str)
+		} else if base := link.Type.Base(); link.Boxed && base.Name != "" && !m.HasStatus(link.Type) {
+			failure = m.FailureOf(base.Pkg, base.Name)
+		}
+	}
+	tr := w.Note()
+	tr.Failed = &state.Operation{ID: t.TopID().Named(failure.Name).Named(strconv.FormatBool(failure.Context)), Top: t.TopID(), Soft: true, Error: failure}
+	tr.FailedPass, tr.SinceFailure = t.Pass, state.SinceFailure{Broke: tr.Broke, Awaits: tr.Awaits}
+}
+
+// produces reports whether an operation can fail in that way.
+func produces(op *state.Operation, f catalog.Failure) bool {
+	decodes, effect := op.Callee.Effect() == catalog.Decode, op.Callee.Effect()
+	switch {
+	case f == scenario.AnyFailure:
+		return true
+	case decodes || f.Name == catalog.Malformed:
+		return f.Name == catalog.Malformed && (decodes || op.Attempt.Reach == "")
+	case f.Status != 0 || f.Code != "" && f.Text == "":
+		return op.Attempt.Reach != catalog.Local && op.Attempt.Reach != catalog.Pure && !op.SQL && effect != catalog.Commit && effect != catalog.Probe
+	}
+	return true
+}

@@ -1,0 +1,33 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// A poller is the user's own function that asks a condition, with pauses, until it holds, and
+// that any error ends. It retries nothing by itself, but a caller's condition can ask for
+// another pass after a failure, as it does with a library's poller.
+
+// isPoller reports whether a cycle is the loop of a poller.
+func (m *simulation) isPoller(survey *trial) bool {
+	return slices.ContainsFunc(survey.ops, func(op *state.Operation) bool {
+		after := m.successOf(survey, op)
+		return op.Condition && (op.Callback || survey.Shallow) && after.paused && anyGuard(after.guards, value.FromResult)
+	})
+}
+
+// retriesByPoller reports whether a cycle is the loop of a poller that is named for retries, seen from a caller.
+func (q *study) retriesByPoller() bool {
+	polls := slices.ContainsFunc(q.Frame.Func.Retries, func(r ir.Retry) bool { return r.Polls && r.Loop == q.cycle.loop })
+	for f := q.Frame; polls && f.Parent != nil; f = f.Parent {
+		if guess.RetryWords.In(f.Func.Name) {
+			return true
+		}
+	}
+	return false
+}

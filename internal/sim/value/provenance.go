@@ -1,0 +1,112 @@
+package value
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+)
+
+// A Taint says what a value depends on.
+type Taint uint32
+
+const (
+	FromFailure Taint = 1 << iota // the failure's error, status or response
+	FromCause                     // an error that was made because of the failure
+	FromBody                      // what came with the failure, and is not modelled
+	FromEarlier                   // the result of an operation before the first attempt
+	FromResult                    // the result of an operation that succeeded
+	FromCounter                   // something that advances with the attempts
+	FromItem                      // the next item, page or endpoint
+	FromChange                    // something that the last pass replaced
+	FromRandom
+	FromClock
+	FromContext
+	FromShared  // memory that other code can change
+	FromParam   // a parameter of the function under study, other than its receiver
+	FromList    // a map or a slice that a caller passes, and that is not known
+	FromUnseen  // a call whose body cannot be seen
+	FromBudget  // a counter outside the function
+	FromInner   // a counter that an inner retry advances
+	FromRenewed // a timer that each pass starts anew
+	FromCheck   // a test of whether a result is there, rather than of its state
+	FromPerson  // the standard input
+	FromGlobal  // a package variable that is set once
+)
+
+// A Provenance is what a value hands on to those computed from it.
+type Provenance struct {
+	Taint    Taint
+	Fresh    *Source   // the latest fresh value that went into it
+	Keys     []KeyPart // the keys that it carries
+	Settings *Settings // the retry settings that it carries
+	Origin   *ir.Func  // for a constant or a package variable, the function that names it
+}
+
+// A Place is a position in the analyzed package: the innermost one on the
+// stack, and the one in the function under study.
+type Place struct{ Inner, Root token.Pos }
+
+// A Source is one call of a source of fresh values.
+type Source struct {
+	ID      ID
+	Serial  int
+	Maker   string
+	AtStart bool // it is made once, as the process starts
+	At      Place
+}
+
+// A KeyPart is a named part of a request that tells the server which operation this is.
+type KeyPart struct {
+	Name     string
+	Value    *Value // nil for a slot that is left empty
+	SetAt    Place
+	Identity bool // it is the ID of what is created, rather than an idempotency key
+}
+
+const MaxKeys = 8
+
+func (l *Provenance) Absorb(other Provenance) {
+	l.Taint |= other.Taint
+	if other.Fresh != nil && (l.Fresh == nil || other.Fresh.Serial > l.Fresh.Serial) {
+		l.Fresh = other.Fresh
+	}
+	for _, m := range other.Keys {
+		if len(l.Keys) < MaxKeys && !slices.Contains(l.Keys, m) {
+			l.Keys = append(slices.Clip(l.Keys), m)
+		}
+	}
+	l.Settings = l.Settings.Then(other.Settings)
+	if other.Origin != nil {
+		l.Origin = other.Origin
+	}
+}
+
+func (v *Value) Tainted(t Taint) *Value {
+	if v.Taint&t == t {
+		return v
+	}
+	c := v.Clone()
+	c.Taint |= t
+	return c
+}
+
+func (v *Value) Inheriting(l Provenance) *Value {
+	if l.Taint == 0 && l.Fresh == nil && l.Keys == nil && l.Settings == nil && l.Origin == nil {
+		return v
+	}
+	c := v.Clone()
+	c.Absorb(l)
+	return c
+}
+
+func (v *Value) DependsOn(t Taint) bool { return v.Taint&t != 0 }
+
+// Derived returns a new value v with the lineage of the operands that it was computed from.
+func Derived(v *Value, operands ...*Value) *Value {
+	for _, operand := range operands {
+		v.Absorb(operand.Provenance)
+		v.Approximate = v.Approximate || operand.Approximate
+	}
+	return v
+}
