@@ -128,3 +128,9 @@ func CodeFailure(code string) Failure {
 	}
 	return f
 }
+
+// IsAbsence reports whether the failure says that something is not there.
+func (f Failure) IsAbsence() bool { return f.Class == Absent || f.Status == http.StatusNotFound }
+
+// IsContention reports whether the failure says "not done, go again".
+func (f Failure) IsContention() bool { return f.Class == Contended }

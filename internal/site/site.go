@@ -14,6 +14,7 @@ import (
 // A Package is what the model found in one package.
 type Package struct {
 	Sites      []*Site     // in source order
+	Candidates []Candidate // in source order; every site is one
 	SharedKeys []SharedKey // in source order
 	Faults     []Fault     // functions on which the model itself failed
 	Unfinished []Unfinished
@@ -61,9 +62,10 @@ const (
 
 // A Site runs one operation again because it failed.
 type Site struct {
-	Kind Kind
-	Form Form
-	Func string // the enclosing top-level function, as "Name" or "Type.Name"
+	Kind    Kind
+	Because Reason // why it is of that kind, unless it is a plain retry
+	Form    Form
+	Func    string // the enclosing top-level function, as "Name" or "Type.Name"
 
 	// Stmt is where findings go: the *ast.ForStmt or *ast.RangeStmt, the
 	// *ast.LabeledStmt of a goto, or the *ast.CallExpr of any other form.
@@ -78,6 +80,9 @@ type Site struct {
 
 	// Policy is the function that decides what a retrying client retries, if other functions can share it.
 	Policy string
+
+	// Lasting is how a site with no limit shows that it is to go on until it works, if it does.
+	Lasting Reason
 
 	Attempt    Attempt
 	Decisions  []Decision // one for each failure that the attempt can meet

@@ -1,6 +1,7 @@
 package retries
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -21,13 +22,19 @@ func (f *finder) findDeadLoops(fn *ir.Func, origin ir.Origin) {
 			continue
 		}
 		attempt, pauses := f.readBody(body)
-		if attempt == nil || !pauses && !f.result.Catalog.Words().Counters.In(ir.ClauseNames(stmt)) {
+		because := cmp.Or(
+			when(pauses, "dead.pauses", "it counts and pauses, as a retry does"),
+			guessed(true, f.engine.Guess.CountsAttempts(ir.ClauseNames(stmt))),
+		)
+		if attempt == nil || !because.Holds() {
 			continue
 		}
-		f.result.Sites = append(f.result.Sites, &site.Site{
-			Kind: site.Dead, Dead: site.FailureLeaves, Form: site.Loop, Func: topLevelName(fn), Stmt: stmt,
+		s := &site.Site{
+			Kind: site.Dead, Because: because, Dead: site.FailureLeaves, Form: site.Loop, Func: topLevelName(fn), Stmt: stmt,
 			Attempt: site.Attempt{Name: ir.CallName(attempt), Call: attempt},
-		})
+		}
+		f.result.Sites = append(f.result.Sites, s)
+		f.result.Candidates = append(f.result.Candidates, site.Candidate{Stmt: stmt, Func: s.Func, Site: s})
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -22,7 +21,7 @@ type finder struct {
 	unit    *ir.Unit
 	origins map[*ir.Func]ir.Origin
 	engine  *trial.Engine
-	found   map[retry]*trial.Observation // nil for a candidate that is no site
+	found   map[retry]*trial.Observation
 	result  *site.Package
 }
 
@@ -51,28 +50,21 @@ func (f *finder) findAll() {
 	settleHelpers(f.result.Sites, f.found)
 }
 
-// topLevelName returns the name of the top-level declaration that holds a function.
-func topLevelName(fn *ir.Func) string {
-	name, _, _ := strings.Cut(fn.Name, "$")
-	name, _, _ = strings.Cut(name, "#")
-	return name
-}
-
 func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 	for _, candidate := range f.engine.Candidates(fn) {
-		found := f.study(fn, candidate)
+		found := candidate.Screened
 		if found == nil {
-			continue
+			found = f.study(fn, candidate.Retry)
 		}
-		retry := candidate
-		retry.Open, retry.Polls = openLevels(found), found.Site == nil
-		if s := found.Site; s != nil {
-			if !tellsMore(found, f.helperOf(found)) || !f.record(found, fn, origin, candidate) || s.Kind == site.Dead {
-				continue
-			}
-			retry.Contention = s.Kind == site.Contention
+		outcome := f.conclude(found, fn, origin, candidate.Retry)
+		if outcome.Stmt != nil && f.src.Own {
+			f.result.Candidates = append(f.result.Candidates, outcome)
 		}
-		fn.Retries = append(fn.Retries, retry)
+		if s := outcome.Site; found.Polls || s != nil && s.Kind != site.Dead {
+			retry := candidate.Retry
+			retry.Open, retry.Polls, retry.Contention = openLevels(found), found.Polls, s != nil && s.Kind == site.Contention
+			fn.Retries = append(fn.Retries, retry)
+		}
 	}
 	if f.engine.GaveUp(fn) {
 		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: origin.Syntax.Pos(), Func: topLevelName(fn)})
@@ -83,24 +75,30 @@ func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 	}
 }
 
-// record ties a site to its syntax and adds it to the result. It reports false if it has no syntax.
-func (f *finder) record(found *trial.Observation, fn *ir.Func, origin ir.Origin, candidate ir.Retry) bool {
+// conclude ties an observation to its syntax and, if it is a site, adds that to the result.
+func (f *finder) conclude(found *trial.Observation, fn *ir.Func, origin ir.Origin, at ir.Retry) site.Candidate {
+	c := site.Candidate{Stmt: f.statement(fn, origin, at), Func: topLevelName(fn), Rejection: found.Rejection, Notes: found.Notes}
 	s := found.Site
-	if s.Func, s.Stmt = topLevelName(fn), f.statement(fn, origin, candidate); s.Stmt == nil {
-		return false
+	if s == nil || c.Stmt == nil {
+		return c
 	}
+	if !tellsMore(found, f.helperOf(found)) {
+		c.Rejection = when(true, "helper.unchanged", "the retry lies in a helper, and this call changes nothing about it")
+		c.Rejection.Evidence = found.Helper.Name
+		return c
+	}
+	c.Site, s.Func, s.Stmt, s.Attempt.Call = s, c.Func, c.Stmt, f.callAt(found.Call)
 	if _, labelled := s.Stmt.(*ast.LabeledStmt); labelled {
 		s.Form = site.Goto
 	}
-	if s.Form == site.Helper && s.Exhaustion.Loss == site.NoCause && candidate.Loop == 0 && !fn.Uses(fn.Instr(candidate.Point).Dst) {
+	if s.Form == site.Helper && s.Exhaustion.Loss == site.NoCause && at.Loop == 0 && !fn.Uses(fn.Instr(at.Point).Dst) {
 		s.Exhaustion.Loss = "" // nobody reads the error that lacks its cause
 	}
 	if found.Costly != "" {
 		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: s.Stmt.Pos(), Func: s.Func, Callee: found.Costly})
 	}
-	s.Attempt.Call = f.callAt(found.Call)
 	f.result.Sites = append(f.result.Sites, s)
-	return true
+	return c
 }
 
 func (f *finder) findSharedKeys(fn *ir.Func) {
@@ -119,6 +117,9 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *trial.Observation {
 	if _, done := f.found[key]; !done {
 		f.found[key] = nil
 		found := f.engine.Study(fn, candidate)
+		if found.Site != nil && found.Site.Kind != site.Dead {
+			f.classify(found, fn)
+		}
 		if helper := f.helperOf(found); helper != nil && found.Site != nil {
 			if found.Site.Helper = helper.Site; !helper.OpenOperation {
 				// A caller that only gives settings has no say in what becomes of the cause.
@@ -130,52 +131,25 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *trial.Observation {
 	return f.found[key]
 }
 
-// helperOf returns what the helper that a site calls says of the retry by itself, or nil.
-func (f *finder) helperOf(found *trial.Observation) *trial.Observation {
-	if found == nil || found.Helper == nil {
-		return nil
+// classify gives an observed retry its kind, or rejects it.
+func (f *finder) classify(found *trial.Observation, fn *ir.Func) {
+	s := found.Site
+	c := &cycle{Conduct: &found.Conduct, site: s, main: found.Conduct.Operations[0], fn: fn, notes: found.Notes, guess: f.engine.Guess}
+	if s.Kind, s.Because = c.kind(); s.Kind == "" {
+		found.Site, found.Rejection = nil, s.Because
+		return
 	}
-	return f.study(found.Helper, found.Via)
+	s.Lasting = c.meantToLast()
+	s.Bound.Meant = s.Lasting.Holds()
 }
 
-func (f *finder) statement(fn *ir.Func, origin ir.Origin, candidate ir.Retry) ast.Node {
-	if candidate.Loop != 0 {
-		if stmt := origin.Loops[candidate.Loop-1]; stmt != nil {
-			return unlabelled(stmt)
-		}
+// helperOf returns what the helper that a site calls says of the retry by itself, or nil if it sees none.
+func (f *finder) helperOf(found *trial.Observation) *trial.Observation {
+	if found.Helper == nil || found.Site == nil {
 		return nil
 	}
-	in := fn.Instr(candidate.Point)
-	if in.Callee == 0 {
-		if body := f.engine.YieldOf(fn, in.Args[len(in.Args)-1]); body != nil {
-			return f.origins[body].Syntax
-		}
-	}
-	if call := f.callAt(in.Pos()); call != nil {
-		return call
+	if helper := f.study(found.Helper, found.Via); helper != nil && (helper.Site != nil || helper.Polls) {
+		return helper
 	}
 	return nil
-}
-
-// unlabelled returns the loop under a label, which is then the better place for a finding.
-func unlabelled(stmt ast.Stmt) ast.Stmt {
-	if label, ok := stmt.(*ast.LabeledStmt); ok {
-		if loop, ok := label.Stmt.(*ast.ForStmt); ok && loop.Init == nil && loop.Cond == nil {
-			return loop
-		}
-	}
-	return stmt
-}
-
-// callAt returns the call whose opening parenthesis is at pos, or nil.
-func (f *finder) callAt(pos token.Pos) (found *ast.CallExpr) {
-	for _, file := range f.src.Files {
-		ast.Inspect(file, func(n ast.Node) bool {
-			if call, ok := n.(*ast.CallExpr); ok && call.Lparen == pos {
-				found = call
-			}
-			return found == nil && n != nil && n.Pos() <= pos && pos < n.End()
-		})
-	}
-	return found
 }

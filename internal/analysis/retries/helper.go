@@ -38,8 +38,9 @@ func tellsMore(found, helper *trial.Observation) bool {
 		return helper.Site == nil || found.Site.Dead != site.NeverAsks || found.Site.Library == nil
 	}
 	s, h := found.Site, helper.Site
-	return s.Kind == site.Dead || s.Bound.Limit != h.Bound.Limit && s.Bound.Limit == site.None ||
-		s.Pause.Growth == catalog.NoPause && h.Pause.Growth != catalog.NoPause || s.Blind() != h.Blind() || s.Bound.Attempts != h.Bound.Attempts
+	changesBound := s.Bound.Limit == site.None && h.Bound.Limit != site.None || s.Bound.Attempts != h.Bound.Attempts
+	dropsPause := s.Pause.Growth == catalog.NoPause && h.Pause.Growth != catalog.NoPause
+	return s.Kind == site.Dead || changesBound || dropsPause || s.Blind() != h.Blind()
 }
 
 // settleHelpers lets a helper's callers in its own package say what it cannot see by itself.

@@ -68,6 +68,7 @@ func run(pass *analysis.Pass, src *source.Package, options Options) *site.Packag
 		return &site.Package{Strict: options.Strict, Pace: options.Pace, Catalog: options.Catalog}
 	}
 	slices.SortStableFunc(result.Sites, func(a, b *site.Site) int { return cmp.Compare(a.Stmt.Pos(), b.Stmt.Pos()) })
+	slices.SortStableFunc(result.Candidates, func(a, b site.Candidate) int { return cmp.Compare(a.Stmt.Pos(), b.Stmt.Pos()) })
 	slices.SortStableFunc(result.SharedKeys, func(a, b site.SharedKey) int { return cmp.Compare(a.Set, b.Set) })
 	return result
 }

@@ -6,51 +6,60 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
-	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/models"
-	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
-	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-// Candidates returns the places in a function that are worth a study, inner ones first.
+// A Candidate is a place in a function that may be a retry.
+type Candidate struct {
+	ir.Retry
+	Screened *Observation // the rejection, if a first look has shown that it is none
+}
+
+// Candidates returns a function's loops, its recursion and the calls that may retry, inner ones first.
 // The functions that it calls must have been studied, so that the helpers among them are known.
-func (e *Engine) Candidates(fn *ir.Func) (candidates []ir.Retry) {
+func (e *Engine) Candidates(fn *ir.Func) (candidates []Candidate) {
 	recursive := false
 	for b, block := range fn.Blocks {
 		for i := range block.Instrs {
-			in, point := &block.Instrs[i], ir.Point{Block: b, Index: i}
+			in, at := &block.Instrs[i], ir.Retry{Point: ir.Point{Block: b, Index: i}}
 			if in.Op != ir.Call {
 				continue
 			}
 			if callee := fn.Callee(in.Callee); callee != nil && e.KnowCallee(callee).Body == fn {
-				if !recursive && e.screen(fn, ir.Retry{Recursive: true}) {
-					candidates = append(candidates, ir.Retry{Point: point, Recursive: true})
+				if at.Recursive = true; !recursive {
+					candidates = append(candidates, Candidate{at, e.screen(fn, at)})
 				}
 				recursive = true
 			} else if e.mayRetry(fn, in) {
-				candidates = append(candidates, ir.Retry{Point: point})
+				candidates = append(candidates, Candidate{Retry: at})
 			}
 		}
 	}
 	for loop := len(fn.Loops); loop > 0; loop-- {
-		if candidate := (ir.Retry{Point: ir.Point{Loop: loop}}); e.mayFail(fn, loop) && e.screen(fn, candidate) {
-			candidates = append(candidates, candidate)
+		candidate := Candidate{ir.Retry{Point: ir.Point{Loop: loop}}, neverFails}
+		if e.mayFail(fn, loop) {
+			candidate.Screened = e.screen(fn, candidate.Retry)
 		}
+		candidates = append(candidates, candidate)
 	}
 	return candidates
 }
+
+var neverFails = rejected(infallible)
 
 // mayRetry reports whether a call may run a library, a helper, a retrying client or an iterator.
 func (e *Engine) mayRetry(fn *ir.Func, in *ir.Instr) bool {
 	callee := fn.Callee(in.Callee)
 	if callee == nil {
 		t := fn.Type(in.Owner)
+		if len(t.Vars) == 1 && len(t.Returns) == 0 && e.yieldMayFail(fn, in.Args[len(in.Args)-1]) {
+			return true
+		}
 		// A variable that tests can replace may hold a library's function.
-		return len(t.Vars) == 1 && len(t.Returns) == 0 && e.yieldMayFail(fn, in.Args[len(in.Args)-1]) ||
-			guess.RetryWords.In(in.Name) && slices.ContainsFunc(t.Vars, func(v ir.Var) bool { return t.Of(v.Type).Kind == ir.Signature })
+		takesFunc := slices.ContainsFunc(t.Vars, func(v ir.Var) bool { return t.Of(v.Type).Kind == ir.Signature })
+		return takesFunc && e.Guess.NamesRetries(in.Name).Fired()
 	}
 	switch k := e.KnowCallee(callee); {
 	case k.Runner != nil:
@@ -115,15 +124,7 @@ func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
 			if literal := e.literalOf(fn, &in); literal != nil && e.mayFail(literal, 0) {
 				return true
 			}
-			sig, k := fn.Type(in.Owner), &state.Callee{}
-			if callee := fn.Callee(in.Callee); callee != nil {
-				sig, k = callee.Signature(), e.KnowCallee(callee)
-			}
-			tells := func(t ir.TypeID) bool {
-				holdsError := slices.ContainsFunc(sig.Of(t).Vars, func(v ir.Var) bool { return calls.IsErrorType(sig.Of(v.Type)) })
-				return calls.IsErrorType(sig.Of(t)) || k.Body != nil && (holdsError || sig.Of(t).Kind == ir.Int && e.SummaryOf(k.Body).Remote) || sig.Of(t).Kind == ir.Bool && (k.Body != nil || in.Callee == 0)
-			}
-			if k.Runner != nil || k.Reach != catalog.Pure && (slices.ContainsFunc(sig.Returns, tells) || k.Entry != nil && k.Entry.Deferred) {
+			if e.tellsOfFailure(fn, &in) {
 				return true
 			}
 		}
@@ -131,47 +132,34 @@ func (e *Engine) mayFail(fn *ir.Func, loop int) bool {
 	return false
 }
 
-// fuelPerScreen keeps the look at a loop that is no retry cheap.
-const fuelPerScreen = 40_000
-
-// screen tries a loop or a recursion cheaply, knowing nothing of what comes
-// before it and following few calls, and reports whether it may be a retry.
-func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) bool {
-	m := e.newSimulation()
-	m.Fuel = fuelPerScreen
-	defer m.noteGivingUp(fn)
-	f := &machine.Frame{Func: fn}
-	start := &state.State{Path: state.Path{Trace: &state.Trace{}}, Regs: make([]*value.Value, fn.Regs)}
-	for _, block := range fn.Blocks {
-		for _, phi := range block.Phis {
-			start.Regs[phi.Dst] = value.UnknownOf(value.ID(23).With(value.ID(phi.Dst)), fn.Type(phi.Type), 0)
-		}
-		for _, in := range block.Instrs {
-			if in.Dst >= 0 {
-				start.Regs[in.Dst] = value.UnknownOf(value.ID(23).With(value.ID(in.Dst)), fn.Type(in.Type), 0)
-			}
-		}
+// tellsOfFailure reports whether a call has a way to say that something has failed.
+func (e *Engine) tellsOfFailure(fn *ir.Func, call *ir.Instr) bool {
+	sig, k := fn.Type(call.Owner), &state.Callee{}
+	if callee := fn.Callee(call.Callee); callee != nil {
+		sig, k = callee.Signature(), e.KnowCallee(callee)
 	}
-	for i, v := range slices.Concat(fn.Params, fn.Free) {
-		start.Regs[i] = value.UnknownOf(value.ID(23).With(value.ID(i)), fn.Type(v.Type), 0)
-	}
-	var c *cycle
-	if candidate.Recursive {
-		c = m.recursion(f, start)
-	} else {
-		c = m.loopCycle(f, candidate.Loop, start)
-	}
-	q := m.newStudy(c)
-	if q.Counted {
+	switch {
+	case k.Runner != nil:
+		return true
+	case k.Reach == catalog.Pure:
+		return false
+	case k.Entry != nil && k.Entry.Deferred:
 		return true
 	}
-	q.Shallow = true
-	survey := m.survey(q)
-	if len(survey.ops) == 0 {
-		return false
-	}
-	ops, _ := m.retriedOperations(q, survey, m.try(q, scenario.AnyFailure, idsOf(foremost(survey.ops, maxSurveyed))...))
-	return (len(ops) > 0 || m.isPoller(survey)) && !m.Halted()
+	return slices.ContainsFunc(sig.Returns, func(id ir.TypeID) bool {
+		switch t := sig.Of(id); {
+		case calls.IsErrorType(t):
+			return true
+		case t.Kind == ir.Bool:
+			return k.Body != nil || call.Callee == 0
+		case k.Body == nil:
+			return false
+		case t.Kind == ir.Int:
+			return e.SummaryOf(k.Body).Remote
+		default:
+			return slices.ContainsFunc(t.Vars, func(v ir.Var) bool { return calls.IsErrorType(t.Of(v.Type)) })
+		}
+	})
 }
 
 // seeClients reports whether the code in sight makes an HTTP client that retries.

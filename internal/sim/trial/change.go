@@ -10,43 +10,12 @@ import (
 
 // markChanges taints what a pass has changed for the next one.
 func (m *simulation) markChanges(t *trial, s *state.State) {
-	var changed func(old, now *value.Value) *value.Value
-	changed = func(old, now *value.Value) *value.Value {
-		switch {
-		case old == nil || now == nil || old.ID == now.ID:
-		case now.Kind == value.Number || now.Kind == value.Float || now.Type.Kind == ir.Int:
-			if !now.DependsOn(value.FromFailure) {
-				return now.Tainted(value.FromCounter)
-			}
-		case now.Kind == value.Text || now.Type.Kind == ir.String:
-			if now.Fresh == nil && !now.DependsOn(value.FromCounter) {
-				return now.Tainted(value.FromChange)
-			}
-		case now.Type.Kind == ir.List && now.Type.Elem().Kind != ir.Int && !now.DependsOn(value.FromCounter):
-			if m.ProvenanceOf(&s.Path, now).Taint&(value.FromFailure|value.FromCause) == 0 {
-				return now.Tainted(value.FromChange)
-			}
-		case now.Kind == value.Truth && old.Kind != value.Truth, now.Type.Kind == ir.Interface && now.Kind == value.Unknown && !now.Type.Error && now.Taint&(value.FromShared|value.FromResult) == value.FromShared:
-			// A mode has been switched, or other code has replaced what the attempt works with.
-			return now.Tainted(value.FromChange)
-		case now.Kind == value.Unknown && now.Type.Kind == ir.Pointer && !now.Type.Error && now.Aspect == value.Plain && !now.DependsOn(value.FromFailure|value.FromCause|value.FromBody|value.FromResult):
-			// The loop walks on to something that it had at hand, such as a parent.
-			return now.Tainted(value.FromChange)
-		case now.Kind == value.Record:
-			now = now.Clone()
-			now.Fields = slices.Clone(now.Fields)
-			for i, f := range now.Fields {
-				now.Fields[i].Value = changed(old.Member(f.Name, value.NoType), f.Value)
-			}
-		}
-		return now
-	}
 	for _, r := range t.cycle.carried {
 		old, now := t.before.Regs[r], s.Regs[r]
-		if old != nil && now != nil && old.Kind == value.Ref && now.Kind == value.Ref && now.Type.Elem().Kind == ir.Int && now.Type.Kind == ir.Pointer {
+		if isIntCell(old) && isIntCell(now) {
 			m.Amend(&s.Path, now, func(content *value.Value) { content.Taint |= value.FromCounter })
 		}
-		if s.Regs[r] = changed(old, now); m.isNextLink(&s.Path, old, now) {
+		if s.Regs[r] = m.changed(&s.Path, old, now); m.isNextLink(&s.Path, old, now) {
 			s.Regs[r] = now.Tainted(value.FromItem)
 		}
 	}
@@ -56,15 +25,60 @@ func (m *simulation) markChanges(t *trial, s *state.State) {
 			if x != nil {
 				old = x.Value
 			}
-			s.Heap = s.Heap.Set(name, &state.Object{Value: changed(old, y.Value), Depth: y.Depth, Local: y.Local})
+			s.Heap = s.Heap.Set(name, &state.Object{Value: m.changed(&s.Path, old, y.Value), Depth: y.Depth, Local: y.Local})
 		}
 		return true
 	})
 }
 
+// isIntCell holds for the variable of a loop's counter that a closure captures.
+func isIntCell(v *value.Value) bool {
+	return v != nil && v.Kind == value.Ref && v.Type.Kind == ir.Pointer && v.Type.Elem().Kind == ir.Int
+}
+
+// changed returns what a variable holds after a pass, with the taint of the way in which it has changed.
+func (m *simulation) changed(w *state.Path, old, now *value.Value) *value.Value {
+	switch {
+	case old == nil || now == nil || old.ID == now.ID:
+	case now.Kind == value.Number || now.Kind == value.Float || now.Type.Kind == ir.Int:
+		if !now.DependsOn(value.FromFailure) {
+			return now.Tainted(value.FromCounter)
+		}
+	case now.Kind == value.Text || now.Type.Kind == ir.String:
+		if now.Fresh == nil && !now.DependsOn(value.FromCounter) {
+			return now.Tainted(value.FromChange)
+		}
+	case now.Type.Kind == ir.List && now.Type.Elem().Kind != ir.Int && !now.DependsOn(value.FromCounter):
+		if m.ProvenanceOf(w, now).Taint&ofFailure == 0 {
+			return now.Tainted(value.FromChange)
+		}
+	case now.Kind == value.Truth && old.Kind != value.Truth, isReplaced(now), walksOn(now):
+		return now.Tainted(value.FromChange)
+	case now.Kind == value.Record:
+		now = now.Clone()
+		now.Fields = slices.Clone(now.Fields)
+		for i, f := range now.Fields {
+			now.Fields[i].Value = m.changed(w, old.Member(f.Name, value.NoType), f.Value)
+		}
+	}
+	return now
+}
+
+// isReplaced holds for an implementation that other code has put in place of the one that the attempt had.
+func isReplaced(v *value.Value) bool {
+	shared := v.Taint&(value.FromShared|value.FromResult) == value.FromShared
+	return shared && v.Kind == value.Unknown && v.Type.Kind == ir.Interface && !v.Type.Error
+}
+
+// walksOn holds for a pointer to something that the loop had at hand, such as a parent.
+func walksOn(v *value.Value) bool {
+	isPointer := v.Kind == value.Unknown && v.Type.Kind == ir.Pointer && !v.Type.Error
+	return isPointer && v.Aspect == value.Plain && !v.DependsOn(ofFailure|value.FromBody|value.FromResult)
+}
+
 // isNextLink reports whether a pointer has moved on along a chain, as in n = n.next.
 func (m *simulation) isNextLink(w *state.Path, old, now *value.Value) bool {
-	if old == nil || now == nil || old.Kind == value.Null || old.ID == now.ID || now.Type.Kind != ir.Pointer {
+	if moved := old != nil && now != nil && old.ID != now.ID; !moved || old.Kind == value.Null || now.Type.Kind != ir.Pointer {
 		return false
 	}
 	node := now.Type.Elem()

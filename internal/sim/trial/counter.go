@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
@@ -25,7 +24,7 @@ type counterTest struct {
 // observeCounter watches the site's tests of its counter.
 func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 	m := t.m
-	if f != t.Frame || t.Phase == scenario.Aftermath || t.brief || t.Surveying || t.cycle.library != nil {
+	if exhausts := t.Phase == scenario.Attempting && !t.brief && !t.Surveying; !exhausts || f != t.Frame || t.ByLibrary {
 		return
 	}
 	block := &f.Func.Blocks[f.Block]
@@ -40,9 +39,7 @@ func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 		reg, limit = limit, reg
 	}
 	counter, bound := m.Operand(f, s, reg), m.Operand(f, s, limit)
-	carried := slices.Contains(t.cycle.carried, reg) && (t.cycle.loop != 0 || m.Words.Counters.In(in.Name))
-	if (counter.Taint|bound.Taint)&(value.FromFailure|value.FromBody|value.FromResult) != 0 || counter.Aspect != value.Plain || counter.Kind != value.Number && !carried ||
-		!carried && !counter.DependsOn(value.FromCounter) && !m.Words.Counters.In(in.Name) && reg >= 0 && !guess.FailureCounters.In(in.Name) {
+	if (counter.Taint|bound.Taint)&(value.FromFailure|value.FromBody|value.FromResult) != 0 || !t.counts(reg, counter, in.Name) {
 		return
 	}
 	test := t.tests[in]
@@ -54,4 +51,19 @@ func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 		test.stuck, test.varied = now == test.last, test.varied || now != test.last
 	}
 	test.last, test.pass = counter.ID.With(bound.ID), t.Pass
+}
+
+// counts reports whether the operand of a comparison is, or is meant to be, the cycle's counter.
+func (t *trial) counts(reg ir.Reg, v *value.Value, name string) bool {
+	m := t.m
+	named := func() bool { return m.Log.Add(m.Guess.CountsAttempts(name), m.Pos(t.Frame)) }
+	switch {
+	case v.Aspect != value.Plain:
+		return false
+	case slices.Contains(t.cycle.carried, reg) && (t.cycle.loop != 0 || named()):
+		return true
+	case v.Kind != value.Number:
+		return false
+	}
+	return v.DependsOn(value.FromCounter) || reg < 0 || named() || m.Log.Add(m.Guess.CountsFailures(name), m.Pos(t.Frame))
 }

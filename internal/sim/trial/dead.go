@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
@@ -12,8 +11,9 @@ import (
 
 // deadCause returns why a cycle that is written to retry never does, or "".
 func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
-	op := foremost(survey.ops, 1)[0]
-	neverAgain := !wild.wentRound && !survey.wentRound && !m.Halted() && slices.ContainsFunc(wild.exits, func(exit machine.Flow) bool { return exit.Trace.Failure() == op.ID })
+	op := m.foremost(survey.ops, 1)[0]
+	leaves := slices.ContainsFunc(wild.exits, func(exit machine.Flow) bool { return exit.Trace.Failure() == op.ID })
+	neverAgain := leaves && !wild.wentRound && !survey.wentRound && !m.Halted()
 	if r := q.cycle.library; r != nil {
 		_, counted := r.Policy.Chosen.Choices[catalog.Attempts]
 		switch {
@@ -27,15 +27,16 @@ func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
 		}
 		return ""
 	}
-	if neverAgain && !op.UsersCode && len(m.Costly) == 0 && q.retriesByPoller() {
+	if neverAgain && !op.UsersCode && len(m.Costly) == 0 && m.retriesByPoller(q) {
 		return site.NeverAsks
 	}
-	if q.cycle.loop == 0 || !q.Counted || op.Attempt.Reach == catalog.Local || op.Attempt.Reach == catalog.Pure {
+	if q.cycle.loop == 0 || !q.Counted || isLocal(op) {
 		return ""
 	}
 	after := m.successOf(survey, op)
 	moves := slices.ContainsFunc(survey.repeats, func(r repeat) bool {
-		return r.op.Inputs&(value.FromItem|value.FromChange) != 0 || r.op.Inputs&value.FromRandom != 0 && r.op.Attempt.Effect == catalog.Read
+		samples := r.op.Inputs&value.FromRandom != 0 && r.op.Attempt.Effect == catalog.Read
+		return samples || r.op.Inputs&(value.FromItem|value.FromChange) != 0
 	})
 	if !after.stays || after.paused || moves || slices.ContainsFunc(after.guards, func(g guard) bool {
 		return g.Taint&(value.FromCounter|value.FromContext) == 0 || g.Taint&(value.FromResult|value.FromUnseen) != 0
@@ -45,7 +46,7 @@ func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
 	if len(wild.repeatsOf(op)) > 0 {
 		return site.SuccessStays
 	}
-	if guess.RetryWords.In(q.cycle.names) {
+	if m.guessed(m.Guess.NamesRetries(q.cycle.names)) {
 		return site.FailureLeaves
 	}
 	return ""

@@ -31,7 +31,8 @@ type row struct {
 }
 
 // decide tries the operations with each failure, those that their code asks about included.
-func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) *table {
+// It returns no table, and the reason, if they are not retried after all.
+func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) (*table, site.Reason) {
 	var results [][]*row // by failure, then by operation
 	for i := 0; i < len(q.Failures) && !m.Halted(); i++ {
 		failure := q.Failures[i]
@@ -58,11 +59,12 @@ func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) *ta
 		}
 	}
 	if len(tab.ops) == 0 {
-		return nil
+		return nil, noneRetried
 	}
 	tab.main, tab.staysOnSuccess = tab.ops[0], survey.repeatsAny(tab.ops)
 	for _, rows := range results {
-		if rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !slices.Contains(tab.ops, r.op) }); len(rows) > 0 {
+		rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !slices.Contains(tab.ops, r.op) })
+		if len(rows) > 0 {
 			for _, r := range rows {
 				if r.Verdict == site.Retried {
 					rows[0].others = append(rows[0].others, r.repeats...)
@@ -72,13 +74,13 @@ func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) *ta
 		}
 	}
 	if tab.changesRequest() {
-		return nil
+		return nil, newRequest
 	}
 	if r := tab.stoppedElsewhere(all); r != nil {
 		tab.rows = append(tab.rows, r)
 	}
 	m.addOwnErrors(tab, survey)
-	return tab
+	return tab, site.Reason{}
 }
 
 // stoppedElsewhere returns a row for a site that retries every error of its main
@@ -89,8 +91,11 @@ func (tab *table) stoppedElsewhere(all []*row) *row {
 		return nil
 	}
 	for _, r := range all {
-		if stops(r) && slices.Contains(tab.ops, r.op) && (!r.op.HTTP || r.Failure.Status == 0 || r.NamedBy != "" && !r.Forgiven) {
-			return &row{Decision: site.Decision{Failure: catalog.Failure{Name: "errors of " + calls.LastName(r.op.Names[len(r.op.Names)-1])}}, op: r.op, trace: r.trace}
+		isResponse := r.op.HTTP && r.Failure.Status != 0
+		deliberate := !isResponse || r.NamedBy != "" && !r.Forgiven
+		if stops(r) && deliberate && slices.Contains(tab.ops, r.op) {
+			failure := catalog.Failure{Name: "errors of " + calls.LastName(r.op.Names[len(r.op.Names)-1])}
+			return &row{Decision: site.Decision{Failure: failure}, op: r.op, trace: r.trace}
 		}
 	}
 	return nil
@@ -110,7 +115,7 @@ func (m *simulation) judgeRow(t *trial, op *state.Operation, failure catalog.Fai
 	if op.Pages {
 		r.repeats = slices.DeleteFunc(r.repeats, func(r repeat) bool { return !r.stands() })
 	}
-	leaving := t.leaving(func(t *state.Trace) bool { return t.Failure() == op.ID })
+	leaving := t.leavingAfter(op)
 	worlds := leaving
 	if len(r.repeats) > 0 {
 		r.Verdict, worlds = site.Retried, pathsOf(r.repeats)
@@ -155,24 +160,25 @@ func (r *row) invitesRepair() bool {
 // that have not looked at the failure, a change is incidental, as when a callee tidies its options.
 func (t *trial) isChanged(r repeat) bool {
 	incidental := t.Counted && r.Trace.Pause != nil && r.Trace.Test == "" && r.Trace.NamedBy == ""
-	return r.op.Inputs&(value.FromFailure|value.FromCause) != 0 || r.op.Inputs&value.FromChange != 0 && !incidental
+	return r.op.Inputs&ofFailure != 0 || r.op.Inputs&value.FromChange != 0 && !incidental
 }
 
 // changesRequest reports whether every pass sends something new, whatever the failure was.
 func (tab *table) changesRequest() bool {
-	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Status == 401 })
+	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Status == http.StatusUnauthorized })
 	return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !r.changed })
 }
 
 // ignoresStatus reports whether a failed response passes for a success, because nothing ever looks at it.
 func (m *simulation) ignoresStatus(t *trial, r *row) bool {
-	if !r.op.HTTP || r.Failure.Status == 0 || r.Verdict != site.Stopped || r.trace.StatusTested || t.Frame.Parent != nil || t.cycle.form == site.Client {
+	passesUntested := r.op.HTTP && r.Failure.Status != 0 && r.Verdict == site.Stopped && !r.trace.StatusTested
+	if callerTests := t.Frame.Parent != nil || t.cycle.form == site.Client; !passesUntested || callerTests {
 		return false
 	}
 	if t.study.statusIgnored == nil {
 		outcomes := m.followExits(t, func(exit machine.Flow) bool { return exit.Trace.Failure() == r.op.ID })
 		ignored := len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(o machine.Outcome) bool {
-			return o.Trace.StatusTested || o.Trace.Reported || o.Result != nil && m.ProvenanceOf(&o.Path, o.Result).Taint&(value.FromFailure|value.FromCause) != 0
+			return o.Trace.StatusTested || o.Trace.Reported || m.returnsCause(o)
 		})
 		t.study.statusIgnored = &ignored
 	}
@@ -201,8 +207,8 @@ func (tab *table) retried() []*row {
 	return slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict != site.Retried || r.op.Soft })
 }
 
-// everyRetried reports whether some failure is retried, and each that is passes a test.
-func (tab *table) everyRetried(test func(*row) bool) bool {
-	retried := tab.retried()
-	return len(retried) > 0 && !slices.ContainsFunc(retried, func(r *row) bool { return !test(r) })
+// retriesOnly reports whether every failure that may be retried passes a test.
+func (tab *table) retriesOnly(test func(catalog.Failure) bool) bool {
+	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Context })
+	return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !test(r.Failure) })
 }

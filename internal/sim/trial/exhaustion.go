@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/models"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// A exhaustionRun is what a site does about a failure that never clears.
+// An exhaustionRun is what a site does about a failure that never clears.
 type exhaustionRun struct {
 	trial    *trial
 	repaired bool // the request is changed between the attempts
@@ -26,7 +24,7 @@ type exhaustionRun struct {
 	opening  opening
 }
 
-// An opening is how the first passes of a persistence count and pause.
+// An opening is how the first passes of an exhaustion run count and pause.
 type opening struct {
 	counterOps map[value.ID]bool
 	pauses     []value.ID
@@ -40,9 +38,10 @@ func (o *opening) note(t *trial) {
 
 // startsLike reports whether p counts and pauses like one that a count has ended, so that it would end alike.
 func (p *exhaustionRun) startsLike(earlier *exhaustionRun) bool {
-	return earlier.bound.Limit == site.Count && len(p.trial.states) > 0 && p.repaired == earlier.repaired &&
-		slices.Equal(p.trial.failing, earlier.trial.failing) && isContention(p.trial.Failure) == isContention(earlier.trial.Failure) &&
-		slices.Equal(p.opening.pauses, earlier.opening.pauses) && maps.Equal(p.opening.counterOps, earlier.opening.counterOps)
+	a, b := p.trial, earlier.trial
+	sameFault := slices.Equal(a.failing, b.failing) && a.Failure.IsContention() == b.Failure.IsContention() && p.repaired == earlier.repaired
+	sameStart := slices.Equal(p.opening.pauses, earlier.opening.pauses) && maps.Equal(p.opening.counterOps, earlier.opening.counterOps)
+	return earlier.bound.Limit == site.Count && len(a.states) > 0 && sameFault && sameStart
 }
 
 // How many passes are run one by one: at least, and at most.
@@ -85,7 +84,11 @@ func (m *simulation) exhaust(q *study, r *row, earlier []*exhaustionRun) *exhaus
 	}
 	p.readPauses()
 	counting := p.bound.Limit == site.Count && !anyGuard(m.lastGuards(t), value.FromCounter)
-	for start := m.Spent; len(t.states) > 0 && t.Pass < manyPasses && m.Spent-start < fuelPerRun && (counting || thorough && p.isGrowing() && t.Pass < overflowPasses); {
+	for start := m.Spent; len(t.states) > 0 && (counting || thorough && p.isGrowing() && t.Pass < overflowPasses); {
+		if t.Pass >= manyPasses || m.Spent-start >= fuelPerRun {
+			m.noteLimit("limit.passes", "the attempts are not run to their end")
+			break
+		}
 		advance()
 		p.readPauses()
 	}
@@ -116,8 +119,20 @@ func (m *simulation) lastGuards(t *trial) []guard {
 // runningOut returns the exits that neither a context nor some other operation has chosen.
 func (t *trial) runningOut() []machine.Flow {
 	return slices.DeleteFunc(slices.Clone(t.exits), func(exit machine.Flow) bool {
-		return exit.Trace.Failed == nil || exit.Condition.Get(models.ContextDone) == state.WentTrue || !t.HasFailed(exit.Trace) && exit.Trace.Sent != nil
+		return exit.Trace.Failed == nil || contextEnded(exit.Path) || !t.HasFailed(exit.Trace) && exit.Trace.Sent != nil
 	})
+}
+
+// limitsByTaint says what kind of limit a guard is. The last that applies to some guard counts.
+var limitsByTaint = []struct {
+	taint value.Taint
+	limit site.Limit
+}{
+	{^value.Taint(0), ""},
+	{value.FromContext | value.FromShared, site.Caller},
+	{value.FromUnseen | value.FromRandom | value.FromResult | value.FromBody, ""},
+	{value.FromClock, site.Deadline},
+	{value.FromCounter, site.Count},
 }
 
 // boundOf runs one pass that stands for all later ones, and sees what can end it.
@@ -140,10 +155,7 @@ func (m *simulation) boundOf(p *exhaustionRun) {
 	}
 
 	p.bound.Limit = site.None
-	for _, kind := range []struct {
-		taint value.Taint
-		limit site.Limit
-	}{{^value.Taint(0), ""}, {value.FromContext | value.FromShared, site.Caller}, {value.FromUnseen | value.FromRandom | value.FromResult | value.FromBody, ""}, {value.FromClock, site.Deadline}, {value.FromCounter, site.Count}} {
+	for _, kind := range limitsByTaint {
 		for _, g := range p.guards {
 			if g.Taint&kind.taint != 0 && !isRenewed(g) || g.Taint == 0 && kind.limit == "" {
 				p.bound.Limit, p.bound.Shared = kind.limit, g.Taint&value.FromBudget != 0
@@ -164,46 +176,6 @@ func (m *simulation) boundOf(p *exhaustionRun) {
 		})
 	})
 	p.trial.late = t.repeats
-}
-
-func (p *exhaustionRun) readPauses() {
-	p.pauses = nil
-	last := 0
-	for _, r := range p.trial.repeats {
-		if r.pass != last {
-			p.pauses, last = append(p.pauses, nil), r.pass
-		}
-		if latest := &p.pauses[len(p.pauses)-1]; *latest == nil || r.Trace.Pause != nil && (isTiny(*latest) || r.Trace.Pause.Kind != value.Number) {
-			*latest = r.Trace.Pause
-		}
-	}
-}
-
-func isTiny(pause *value.Value) bool {
-	return pause == nil || pause.Kind == value.Number && pause.Num < int64(time.Microsecond) && (pause.Num != 0 || pause.Approximate || !pause.DependsOn(value.FromRandom))
-}
-
-// unpaused reports whether attempts follow each other at once. That only the second does so is no matter.
-func (p *exhaustionRun) unpaused() bool {
-	return len(p.pauses) > 0 && !slices.ContainsFunc(p.pauses[:min(len(p.pauses), 3)], func(v *value.Value) bool { return !isTiny(v) })
-}
-
-// delays returns the pauses in order, as far as they are known.
-func (p *exhaustionRun) delays() []time.Duration {
-	var delays []time.Duration
-	for _, v := range p.pauses {
-		if v = cmp.Or(v, value.NumberOf(0)); v.Kind != value.Number {
-			break
-		}
-		delays = append(delays, time.Duration(v.Num))
-	}
-	return delays
-}
-
-func (p *exhaustionRun) isGrowing() bool {
-	n := len(p.pauses)
-	return n > 1 && p.pauses[n-1] != nil && p.pauses[n-1].Kind == value.Number && p.pauses[n-1].DependsOn(value.FromCounter) && p.pauses[n-1].Num > 0 &&
-		p.pauses[0] != nil && p.pauses[n-1].Num > p.pauses[0].Num
 }
 
 // isRenewed holds for a guard that goes by nothing but a time that each pass measures anew.

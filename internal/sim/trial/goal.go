@@ -55,14 +55,12 @@ func (g *goal) OnLoop(f *machine.Frame, loop int, states []*state.State) ([]mach
 	return nil, false
 }
 
-// Leads implements [models.Mode].
+// Leads implements [scenario.Mode].
 func (g *goal) Leads(f *machine.Frame) bool { return g.isAt(f, f.Point()) }
 
 func (g *goal) begin(c *cycle) {
 	c.frame.Seeking = false
-	if found := g.m.describe(g.m.newStudy(c)); !g.m.Halted() {
-		g.found = found
-	}
+	g.found = g.m.describe(g.m.newStudy(c))
 	g.m.SetMode(g)
 	g.m.Stop()
 }

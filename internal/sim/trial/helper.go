@@ -18,12 +18,13 @@ type helperResult struct {
 	site         site.Site
 	openSettings bool
 	grpc, awaits bool
+	notes        []site.Reason
 	rows         []*row // without their paths
 	retried      []int  // the places of the table's operations among those that were tried
 }
 
-func newHelperResult(q *study, found *Observation, tab *table, ops []*state.Operation) *helperResult {
-	p := &helperResult{site: *found.Site, openSettings: found.OpenSettings, grpc: q.GRPC, awaits: q.awaits}
+func newHelperResult(q *study, found *Observation, tab *table, ops []*state.Operation, notes []site.Reason) *helperResult {
+	p := &helperResult{site: *found.Site, openSettings: found.OpenSettings, grpc: q.GRPC, awaits: q.awaits, notes: notes}
 	for _, r := range tab.rows {
 		p.rows = append(p.rows, &row{Decision: r.Decision, op: r.op, trace: r.trace})
 	}
@@ -38,7 +39,8 @@ func (m *simulation) cacheKey(q *study, wild *trial, ops []*state.Operation) val
 	if q.Frame.Parent == nil || !slices.ContainsFunc(ops, func(op *state.Operation) bool { return op.HTTP }) {
 		return 0
 	}
-	hash := value.ID(q.cycle.loop).Named(q.Frame.Func.Unit().Path).Named(q.Frame.Func.Name).With(q.Frame.Spot()).With(wild.decided)
+	hash := value.ID(q.cycle.loop).Named(q.Frame.Func.Unit().Path).Named(q.Frame.Func.Name)
+	hash = hash.With(q.Frame.Spot()).With(wild.decided)
 	for _, r := range wild.repeats {
 		hash = hash.With(cmp.Or(r.Trace.Pause, value.Nil).Fingerprint())
 	}
@@ -78,8 +80,11 @@ func (m *simulation) cacheKey(q *study, wild *trial, ops []*state.Operation) val
 	return hash
 }
 
-// describeCached describes a site by its precedent, and by one trial that shows what this call sends again.
+// describeCached describes a site by the cached result of its helper, and by one trial that shows what this call sends again.
 func (m *simulation) describeCached(q *study, earlier *helperResult, survey *trial, ops []*state.Operation) (*Observation, *table) {
+	for _, note := range earlier.notes {
+		m.Log.Note(note)
+	}
 	tab := &table{}
 	for _, i := range earlier.retried {
 		tab.ops = append(tab.ops, ops[i])
@@ -93,7 +98,8 @@ func (m *simulation) describeCached(q *study, earlier *helperResult, survey *tri
 	if retried := s.Retried(); !ambiguous && len(retried) > 0 {
 		failure = retried[0].Failure
 	}
-	if failure.Name != "" && slices.ContainsFunc(ops, func(op *state.Operation) bool { return op.Write != nil || op.Readers != nil }) {
+	sends := func(op *state.Operation) bool { return op.Write != nil || op.Readers != nil }
+	if failure.Name != "" && slices.ContainsFunc(ops, sends) {
 		if r := m.judgeRow(m.try(q, failure, tab.main.ID), tab.main, failure, value.FromFailure|value.FromBody); r != nil {
 			r.others, tab.rows = r.repeats, []*row{r}
 			m.describeRepeats(&s, tab)

@@ -117,7 +117,7 @@ func (t *trial) OnFork(condition value.ID) {
 
 // observeUpdate notes that the site adds what has failed to a set, so as to choose something else next.
 func (t *trial) observeUpdate(f *machine.Frame, w *state.Path, key, val *value.Value) {
-	if t.HasFailed(w.Trace) && t.IsOwn(f) && key.Kind != value.Number && !key.DependsOn(value.FromFailure|value.FromCause) &&
+	if t.HasFailed(w.Trace) && t.IsOwn(f) && key.Kind != value.Number && !key.DependsOn(ofFailure) &&
 		(val.Kind == value.Truth || val.Kind == value.Record && len(val.Type.Vars) == 0) {
 		w.Note().TookItem = true
 	}

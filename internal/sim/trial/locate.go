@@ -21,7 +21,8 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 		if loop := f.Func.Blocks[f.Block].Loop; t.IsInnerService(f, loop) && c.Takes {
 			t.Session = true
 		}
-		if f != t.Frame && c.Reach == "" && !strings.Contains(f.Func.Name, "$") && m.SummaryOf(f.Func).Blunt && !m.SummaryOf(f.Func).Remote {
+		isCallee := f != t.Frame && !strings.Contains(f.Func.Name, "$")
+		if isCallee && c.Reach == "" && m.SummaryOf(f.Func).Blunt && !m.SummaryOf(f.Func).Remote {
 			op.Attempt.Blunt = true
 		}
 		op.Retried = op.Retried || f != t.Frame && len(f.Func.Retries) > 0

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 
@@ -10,45 +9,10 @@ import (
 	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
 )
-
-// fuelPerEnding is the fuel for following paths from a site to the end of its function.
-const fuelPerEnding = 60_000
-
-// followExits runs some of a trial's exits on to the end of the function. It returns nil if that takes too long.
-func (m *simulation) followExits(t *trial, wanted func(machine.Flow) bool) []machine.Outcome {
-	return m.followFlows(t, slices.DeleteFunc(slices.Clone(t.exits), func(exit machine.Flow) bool { return !wanted(exit) }))
-}
-
-func (m *simulation) followFlows(t *trial, exits []machine.Flow) []machine.Outcome {
-	after := *t
-	after.Phase, after.died, after.forks, after.forked = scenario.Aftermath, nil, nil, nil
-	if t.cycle.form != site.Recursion {
-		exits = slices.Clone(exits)
-		for i := range exits {
-			exits[i].State = exits[i].Fork()
-			exits[i].Note().Calls = nil
-		}
-	}
-	m.SetMode(&after)
-	m.Top, t.Frame.Context = t.Frame, t.study.base.With(22)
-	fuel := m.Fuel
-	m.Fuel = fuelPerEnding
-	outcomes := t.cycle.follow(exits)
-	finished := m.Fuel > 0
-	if m.Fuel = fuel; !finished {
-		return nil
-	}
-	for _, w := range after.died {
-		w.Note().Reported = true
-		outcomes = append(outcomes, machine.Outcome{Path: w})
-	}
-	return outcomes
-}
 
 func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *exhaustionRun, survey *trial) {
 	r := q.cycle.library
@@ -73,19 +37,22 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 
 	kept := false
 	for _, o := range endings {
-		neverCame := index >= 0 && o.Result != nil && m.isLookup(tab.main) && m.saysAbsent(&o.Path, o.Result.Parts(len(fn.Results))[index])
+		returnsError := index >= 0 && o.Result != nil
+		neverCame := returnsError && m.isLookup(tab.main) && m.saysAbsent(&o.Path, o.Result.Parts(len(fn.Results))[index])
 		q.awaits = q.awaits || o.Trace.Awaits || neverCame
 		called := o.Trace.Calls.Symbols()
 		out.Calls = append(out.Calls, called...)
 		loss, cancelled := m.lossOf(fn, index, o, tab)
-		if loss == site.Swallowed && slices.ContainsFunc(called, func(symbol string) bool { return !slices.Contains(usual, symbol) && m.isAction(symbol) }) {
-			loss = ""
-		}
-		if loss == site.Swallowed && !asIfSucceeded(fn, index, o, successes, tab.staysOnSuccess) {
-			loss = ""
-		}
-		if loss == site.NoCause && (!o.Trace.Examined || o.Trace.Misses || neverCame) || loss == site.Swallowed && o.Trace.Admits {
-			loss = ""
+		isFallback := func(symbol string) bool { return !slices.Contains(usual, symbol) && m.isAction(symbol) }
+		switch loss {
+		case site.Swallowed:
+			if slices.ContainsFunc(called, isFallback) || o.Trace.Admits || !asIfSucceeded(fn, index, o, successes, tab.staysOnSuccess) {
+				loss = ""
+			}
+		case site.NoCause:
+			if !o.Trace.Examined || o.Trace.Misses || neverCame {
+				loss = ""
+			}
 		}
 		switch {
 		case cancelled:
@@ -97,7 +64,7 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 			}
 		}
 	}
-	if kept || isSelfEvident(s, tab, p, out) {
+	if kept || causeIsRedundant(q, s, tab, p, out) {
 		out.Loss, out.Pos = "", 0
 	}
 	out.Calls = slices.DeleteFunc(out.Calls, func(symbol string) bool { return symbol[0] == '.' })
@@ -107,20 +74,20 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 }
 
 func (m *simulation) isLookup(op *state.Operation) bool {
-	return op.Attempt.Effect == catalog.Read || m.Words.Reads.Starts(calls.LastName(op.Attempt.Name))
+	return op.Attempt.Effect == catalog.Read || m.guessed(m.Guess.LooksUp(calls.LastName(op.Attempt.Name)))
 }
 
 // saysAbsent reports whether an error is, or wraps, a sentinel such as ErrNotFound in place of the cause.
 func (m *simulation) saysAbsent(w *state.Path, err *value.Value) bool {
 	return !m.HoldsCause(w, err) && slices.ContainsFunc(m.ErrorTree(w, err), func(link *value.Value) bool {
-		return link.Aspect == value.Sentinel && isAbsence(m.FailureOf(link.Pkg, link.Str))
+		return link.Aspect == value.Sentinel && m.FailureOf(link.Pkg, link.Str).IsAbsence()
 	})
 }
 
-// isSelfEvident reports whether the cause that a site loses would tell nobody anything.
-func isSelfEvident(s *site.Site, tab *table, p *exhaustionRun, out site.Exhaustion) bool {
+// causeIsRedundant reports whether the cause that a site loses would tell nobody anything.
+func causeIsRedundant(q *study, s *site.Site, tab *table, p *exhaustionRun, out site.Exhaustion) bool {
 	retried, reach, probing := tab.retried(), s.Attempt.Reach, s.Attempt.Effect == catalog.Probe
-	if tab.staysOnSuccess && !slices.ContainsFunc(retried, func(r *row) bool { return !isAbsence(r.Failure) }) {
+	if tab.staysOnSuccess && !slices.ContainsFunc(retried, func(r *row) bool { return !r.Failure.IsAbsence() }) {
 		// A poll that retries only "not there yet" has told the whole story by running out.
 		return true
 	}
@@ -132,12 +99,17 @@ func isSelfEvident(s *site.Site, tab *table, p *exhaustionRun, out site.Exhausti
 	case site.NoCause:
 		// Whoever waits for a file knows why it cannot be found. Of a few errors, a timeout or a logged line says which,
 		// and a local call that is made again at once has only asked for more room.
-		return (probing || s.Bound.Limit == site.Deadline) && reach == catalog.Local ||
-			few && (s.Bound.Limit == site.Deadline || s.Trivial() || slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.Trace.Logged }))
+		timed, logged := s.Bound.Limit == site.Deadline, slices.ContainsFunc(p.trial.repeats, func(r repeat) bool { return r.Trace.Logged })
+		waitsForFile := (probing || timed) && reach == catalog.Local
+		return waitsForFile || few && (timed || logged || s.Trivial())
 	case site.Swallowed:
 		// A poll that is all its function does leaves its answer in the state that it was watching.
 		// An attempt that is too costly to follow, and that logs, may well have logged the cause.
-		return tab.main.MayLog || (!out.Returned || probing) && (reach == catalog.Local || reach == catalog.Pure) || !out.Returned && (few || ignoresErrors(tab))
+		conduct, local := q.conduct(tab), reach == catalog.Local || reach == catalog.Pure
+		if out.Returned {
+			return tab.main.MayLog || probing && local
+		}
+		return tab.main.MayLog || local || few || conduct.IgnoresErrors()
 	}
 	return false
 }
@@ -151,13 +123,13 @@ func (m *simulation) isAction(symbol string) bool {
 // lossOf returns how the cause goes missing on one path, if it does, and whether the path ends with the caller's context instead.
 func (m *simulation) lossOf(fn *ir.Func, index int, o machine.Outcome, tab *table) (loss site.Loss, cancelled bool) {
 	if o.Result == nil || len(fn.Results) == 0 {
-		return unlessTold(o, site.Swallowed), false
+		return unlessReported(o, site.Swallowed), false
 	}
-	if m.ProvenanceOf(&o.Path, o.Result).Taint&(value.FromFailure|value.FromCause) != 0 {
+	if m.returnsCause(o) {
 		return "", false
 	}
 	if index < 0 {
-		return unlessTold(o, site.Swallowed), false
+		return unlessReported(o, site.Swallowed), false
 	}
 	err := o.Result.Parts(len(fn.Results))[index]
 	switch cause := m.ProvenanceOf(&o.Path, err).Taint; {
@@ -166,20 +138,22 @@ func (m *simulation) lossOf(fn *ir.Func, index int, o machine.Outcome, tab *tabl
 	case err.Kind == value.Null && o.Ret.Flag && !o.Trace.ReportedLate && !o.Trace.Forgiven && m.attemptSetsError(tab):
 		return site.AlwaysNil, false
 	case err.Kind == value.Null, cause&value.FromResult != 0 && err.Kind == value.Unknown:
-		return unlessTold(o, site.Swallowed), false
-	case cause&(value.FromShared|value.FromUnseen) != 0 && err.Kind == value.Unknown, m.HoldsCause(&o.Path, err), m.namesTheError(&o.Path, err, tab):
+		return unlessReported(o, site.Swallowed), false
+	case cause&(value.FromShared|value.FromUnseen) != 0 && err.Kind == value.Unknown:
 		return "", false
-	case slices.ContainsFunc(m.ErrorTree(&o.Path, err), func(link *value.Value) bool { return link.Type.Error && link.DependsOn(value.FromParam) }):
+	case m.HoldsCause(&o.Path, err), m.namesTheError(&o.Path, err, tab):
+		return "", false
+	case slices.ContainsFunc(m.ErrorTree(&o.Path, err), isPassedError):
 		return "", false // it wraps the error of a first attempt, which the caller made
 	}
-	return unlessTold(o, site.NoCause), false
+	return unlessReported(o, site.NoCause), false
 }
 
 func (m *simulation) attemptSetsError(tab *table) bool {
 	return slices.ContainsFunc(tab.rows, func(r *row) bool { return r.Verdict != site.Stopped && (r.Failure.Status == 0 || !r.op.HTTP) })
 }
 
-func unlessTold(o machine.Outcome, loss site.Loss) site.Loss {
+func unlessReported(o machine.Outcome, loss site.Loss) site.Loss {
 	if o.Trace.Reported {
 		return ""
 	}
@@ -198,7 +172,8 @@ func asIfSucceeded(fn *ir.Func, index int, o machine.Outcome, successes []machin
 	}
 	for i, v := range o.Result.Parts(len(fn.Results)) {
 		// A flag or a lone nil says that there is no result, and another value is a deliberate default.
-		if i != index && (v.Kind == value.Truth || index < 0 || !sameReturn && !v.Empty() && v.Kind != value.Record) {
+		isDefault := !sameReturn && !v.Empty() && v.Kind != value.Record
+		if i != index && (v.Kind == value.Truth || index < 0 || isDefault) {
 			return false
 		}
 	}
@@ -215,24 +190,24 @@ func (m *simulation) namesTheError(w *state.Path, err *value.Value, tab *table) 
 		}
 		declared = declared || link.Aspect == value.Sentinel
 	}
-	retried, class, words := tab.retried(), m.Words.Classify(said), catalog.Split(said)
-	return len(retried) > 0 && !slices.ContainsFunc(retried, func(r *row) bool {
-		f := r.Failure
-		named := class.Class != "" && class.Class == f.Class && class.Ambiguous == f.Ambiguous && (!f.Ambiguous || len(retried) <= 3) ||
-			f.Status != 0 && strings.Contains(said, f.Name) || isAbsence(f) && class.Class == catalog.Absent ||
-			(class.Class == catalog.Contended || f.Class == catalog.Contended && guess.Locks.In(said)) && len(retried) == 1 || (isAbsence(f) || f.Class == catalog.Contended) && m.Words.Waits.In(said)
+	retried := tab.retried()
+	var hit guess.Hit
+	for _, r := range retried {
 		// A sentinel that stands for one particular error is its name.
-		named = named || declared && isParticular(f)
-		// A server turns its clients away with either status.
-		named = named || guess.RateLimits.In(said) && (isRateLimit(f) || f.Status == http.StatusServiceUnavailable)
-		for _, word := range catalog.Split(r.Test) {
-			named = named || (f.Class == "" || f.Symbol != "") && len(word) > 3 && word != "error" && slices.Contains(words, word)
+		if declared && isParticular(r.Failure) {
+			continue
 		}
-		return !named
-	})
+		if hit = m.Guess.NamesFailure(said, r.Failure, r.Test, len(retried)); !hit.Fired() {
+			return false
+		}
+	}
+	m.guessed(hit)
+	return len(retried) > 0
 }
+
+func isPassedError(v *value.Value) bool { return v.Type.Error && v.DependsOn(value.FromParam) }
 
 // isParticular holds for a failure that only the site's own tests know of, or for "not there yet".
 func isParticular(f catalog.Failure) bool {
-	return isAbsence(f) || f.Symbol != "" || strings.HasPrefix(f.Name, `"`)
+	return f.IsAbsence() || f.Symbol != "" || strings.HasPrefix(f.Name, `"`)
 }

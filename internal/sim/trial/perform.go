@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/models"
@@ -41,13 +40,14 @@ func (t *trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 			return outcomes
 		}
 		return append(outcomes, m.Succeed(c, op, value.Nil)...)
-	case tr.Failed != nil && !t.Usual[op.ID] && op.Attempt.Reach != catalog.Local && op.Attempt.Reach != catalog.Pure:
+	case tr.Failed != nil && !t.Usual[op.ID] && !isLocal(op):
 		// A call that only a failure leads to may repair the request, pause, or end the attempts.
 		tr.Repaired = true
 		if c.Target != nil && m.MayPause(c) {
 			m.Pause(&c.Path, value.UnknownOf(c.ID, value.NoType, value.FromUnseen))
 		}
-		if op.Attempt.Reach == "" && !slices.ContainsFunc(op.Names[1:], guess.Renewals.In) {
+		renews := func(name string) bool { return m.Guessed(m.Guess.AboutCredentials(name)) }
+		if op.Attempt.Reach == "" && !slices.ContainsFunc(op.Names[1:], renews) {
 			return m.Succeed(c, op, nil)
 		}
 	}
@@ -64,7 +64,10 @@ func (t *trial) failures(m *simulation, c *calls.Call, op *state.Operation) []ma
 // EntersAgain ends a path that comes back to a call that returned an error of its own.
 func (t *trial) EntersAgain(c *calls.Call) bool {
 	failed := c.Trace.Failed
-	if failed == nil || !failed.Soft || t.Phase == scenario.Aftermath || !t.IsTop(c) || failed.Top != t.TopID() || c.Trace.FailedPass == t.Pass {
+	if failed == nil || !failed.Soft || t.Phase == scenario.Aftermath {
+		return false
+	}
+	if !t.IsTop(c) || failed.Top != t.TopID() || c.Trace.FailedPass == t.Pass {
 		return false
 	}
 	t.repeats = append(t.repeats, repeat{c.Path, failed, t.Pass})
@@ -87,14 +90,15 @@ func (t *trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 			if index >= 0 && results[index].Kind == value.Null && t.IsTop(c) {
 				o.Note().Forgiven = true
 			}
-			if index >= 0 && results[index].DependsOn(value.FromContext) && o.Condition.Get(models.ContextDone) == state.WentTrue && !t.Failure.Context && c.Body != nil && len(c.Body.Retries) > 0 && len(outcomes) > 1 {
+			cancelled := index >= 0 && results[index].DependsOn(value.FromContext) && contextEnded(o.Path)
+			if retries := c.Body != nil && len(c.Body.Retries) > 0; cancelled && retries && !t.Failure.Context && len(outcomes) > 1 {
 				continue // the context has ended an inner retry, which says nothing of this failure
 			}
 			if index >= 0 && results[index].IsNonNil() && !results[index].DependsOn(value.FromFailure) {
 				results[index] = results[index].Tainted(value.FromCause)
 				o.Result = value.TupleOf(results...)
 			}
-			if t.IsOwn(c.Frame) && m.ProvenanceOf(&o.Path, results...).Taint&(value.FromFailure|value.FromCause) != 0 {
+			if t.IsOwn(c.Frame) && m.ProvenanceOf(&o.Path, results...).Taint&ofFailure != 0 {
 				o.Note().Surfaced = true
 			}
 		case t.Surveying && o.Trace.Failed == nil && index >= 0 && c.Body != nil && t.IsTop(c):
@@ -125,7 +129,8 @@ func (t *trial) failSoftly(m *simulation, w *state.Path, err *value.Value) {
 		}
 	}
 	tr := w.Note()
-	tr.Failed = &state.Operation{ID: t.TopID().Named(failure.Name).Named(strconv.FormatBool(failure.Context)), Top: t.TopID(), Soft: true, Error: failure}
+	id := t.TopID().Named(failure.Name).Named(strconv.FormatBool(failure.Context))
+	tr.Failed = &state.Operation{ID: id, Top: t.TopID(), Soft: true, Error: failure}
 	tr.FailedPass, tr.SinceFailure = t.Pass, state.SinceFailure{Broke: tr.Broke, Awaits: tr.Awaits}
 }
 
@@ -138,7 +143,14 @@ func produces(op *state.Operation, f catalog.Failure) bool {
 	case decodes || f.Name == catalog.Malformed:
 		return f.Name == catalog.Malformed && (decodes || op.Attempt.Reach == "")
 	case f.Status != 0 || f.Code != "" && f.Text == "":
-		return op.Attempt.Reach != catalog.Local && op.Attempt.Reach != catalog.Pure && !op.SQL && effect != catalog.Commit && effect != catalog.Probe
+		return !isLocal(op) && !op.SQL && effect != catalog.Commit && effect != catalog.Probe
 	}
 	return true
 }
+
+func isLocal(op *state.Operation) bool {
+	return op.Attempt.Reach == catalog.Local || op.Attempt.Reach == catalog.Pure
+}
+
+// contextEnded reports whether a path has seen a context end.
+func contextEnded(w state.Path) bool { return w.Condition.Get(models.ContextDone) == state.WentTrue }

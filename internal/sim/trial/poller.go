@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
@@ -22,10 +21,10 @@ func (m *simulation) isPoller(survey *trial) bool {
 }
 
 // retriesByPoller reports whether a cycle is the loop of a poller that is named for retries, seen from a caller.
-func (q *study) retriesByPoller() bool {
+func (m *simulation) retriesByPoller(q *study) bool {
 	polls := slices.ContainsFunc(q.Frame.Func.Retries, func(r ir.Retry) bool { return r.Polls && r.Loop == q.cycle.loop })
 	for f := q.Frame; polls && f.Parent != nil; f = f.Parent {
-		if guess.RetryWords.In(f.Func.Name) {
+		if m.guessed(m.Guess.NamesRetries(f.Func.Name)) {
 			return true
 		}
 	}

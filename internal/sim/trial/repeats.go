@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -23,12 +22,13 @@ func (m *simulation) describeRepeats(s *site.Site, tab *table) {
 		for _, r := range row.others {
 			for sent := r.Trace.Sent; sent != nil; sent = sent.Next {
 				m.describeWrite(s, written, row.Failure, r.Trace.SentBefore.Find(sent.Op.ID), sent.Op)
-				if s.SpentBody == nil && row.Failure.Name != catalog.Refused && (sent.Op.ID == r.op.ID || sent.Op.Attempt.Reach == catalog.Local) {
+				feedsAttempt := sent.Op.ID == r.op.ID || sent.Op.Attempt.Reach == catalog.Local
+				if s.SpentBody == nil && row.Failure.Name != catalog.Refused && feedsAttempt {
 					s.SpentBody = sent.Op.Spent
 				}
 			}
-			if inner := r.Trace.Inner; inner != nil && len(s.Inner) == 0 && (r.op.Attempt.Effect != catalog.Probe || len(tab.ops) == 1) && multiplies(row.Failure) && !renews(r.op) && !isWait(inner) {
-				s.Inner = append(s.Inner, *inner)
+			if len(s.Inner) == 0 && multiplies(row.Failure) && m.retriesWithin(tab, r) {
+				s.Inner = append(s.Inner, *r.Trace.Inner)
 			}
 		}
 		if row.Verdict == site.Retried && row.trace.ResponseOpen && s.OpenBody == nil {
@@ -37,9 +37,15 @@ func (m *simulation) describeRepeats(s *site.Site, tab *table) {
 	}
 }
 
-// isWait holds for an inner retry that the attempt reaches through a function that is named for waiting.
-func isWait(inner *site.Inner) bool {
-	return slices.ContainsFunc(inner.Chain, func(step site.Step) bool { return guess.Waiters.Starts(calls.LastName(step.Name)) })
+// retriesWithin reports whether a path has been through a retry of the attempt's real work, and not of a probe, a sign-in or a wait.
+func (m *simulation) retriesWithin(tab *table, r repeat) bool {
+	preparatory := r.op.Attempt.Effect == catalog.Probe && len(tab.ops) > 1
+	if r.Trace.Inner == nil || preparatory || m.renews(r.op) {
+		return false
+	}
+	return !slices.ContainsFunc(r.Trace.Inner.Chain, func(step site.Step) bool {
+		return m.guessed(m.Guess.StepWaits(calls.LastName(step.Name)))
+	})
 }
 
 // multiplies holds for a failure whose inner retries are further attempts, rather than a wait, a fresh read or a repair.

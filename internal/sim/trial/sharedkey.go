@@ -13,7 +13,7 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// An sharedKeyScan runs a function once, and looks for writes that go out under a key that others have too.
+// A sharedKeyScan runs a function once, and looks for writes that go out under a key that others have too.
 type sharedKeyScan struct {
 	scenario.Passive
 	m      *simulation
@@ -93,7 +93,8 @@ func (a *sharedKeyScan) sharing(key *value.Value) site.Sharing {
 	if _, exact := key.Exact(); exact && key.Taint&^value.FromGlobal == 0 {
 		return site.ConstantKey
 	}
-	if key.DependsOn(value.FromGlobal) && key.Taint&^(value.FromGlobal|value.FromRandom|value.FromClock) == 0 && key.Fresh != nil && key.Fresh.AtStart {
+	madeAtStart := key.Fresh != nil && key.Fresh.AtStart
+	if madeAtStart && key.DependsOn(value.FromGlobal) && key.Taint&^(value.FromGlobal|value.FromRandom|value.FromClock) == 0 {
 		return site.ProcessKey
 	}
 	return ""
@@ -129,7 +130,7 @@ func (a *sharedKeyScan) OnStore(w *state.Path, addr, val *value.Value) {
 	}
 }
 
-// Perform implements [models.Mode].
+// Perform implements [scenario.Mode].
 func (a *sharedKeyScan) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 	a.observeOperation(c, op)
 	return a.m.Succeed(c, op, value.Nil)
@@ -147,9 +148,11 @@ func (a *sharedKeyScan) observeOperation(c *calls.Call, op *state.Operation) {
 			continue
 		}
 		for _, key := range append([]value.KeyPart{used}, a.fixed...) {
-			survives := key.Value == used.Value || used.Value.Kind == value.Unknown || used.Value.Kind == value.Text && used.Value.ID != value.TextOf(used.Value.Str).ID
-			if sharing := a.sharing(key.Value); sharing != "" && key.Name == used.Name && survives && op.Write.Payload&(value.FromParam|value.FromShared|value.FromResult|value.FromItem) != 0 {
-				a.report(SharedKey{SharedKey: site.SharedKey{Sharing: sharing, Op: name, Slot: key.Name, Set: cmp.Or(key.SetAt.Root, op.At.Root)}})
+			survives := key.Value == used.Value || mayBeMerged(used.Value)
+			varies := op.Write.Payload&(value.FromParam|value.FromShared|value.FromResult|value.FromItem) != 0
+			if sharing := a.sharing(key.Value); sharing != "" && key.Name == used.Name && survives && varies {
+				set := cmp.Or(key.SetAt.Root, op.At.Root)
+				a.report(SharedKey{SharedKey: site.SharedKey{Sharing: sharing, Op: name, Slot: key.Name, Set: set}})
 			}
 		}
 		a.suspect(op, name, used)
@@ -167,7 +170,8 @@ func (a *sharedKeyScan) suspect(op *state.Operation, name string, used value.Key
 			continue
 		}
 		if used.Value.Fresh == nil || used.Value.Fresh.AtStart || used.Value.Fresh.Serial <= loop.serial {
-			key := SharedKey{site.SharedKey{Sharing: site.HoistedKey, Op: name, Slot: used.Name, Set: cmp.Or(used.SetAt.Root, op.At.Root)}, loop.fn, loop.number}
+			set := cmp.Or(used.SetAt.Root, op.At.Root)
+			key := SharedKey{site.SharedKey{Sharing: site.HoistedKey, Op: name, Slot: used.Name, Set: set}, loop.fn, loop.number}
 			if used.Value.Fresh != nil {
 				key.Made = used.Value.Fresh.At.Root
 			}
@@ -175,4 +179,9 @@ func (a *sharedKeyScan) suspect(op *state.Operation, name string, used value.Key
 		}
 		return
 	}
+}
+
+// mayBeMerged reports whether a string may be what is left of several, where paths have merged.
+func mayBeMerged(v *value.Value) bool {
+	return v.Kind == value.Unknown || v.Kind == value.Text && v.ID != value.TextOf(v.Str).ID
 }

@@ -1,97 +1,91 @@
 package trial
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
-	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// A Observation is a retry that a study has found.
-type Observation struct {
-	Site *site.Site // without its syntax; nil for a poller, which only its callers can make a retry
-	Call token.Pos  // of the attempt's call
-
-	Helper *ir.Func // the function that the site calls to do the retrying, if any
-	Via    ir.Retry // its retry
-
-	Costly string // a retried call that may write, and that took too much fuel to follow
-
-	OpenOperation bool // the function's callers choose what is retried
-	OpenSettings  bool // they may choose how
-}
-
-// Study tries a candidate, and returns nil if it is no retry site.
+// Study tries a candidate.
 func (e *Engine) Study(fn *ir.Func, candidate ir.Retry) *Observation {
 	m := e.newSimulation()
-	g := &goal{m: m, retry: candidate}
+	g := &goal{m: m, retry: candidate, found: rejected(notReached)}
 	m.SetMode(g)
 	m.Start(fn, value.FromParam)
 	m.noteGivingUp(fn)
-	if g.found != nil && g.helper != nil {
-		if g.found.Helper, g.found.Via = g.helper, g.via; g.found.Site != nil {
-			g.found.Site.Form = site.Helper
-		}
+	found := g.found
+	if m.OutOfFuel() {
+		found = rejected(outOfFuel)
 	}
-	return g.found
+	found.Helper, found.Via, found.Notes = g.helper, g.via, m.Log.Reasons()
+	if found.Helper != nil && found.Site != nil {
+		found.Site.Form = site.Helper
+	}
+	return found
 }
 
-// describe returns what the trials of a cycle show, or nil if it is no retry site.
+// describe returns what the trials of a cycle show.
 func (m *simulation) describe(q *study) *Observation {
 	if r := q.cycle.library; r != nil {
 		if attempts, known := r.Policy.Get(catalog.Attempts).Integer(); known && attempts == 1 {
-			return nil
+			return rejected(singleAttempt)
 		}
 	}
 	survey := m.survey(q)
-	if len(survey.ops) == 0 && len(m.Costly) == 0 && !survey.IsClient() && slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.Soft }) {
+	failsByItself := slices.ContainsFunc(survey.repeats, func(r repeat) bool { return r.op.Soft })
+	if len(survey.ops) == 0 && failsByItself && len(m.Costly) == 0 && !survey.IsClient() {
 		q.Opaque, q.awaits = true, slices.ContainsFunc(survey.repeats, saysItWaits)
 		survey = m.survey(q)
 	}
 	if len(survey.ops) == 0 {
-		return nil
+		return rejected(noOperation)
 	}
-	wild := m.try(q, scenario.AnyFailure, idsOf(foremost(survey.ops, maxSurveyed))...)
+	wild := m.tryAnyFailure(q, survey)
 	if dead := m.deadCause(q, survey, wild); dead != "" {
-		op := foremost(survey.ops, 1)[0]
-		return &Observation{Site: &site.Site{Kind: site.Dead, Dead: dead, Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: m.attemptOf(q, op, survey)}, Call: op.Call}
+		op := m.foremost(survey.ops, 1)[0]
+		s := &site.Site{Kind: site.Dead, Dead: dead, Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: m.attemptOf(q, op, survey)}
+		return &Observation{Site: s, Call: op.Call}
 	}
-	ops, polls := m.retriedOperations(q, survey, wild)
-	if len(ops) == 0 && m.isPoller(survey) {
-		return &Observation{OpenOperation: true}
-	} else if len(ops) == 0 {
-		return nil
+	ops, rejection := m.retriedOperations(q, survey, wild)
+	switch {
+	case len(ops) > 0:
+		q.awaits = q.awaits || slices.ContainsFunc(survey.repeats, saysItWaits)
+		return m.describeRetry(q, survey, wild, m.worthTrying(wild, ops))
+	case m.isPoller(survey):
+		return &Observation{Rejection: onlyPolls, Polls: true, OpenOperation: true}
 	}
-	ops, q.awaits = m.worthTrying(wild, ops), q.awaits || slices.ContainsFunc(survey.repeats, saysItWaits)
+	return rejected(rejection)
+}
 
-	likeness := m.cacheKey(q, wild, ops)
+// describeRetry describes a cycle that comes back to some operations after they have failed.
+func (m *simulation) describeRetry(q *study, survey, wild *trial, ops []*state.Operation) *Observation {
 	var found *Observation
 	var tab *table
-	if earlier := m.engine.helperCache[likeness]; earlier != nil {
+	key := m.cacheKey(q, wild, ops)
+	if earlier := m.engine.helperCache[key]; earlier != nil {
 		found, tab = m.describeCached(q, earlier, survey, ops)
-	} else if tab = m.decide(q, survey, ops); tab == nil {
-		return nil
-	} else if found = m.describeTable(q, tab, survey); likeness != 0 && !m.Halted() {
-		m.engine.helperCache[likeness] = newHelperResult(q, found, tab, ops)
+	} else {
+		var rejection site.Reason
+		noted := len(m.Log.Reasons())
+		if tab, rejection = m.decide(q, survey, ops); tab == nil {
+			return rejected(about(rejection, ops[0]))
+		}
+		if found = m.describeTable(q, tab, survey); key != 0 && !m.Halted() {
+			m.engine.helperCache[key] = newHelperResult(q, found, tab, ops, m.Log.Reasons()[noted:])
+		}
 	}
-
-	found.Site.Attempt, found.Call = m.attemptOf(q, tab.main, survey), tab.main.Call
-	found.OpenOperation = slices.ContainsFunc(tab.ops, func(op *state.Operation) bool { return op.Open })
-	if found.Site.Kind = m.kindOf(q, found.Site, tab, polls); found.Site.Kind == "" {
-		return nil
-	}
+	found.Site.Attempt, found.Call, found.Conduct = m.attemptOf(q, tab.main, survey), tab.main.Call, q.conduct(tab)
 	for _, op := range tab.ops {
+		found.OpenOperation = found.OpenOperation || op.Open
 		if body := op.Callee.Body; m.Costly[body] && m.SummaryOf(body).Writes && !op.MayWrite() {
 			found.Costly = op.Attempt.Name
 		}
 	}
-	found.Site.Bound.Meant = isMeantToLast(q, found.Site, tab)
 	return found
 }
 
@@ -99,8 +93,9 @@ func (m *simulation) describe(q *study) *Observation {
 func (m *simulation) describeTable(q *study, tab *table, survey *trial) *Observation {
 	s := &site.Site{Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: m.attemptOf(q, tab.main, survey)}
 	if r := q.cycle.library; r != nil && s.Form == site.Client {
-		if test := r.Policy.Get(catalog.RetryIf); test.Callee != nil && calls.Declared(test.Callee.Name) != calls.Declared(q.Frame.RootFrame().Func.Name) {
-			s.Policy = test.Callee.Symbol()
+		test, caller := r.Policy.Get(catalog.RetryIf).Callee, q.Frame.RootFrame().Func
+		if test != nil && calls.Declared(test.Name) != calls.Declared(caller.Name) {
+			s.Policy = test.Symbol()
 		}
 	}
 	m.describeRepeats(s, tab)
@@ -118,9 +113,12 @@ func (m *simulation) attemptOf(q *study, op *state.Operation, survey *trial) sit
 	if q.Opaque {
 		a.Reach = catalog.Pure
 	}
-	if a.Reach != catalog.Remote && slices.ContainsFunc(survey.ops, func(other *state.Operation) bool { return other.Attempt.Blunt && other.Top == op.Top }) {
+	if a.Reach == catalog.Remote {
+		return a
+	}
+	if slices.ContainsFunc(survey.ops, func(other *state.Operation) bool { return other.Attempt.Blunt && other.Top == op.Top }) {
 		a.Blunt = a.Blunt || a.Reach == catalog.Local || !a.HasContext || len(a.Chain) > 2
 	}
-	a.Blunt = a.Blunt || a.Reach != catalog.Remote && slices.ContainsFunc(op.Names, func(name string) bool { return m.IsCommand(calls.LastName(name)) })
+	a.Blunt = a.Blunt || slices.ContainsFunc(op.Names, func(name string) bool { return m.IsCommand(calls.LastName(name)) })
 	return a
 }

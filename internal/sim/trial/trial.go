@@ -48,7 +48,8 @@ type repeat struct {
 
 // begin starts a trial.
 func (m *simulation) begin(q *study, failure catalog.Failure, failing ...value.ID) *trial {
-	t := &trial{m: m, study: q, cycle: q.cycle, failing: failing, states: []*state.State{q.cycle.start.Fork()}, tests: map[*ir.Instr]*counterTest{}}
+	t := &trial{m: m, study: q, cycle: q.cycle, failing: failing, tests: map[*ir.Instr]*counterTest{}}
+	t.states = []*state.State{q.cycle.start.Fork()}
 	t.Subject, t.Phase, t.Failure = q.Subject, scenario.Attempting, failure
 	return t
 }
@@ -102,4 +103,9 @@ func pathsOf(repeats []repeat) []state.Path {
 		worlds[i] = r.Path
 	}
 	return worlds
+}
+
+// leavingAfter returns the paths that have left the cycle after an operation has failed.
+func (t *trial) leavingAfter(op *state.Operation) []state.Path {
+	return t.leaving(func(t *state.Trace) bool { return t.Failure() == op.ID })
 }

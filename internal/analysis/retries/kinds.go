@@ -1,0 +1,181 @@
+package retries
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A kindTest gives a cycle its kind, if it holds.
+type kindTest struct {
+	kind site.Kind
+	test func(*cycle) site.Reason
+}
+
+// kinds is tried in order. A cycle that passes no test is a plain retry.
+var kinds = []kindTest{
+	{"", (*cycle).restartsSession},
+	{"", (*cycle).servesForEver},
+	{"", (*cycle).keepsConnected},
+	{"", (*cycle).listens},
+	{"", (*cycle).onlyPolls},
+	{"", (*cycle).isSecondStep},
+	{"", (*cycle).watchesLocalState},
+	{"", (*cycle).failsOver},
+	{site.Wait, (*cycle).waits},
+	{site.Wait, (*cycle).outlastsSuccess},
+	{site.Contention, (*cycle).contends},
+	{site.Contention, (*cycle).spins},
+}
+
+// A cycle is an observation that is being judged.
+type cycle struct {
+	*trial.Conduct
+	site  *site.Site
+	main  trial.Operation
+	fn    *ir.Func // under study
+	notes []site.Reason
+	guess *guess.Guesser
+}
+
+// kind returns the cycle's kind, which is empty if it is no site, and the reason.
+func (c *cycle) kind() (site.Kind, site.Reason) {
+	for _, k := range kinds {
+		if reason := k.test(c); reason.Holds() {
+			return k.kind, reason
+		}
+	}
+	return site.Retry, site.Reason{}
+}
+
+// when returns a reason that rests on the simulation, if a test holds.
+func when(holds bool, id, claim string) site.Reason {
+	if !holds {
+		return site.Reason{}
+	}
+	return site.Reason{ID: id, Basis: site.ByFlow, Claim: claim}
+}
+
+// guessed returns the reason of a guess, if it has fired and applies.
+func guessed(applies bool, hit guess.Hit) site.Reason {
+	if !applies || !hit.Fired() {
+		return site.Reason{}
+	}
+	return hit.Reason(token.NoPos)
+}
+
+// told returns the first note that rests on a message, if a test holds that only such a note can have made true.
+func (c *cycle) told(holds bool, id, claim string) site.Reason {
+	topic, _, _ := strings.Cut(id, ".")
+	i := slices.IndexFunc(c.notes, func(r site.Reason) bool { return r.Basis == site.ByMessage && strings.HasPrefix(r.ID, topic+".") })
+	if holds && i >= 0 {
+		return c.notes[i]
+	}
+	return when(holds, id, claim)
+}
+
+func (c *cycle) limited() bool {
+	return c.site.Bound.Limit == site.Count || c.site.Bound.Limit == site.Deadline
+}
+
+func (c *cycle) attemptName() string { return calls.LastName(c.main.Name) }
+
+// session returns why one attempt lasts until something ends it, if so.
+func (c *cycle) session() site.Reason {
+	return cmp.Or(
+		when(c.Session, "session.loop", "an attempt is a whole session, with a loop of its own"),
+		guessed(!c.main.Declared, c.guess.RunsSession(c.attemptName())),
+	)
+}
+
+func (c *cycle) restartsSession() site.Reason {
+	if c.limited() && !c.StaysOnSuccess {
+		return site.Reason{}
+	}
+	return c.session()
+}
+
+func (c *cycle) servesForEver() site.Reason {
+	return when(c.StaysOnSuccess && !c.limited() && c.site.Bound.Limit != site.Caller,
+		"service.loop", "it goes round after a success too, with no limit")
+}
+
+// keepsConnected holds for a paced loop that restores a connection, in a function that has nobody to report to.
+func (c *cycle) keepsConnected() site.Reason {
+	sends := func(op trial.Operation) bool {
+		return op.HTTP || op.SQL || c.guess.Sends(calls.LastName(op.Name)).Fired()
+	}
+	switch {
+	case c.limited(), c.Counted, c.site.Bound.Broken != "", c.site.Pause.Growth == catalog.NoPause:
+	case len(c.fn.Results) > 0, c.main.MayWrite, slices.ContainsFunc(c.Operations, sends):
+	default:
+		return cmp.Or(guessed(true, c.guess.Reconnects(c.Function)), c.told(c.Reconnects, "service.reconnects", "it keeps a connection up"))
+	}
+	return site.Reason{}
+}
+
+// listens holds where the attempt blocks until something arrives, and a timeout only means that nothing has yet.
+func (c *cycle) listens() site.Reason {
+	onlyTimeouts := !c.main.HasContext && c.site.Decision(catalog.Opaque).Verdict == site.Stopped
+	return guessed(onlyTimeouts && c.site.Bound.Limit != site.Count, c.guess.Receives(c.main.Callee))
+}
+
+func (c *cycle) onlyPolls() site.Reason {
+	answersOnly := c.site.Decision(catalog.Unlisted).Verdict == site.Retried && c.site.Decision("503").Verdict == site.Stopped
+	return when(answersOnly && c.waits().Holds(), "poll.answers", `an answer means "not yet", and every error ends it`)
+}
+
+func (c *cycle) isSecondStep() site.Reason {
+	onlyRepairs := !slices.ContainsFunc(c.Retried(), func(r trial.Reaction) bool { return !r.Mends || r.Pauses })
+	return when(c.site.Bound.Attempts == 2 && onlyRepairs, "repair.second-step", "it makes one more call, straight after a repair")
+}
+
+func (c *cycle) watchesLocalState() site.Reason {
+	hidden := c.everyRetried(func(r trial.Reaction) bool { return !r.Surfaced })
+	return when(c.site.Attempt.Reach == catalog.Local && hidden, "poll.local", "it watches local state, through a function that keeps its errors to itself")
+}
+
+func (c *cycle) failsOver() site.Reason {
+	return guessed(c.site.Bound.Limit == site.Count && c.site.Pause.Growth == catalog.NoPause, c.guess.FailsOver(c.Function))
+}
+
+func (c *cycle) outlastsSuccess() site.Reason {
+	return when(c.StaysOnSuccess && c.site.Bound.Limit != site.Count, "wait.success-stays", "it goes round after a success too, until something ends it")
+}
+
+func (c *cycle) contends() site.Reason {
+	return when(c.retriesOnly(catalog.Failure.IsContention), "contention.errors", `it repeats only errors that mean "not done, go again"`)
+}
+
+func (c *cycle) spins() site.Reason {
+	yields := c.everyRetried(func(r trial.Reaction) bool { return r.Yields })
+	return when(yields && !c.site.Attempt.Remote(), "contention.spin", "it only lets other goroutines run")
+}
+
+// everyRetried reports whether some failure is retried, and each that is passes a test.
+func (c *cycle) everyRetried(test func(trial.Reaction) bool) bool {
+	retried := c.Retried()
+	return len(retried) > 0 && !slices.ContainsFunc(retried, func(r trial.Reaction) bool { return !test(r) })
+}
+
+// retriesOnly reports whether every failure that may be retried passes a test.
+func (c *cycle) retriesOnly(test func(catalog.Failure) bool) bool {
+	some := false
+	for _, r := range c.Reactions {
+		if r.Verdict == site.Stopped || r.Failure.Context {
+			continue
+		}
+		if some = true; !test(r.Failure) {
+			return false
+		}
+	}
+	return some
+}

@@ -1,0 +1,111 @@
+package retries
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// waits returns why failure is the expected state of a cycle, until something comes up, if so.
+func (c *cycle) waits() site.Reason {
+	if c.retriesOnly(catalog.Failure.IsContention) {
+		return site.Reason{}
+	}
+	notThere := c.retriesOnly(func(f catalog.Failure) bool { return f.IsAbsence() || f.IsContention() })
+	reason := cmp.Or(
+		when(c.PollsState, "wait.state", "it also goes round until a result has the right state"),
+		when(c.IgnoresErrors(), "wait.result", "it drops each error, and goes by the result alone"),
+		when(notThere, "wait.absence", "it repeats only errors that say that something is not there, or is taken"),
+	)
+	if !c.main.Writes {
+		reason = cmp.Or(reason, c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait())
+	}
+	if !reason.Holds() && (c.Session || c.site.Bound.Limit == site.Deadline) {
+		return c.session()
+	}
+	return reason
+}
+
+// onlyProbes holds where each remote call is a probe, or makes the client that is then probed.
+func (c *cycle) onlyProbes() site.Reason {
+	isProbe := func(op trial.Operation) bool { return op.Effect == catalog.Probe }
+	probes := func(op trial.Operation) bool {
+		return isProbe(op) || op.Effect == "" && c.guess.MakesClient(op.Callee).Fired()
+	}
+	doesMore := func(op trial.Operation) bool {
+		return !probes(op) && op.Reach != catalog.Pure && op.Reach != catalog.Local
+	}
+	holds := probes(c.main) && slices.ContainsFunc(c.Operations, isProbe) && !slices.ContainsFunc(c.Operations, doesMore)
+	reason := when(holds, "wait.probes", "it only probes whether something is up")
+	if holds {
+		reason.Evidence = c.main.Callee
+	}
+	return reason
+}
+
+func (c *cycle) saysItWaits() site.Reason {
+	after := func(test func(trial.Reaction) bool) bool {
+		return slices.ContainsFunc(c.Retried(), func(r trial.Reaction) bool { return r.Failure.Name == catalog.Opaque && test(r) })
+	}
+	return cmp.Or(
+		when(after(func(r trial.Reaction) bool { return r.Signalled }), "wait.signal", "it tries again when a channel tells it to"),
+		c.told(c.Awaits || after(func(r trial.Reaction) bool { return r.Awaits }), "wait.not-there", "it treats a failure as something that is not there yet"),
+	)
+}
+
+// changesSomething reports whether some operation is no probe, whatever runs it.
+func (c *cycle) changesSomething() bool {
+	return slices.ContainsFunc(c.Operations, func(op trial.Operation) bool { return op.Remote() && c.guess.Changes(op.Callee).Fired() })
+}
+
+// keepsAtIt holds for the schedule of a wait.
+func (c *cycle) keepsAtIt() site.Reason {
+	op, s := c.main, c.site
+	steady, local := s.Pause.Growth == catalog.Constant, op.Reach == catalog.Local
+	reads := op.Effect == catalog.Read || op.Effect == catalog.Idempotent && c.guess.LooksUp(c.attemptName()).Fired()
+	switch {
+	case op.Callback || c.changesSomething():
+		return site.Reason{}
+	case reads && c.StaysOnSuccess:
+		return when(steady || !c.Counted, "wait.looks", "it reads again although the read has worked, so it is looking for something")
+	}
+	reason := cmp.Or(
+		guessed(c.StaysOnSuccess && steady, c.guess.SeveralCalls(s.Bound.Attempts)),
+		when(reads && steady && (s.Bound.Limit == site.Deadline || local), "wait.steady-read", "it reads at an even pace, locally or until a deadline"),
+		guessed(reads && steady, c.guess.ManyCalls(len(s.Pause.Delays)+1)),
+		guessed(steady && local && len(c.Operations) == 1 && s.Blind(), c.guess.OpensFile(op.Callee)),
+	)
+	if handWritten := !c.ByLibrary && !c.InHelper; reason.Holds() || op.HTTP || !handWritten || !s.Blind() {
+		return reason
+	}
+	// A loop that knows nothing of its operation's errors, and goes by the clock, expects them to pass.
+	switch s.Bound.Limit {
+	case site.Deadline:
+		return when(true, "wait.deadline", "it repeats whatever fails until a deadline")
+	case site.Count:
+		unknown := op.Reach == "" && !op.HasContext
+		return cmp.Or(guessed(steady, c.guess.ManyCalls(s.Bound.Attempts)), guessed(steady && unknown, c.guess.SeveralCalls(s.Bound.Attempts)))
+	}
+	untilTold := s.Bound.Limit == site.Caller && (reads || !op.HasContext)
+	return when(steady || untilTold, "wait.uncounted", "it repeats whatever fails, with no count, at an even pace or until it is stopped")
+}
+
+// isNamedWait holds where the function, the attempt or what runs it is named for waiting, probing, asking or connecting.
+func (c *cycle) isNamedWait() site.Reason {
+	op, g, attempt := c.main, c.guess, c.attemptName()
+	followed, ownConnection, harmless := len(op.Chain) > 1, !op.HTTP && !c.ByLibrary, !c.changesSomething()
+	return cmp.Or(
+		guessed(true, g.FunctionWaits(c.Function)),
+		guessed(true, g.Waits(attempt)),
+		guessed(c.StaysOnSuccess || c.ByLibrary && harmless, g.Waits(c.Clauses)),
+		guessed(ownConnection && op.Effect != catalog.Write, g.Connects(c.Function)),
+		guessed(followed, g.IsQuestion(attempt)),
+		guessed(true, g.AsksAvailability(c.Function)),
+		guessed(ownConnection, g.OpensConnection(attempt)),
+		guessed(followed && (op.Effect != catalog.Idempotent || !op.HTTP), g.AttemptProbes(attempt)),
+		guessed(harmless, g.HelperWaits(c.Holder)),
+	)
+}

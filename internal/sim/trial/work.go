@@ -1,0 +1,94 @@
+package trial
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// otherWork returns why every path that comes back to an operation works on something else, if so.
+func (m *simulation) otherWork(q *study, repeats []repeat, usual []*state.Operation) (first site.Reason) {
+	for _, r := range repeats {
+		reason := otherWorkOn(q, r, usual)
+		if !reason.Holds() {
+			reason = m.skipsItem(q, r)
+		}
+		if !reason.Holds() {
+			return reason
+		}
+		first = cmp.Or(first, reason)
+	}
+	return first
+}
+
+// otherWorkOn is otherWork for one path.
+func otherWorkOn(q *study, r repeat, usual []*state.Operation) site.Reason {
+	op, hurried := r.op, r.Trace.Pause == nil && !q.Counted
+	derived := op.Inputs&value.FromResult != 0 && op.Attempt.Reach == "" && (!op.Attempt.HasContext || q.cycle.form == site.Recursion)
+	numbered := op.Inputs&value.FromCounter != 0 && !op.MayWrite() && (op.Write == nil || !op.HTTP)
+	switch {
+	case r.Trace.Asked:
+		return askedPerson
+	case hurried && r.Trace.TookItem, sendsItem(r):
+		return nextItem
+	case hurried && slices.ContainsFunc(usual, opensPort):
+		return nextPort
+	case triesRandomValue(r, usual):
+		return nextDraw
+	case hurried && derived:
+		return nextResult
+	case hurried && numbered:
+		return nextNumber
+	}
+	return site.Reason{}
+}
+
+// sendsItem reports whether some operation of a pass is given the next item.
+func sendsItem(r repeat) bool {
+	for sent := r.Trace.Sent; sent != nil; sent = sent.Next {
+		if sent.Op.Inputs&value.FromItem != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// triesRandomValue reports whether a random value is what is tried. In a request it is a key, a nonce or
+// a trace instead, unless it is a number such as a port.
+func triesRandomValue(r repeat, usual []*state.Operation) bool {
+	isRequest := func(op *state.Operation) bool {
+		picksPort := r.Trace.Pause == nil && !op.HTTP && (r.op.RandomNumber || op.Attempt.Effect == catalog.Probe)
+		return op.MayWrite() || op.Attempt.Remote() && !picksPort
+	}
+	return r.op.Inputs&(value.FromRandom|value.FromClock) == value.FromRandom && !slices.ContainsFunc(usual, isRequest)
+}
+
+// opensPort holds for a call of the standard library that listens on an address which varies.
+func opensPort(op *state.Operation) bool {
+	k := op.Callee
+	listens := k.Library != nil && k.Library.Module == "std" && strings.HasPrefix(k.Short, "Listen")
+	return listens && op.Inputs != 0 && op.Inputs&value.FromGlobal == 0
+}
+
+// skipsItem holds where a function that is named for taking the next item, or for asking a person, goes straight on.
+func (m *simulation) skipsItem(q *study, r repeat) site.Reason {
+	if r.Trace.Pause != nil || q.Counted {
+		return site.Reason{}
+	}
+	name := calls.LastName(q.Frame.Func.Name)
+	hit := m.Guess.ReturnsNextItem(name)
+	if !hit.Fired() && r.op.Context == nil && !r.op.Attempt.Remote() {
+		hit = m.Guess.Prompts(name)
+	}
+	if !hit.Fired() {
+		return site.Reason{}
+	}
+	return hit.Reason(token.NoPos)
+}
