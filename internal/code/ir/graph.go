@@ -31,6 +31,7 @@ func (f *Func) mentioned() iter.Seq[*Func] {
 }
 
 // CalleesFirst returns the functions so that, but for cycles, each follows those that it mentions.
+// Names settle the rest, so that the order of declarations has no say.
 func (u *Unit) CalleesFirst() []*Func {
 	var order []*Func
 	seen := map[*Func]bool{}
@@ -45,13 +46,14 @@ func (u *Unit) CalleesFirst() []*Func {
 		}
 		order = append(order, fn)
 	}
+	byName := slices.SortedFunc(slices.Values(u.Funcs), func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
 	// A client reaches its transport with no call that names it.
-	for _, fn := range u.Funcs {
+	for _, fn := range byName {
 		if strings.HasSuffix(fn.Name, ".RoundTrip") {
 			visit(fn)
 		}
 	}
-	for _, fn := range u.Funcs {
+	for _, fn := range byName {
 		visit(fn)
 	}
 	return order
