@@ -10,6 +10,7 @@ linters:
         type: module
         description: Finds retries that write twice, hammer a dead service or never end.
         # The keys of .retrylint.yml, such as "profile: strict". With none, that file is used.
+        # golangci-lint fails on warnings too. To leave them out, set "minLevel: error", here or in that file.
         settings: {}
 
 # By default golangci-lint shows one finding a line, and one loop often has several.

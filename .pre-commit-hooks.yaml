@@ -1,8 +1,8 @@
 - id: retrylint
   name: retrylint
-  description: Reports faulty retries among those that the commit adds or changes.
+  description: Reports the faulty retries that the commit brings.
   entry: retrylint
-  args: [-new-from-rev=HEAD]
+  args: [-staged]
   language: golang
-  types: [go]
+  files: '(\.go|(^|/)go\.(mod|work)|retry[^/]*\.(ya?ml|json|baseline))$'
   pass_filenames: false

@@ -1,46 +1,58 @@
 #!/usr/bin/env bash
-# The one step of action.yml. Its inputs arrive in the environment, so that none is read as shell.
+# The step of action.yml that runs retrylint. Its inputs arrive in the environment, so that none is read as shell.
 set -euo pipefail
 
 retrylint=$RUNNER_TEMP/retrylint/retrylint
-annotations=$RUNNER_TEMP/retrylint/annotations
 
-# A checkout has one commit by default, and a merge base needs more.
-# If this fails, retrylint says what to change.
+has() { git rev-parse --verify --quiet --end-of-options "$1^{commit}" >/dev/null; }
+
+# Fetches a refspec with its history: a checkout has one commit by default, and a merge base needs more.
 fetch() {
 	local deepen=()
-	if [[ $(git rev-parse --is-shallow-repository) == true ]]; then
-		deepen=(--unshallow)
-	elif git rev-parse --verify --quiet "origin/$1" >/dev/null; then
-		return
+	[[ $(git rev-parse --is-shallow-repository) != true ]] || deepen=(--unshallow)
+	git fetch --quiet --no-tags ${deepen[@]+"${deepen[@]}"} -- origin "$1"
+}
+
+# If this fails, retrylint says what to change.
+fetch_branch() {
+	if [[ $(git rev-parse --is-shallow-repository) == true ]] || ! has "origin/$1"; then
+		fetch "+refs/heads/$1:refs/remotes/origin/$1" || true
 	fi
-	git fetch --quiet --no-tags ${deepen[@]+"${deepen[@]}"} origin "+refs/heads/$1:refs/remotes/origin/$1" || true
+}
+
+# Prints the revision that the input names, which may be a branch, a tag or a commit that only the server has.
+chosen_base() {
+	fetch_branch "$DEFAULT_BRANCH"
+	local name=${INPUT_BASE%%[~^]*} remote
+	remote=${name#refs/remotes/}
+	if ! has "$INPUT_BASE" && [[ $name != *:* ]] && fetch "${remote#origin/}"; then
+		printf %s "$(git rev-parse 'FETCH_HEAD^{commit}')${INPUT_BASE#"$name"}"
+	else
+		printf %s "$INPUT_BASE"
+	fi
+}
+
+# Prints the commit before the push. A first or forced push has none that led here: a branch
+# is then compared with the default one, and the default one with nothing.
+push_base() {
+	fetch_branch "$DEFAULT_BRANCH"
+	if has "$EVENT_BEFORE" && git merge-base --is-ancestor "$EVENT_BEFORE" HEAD; then
+		printf %s "$EVENT_BEFORE"
+	elif [[ ${GITHUB_REF:-$(git symbolic-ref --quiet HEAD)} != "refs/heads/$DEFAULT_BRANCH" ]]; then
+		printf %s "origin/$DEFAULT_BRANCH"
+	fi
 }
 
 # Prints the revision to compare with, or nothing for an event that brings no change, such as a schedule.
 base() {
 	if [[ -n $INPUT_BASE ]]; then
-		fetch "$DEFAULT_BRANCH"
-		printf %s "$INPUT_BASE"
+		chosen_base
 	elif [[ -n ${GITHUB_BASE_REF:-} ]]; then
-		fetch "$GITHUB_BASE_REF"
+		fetch_branch "$GITHUB_BASE_REF"
 		printf %s "origin/$GITHUB_BASE_REF"
 	elif [[ -n $EVENT_BEFORE ]]; then
-		fetch "$DEFAULT_BRANCH"
-		# A new branch and a forced push have no earlier commit here.
-		git rev-parse --verify --quiet "$EVENT_BEFORE^{commit}" || printf %s "origin/$DEFAULT_BRANCH"
+		push_base
 	fi
-}
-
-summarize() {
-	case $1 in
-	0) printf '## retrylint\n\nNothing to report.\n\n' ;;
-	1) printf '## retrylint\n\n' ;;
-	*) printf '## retrylint\n\nThe analysis failed; the log says why.\n\n' ;;
-	esac
-	# GitHub shows only ten annotations of a step. Indented, the findings are a code block.
-	sed -nE -e 's/%25/%/g' -e '1,500s/^::error file=(.*),line=([0-9]+),col=[0-9]+,title=retrylint ([a-z]+)::/    \1:\2: \3: /p' "$annotations"
-	echo
 }
 
 common=("-config=$INPUT_CONFIG" "-tags=$INPUT_TAGS")
@@ -48,6 +60,8 @@ while read -r pattern; do
 	pattern=${pattern%$'\r'}
 	[[ -z $pattern ]] || common+=("$pattern")
 done <<<"$INPUT_PACKAGES"
+gate=("-fail-on=${INPUT_FAIL_ON:-}" "-min-level=${INPUT_MIN_LEVEL:-}")
+[[ -z $INPUT_BASELINE ]] || gate+=("-baseline=$INPUT_BASELINE")
 
 case $INPUT_ONLY_NEW in
 true) revision=$(base) ;;
@@ -59,13 +73,14 @@ esac
 GOTOOLCHAIN=auto GOWORK=off GOFLAGS=-buildvcs=false GOOS='' GOARCH='' go -C "$GITHUB_ACTION_PATH" build -o "$retrylint" ./cmd/retrylint || exit 2
 
 status=0
-"$retrylint" -format=github "-new-from-rev=$revision" "-baseline=$INPUT_BASELINE" "${common[@]}" | tee "$annotations" || status=$?
-summarize "$status" >>"$GITHUB_STEP_SUMMARY"
+"$retrylint" -format=github "-summary=$GITHUB_STEP_SUMMARY" "-new-from-rev=$revision" "${gate[@]}" "${common[@]}" || status=$?
 if ((status < 2)); then
 	"$retrylint" sites -format=markdown "${common[@]}" >>"$GITHUB_STEP_SUMMARY"
+elif [[ ! -s $GITHUB_STEP_SUMMARY ]]; then
+	printf '## retrylint\n\nThe analysis failed; the log says why.\n' >>"$GITHUB_STEP_SUMMARY"
 fi
 if [[ -n $INPUT_SARIF_FILE ]]; then
 	mkdir -p -- "$(dirname -- "$INPUT_SARIF_FILE")"
-	"$retrylint" -format=sarif "-baseline=$INPUT_BASELINE" "${common[@]}" >"$INPUT_SARIF_FILE" || (($? == 1)) || status=2
+	"$retrylint" -format=sarif "${gate[@]}" "${common[@]}" >"$INPUT_SARIF_FILE" || (($? == 1)) || status=2
 fi
 exit "$status"

@@ -3,18 +3,21 @@ description: Finds Go retries that write twice, hammer a dead service or never e
 
 inputs:
   packages:
-    description: The package patterns, one a line.
-    default: ./...
+    description: The package patterns, one a line. With none, every module below the working directory.
   working-directory:
     description: Where retrylint runs. The other paths are relative to it.
     default: .
   only-new:
-    description: Report only the retries that the pull request or the push has changed.
+    description: Report only the findings that the pull request or the push brings.
     default: "true"
   base:
     description: The revision that only-new compares with, in place of the event's.
   baseline:
     description: A file, from "retrylint baseline", of findings to leave out.
+  fail-on:
+    description: The lowest level that fails the job, error or warning. The default is the configuration's, or error.
+  min-level:
+    description: The lowest level that is reported, warning or error. The default is the configuration's, or warning.
   config:
     description: The configuration file, in place of the nearest .retrylint.yml.
   tags:
@@ -34,6 +37,8 @@ runs:
         INPUT_ONLY_NEW: ${{ inputs.only-new }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_MIN_LEVEL: ${{ inputs.min-level }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_TAGS: ${{ inputs.tags }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}

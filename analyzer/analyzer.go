@@ -5,6 +5,7 @@ package analyzer
 import (
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -17,12 +18,15 @@ type Settings struct {
 	Rules     map[string]bool // rules turned on or off by name
 	Tests     bool            // report in test code too
 	Generated bool            // report in generated files
+	MinLevel  string          // "error" leaves the warnings out
 }
 
 // New returns an analyzer for each rule, named after it. A rule that is off
 // reports nothing. The analyzers share their work, and fail if the settings or
 // the files that they name are wrong. The last one, "fault", is no rule: it
 // reports code that a bug in retrylint kept from being analyzed.
+//
+// A diagnostic's Category is its level, "error" or "warning", and its Related is its trace.
 func New(settings Settings) []*analysis.Analyzer {
 	return suite.New(func() suite.Settings {
 		return suite.Settings{
@@ -32,6 +36,7 @@ func New(settings Settings) []*analysis.Analyzer {
 			Rules:     settings.Rules,
 			Tests:     settings.Tests,
 			Generated: settings.Generated,
+			MinLevel:  rule.Level(settings.MinLevel),
 		}
 	}).Analyzers()
 }

@@ -43,7 +43,9 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	// golangci-lint keys its cache on the names of the analyzers that it is given, and not on the files that they read.
 	s.Model.Name += fingerprint
 
-	// golangci-lint would make an issue of each step of a call chain.
-	analyzers := suite.Reword(s.Analyzers(), func(_ string, d *analysis.Diagnostic) { d.Related = nil })
+	// golangci-lint would make an issue of each step of a trace.
+	analyzers := suite.Reword(s.Analyzers(), func(_ string, d *analysis.Diagnostic) {
+		d.Message, d.Related = suite.Caption(d), nil
+	})
 	return append(analyzers, s.Model), nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -11,11 +12,8 @@ func TestText(t *testing.T) {
 	t.Parallel()
 	p := newModule(t, "-- b/b.go --\n"+buggy("b")+"-- a/a.go --\n"+buggy("a"))
 	o := p.in("b").lint("../...").exits(1)
-	lines := strings.Split(o.stdout, "\n")
-	if len(lines) != 5 || o.stderr != "" || strings.Contains(o.stdout, "\x1b") ||
-		!strings.HasPrefix(lines[0], "../a/a.go:4:2: blindretry: ") ||
-		lines[1] != "     4 | for range 3 {" ||
-		!strings.HasPrefix(lines[2], "b.go:4:2: blindretry: ") {
+	layout := `blindretry: warning: .*\n     4 \| for range 3 \{\n(    .*\n)*`
+	if !regexp.MustCompile(`^\.\./a/a\.go:4:2: `+layout+`b\.go:4:2: `+layout+`$`).MatchString(o.stdout) || o.stderr != "" {
 		t.Error(o)
 	}
 }
@@ -23,7 +21,7 @@ func TestText(t *testing.T) {
 func TestExitCodesInEveryFormat(t *testing.T) {
 	t.Parallel()
 	p := newModule(t, "-- clean/a.go --\npackage clean\n-- buggy/a.go --\n"+buggy("buggy")+"-- broken/a.go --\npackage broken\n\nvar _ = missing\n")
-	for _, format := range []string{"text", "json", "sarif", "github"} {
+	for _, format := range []string{"text", "json", "sarif", "github", "gitlab"} {
 		p.lint("-format", format, "./clean").exits(0)
 		p.lint("-format", format, "./buggy").exits(1)
 		p.lint("-format", format, "./...").exits(2).says("blindretry", "broken/a.go:3:9: undefined: missing")

@@ -22,7 +22,7 @@ func TestManualShowsRealOutput(t *testing.T) {
 			p, parts := newPlace(t, ""), transcript.FindStringSubmatch(block)
 			p.git("init", "-q")
 			p.must(os.CopyFS(p.path("examples"), os.DirFS(root.path("examples"))))
-			o := p.in("examples").lint(strings.Fields(parts[2])...)
+			o := p.in("examples").run(binary, strings.Fields(parts[2])...)
 			real := "```" + parts[1] + "\n$ retrylint " + parts[2] + "\n" + o.stdout + o.stderr + "```\n"
 			if real != block && !*update {
 				t.Errorf("%s is out of date; -update writes\n%s", page, real)

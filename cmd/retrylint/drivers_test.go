@@ -34,14 +34,15 @@ func (p place) golangci(args ...string) outcome {
 // vetFindings reads go vet's JSON as sorted lines.
 func vetFindings(o outcome) (findings []string) {
 	for decoder := json.NewDecoder(strings.NewReader(o.stdout)); decoder.More(); {
-		var tree map[string]map[string][]struct{ Posn, Message string }
+		var tree map[string]map[string][]struct{ Posn, Category, Message string }
 		if err := decoder.Decode(&tree); err != nil {
 			o.Fatalf("%v in the output of %v", err, o)
 		}
 		for _, rules := range tree {
 			for rule, diagnostics := range rules {
 				for _, d := range diagnostics {
-					findings = append(findings, d.Posn+": "+rule+": "+strings.TrimPrefix(d.Message, rule+": "))
+					caption := rule + ": " + d.Category + ": "
+					findings = append(findings, d.Posn+": "+caption+strings.TrimPrefix(d.Message, rule+": "))
 				}
 			}
 		}
@@ -103,12 +104,14 @@ func TestPluginSettings(t *testing.T) {
 	run("", "").exits(1).finds(p.path("a.go") + ":4 blindretry")
 	run("", off).exits(0)
 	run(off, "").exits(0)
+	run("{minLevel: error}", "").exits(0)
+	run("{minLevel: error, rules: {blindretry: error}}", "").exits(1).says("blindretry: error: ")
 	p.write("a.go", readsText)
 	run("", "").exits(0)
 	run("", "profile: strict").exits(1).says("errortext: ")
 	for range 2 {
 		run("", "profil: strict").exits(3).says(".retrylint.yml:1", "profil")
-		run("{profil: strict}", "").exits(3).says(".golangci.yml:13", "profil")
+		run("{profil: strict}", "").exits(3).says(".golangci.yml:14", "profil")
 	}
 }
 

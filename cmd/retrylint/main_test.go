@@ -150,7 +150,15 @@ func (p place) run(name string, args ...string) outcome {
 	return outcome{p.T, command.String(), stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
 }
 
-func (p place) lint(args ...string) outcome { return p.run(filepath.Join(p.bin, "retrylint"), args...) }
+// lint runs retrylint so that any finding fails it, as under go vet. Most tests do not depend on levels that way.
+func (p place) lint(args ...string) outcome {
+	if len(args) == 0 || !commandName.MatchString(args[0]) {
+		args = append([]string{"-fail-on=warning"}, args...)
+	}
+	return p.run(filepath.Join(p.bin, "retrylint"), args...)
+}
+
+var commandName = regexp.MustCompile(`^[a-z]+$`)
 
 func (p place) vet(args ...string) outcome {
 	return p.run("go", append([]string{"vet", "-vettool=" + filepath.Join(p.bin, "retrylint")}, args...)...)

@@ -67,7 +67,7 @@ func TestAdoption(t *testing.T) {
 	p.commit()
 	for _, o := range check(1, "-format", "github") {
 		o.says("::error file=shop/charge.go,line=12,col=2,title=retrylint unkeyedwrite::")
-		if strings.Count(o.stdout, "\n") != strings.Count(o.stdout, "charge.go,line=12,") {
+		if strings.Count(o.stdout, "\n") != strings.Count(o.stdout, "file=shop/charge.go,line=12,") {
 			t.Errorf("other lines are annotated: %v", o)
 		}
 	}
@@ -83,55 +83,6 @@ func TestAdoption(t *testing.T) {
 	}
 	check(0)
 	shop.run("go", "build", "./...").exits(0)
-}
-
-func TestNewFromRev(t *testing.T) {
-	t.Parallel()
-	const api = `package api
-
-type API interface{ Fetch() error }
-
-func Load(api API) error {
-	return api.Fetch()
-}
-
-func Other() {}
-`
-	old := "package m\nimport remote \"example.com/m/api\"\n" + strings.Replace(blind("Get"), "api.Fetch()", "remote.Load(api)", 1)
-	p := newModule(t, "-- a.go --\n"+old+"-- api/api.go --\n"+api)
-	p.commit()
-	p.git("branch", "topic")
-	// What main does after the branch has left it is not the branch's doing.
-	p.write("a.go", strings.Replace(old, "range 3", "range 4", 1))
-	p.commit()
-	p.git("switch", "-q", "topic")
-
-	for name, test := range map[string]struct {
-		file, text string
-		want       []string
-	}{
-		"nothing":               {"a.go", old, nil},
-		"line endings":          {"a.go", strings.ReplaceAll(old, "\n", "\r\n"), nil},
-		"a comment in the loop": {"a.go", strings.Replace(old, "\t\tprintln", "\t\t// Wait.\n\t\tprintln", 1), nil},
-		"a line after the loop": {"a.go", strings.Replace(old, "\treturn err", "\tprintln()\n\treturn err", 1), nil},
-		"another function":      {"api/api.go", strings.Replace(api, "Other() {}", "Other() { println() }", 1), nil},
-		"a line in the loop":    {"a.go", strings.Replace(old, "\t\tprintln", "\t\tprintln()\n\t\tprintln", 1), []string{"a.go:4 blindretry"}},
-		"the operation":         {"api/api.go", strings.Replace(api, "\treturn api", "\tprintln()\n\treturn api", 1), []string{"a.go:4 blindretry"}},
-		"a copy, not yet added": {"b.go", strings.Replace(old, "Get", "Copy", 1), []string{"b.go:4 blindretry"}},
-	} {
-		t.Log(name)
-		p.write(test.file, test.text)
-		p.lint("-new-from-rev", "main").exits(len(test.want)).finds(test.want...)
-		p.git("restore", ".")
-		p.git("clean", "-qf")
-	}
-
-	p.lint("-new-from-rev", "mian").exits(2).says(`does not know the revision "mian"`, "git fetch origin")
-	p.git("clone", "-q", "--depth=1", "--no-single-branch", "file://"+p.dir, "../shallow")
-	shallow := p.in("../shallow")
-	shallow.lint("-new-from-rev", "origin/main").exits(2).says("shallow", "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'")
-	shallow.git("fetch", "-q", "--unshallow", "origin", "+refs/heads/*:refs/remotes/origin/*")
-	shallow.lint("-new-from-rev", "origin/main").exits(0)
 }
 
 func TestStaleEntries(t *testing.T) {

@@ -57,10 +57,19 @@ func At(s *site.Site, chain []site.Step, message string, draft Draft) Finding {
 	return f
 }
 
-// AtPos returns a finding that is about no site.
+// AtPos returns a finding that is about no site. Like that of [At], it is an error until [Finding.As] says otherwise.
 func AtPos(pos token.Pos, message string, draft Draft) Finding {
-	return Finding{Diagnostic: analysis.Diagnostic{Pos: pos, Message: message}, Draft: draft}
+	return Finding{Diagnostic: analysis.Diagnostic{Pos: pos, Category: string(Error), Message: message}, Draft: draft}
 }
+
+// As returns the finding at a level.
+func (f Finding) As(level Level) Finding {
+	f.Category = string(level)
+	return f
+}
+
+// Level returns the finding's level.
+func (f Finding) Level() Level { return Level(f.Category) }
 
 func endOfHead(stmt ast.Node) token.Pos {
 	switch stmt := stmt.(type) {

@@ -24,6 +24,12 @@ type Write struct {
 	Key Key
 }
 
+// SomeHarm is the Harm of a write of which nothing more is known.
+const SomeHarm = "take effect twice"
+
+// Costly reports whether more is known of the write than that it is a POST or a PATCH.
+func (w *Write) Costly() bool { return !w.HTTP || w.Harm != SomeHarm }
+
 // KeyState tells what a write's idempotency key is worth.
 type KeyState string
 

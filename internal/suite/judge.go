@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -8,6 +9,7 @@ import (
 	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/analysis/budget"
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/output/plain"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/directive"
 	"github.com/retrylint/retrylint/internal/site"
@@ -37,7 +39,7 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 			findings = append(findings, s.run(pass, rule.Analyzer)...)
 		}
 	}
-	findings = s.applyDirectives(pass, u, findings)
+	findings = applyLevels(u, s.applyDirectives(pass, u, findings))
 
 	files := describeFiles(pass.Fset, pass.Files)
 	if isHarness(pass) {
@@ -47,7 +49,30 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 	}
 	findings = append(findings, faultFindings(pass, u, files, described.Faults)...)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !u.reports(files.at(f.Pos)) })
-	return append(findings, faultFindings(pass, u, files, s.offerFixes(pass, u, files, findings))...), nil
+	findings = append(findings, faultFindings(pass, u, files, s.offerFixes(pass, u, files, findings))...)
+	for i := range findings {
+		makePlain(&findings[i].Diagnostic)
+	}
+	return findings, nil
+}
+
+// applyLevels gives findings the levels that the setup fixes, and drops those below its lowest.
+func applyLevels(u *setup, findings []Finding) []Finding {
+	for i, f := range findings {
+		findings[i].Finding = f.As(cmp.Or(u.Levels[f.Rule], f.Level(), rule.Error))
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Level().Below(u.MinLevel) })
+}
+
+// makePlain takes the control characters out of a diagnostic. Its texts quote the user's code, and drivers print them as they are.
+func makePlain(d *analysis.Diagnostic) {
+	d.Message = plain.Line(d.Message)
+	for i, step := range d.Related {
+		d.Related[i].Message = plain.Line(step.Message)
+	}
+	for i, fix := range d.SuggestedFixes {
+		d.SuggestedFixes[i].Message = plain.Line(fix.Message)
+	}
 }
 
 // applyDirectives drops the findings that are ignored, and adds those about the directives themselves.

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/analysis/retries"
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/config"
 	"github.com/retrylint/retrylint/internal/settings/policy"
 	"github.com/retrylint/retrylint/internal/settings/spelling"
@@ -66,6 +68,10 @@ func (s *Suite) load(from origin) (*setup, error) {
 		return nil, err
 	}
 	c.Strict, c.Tests, c.Generated = c.Strict || settings.Strict, c.Tests || settings.Tests, c.Generated || settings.Generated
+	c.MinLevel, c.FailOn = cmp.Or(settings.MinLevel, c.MinLevel, rule.Warning), cmp.Or(settings.FailOn, c.FailOn, rule.Error)
+	if err := new(rule.Level).UnmarshalText([]byte(c.MinLevel)); err != nil {
+		return nil, fmt.Errorf("the lowest level %w, not %q", err, c.MinLevel)
+	}
 	maps.Copy(c.Rules, settings.Rules)
 	for _, rule := range s.Rules {
 		if _, chosen := c.Rules[rule.Name]; !chosen {

@@ -16,6 +16,7 @@ import (
 	"github.com/retrylint/retrylint/internal/analysis/budget"
 	"github.com/retrylint/retrylint/internal/analysis/retries"
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/directive"
 )
 
@@ -30,6 +31,8 @@ type Settings struct {
 	Rules     map[string]bool // rules turned on or off by name
 	Tests     bool            // report in test code too
 	Generated bool            // report in generated files
+	MinLevel  rule.Level      // the lowest level that is reported
+	FailOn    rule.Level      // the lowest level that fails the command
 
 	Standard bool // the standard library is itself the code under analysis
 	AllFixes bool // offer fixes that conflict too: the driver settles that itself
@@ -106,6 +109,9 @@ func (s *Suite) share(name, doc string) *analysis.Analyzer {
 		},
 	}
 }
+
+// Caption returns a diagnostic's message after its level, for a driver that prints no Category.
+func Caption(d *analysis.Diagnostic) string { return d.Category + ": " + d.Message }
 
 // Reword makes each of the analyzers pass its diagnostics through change, to suit a driver.
 func Reword(analyzers []*analysis.Analyzer, change func(name string, d *analysis.Diagnostic)) []*analysis.Analyzer {

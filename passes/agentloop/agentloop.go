@@ -23,7 +23,7 @@ func run(pass *analysis.Pass, pkg *agents.Package) (findings []rule.Finding) {
 	for _, loop := range pkg.Loops {
 		if !loop.Limited || !loop.Notices {
 			draft := func() []edit.Proposal { return guard(pass, loop) }
-			findings = append(findings, rule.At(&site.Site{Stmt: loop.Stmt}, nil, message(loop), draft))
+			findings = append(findings, rule.At(&site.Site{Stmt: loop.Stmt}, nil, message(loop), draft).As(rule.ErrorIf(!loop.Limited)))
 		}
 	}
 	for _, runner := range pkg.Runners {

@@ -23,14 +23,28 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		if s.Kind != site.Retry || !s.Owns((*site.Site).Blind) {
 			continue
 		}
-		if !pkg.Strict && (s.Attempt.Blunt || s.Trivial() || onlyComputes(s) || insists(s)) {
+		strictOnly := s.Attempt.Blunt || s.Trivial() || onlyComputes(s) || insists(s)
+		if strictOnly && !pkg.Strict {
 			continue
 		}
 		message := fmt.Sprintf("%s is retried on every error, even one that will never clear; stop on permanent and business errors", s.Attempt.Name)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
+		level := rule.ErrorIf(!strictOnly && rule.Hurts(pass, s, seen(s)))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(level))
 	}
 	return findings
+}
+
+// seen returns the permanent and business failures that the attempt is known to meet.
+func seen(s *site.Site) (failures []catalog.Failure) {
+	for _, d := range s.Retried() {
+		f := d.Failure
+		known := f.Symbol != "" || f.Status != 0 && s.Attempt.HTTP || f.Class == catalog.Permanent && len(s.Writes) > 0
+		if known && (f.Class == catalog.Permanent || f.Class == catalog.Business) {
+			failures = append(failures, f)
+		}
+	}
+	return failures
 }
 
 // onlyComputes holds for an attempt that neither calls out nor reads what another has answered.

@@ -23,7 +23,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		message := fmt.Sprintf("the pause between attempts of %s ignores the context, so the retry outlives its caller; wait on a timer and ctx.Done", s.Attempt.Name)
 		draft := func() []edit.Proposal { return pause.Listen(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))
 	}
 	return findings
 }

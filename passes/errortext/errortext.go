@@ -24,7 +24,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		message := fmt.Sprintf("the error's text decides whether %s is retried, so a reworded message changes the decision; test its type, a sentinel or a code", s.Attempt.Name)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))
 	}
 	return findings
 }

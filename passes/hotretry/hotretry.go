@@ -25,7 +25,8 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 			continue
 		}
 		draft := func() []edit.Proposal { return pause.Add(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft))
+		level := rule.ErrorIf(s.Attempt.Reach == catalog.Remote && !waitsOutTimeouts(s))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level))
 	}
 	return findings
 }

@@ -21,7 +21,8 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 			continue
 		}
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft))
+		level := rule.ErrorIf(s.Exhaustion.Loss != site.NoCause)
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level))
 	}
 	return findings
 }

@@ -23,12 +23,13 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		inner := multiplied(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, inner) }
-		findings = append(findings, rule.At(s, inner.Chain, message(s, inner), draft))
+		level := rule.ErrorIf(s.Bound.Attempts*inner.Attempts > tolerated || s.Bound.Limit == site.None)
+		findings = append(findings, rule.At(s, inner.Chain, message(s, inner), draft).As(level))
 	}
 	return findings
 }
 
-// tolerated is the product up to which an SDK's untouched default is not worth a finding.
+// tolerated is the product up to which a finding is a warning, and an SDK's untouched default not worth one.
 const tolerated = 10
 
 func multiplied(s *site.Site) *site.Inner {

@@ -28,9 +28,18 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		reported[s.Policy] = s.Policy != ""
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level(pass, s)))
 	}
 	return findings
+}
+
+func level(pass *analysis.Pass, s *site.Site) rule.Level {
+	// An author who lists one of these has mostly seen it clear, as a token or a new record spreads.
+	failures := slices.DeleteFunc(hopeless(s), func(f catalog.Failure) bool {
+		clears := f.Status == http.StatusUnauthorized || f.Status == http.StatusForbidden || f.Status == http.StatusNotFound
+		return clears && s.Decision(f.Name).NamedBy != ""
+	})
+	return rule.ErrorIf(rule.Hurts(pass, s, failures))
 }
 
 // decoding names an answer that could not be read, which the next attempt may get whole.

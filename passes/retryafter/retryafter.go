@@ -28,7 +28,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		message := fmt.Sprintf("%s is retried after HTTP 429 without reading Retry-After, so it can stay rate-limited; wait as long as the server asks", s.Attempt.Name)
 		draft := func() []edit.Proposal { return pause.Obey(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))
 	}
 	return findings
 }

@@ -29,7 +29,7 @@ func run(pass *analysis.Pass, settings *site.Package, pkg *agents.Package) (find
 		worst := slices.MaxFunc(handler.Failures, func(a, b agents.Failure) int { return cmp.Compare(a.Flaw, b.Flaw) })
 		if worst.Flaw >= lightest {
 			draft := func() []edit.Proposal { return explain(pass, settings.Catalog, handler, lightest) }
-			findings = append(findings, rule.AtPos(worst.Pos, message(handler, worst), draft))
+			findings = append(findings, rule.AtPos(worst.Pos, message(handler, worst), draft).As(rule.Warning))
 		}
 	}
 	return findings

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -27,9 +28,19 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 			continue
 		}
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level(pass, s)))
 	}
 	return findings
+}
+
+func level(pass *analysis.Pass, s *site.Site) rule.Level {
+	switch {
+	case s.Bound.Broken != "":
+		return rule.Error
+	case s.Bound.Limit != site.None || s.Trivial() || s.Bound.Meant: // only the strict profile reports these
+		return rule.Warning
+	}
+	return rule.ErrorIf(s.Pause.Growth == catalog.NoPause || rule.Awaited(pass, s))
 }
 
 func message(s *site.Site) string {

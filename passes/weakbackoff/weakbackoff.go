@@ -25,7 +25,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		message := fmt.Sprintf("the pause between attempts of %s %s", s.Attempt.Name, weakness(s))
 		draft := func() []edit.Proposal { return pause.Strengthen(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))
 	}
 	return findings
 }

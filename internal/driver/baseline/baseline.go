@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/output/plain"
 	"github.com/retrylint/retrylint/internal/settings/document"
 )
 
@@ -30,22 +31,44 @@ const (
 type Entry struct {
 	Package, Func, Rule, Operation string
 
-	// Digest only chooses among findings that are otherwise alike.
-	Digest string
-	Line   int // in the baseline
+	Digest string // of the code
+	Line   int    // in the baseline
 }
 
 // kind is what an entry has in common with the findings that it can excuse.
-type kind struct{ pkg, fn, rule, operation string }
+type kind struct{ pkg, fn, rule string }
 
-func (e Entry) kind() kind { return kind{e.Package, e.Func, e.Rule, e.Operation} }
+func (e Entry) kind() kind { return kind{e.Package, e.Func, e.Rule} }
+
+// matches holds the ways in which an entry fits a finding of its kind, the closest first. How an operation is
+// named depends on the version of retrylint, so unchanged code is excused under any name, but for further writes.
+var matches = []func(entry, found Entry) bool{
+	func(entry, found Entry) bool {
+		return entry.Digest == found.Digest && entry.Operation == found.Operation
+	},
+	func(entry, found Entry) bool {
+		return entry.Digest == found.Digest && len(entry.calls()) >= len(found.calls())
+	},
+	func(entry, found Entry) bool { return entry.Operation == found.Operation },
+	func(entry, found Entry) bool { return slices.Equal(entry.calls(), found.calls()) },
+}
+
+// calls returns the sorted names in the operation, without their receivers.
+func (e Entry) calls() []string {
+	names := strings.Split(e.Operation, ",")
+	for i, name := range names {
+		names[i] = name[strings.LastIndex(name, ".")+1:]
+	}
+	slices.Sort(names)
+	return names
+}
 
 func (e Entry) String() string {
 	return strings.Join([]string{e.Package, e.Func, e.Rule, e.Digest, e.Operation}, " ")
 }
 
 func entryOf(f finding.Finding) Entry {
-	word := func(text string) string { return cmp.Or(strings.Join(strings.Fields(text), ""), "-") }
+	word := func(text string) string { return cmp.Or(strings.Join(strings.Fields(plain.Line(text)), ""), "-") }
 	return Entry{Package: word(f.Package), Func: word(f.Func), Rule: f.Rule, Digest: word(f.Digest), Operation: word(f.Operation)}
 }
 
@@ -105,10 +128,10 @@ func Apply(entries []Entry, findings []finding.Finding) (left []finding.Finding,
 		unused[e.kind()] = append(unused[e.kind()], e)
 	}
 	left = slices.Clone(findings)
-	for _, exact := range []bool{true, false} {
+	for _, match := range matches {
 		left = slices.DeleteFunc(left, func(f finding.Finding) bool {
 			want := entryOf(f)
-			i := slices.IndexFunc(unused[want.kind()], func(e Entry) bool { return !exact || e.Digest == want.Digest })
+			i := slices.IndexFunc(unused[want.kind()], func(e Entry) bool { return match(e, want) })
 			if i >= 0 {
 				unused[want.kind()] = slices.Delete(unused[want.kind()], i, i+1)
 			}

@@ -71,7 +71,9 @@ func TestAnEntryExcusesOneFinding(t *testing.T) {
 	}
 	old := sampleFindings[1]
 	edited, other := old, old
-	edited.Digest, other.Operation = "cccc", "bank.Refund"
+	edited.Digest, other.Digest, other.Operation = "cccc", "dddd", "bank.Refund"
+	reworded, requalified, more := old, edited, old
+	reworded.Operation, requalified.Operation, more.Operation = "post", "Bank.Charge", "bank.Charge,bank.Refund"
 	for name, test := range map[string]struct {
 		findings []finding.Finding
 		left     string // their digests and operations
@@ -80,7 +82,10 @@ func TestAnEntryExcusesOneFinding(t *testing.T) {
 		"edited":             {[]finding.Finding{edited}, "", 1},
 		"copied":             {[]finding.Finding{old, old}, "aaaa bank.Charge", 1},
 		"a new one above it": {[]finding.Finding{edited, old}, "cccc bank.Charge", 1},
-		"another operation":  {[]finding.Finding{other}, "aaaa bank.Refund", 2},
+		"another operation":  {[]finding.Finding{other}, "dddd bank.Refund", 2},
+		"named otherwise":    {[]finding.Finding{reworded}, "", 1},
+		"another receiver":   {[]finding.Finding{requalified}, "", 1},
+		"one more write":     {[]finding.Finding{more}, "aaaa bank.Charge,bank.Refund", 2},
 	} {
 		left, stale := Apply(entries, test.findings)
 		var got string

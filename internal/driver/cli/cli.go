@@ -8,11 +8,12 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"golang.org/x/term"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/driver/repo"
+	"github.com/retrylint/retrylint/internal/output/plain"
 	"github.com/retrylint/retrylint/internal/output/report"
 )
 
@@ -27,6 +28,8 @@ const (
 type command struct {
 	stdout, stderr io.Writer
 	dir            string // the working directory
+
+	index *repo.Snapshot // under -staged, the copy that dir lies in
 }
 
 // Run runs the command with the given arguments, and returns its exit code.
@@ -67,11 +70,16 @@ func (c *command) dispatch(ctx context.Context, args []string) (code int, err er
 // say tells the user something that is not the command's result.
 // Lines after the first are indented, so that none can pass for a finding or a command to a CI runner.
 func (c *command) say(format string, args ...any) {
-	lines := strings.Split(fmt.Sprintf(format, args...), "\n")
-	for i, line := range lines {
-		lines[i] = report.Printable(line)
+	message := plain.Lines(c.usersPaths(fmt.Sprintf(format, args...)), "\n  | ")
+	_, _ = fmt.Fprintf(c.stderr, "retrylint: %s\n", message) // there is nowhere else to complain
+}
+
+// usersPaths rewrites the absolute paths in some output, so that none leads to a temporary copy.
+func (c *command) usersPaths(text string) string {
+	if c.index == nil {
+		return text
 	}
-	_, _ = fmt.Fprintf(c.stderr, "retrylint: %s\n", strings.Join(lines, "\n  | ")) // there is nowhere else to complain
+	return c.index.Original(text)
 }
 
 func (c *command) sayProblems(problems []load.Problem) {

@@ -13,8 +13,8 @@ import (
 )
 
 // fix applies the fixes, says which, and returns what is left.
-func (c *command) fix(ctx context.Context, r *request, only *novelty) (*run.Result, error) {
-	plan, err := c.plan(ctx, r, only)
+func (c *command) fix(ctx context.Context, r *request, g *gate) (*run.Result, error) {
+	plan, err := c.plan(ctx, r, g)
 	if err != nil {
 		return nil, err
 	}
@@ -29,23 +29,28 @@ func (c *command) fix(ctx context.Context, r *request, only *novelty) (*run.Resu
 }
 
 // diff prints what fix would change.
-func (c *command) diff(ctx context.Context, r *request, only *novelty) (int, error) {
-	plan, err := c.plan(ctx, r, only)
+func (c *command) diff(ctx context.Context, r *request, g *gate) (int, error) {
+	plan, err := c.plan(ctx, r, g)
 	if err != nil {
 		return 0, err
 	}
 	if err := plan.Diff(c.stdout, repo.Root(c.dir)); err != nil {
 		return 0, err
 	}
+	c.sayProblems(g.problems())
 	if plan.Found > 0 {
 		c.say("the patch fixes %s in %s, and leaves %d", count(len(plan.Fixed), "finding"), count(len(plan.Changes), "file"), plan.Unfixed)
 	}
-	return exitCode(plan.Left, plan.Found), nil
+	return exitCode(plan.Left, g.fails(g.kept)), nil
 }
 
 // plan adds up the plans of all modules, so that nothing is written before all are analyzed.
-func (c *command) plan(ctx context.Context, r *request, only *novelty) (*apply.Plan, error) {
-	filter := func(findings []finding.Finding) ([]finding.Finding, error) { return only.filter(ctx, findings) }
+func (c *command) plan(ctx context.Context, r *request, g *gate) (*apply.Plan, error) {
+	filter := func(findings []finding.Finding) ([]finding.Finding, error) {
+		findings, err := g.filter(ctx, c, findings)
+		g.kept = append(g.kept, findings...)
+		return findings, err
+	}
 	var total apply.Plan
 	left, err := c.analyze(ctx, r, func(program *load.Program, s *suite.Suite) (*run.Result, error) {
 		plan, err := apply.Make(ctx, program, s, filter)

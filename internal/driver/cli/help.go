@@ -35,8 +35,8 @@ Examples:
 To silence a finding, write on its line, its retry or its function:
   //retrylint:ignore RULE reason
 
-The exit code is 0 if the code is clean, 1 if there are findings, and 2 if some
-of it could not be analyzed.
+The exit code is 1 if there are errors, 2 if some of the code could not be
+analyzed, and else 0. Warnings fail nothing, unless -fail-on says so.
 `
 
 // printHelp prints a command's description, its flags and the rules.

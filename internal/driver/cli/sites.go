@@ -33,5 +33,5 @@ func (c *command) sites(ctx context.Context, args []string) (int, error) {
 	if len(result.Sites) == 0 && !result.Failed() {
 		c.say("no retries were found")
 	}
-	return exitCode(result, 0), format(retrymap.New(result.Sites, c.dir), c.stdout)
+	return exitCode(result, false), format(retrymap.New(result.Sites, c.dir), c.stdout)
 }

@@ -1,4 +1,4 @@
-// Package repo knows the git repository around the code: its root, and what a branch has changed.
+// Package repo knows the git repository around the code: its root, the base of a branch, and copies of its commits.
 package repo
 
 import (

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
-	"sync"
 
 	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/packages"
@@ -14,27 +13,9 @@ import (
 )
 
 // An index finds code in a program.
-type index struct {
-	program   *load.Program
-	functions func() map[string]ast.Node // those with a body, by symbol: "example.com/shop.Client.do"
-}
+type index struct{ program *load.Program }
 
-func newIndex(program *load.Program) *index {
-	functions := sync.OnceValue(func() map[string]ast.Node {
-		bySymbol := map[string]ast.Node{}
-		for pkg := range packages.Postorder(program.Roots) {
-			for _, file := range pkg.Syntax {
-				for _, decl := range file.Decls {
-					if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
-						bySymbol[pkg.PkgPath+"."+declName(fn)] = fn
-					}
-				}
-			}
-		}
-		return bySymbol
-	})
-	return &index{program: program, functions: functions}
-}
+func newIndex(program *load.Program) *index { return &index{program} }
 
 func (x *index) span(pos, end token.Pos) finding.Span {
 	return finding.Span{Start: x.program.Fset.Position(pos), End: x.program.Fset.Position(cmp.Or(end, pos))}
@@ -87,28 +68,13 @@ func function(pkg *packages.Package, pos token.Pos) ast.Node {
 }
 
 // topLevelName names the top-level function or variable at a position.
-func topLevelName(pkg *packages.Package, pos token.Pos) (name string) {
-	for _, node := range enclosing(pkg, pos) {
-		switch node := node.(type) {
-		case *ast.FuncDecl:
-			name = declName(node)
-		case *ast.ValueSpec:
-			name = node.Names[0].Name
-		case *ast.TypeSpec:
-			name = node.Name.Name
-		}
-	}
-	return name
-}
-
-// declName returns "Name" or "Type.Name".
-func declName(fn *ast.FuncDecl) string {
-	if fn.Recv != nil {
-		for node := range ast.Preorder(fn.Recv.List[0].Type) {
-			if receiver, ok := node.(*ast.Ident); ok {
-				return receiver.Name + "." + fn.Name.Name
+func topLevelName(pkg *packages.Package, pos token.Pos) string {
+	if file := fileAt(pkg, pos); file != nil {
+		for name, node := range finding.Declarations(file) {
+			if node.Pos() <= pos && pos < node.End() {
+				return name
 			}
 		}
 	}
-	return fn.Name.Name
+	return ""
 }

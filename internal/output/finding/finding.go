@@ -5,31 +5,37 @@ import (
 	"cmp"
 	"go/token"
 	"slices"
+
+	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // A Finding is one report of one rule.
 type Finding struct {
 	Span
 	Rule    string
+	Level   rule.Level
 	Message string
 	Package string // the import path
+	Dir     string // the package's folder, whatever a //line directive says
 	Func    string // the top-level declaration that holds it, as "Name" or "Type.Name"
 
 	// Operation names what is retried. It is empty if the finding is not about a retry site.
 	Operation string
-	// Digest stands for the tokens of the site, whatever their layout and place.
+	// Writes holds, for a rule about keys, each write that the finding is about: "POST /orders".
+	Writes []string
+	// Code is the site, or else the statement, as [Tokens] gives it.
+	Code string
+	// Digest stands for Code in a baseline.
 	Digest string
-	// Extent is the code whose change makes the finding a new one: its site and its operation.
-	Extent []Span
 
-	Chain []Step // the calls that lead to the cause
+	Trace []Step // the evidence
 	Fixes []Fix  // alternatives, the safest first
 }
 
 // A Span is a stretch of one file, whose name is absolute.
 type Span struct{ Start, End token.Position }
 
-// A Step is one call in a chain.
+// A Step is one line of a trace.
 type Step struct {
 	Span
 	Message string
@@ -51,6 +57,15 @@ type Edit struct {
 func Sort(findings []Finding) []Finding {
 	slices.SortStableFunc(findings, compare)
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return compare(a, b) == 0 })
+}
+
+// Intersect returns those of some findings that are also among others.
+func Intersect(findings, others []Finding) []Finding {
+	others = Sort(slices.Clone(others))
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+		_, found := slices.BinarySearchFunc(others, f, compare)
+		return !found
+	})
 }
 
 func compare(a, b Finding) int {

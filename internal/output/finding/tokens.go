@@ -6,13 +6,16 @@ import (
 	"strings"
 )
 
+// Separator stands before and after each token in the result of [Tokens].
+const Separator = "\x00"
+
 // Tokens returns Go source in a form that is the same whatever its comments
 // and layout. The form of a statement is a substring of the form of its file.
 func Tokens(source []byte) string {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
 	var form strings.Builder
-	form.WriteByte(0)
+	form.WriteString(Separator)
 	for {
 		_, tok, literal := s.Scan()
 		switch {
@@ -25,6 +28,6 @@ func Tokens(source []byte) string {
 		default:
 			form.WriteString(tok.String())
 		}
-		form.WriteByte(0)
+		form.WriteString(Separator)
 	}
 }

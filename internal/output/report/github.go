@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/driver/repo"
+	"github.com/retrylint/retrylint/internal/output/plain"
 )
 
 // These escape text as the runner of GitHub Actions unescapes it.
@@ -19,16 +19,14 @@ var (
 func (r *Report) github(w io.Writer) error {
 	var out bytes.Buffer
 	for _, p := range r.Problems {
-		level := "error"
-		if p.Warning {
-			level = "warning"
-		}
-		fmt.Fprintf(&out, "::%s title=retrylint::%s\n", level, githubData.Replace(Describe(p, r.Dir)))
+		fmt.Fprintf(&out, "::%s title=retrylint::%s\n", levelOf(p), githubData.Replace(plain.Lines(Describe(p, r.Dir), "\n")))
 	}
-	for _, f := range r.Findings {
-		fmt.Fprintf(&out, "::error file=%s,line=%d,col=%d,title=%s::%s\n",
-			githubProperty.Replace(repo.Path(r.Root, f.Start.Filename)), f.Start.Line, r.column(f.Start),
-			githubProperty.Replace("retrylint "+f.Rule), githubData.Replace(f.Message))
+	for _, f := range r.errorsFirst() {
+		path, _ := r.path(f.Start.Filename)
+		lines := append([]string{plain.Line(f.Message)}, r.details(r.Root, f)...)
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n",
+			f.Level, githubProperty.Replace(plain.Line(path)), f.Start.Line, r.column(f.Start),
+			githubProperty.Replace("retrylint "+f.Rule), githubData.Replace(strings.Join(lines, "\n")))
 	}
 	_, err := out.WriteTo(w)
 	return err

@@ -2,13 +2,18 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/output/plain"
 )
 
 // These types have the shape of go vet's -json output.
 type (
 	vetTree       map[string]map[string][]vetDiagnostic // by package, then by rule
 	vetDiagnostic struct {
+		Category string `json:"category"`
 		vetNote
 		SuggestedFixes []vetFix  `json:"suggested_fixes,omitempty"`
 		Related        []vetNote `json:"related,omitempty"`
@@ -33,7 +38,7 @@ type (
 func (r *Report) json(w io.Writer) error {
 	tree := vetTree{}
 	for _, f := range r.Findings {
-		d := vetDiagnostic{vetNote: vetNote{f.Start.String(), f.End.String(), f.Message}}
+		d := vetDiagnostic{Category: string(f.Level), vetNote: vetNote{f.Start.String(), f.End.String(), f.Message}}
 		for _, fix := range f.Fixes {
 			suggested := vetFix{Message: fix.Title}
 			for _, e := range fix.Edits {
@@ -41,7 +46,7 @@ func (r *Report) json(w io.Writer) error {
 			}
 			d.SuggestedFixes = append(d.SuggestedFixes, suggested)
 		}
-		for _, step := range f.Chain {
+		for _, step := range f.Trace {
 			d.Related = append(d.Related, vetNote{step.Start.String(), step.End.String(), step.Message})
 		}
 		if tree[f.Package] == nil {
@@ -54,8 +59,21 @@ func (r *Report) json(w io.Writer) error {
 
 // WriteJSON writes a value as all of retrylint's JSON is written.
 func WriteJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
+	var encoded, out strings.Builder
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetIndent("", "\t")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// The encoder escapes only what JSON forbids. The rest can stand only in strings.
+	for _, r := range strings.ReplaceAll(encoded.String(), "##[", `##\u005b`) {
+		if r > ' ' && plain.IsControl(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
 }

@@ -2,17 +2,14 @@
 package report
 
 import (
-	"go/token"
 	"io"
-	"os"
 	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // A Report is everything that a format may show.
@@ -22,11 +19,14 @@ type Report struct {
 	Rules    []*analysis.Analyzer // all of them, on or off
 	Version  string
 
+	Retries int // how many were examined
+	Unclear int // how many of those were not fully understood
+
 	Dir   string // the working directory, from which people read paths
 	Root  string // the repository's root, from which code hosts read them
 	Color bool
 
-	lines map[string][]string
+	sources map[string]*source
 }
 
 // A Format writes a report.
@@ -38,6 +38,7 @@ var Formats = map[string]Format{
 	"json":   (*Report).json,
 	"sarif":  (*Report).sarif,
 	"github": (*Report).github,
+	"gitlab": (*Report).gitlab,
 }
 
 // Relative returns a file's path from a directory, where there is one.
@@ -48,26 +49,12 @@ func Relative(dir, file string) string {
 	return file
 }
 
-// line returns the line that a position is on, without its ending. It is empty if it cannot be read.
-func (r *Report) line(pos token.Position) string {
-	lines, ok := r.lines[pos.Filename]
-	if !ok {
-		content, _ := os.ReadFile(pos.Filename) // a //line directive may name a file that is not there
-		lines = strings.Split(string(content), "\n")
-		if r.lines == nil {
-			r.lines = map[string][]string{}
-		}
-		r.lines[pos.Filename] = lines
+// Describe returns a problem as one message, with its path from dir.
+func Describe(p load.Problem, dir string) string {
+	if p.Pos == "" {
+		return p.Message
 	}
-	if pos.Line < 1 || pos.Line > len(lines) {
-		return ""
-	}
-	return strings.TrimSuffix(lines[pos.Line-1], "\r")
+	return Relative(dir, p.Pos) + ": " + p.Message
 }
 
-// column returns a position's column in characters, as code hosts count it, where Go counts bytes.
-func (r *Report) column(pos token.Position) int {
-	line := r.line(pos)
-	before := line[:min(max(pos.Column-1, 0), len(line))]
-	return utf8.RuneCountInString(strings.TrimPrefix(before, "\uFEFF")) + 1
-}
+func levelOf(p load.Problem) rule.Level { return rule.ErrorIf(!p.Warning) }

@@ -1,15 +1,14 @@
 package report
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"io"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/driver/repo"
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/output/plain"
 )
 
 // These types are the part of SARIF 2.1.0 that retrylint writes.
@@ -69,7 +68,7 @@ type (
 	}
 	sarifArtifact struct {
 		URI  string `json:"uri"`
-		Base string `json:"uriBaseId"`
+		Base string `json:"uriBaseId,omitempty"`
 	}
 	sarifRegion struct {
 		StartLine   int `json:"startLine"`
@@ -116,14 +115,16 @@ func (r *Report) sarif(w io.Writer) error {
 			ID: rule.Name, ShortDescription: sarifText{Text: summary}, FullDescription: sarifText{Text: summary}, Help: sarifText{rule.Doc, rule.Doc},
 		})
 	}
-	twins := map[[sha256.Size]byte]int{}
+	prints := fingerprints{}
 	for _, f := range r.Findings {
-		sum := sha256.Sum256([]byte(strings.Join([]string{f.Package, f.Func, f.Rule, f.Operation}, "\x00")))
-		twins[sum]++
+		fingerprints := map[string]string{"retrylint/v1": prints.next(f)}
+		if hashes := r.source(f.Start.Filename).hashes(); f.Start.IsValid() && f.Start.Line <= len(hashes) {
+			fingerprints["primaryLocationLineHash"] = hashes[f.Start.Line-1]
+		}
 		run.Results = append(run.Results, sarifResult{
-			RuleID: f.Rule, RuleIndex: index[f.Rule], Level: "error", Message: sarifMessage(f.Message),
+			RuleID: f.Rule, RuleIndex: index[f.Rule], Level: string(f.Level), Message: sarifMessage(f.Message),
 			Locations:    []sarifLocation{r.sarifLocation(f.Span, "")},
-			Fingerprints: map[string]string{"retrylint/v1": fmt.Sprintf("%x:%d", sum[:12], twins[sum])},
+			Fingerprints: fingerprints,
 			CodeFlows:    r.sarifFlows(f),
 			Fixes:        r.sarifFixes(f),
 		})
@@ -138,21 +139,19 @@ func (r *Report) sarif(w io.Writer) error {
 func (r *Report) sarifInvocation() sarifInvocation {
 	invocation := sarifInvocation{Successful: true}
 	for _, p := range r.Problems {
-		level := "warning"
-		if !p.Warning {
-			level, invocation.Successful = "error", false
-		}
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{level, sarifMessage(Describe(p, r.Dir))})
+		invocation.Successful = invocation.Successful && p.Warning
+		message := sarifMessage(plain.Lines(Describe(p, r.Dir), "\n"))
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{string(levelOf(p)), message})
 	}
 	return invocation
 }
 
 func (r *Report) sarifFlows(f finding.Finding) []sarifCodeFlow {
-	if len(f.Chain) == 0 {
+	if len(f.Trace) == 0 {
 		return nil
 	}
 	steps := []sarifStep{{r.sarifLocation(f.Span, f.Message)}}
-	for _, step := range f.Chain {
+	for _, step := range f.Trace {
 		steps = append(steps, sarifStep{r.sarifLocation(step.Span, step.Message)})
 	}
 	return []sarifCodeFlow{{[]sarifThread{{steps}}}}
@@ -162,7 +161,9 @@ func (r *Report) sarifFixes(f finding.Finding) (fixes []sarifFix) {
 	for _, fix := range f.Fixes {
 		var changes []sarifChange
 		for _, edit := range fix.Edits {
-			at := r.sarifLocation(edit.Span, "").Physical
+			at, file := r.sarifLocation(edit.Span, "").Physical, r.source(edit.Start.Filename)
+			at.Region.StartLine, at.Region.StartColumn = file.at(edit.Start.Offset)
+			at.Region.EndLine, at.Region.EndColumn = file.at(edit.End.Offset)
 			i := slices.IndexFunc(changes, func(c sarifChange) bool { return c.Artifact == at.Artifact })
 			if i < 0 {
 				i, changes = len(changes), append(changes, sarifChange{Artifact: at.Artifact})
@@ -176,8 +177,12 @@ func (r *Report) sarifFixes(f finding.Finding) (fixes []sarifFix) {
 
 func (r *Report) sarifLocation(span finding.Span, message string) sarifLocation {
 	location := sarifLocation{Message: sarifMessage(message)}
-	path := url.URL{Path: repo.Path(r.Root, span.Start.Filename)}
-	location.Physical.Artifact = sarifArtifact{URI: path.String(), Base: "%SRCROOT%"}
+	if path, inside := r.path(span.Start.Filename); inside {
+		location.Physical.Artifact = sarifArtifact{URI: (&url.URL{Path: path}).String(), Base: "%SRCROOT%"}
+	} else {
+		path = "/" + strings.TrimPrefix(filepath.ToSlash(span.Start.Filename), "/")
+		location.Physical.Artifact = sarifArtifact{URI: (&url.URL{Scheme: "file", Path: path}).String()}
+	}
 	location.Physical.Region = sarifRegion{span.Start.Line, r.column(span.Start), span.End.Line, r.column(span.End)}
 	return location
 }

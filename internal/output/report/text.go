@@ -1,38 +1,73 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"go/token"
 	"io"
+	"path/filepath"
 	"strings"
-	"unicode"
 
-	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/output/plain"
+	"github.com/retrylint/retrylint/internal/rule"
 )
 
 const (
-	bold  = "1"
-	faint = "2"
-	red   = "31"
+	bold   = "1"
+	faint  = "2"
+	red    = "31"
+	yellow = "33"
 )
 
-// text writes each finding as compilers do, with its source line below it.
+// text writes each finding as compilers do, and below it its source line, its trace and its fix.
 func (r *Report) text(w io.Writer) error {
-	var out bytes.Buffer
+	var out strings.Builder
 	for _, f := range r.Findings {
-		fmt.Fprintf(&out, "%s %s %s\n", r.paint(bold, r.place(f.Start)+":"), r.paint(red, f.Rule+":"), Printable(f.Message))
+		color := red
+		if f.Level == rule.Warning {
+			color = yellow
+		}
+		fmt.Fprintf(&out, "%s %s %s\n", r.paint(bold, r.place(r.Dir, f.Start)+":"), r.paint(color, caption(f)), plain.Line(f.Message))
 		if line := strings.TrimSpace(r.line(f.Start)); line != "" {
-			fmt.Fprintf(&out, "%s %s\n", r.paint(faint, fmt.Sprintf("%6d |", f.Start.Line)), Printable(line))
+			fmt.Fprintf(&out, "%s %s\n", r.paint(faint, fmt.Sprintf("%6d |", f.Start.Line)), plain.Line(line))
+		}
+		for _, line := range r.details(r.Dir, f) {
+			fmt.Fprintf(&out, "    %s\n", line)
 		}
 	}
-	_, err := out.WriteTo(w)
+	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func (r *Report) place(pos token.Position) string {
-	pos.Filename = Relative(r.Dir, pos.Filename)
-	return Printable(pos.String())
+func caption(f finding.Finding) string { return fmt.Sprintf("%s: %s:", f.Rule, f.Level) }
+
+// details returns a line for each step of a finding's trace, with paths from dir, and one for its fix.
+func (r *Report) details(dir string, f finding.Finding) (lines []string) {
+	for _, step := range f.Trace {
+		step.Start.Column = 0
+		place := r.place(dir, step.Start)
+		if _, inside := r.path(step.Start.Filename); !inside && filepath.Dir(step.Start.Filename) != f.Dir {
+			place = plain.Line(step.Start.String()) // it is in a dependency, far from dir
+		}
+		lines = append(lines, place+": "+plain.Line(step.Message))
+	}
+	if len(f.Fixes) > 0 {
+		lines = append(lines, "fix: "+plain.Line(f.Fixes[0].Title)+" (retrylint -fix)")
+	}
+	return lines
+}
+
+// place returns a position with its path from dir.
+func (r *Report) place(dir string, pos token.Position) string {
+	if dir == r.Root {
+		pos.Filename, _ = r.path(pos.Filename)
+	} else {
+		pos.Filename = Relative(dir, pos.Filename)
+	}
+	if strings.HasPrefix(strings.TrimSpace(plain.Line(pos.Filename)), "::") {
+		pos.Filename = "./" + pos.Filename // or the line would be a command to GitHub's runner
+	}
+	return plain.Line(pos.String())
 }
 
 func (r *Report) paint(style, text string) string {
@@ -40,22 +75,4 @@ func (r *Report) paint(style, text string) string {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
-}
-
-// Printable puts spaces for control characters, so that the user's text cannot steer a terminal or start a line of a log.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
-// Describe returns a problem as one message, with its path from dir.
-func Describe(p load.Problem, dir string) string {
-	if p.Pos == "" {
-		return p.Message
-	}
-	return Relative(dir, p.Pos) + ": " + p.Message
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/retrylint/retrylint/internal/output/report"
+	"github.com/retrylint/retrylint/internal/output/plain"
 )
 
 // GitHub refuses a job summary of over 1 MiB, and Mermaid a graph of over 500 edges or 50,000 characters.
@@ -100,7 +100,7 @@ func label(text string) string {
 
 func escape(text, entity, harmless string) string {
 	var out strings.Builder
-	for _, r := range report.Printable(text) {
+	for _, r := range plain.Line(text) {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(harmless, r) {
 			out.WriteRune(r)
 		} else {

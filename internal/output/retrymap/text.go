@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/output/report"
+	"github.com/retrylint/retrylint/internal/output/plain"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -23,7 +23,7 @@ func (m *Map) text(w io.Writer) error {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
-		fmt.Fprintln(&out, report.Printable(fmt.Sprintf("%s:%d:%d: %s in %s (%s)", e.File, e.Line, e.Column, e.Kind, e.Func, e.form())))
+		fmt.Fprintln(&out, plain.Line(fmt.Sprintf("%s:%d:%d: %s in %s (%s)", e.File, e.Line, e.Column, e.Kind, e.Func, e.form())))
 		for _, row := range [][2]string{
 			{"operation", e.operation()},
 			{"writes", e.writes()},
@@ -36,7 +36,7 @@ func (m *Map) text(w io.Writer) error {
 			{"worst case", e.Worst.String()},
 		} {
 			if row[1] != "" {
-				fmt.Fprintf(&out, "  %-10s  %s\n", row[0], report.Printable(row[1]))
+				fmt.Fprintf(&out, "  %-10s  %s\n", row[0], plain.Line(row[1]))
 			}
 		}
 	}

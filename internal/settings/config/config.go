@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/document"
 	"github.com/retrylint/retrylint/internal/settings/policy"
 	"github.com/retrylint/retrylint/internal/settings/spelling"
@@ -34,7 +35,10 @@ type Source struct {
 type Config struct {
 	Strict, Tests, Generated bool
 
-	Rules   map[string]bool // those that it turns on or off
+	MinLevel, FailOn rule.Level // empty unless it chooses them
+
+	Rules   map[string]bool       // those that it turns on or off
+	Levels  map[string]rule.Level // those whose level it fixes
 	Catalog *catalog.Catalog
 	Policy  *policy.Policy // nil if there is none
 	Names   []Name
@@ -46,7 +50,7 @@ type Config struct {
 
 // Load reads a configuration.
 func Load(source Source) (*Config, error) {
-	c := &Config{Rules: map[string]bool{}}
+	c := &Config{Rules: map[string]bool{}, Levels: map[string]rule.Level{}}
 	doc, err := c.open(source)
 	if err != nil {
 		return nil, err
@@ -72,7 +76,12 @@ func Load(source Source) (*Config, error) {
 	}
 	c.Strict, c.Tests, c.Generated = f.Profile == strictProfile, f.Tests, f.Generated
 	c.Catalog, c.Names = catalog.New(entries), f.names(doc)
-	maps.Copy(c.Rules, f.Rules)
+	c.MinLevel, c.FailOn = rule.Level(f.MinLevel), rule.Level(f.FailOn)
+	for name, choice := range f.Rules {
+		if c.Rules[name] = choice.on; choice.level != "" {
+			c.Levels[name] = rule.Level(choice.level)
+		}
+	}
 	if c.Policy, err = c.loadPolicy(doc, &f, source.Policy); err != nil {
 		return nil, err
 	}

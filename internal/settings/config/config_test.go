@@ -176,7 +176,7 @@ var mistakes = []struct {
 	{"profile: harsh", `:1: profile must be default or strict, not "harsh"`, true},
 	{"rules:\n  hotretry: true\n  blindretries: false", `:3: unknown rule "blindretries"; did you mean "blindretry"?`, true},
 	{"rules: [hotretry]", `:1: rules must be keys with values, not a list`, true},
-	{"rules:\n  hotretry: 3", `:2: "hotretry" must be true or false, not 3`, true},
+	{"rules:\n  hotretry: 3", `:2: "hotretry" must be true or false, or error or warning, not 3`, true},
 	{"rules:\n  hotretry:", `:2: "hotretry" in rules has no value`, true},
 	{"exclude: legacy", `:1: exclude must be a list, such as [a, b], not "legacy"`, true},
 	{"- tests", `:1: the configuration must be keys with values, not a list`, true},

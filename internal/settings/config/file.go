@@ -6,6 +6,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/document"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 )
@@ -15,12 +16,14 @@ const version = 1
 
 // file is a configuration as it is written. The JSON Schema takes its descriptions from these comments.
 type file struct {
-	Version   int             `yaml:"version"`   // The format of this file: 1.
-	Profile   profile         `yaml:"profile"`   // The strict profile adds rules, and clauses of the others.
-	Rules     map[string]bool `yaml:"rules"`     // Rules turned on or off by name, whatever the profile.
-	Exclude   []string        `yaml:"exclude"`   // Files and folders that are not reported, as patterns relative to this file.
-	Tests     bool            `yaml:"tests"`     // Report in test code too: test files, and files that import "testing" or a test framework.
-	Generated bool            `yaml:"generated"` // Report in generated files.
+	Version   int                   `yaml:"version"`   // The format of this file: 1.
+	Profile   profile               `yaml:"profile"`   // The strict profile adds rules, and clauses of the others.
+	Rules     map[string]ruleChoice `yaml:"rules"`     // Rules turned on or off by name, whatever the profile, or turned on at one level.
+	MinLevel  level                 `yaml:"minLevel"`  // The lowest level that is reported: warning, unless this says error.
+	FailOn    level                 `yaml:"failOn"`    // The lowest level that makes the command fail: error, unless this says warning.
+	Exclude   []string              `yaml:"exclude"`   // Files and folders that are not reported, as patterns relative to this file.
+	Tests     bool                  `yaml:"tests"`     // Report in test code too: test files, and files that import "testing" or a test framework.
+	Generated bool                  `yaml:"generated"` // Report in generated files.
 
 	Policy      *yaml.Node                 `yaml:"policy"`      // The retry policy: the path of its file, relative to this one, or the policy itself.
 	DeadLetters map[string][]symbol.Symbol `yaml:"deadLetters"` // The policy's dead letters, each with the functions that carry it out.
@@ -43,6 +46,33 @@ const (
 func (p *profile) UnmarshalYAML(node *yaml.Node) error {
 	if *p = profile(node.Value); *p != defaultProfile && *p != strictProfile {
 		return fmt.Errorf("must be %s or %s, not %s", defaultProfile, strictProfile, document.Describe(node))
+	}
+	return nil
+}
+
+type level rule.Level
+
+// UnmarshalYAML reads and checks a level.
+func (l *level) UnmarshalYAML(node *yaml.Node) error {
+	if *l = level(node.Value); *l != level(rule.Error) && *l != level(rule.Warning) {
+		return fmt.Errorf("must be %s or %s, not %s", rule.Error, rule.Warning, document.Describe(node))
+	}
+	return nil
+}
+
+// A ruleChoice is true, false or a level.
+type ruleChoice struct {
+	on    bool
+	level level
+}
+
+// UnmarshalYAML reads and checks a choice.
+func (c *ruleChoice) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode && node.Decode(&c.on) == nil {
+		return nil
+	}
+	if c.on = true; c.level.UnmarshalYAML(node) != nil {
+		return fmt.Errorf("must be true or false, or %s or %s, not %s", rule.Error, rule.Warning, document.Describe(node))
 	}
 	return nil
 }

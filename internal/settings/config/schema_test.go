@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/document"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 )
@@ -93,6 +94,10 @@ func (d declarations) schemaOf(t reflect.Type) *schema {
 	switch t {
 	case reflect.TypeFor[*yaml.Node]():
 		return &schema{AnyOf: []*schema{{Type: []string{"string", "null"}}, {Ref: "policy.schema.json"}}}
+	case reflect.TypeFor[level]():
+		return &schema{Enum: []string{string(rule.Error), string(rule.Warning)}}
+	case reflect.TypeFor[ruleChoice]():
+		return &schema{AnyOf: []*schema{{Type: []string{"boolean"}}, d.schemaOf(reflect.TypeFor[level]())}}
 	case reflect.TypeFor[symbol.Symbol]():
 		return &schema{Type: []string{"string"}, Pattern: `\.`}
 	}

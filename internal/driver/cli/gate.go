@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/driver/baseline"
+	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/driver/repo"
+	"github.com/retrylint/retrylint/internal/driver/run"
+	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/suite"
+)
+
+// A gate decides which findings are new, and which of those fail the command.
+type gate struct {
+	baselineFile, revision string
+	staged                 bool
+
+	suite   *suite.Suite // it only reads configurations
+	entries []baseline.Entry
+	bases   []*base
+	kept    []finding.Finding // those that were given to the fixes
+}
+
+func (g *gate) define(r *request) {
+	r.flags.StringVar(&g.baselineFile, "baseline", "", "leave out the findings that `file` records")
+	r.flags.StringVar(&g.revision, "new-from-rev", "", "report only the findings that the merge base with `rev` lacks")
+	r.flags.BoolVar(&g.staged, "staged", false, "report only the findings that the staged changes bring")
+	r.flags.TextVar(&r.settings.FailOn, "fail-on", r.settings.FailOn, "exit with 1 from `level` up: error (the default) or warning")
+}
+
+// open checks the flags before any time is spent on analysis. Whatever it returns, the gate must be closed.
+func (g *gate) open(ctx context.Context, c *command, r *request) (err error) {
+	g.suite = suite.New(func() suite.Settings { return r.settings })
+	if g.baselineFile != "" {
+		if g.entries, err = baseline.Read(g.baselineFile); err != nil {
+			return err
+		}
+	}
+	if g.revision == "" && !g.staged {
+		return nil
+	}
+	repository, err := repo.Open(ctx, c.dir)
+	if err != nil {
+		name := "-new-from-rev"
+		if g.staged {
+			name = "-staged"
+		}
+		return fmt.Errorf("%s needs a git repository: %w", name, err)
+	}
+	if g.revision == "" && repository.Born(ctx) {
+		g.revision = "HEAD"
+	}
+	if g.revision != "" {
+		commits, err := repository.Bases(ctx, g.revision)
+		if err != nil {
+			return err
+		}
+		for _, commit := range commits {
+			g.bases = append(g.bases, &base{repository: repository, commit: commit, request: *r, dir: c.dir})
+		}
+	}
+	if g.staged {
+		return c.enterIndex(ctx, repository, r)
+	}
+	return nil
+}
+
+// enterIndex makes the command work on what is being committed.
+func (c *command) enterIndex(ctx context.Context, repository *repo.Repository, r *request) (err error) {
+	if c.index, err = repository.Index(ctx); c.index == nil {
+		return err
+	}
+	for _, missing := range c.index.Missing {
+		c.say("warning: %s", missing)
+	}
+	c.dir, *r = c.index.Path(c.dir), r.in(c.index)
+	return nil
+}
+
+func (g *gate) close(c *command) {
+	for _, b := range g.bases {
+		b.close()
+	}
+	if c.index != nil {
+		c.index.Remove()
+	}
+}
+
+// filter returns the findings that are new. It looks at the command's files as they are now.
+func (g *gate) filter(ctx context.Context, c *command, findings []finding.Finding) ([]finding.Finding, error) {
+	fresh, _ := baseline.Apply(g.entries, findings)
+	for _, b := range g.bases {
+		if len(fresh) == 0 {
+			break
+		}
+		// A base sees all the findings, or one that the baseline excuses would leave its twin to excuse a copy.
+		lacked, err := b.lacks(ctx, c, findings)
+		if err != nil {
+			return nil, err
+		}
+		fresh = finding.Intersect(fresh, lacked)
+	}
+	return fresh, nil
+}
+
+// problems returns why the bases may have excused too little.
+func (g *gate) problems() (problems []load.Problem) {
+	for _, b := range g.bases {
+		problems = append(problems, b.problems...)
+	}
+	return problems
+}
+
+// fails reports whether any finding is at or above the level that its package fails on.
+func (g *gate) fails(findings []finding.Finding) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool {
+		configs, err := g.suite.Configs(f.Dir)
+		return err != nil || !f.Level.Below(configs[0].FailOn)
+	})
+}
+
+// sayStale lists the baseline's entries that excuse nothing, among those that the run can judge.
+func (c *command) sayStale(g *gate, result *run.Result, rules map[string]bool) {
+	_, stale := baseline.Apply(g.entries, result.Findings)
+	for _, e := range stale {
+		if on, chosen := rules[e.Rule]; (on || !chosen) && result.Covers(e.Package) {
+			c.say("warning: %s:%d: stale entry, which can be deleted: %s in %s.%s", g.baselineFile, e.Line, e.Rule, e.Package, e.Func)
+		}
+	}
+}
