@@ -18,6 +18,7 @@ func (m *Machine) unary(w *state.Path, op token.Token, v *value.Value, t *ir.Typ
 	return m.Binary(w, op, value.NumberOf(0), v, t)
 }
 
+// Binary returns a op b, whose type is t.
 func (m *Machine) Binary(w *state.Path, op token.Token, a, b *value.Value, t *ir.Type) *value.Value {
 	name := value.ID(op).With(a.ID).With(b.ID)
 	if (a.Taint|b.Taint)&value.FromCounter != 0 {
@@ -37,7 +38,7 @@ func (m *Machine) Binary(w *state.Path, op token.Token, a, b *value.Value, t *ir
 		}
 	case a.Kind == value.Float && b.Kind == value.Float:
 		return value.Derived(value.FloatOf(value.FloatOp(op, a.Float, b.Float)), a, b)
-	case op == token.MUL && (a.Empty() && !b.DependsOn(value.FromRandom) || b.Empty() && !a.DependsOn(value.FromRandom)), op == token.SHL && a.Empty():
+	case yieldsZero(op, a, b):
 		return value.NumberOf(0).Tainted((a.Taint | b.Taint) & value.FromCounter)
 	case op == token.ADD && b.Empty():
 		return a.Inheriting(b.Provenance)
@@ -50,6 +51,18 @@ func (m *Machine) Binary(w *state.Path, op token.Token, a, b *value.Value, t *ir
 	return v
 }
 
+// yieldsZero reports whether one operand makes a op b zero, whatever the other is.
+// A product with a random factor is left unknown, so that it still shows as jitter.
+func yieldsZero(op token.Token, a, b *value.Value) bool {
+	annuls := func(zero, other *value.Value) bool { return zero.Empty() && !other.DependsOn(value.FromRandom) }
+	if op == token.MUL {
+		return annuls(a, b) || annuls(b, a)
+	}
+	return op == token.SHL && a.Empty()
+}
+
+// Compare returns a op b, for a comparison operator. Every comparison is reduced to == or <, so that a condition has
+// one ID however it is written.
 func (m *Machine) Compare(w *state.Path, op token.Token, a, b *value.Value) *value.Value {
 	switch op {
 	case token.NEQ:
@@ -67,33 +80,47 @@ func (m *Machine) Compare(w *state.Path, op token.Token, a, b *value.Value) *val
 	if result, known := value.CompareKnown(op, a, b); known {
 		return value.TruthOf(result)
 	}
-	isLess := func(a, b *value.Value) bool {
-		return w.Condition.Get(value.ID(token.LSS).With(a.ID).With(b.ID)) == state.WentTrue
+	if op == token.LSS {
+		return m.undecided(op, a, b)
 	}
-	if op == token.EQL && (isLess(a, b) || isLess(b, a) || m.models.IsRemembered(a) && value.IsBlank(b) || m.models.IsRemembered(b) && value.IsBlank(a)) {
+	if m.differs(w, a, b) || m.differs(w, b, a) {
 		return value.False
 	}
-	if op == token.EQL && a.Kind == value.Truth {
+	if a.Kind == value.Truth {
 		a, b = b, a
 	}
-	if op == token.EQL && b.Kind == value.Truth {
-		if b.Num == 0 {
-			return value.Negate(a)
-		}
+	switch {
+	case b.Kind == value.Truth && b.Num == 0:
+		return value.Negate(a)
+	case b.Kind == value.Truth:
 		return a
+	case a.ID > b.ID:
+		return m.undecided(op, b, a)
 	}
-	if op == token.EQL && a.ID > b.ID {
-		a, b = b, a
-	}
+	return m.undecided(op, a, b)
+}
+
+// differs reports whether the path has found a to be less than b, or a is a fresh value and b is blank.
+func (m *Machine) differs(w *state.Path, a, b *value.Value) bool {
+	less := w.Condition.Get(value.ID(token.LSS).With(a.ID).With(b.ID)) == state.WentTrue
+	return less || m.models.IsRemembered(a) && value.IsBlank(b)
+}
+
+// undecided returns the unknown condition a == b or a < b.
+func (m *Machine) undecided(op token.Token, a, b *value.Value) *value.Value {
 	m.Examined[a.ID], m.Examined[b.ID] = true, true
 	v := value.UnknownOf(value.ID(op).With(a.ID).With(b.ID), value.NoType, a.Taint|b.Taint)
-	if v.DependsOn(value.FromResult) && (value.IsTrivial(a) || value.IsTrivial(b)) || v.DependsOn(value.FromShared) && (value.IsBlank(a) || value.IsBlank(b)) {
+	checksResult := v.DependsOn(value.FromResult) && (value.IsTrivial(a) || value.IsTrivial(b))
+	checksShared := v.DependsOn(value.FromShared) && (value.IsBlank(a) || value.IsBlank(b))
+	if checksResult || checksShared {
 		v.Taint |= value.FromCheck
 	}
-	if op == token.LSS && (a.Aspect == value.Elapsed) != (b.Aspect == value.Elapsed) {
-		m.Atoms[v.ID] = Atom{Taint: v.Taint, Pos: m.Pos(m.Top), Quick: a.Aspect == value.Elapsed, Slow: b.Aspect == value.Elapsed}
+	if quick, slow := a.Aspect == value.Elapsed, b.Aspect == value.Elapsed; op == token.LSS && quick != slow {
+		m.Atoms[v.ID] = Atom{Taint: v.Taint, Pos: m.Pos(m.Top), Quick: quick, Slow: slow}
 	}
-	if epoch := m.Mode.Epoch(); epoch != 0 && v.DependsOn(value.FromShared) && a.Type.Kind != ir.Int && b.Type.Kind != ir.Int {
+	// Shared state may have changed since the last epoch. A shared integer is taken for a limit, which stays.
+	ofIntegers := a.Type.Kind == ir.Int || b.Type.Kind == ir.Int
+	if epoch := m.Mode.Epoch(); epoch != 0 && v.DependsOn(value.FromShared) && !ofIntegers {
 		v.ID = v.ID.With(value.ID(epoch))
 	}
 	return v

@@ -29,8 +29,9 @@ func (m *Machine) Builtin(w *state.Path, builtin string, name value.ID, t *ir.Ty
 	return &value.Value{ID: name, Type: t, Provenance: m.ProvenanceOf(w, args...)}
 }
 
+// Length returns len(v).
 func (m *Machine) Length(w *state.Path, v *value.Value) *value.Value {
-	n := value.UnknownOf(v.ID.With(3), value.NoType, v.Taint)
+	n := value.UnknownOf(v.ID.With(lengthPart), value.NoType, v.Taint)
 	if s, ok := v.Exact(); ok {
 		n = value.NumberOf(int64(len(s)))
 	} else if v.Kind == value.Null {
@@ -39,7 +40,7 @@ func (m *Machine) Length(w *state.Path, v *value.Value) *value.Value {
 		n = value.NumberOf(v.Num)
 	} else if v.Kind == value.Ref {
 		content := m.Load(w, v, value.NoType)
-		n = value.UnknownOf(content.ID.With(3), value.NoType, m.ProvenanceOf(w, v).Taint)
+		n = value.UnknownOf(content.ID.With(lengthPart), value.NoType, m.ProvenanceOf(w, v).Taint)
 		if content.Kind == value.Record && content.Rest == nil && v.Type.Kind == ir.Map {
 			n = value.NumberOf(int64(len(content.Fields)))
 		}
@@ -60,7 +61,7 @@ func (m *Machine) appendTo(w *state.Path, name value.ID, t *ir.Type, args []*val
 		return m.list(w, name, t, slices.Concat(head, tail))
 	}
 	content := &value.Value{Kind: value.Record, ID: name, Type: t}
-	content.Rest = &value.Value{ID: name.With(1), Type: t, Provenance: m.ProvenanceOf(w, args...)}
+	content.Rest = &value.Value{ID: name.With(restPart), Type: t, Provenance: m.ProvenanceOf(w, args...)}
 	for i, element := range slices.Concat(head, tail) {
 		content.Fields = append(content.Fields, value.Field{Name: "+" + strconv.Itoa(i), Value: element})
 	}

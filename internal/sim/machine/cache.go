@@ -18,7 +18,12 @@ type Cache struct {
 
 // NewCache returns the cache of the package under analysis.
 func NewCache(own *ir.Unit) *Cache {
-	return &Cache{Statics: map[value.ID]*state.Object{}, own: own, consts: map[*ir.Func][]*value.Value{}, live: map[*ir.Func][][]ir.Reg{}}
+	return &Cache{
+		Statics: map[value.ID]*state.Object{},
+		own:     own,
+		consts:  map[*ir.Func][]*value.Value{},
+		live:    map[*ir.Func][][]ir.Reg{},
+	}
 }
 
 func (c *Cache) liveIn(fn *ir.Func) [][]ir.Reg {
@@ -55,8 +60,11 @@ func constant(fn *ir.Func, c ir.Const) *value.Value {
 	case ir.Sentinel:
 		return value.SentinelOf(c.Pkg, c.Str, t)
 	case ir.Global:
-		name := value.ID(0).Named(c.Pkg).Named(c.Str)
-		return &value.Value{Kind: value.Ref, ID: name, Obj: name, Type: t, Num: -1, Pkg: c.Pkg, Str: c.Str, Rest: value.UnknownOf(name, t, 0)}
+		name := GlobalID(c.Pkg, c.Str)
+		return &value.Value{
+			Kind: value.Ref, ID: name, Obj: name, Type: t, Num: -1,
+			Pkg: c.Pkg, Str: c.Str, Rest: value.UnknownOf(name, t, 0),
+		}
 	case ir.Function:
 		callee := fn.Callee(c.Callee)
 		return &value.Value{Kind: value.Closure, ID: value.ID(0).Named(callee.Symbol()), Type: t, Callee: callee}

@@ -11,7 +11,8 @@ import (
 
 // itemTaint returns the taint of an element that is picked by an index.
 func (m *Machine) itemTaint(index *value.Value) value.Taint {
-	if index.DependsOn(value.FromCounter|value.FromItem) || index.DependsOn(value.FromRandom) && m.Mode.RandomPicksItem() {
+	advances := index.DependsOn(value.FromCounter | value.FromItem)
+	if advances || index.DependsOn(value.FromRandom) && m.Mode.RandomPicksItem() {
 		return value.FromItem
 	}
 	return index.Taint & (value.FromFailure | value.FromBody | value.FromResult | value.FromRandom)
@@ -63,7 +64,7 @@ func (m *Machine) lookup(f *Frame, w *state.Path, container, key *value.Value, t
 		t = t.Of(t.Vars[0].Type)
 	}
 	content := m.Load(w, container, value.NoType)
-	found := value.UnknownOf(content.ID.With(key.ID).With(2), value.NoType, content.Taint|key.Taint)
+	found := value.UnknownOf(content.ID.With(key.ID).With(foundPart), value.NoType, content.Taint|key.Taint)
 	element := content.Member(value.AnyIndex, t).Inheriting(key.Provenance)
 	element.ID = element.ID.With(key.ID)
 	if content.Kind == value.Record && content.Rest == nil {
@@ -77,8 +78,9 @@ func (m *Machine) lookup(f *Frame, w *state.Path, container, key *value.Value, t
 	} else if key.DependsOn(value.FromFailure) {
 		element = value.UnknownOf(f.Name(), t, value.FromBody)
 	}
-	if kept := content.Field(value.AnyIndex); kept != nil && m.models.IsRemembered(kept.Value) && !key.DependsOn(value.FromCounter|value.FromItem|value.FromRandom|value.FromClock) {
-		// What an earlier pass has drawn and put under this key is found again.
+	sameKey := !key.DependsOn(value.FromCounter | value.FromItem | value.FromRandom | value.FromClock)
+	if kept := content.Field(value.AnyIndex); kept != nil && m.models.IsRemembered(kept.Value) && sameKey {
+		// A fresh value that an earlier pass has put under this key is found again.
 		found, element = value.True, kept.Value
 	}
 	if key.DependsOn(value.FromCounter | value.FromItem) {
@@ -128,14 +130,16 @@ func (m *Machine) next(f *Frame, w state.Path, iterator *value.Value) []Outcome 
 	l := value.Provenance{Taint: content.Taint | m.NextTaint()}
 	if len(content.Fields) > 0 && content.Fields[0].Name != value.AnyIndex && keyType.Kind != ir.Int {
 		entry := content.Fields[0]
-		m.Amend(&w, iterator, func(c *value.Value) { c.Fields, c.ID = c.Fields[1:], c.ID.With(1) })
-		return []Outcome{{Path: w, Result: value.TupleOf(value.True, value.TextOf(entry.Name).Inheriting(l), entry.Value.Inheriting(l))}}
+		m.Amend(&w, iterator, func(c *value.Value) { c.Fields, c.ID = c.Fields[1:], c.ID.With(restPart) })
+		key, element := value.TextOf(entry.Name).Inheriting(l), entry.Value.Inheriting(l)
+		return []Outcome{{Path: w, Result: value.TupleOf(value.True, key, element)}}
 	}
 	if len(content.Fields) == 0 && content.Rest == nil {
 		return []Outcome{done}
 	}
 	l.Absorb(m.ProvenanceOf(&w, content))
 	more := value.UnknownOf(f.Name(), value.NoType, l.Taint&^value.FromItem|value.FromShared)
-	key, element := &value.Value{ID: f.Name().With(1), Type: keyType, Provenance: l}, &value.Value{ID: f.Name().With(2), Type: elementType, Provenance: l}
+	key := &value.Value{ID: f.Name().With(keyPart), Type: keyType, Provenance: l}
+	element := &value.Value{ID: f.Name().With(elementPart), Type: elementType, Provenance: l}
 	return []Outcome{{Path: w, Result: value.TupleOf(more, key, element)}}
 }

@@ -126,6 +126,7 @@ func (m *Machine) eval(f *Frame, s *state.State, args []*value.Value) *value.Val
 	return nil
 }
 
+// Convert returns v as a value of the type t.
 func (m *Machine) Convert(w *state.Path, v *value.Value, t *ir.Type) *value.Value {
 	switch {
 	case v.Kind == value.Number && t.Kind == ir.Float:
@@ -135,7 +136,7 @@ func (m *Machine) Convert(w *state.Path, v *value.Value, t *ir.Type) *value.Valu
 	case v.Kind == value.Ref && t.Kind == ir.String:
 		return &value.Value{ID: v.ID, Type: t, Provenance: m.ProvenanceOf(w, v)}
 	case v.Kind == value.Number && t.Kind == ir.String:
-		return &value.Value{ID: v.ID.With(1), Type: t, Provenance: v.Provenance}
+		return &value.Value{ID: v.ID.With(characterPart), Type: t, Provenance: v.Provenance}
 	case v.Kind == value.Unknown && !v.Boxed:
 		v = v.Clone()
 		v.Type = t

@@ -141,7 +141,7 @@ func (m *Machine) cross(f *Frame, s *state.State, edge ir.Edge) Flow {
 	return Flow{State: s, Block: edge.To}
 }
 
-// Branch returns the worlds in which a condition holds and in which it does not. Either may be nil.
+// Branch returns the paths in which a condition holds and in which it does not. Either may be nil.
 func (m *Machine) Branch(w state.Path, cond *value.Value) (onTrue, onFalse *state.Path) {
 	if cond.Kind == value.Truth {
 		if cond.Num != 0 {
@@ -169,6 +169,7 @@ func (m *Machine) Branch(w state.Path, cond *value.Value) (onTrue, onFalse *stat
 	return onTrue, onFalse
 }
 
+// Operands returns the values of registers and constants.
 func (m *Machine) Operands(f *Frame, s *state.State, regs []ir.Reg) []*value.Value {
 	values := make([]*value.Value, len(regs))
 	for i, r := range regs {
@@ -177,6 +178,7 @@ func (m *Machine) Operands(f *Frame, s *state.State, regs []ir.Reg) []*value.Val
 	return values
 }
 
+// Operand returns the value of a register or a constant. A register that the path has not set is unknown.
 func (m *Machine) Operand(f *Frame, s *state.State, r ir.Reg) *value.Value {
 	if r < 0 {
 		return m.constants(f.Func)[^r]

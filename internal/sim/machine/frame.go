@@ -32,7 +32,7 @@ type Outcome struct {
 	Ret    *ir.Instr // the return, for a function with a body
 }
 
-// Name returns the id of what the current instruction makes.
+// Name returns the ID of what the current instruction makes.
 func (f *Frame) Name() value.ID { return f.Context.With(f.Spot()) }
 
 // Spot tells the current instruction from the others of its function.
@@ -40,6 +40,7 @@ func (f *Frame) Spot() value.ID {
 	return value.ID(f.Block)<<40 ^ value.ID(uint32(f.Instr.Dst))<<16 ^ value.ID(f.Instr.Callee)
 }
 
+// Point returns the place of the current instruction. Its block is -1 while a deferred call runs.
 func (f *Frame) Point() ir.Point {
 	instrs := f.Func.Blocks[f.Block].Instrs
 	for i := range instrs {
@@ -50,6 +51,7 @@ func (f *Frame) Point() ir.Point {
 	return ir.Point{Block: -1}
 }
 
+// RootFrame returns the frame at the bottom of the stack.
 func (f *Frame) RootFrame() *Frame {
 	for f.Parent != nil {
 		f = f.Parent
@@ -60,6 +62,7 @@ func (f *Frame) RootFrame() *Frame {
 // InRoot reports whether the frame runs the function under study, or a literal of the same declaration.
 func (f *Frame) InRoot() bool { return !f.Outside }
 
+// Owns reports whether a frame runs code of the analyzed package.
 func (m *Machine) Owns(f *Frame) bool { return f.Func.Unit() == m.own }
 
 // Pos returns the position of a frame's current instruction, if it lies in the analyzed package.
@@ -70,6 +73,7 @@ func (m *Machine) Pos(f *Frame) token.Pos {
 	return f.Instr.Pos()
 }
 
+// Here returns the place in the analyzed package that the run has reached.
 func (m *Machine) Here() (p value.Place) {
 	for f := m.Top; f != nil && !p.Root.IsValid(); f = f.Parent {
 		if !p.Inner.IsValid() {

@@ -11,7 +11,8 @@ const maxFuel = 1_500_000
 // Burn uses up fuel for work other than an instruction.
 func (m *Machine) Burn(n int) { m.Fuel, m.Spent = m.Fuel-n, m.Spent+n }
 
-// compared burns fuel for the comparison of one object or condition of two paths, which costs a part of an instruction.
+// compared burns fuel for the comparison of one object or condition of two paths, which costs a part of an
+// instruction.
 func (m *Machine) compared() {
 	if m.comparisons++; m.comparisons%8 == 0 {
 		m.Burn(1)
@@ -37,11 +38,14 @@ func (m *Machine) EnterWithin(limit int, f *Frame, w state.Path, args []*value.V
 	return outcomes, finished
 }
 
-// Weigh runs a callee. If that takes more fuel than the allowance, it gives the fuel back, and marks the callee as costly.
+// Weigh runs a callee. If that takes more fuel than the allowance, it gives the fuel back, and marks the callee
+// as costly.
 //
 // The innermost heavy call takes the blame, so that what is around it is still seen. But among functions
 // that call each other, each in turn would be the innermost: there the outermost call answers for all.
-func (m *Machine) Weigh(allowance int, f *Frame, w state.Path, args []*value.Value) (outcomes []Outcome, followed, blamed bool) {
+func (m *Machine) Weigh(
+	allowance int, f *Frame, w state.Path, args []*value.Value,
+) (outcomes []Outcome, followed, blamed bool) {
 	before, recursive := m.Fuel, f.Func.Tangled(f.Parent.Func)
 	if recursive && m.sccFuel != 0 {
 		if m.sccFuel-m.Fuel > allowance {

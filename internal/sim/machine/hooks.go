@@ -28,7 +28,8 @@ type Mode interface {
 	OnEnter(f *Frame, s *state.State) bool
 	// OnReach is called before each instruction of a frame that is seeking.
 	OnReach(f *Frame, p ir.Point, states []*state.State)
-	// OnLoop is called at a loop's header. It reports whether it has run the loop itself, and returns the paths that leave.
+	// OnLoop is called at a loop's header. It reports whether it has run the loop itself,
+	// and returns the paths that leave.
 	OnLoop(f *Frame, loop int, states []*state.State) ([]Flow, bool)
 	// OnEval is called after an instruction that has one outcome.
 	OnEval(f *Frame, w *state.Path, args []*value.Value, result *value.Value)
@@ -43,7 +44,8 @@ type Mode interface {
 	// OnDeath is called for a path that panics or exits.
 	OnDeath(w state.Path)
 
-	// Epoch numbers the stretches of a run between which other goroutines may change shared memory. It is 0 if there is one.
+	// Epoch numbers the stretches of a run between which other goroutines may change shared memory.
+	// It is 0 if there is only one.
 	Epoch() int
 	// NextTaint returns the taint of what the frame takes from a channel or an iterator.
 	NextTaint(f *Frame) value.Taint

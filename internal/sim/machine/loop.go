@@ -74,19 +74,23 @@ func leavesUndecided(exit Flow, staying []*state.State, conditions map[value.ID]
 }
 
 // AnyPass runs one pass that stands for every pass of a loop. The variables that it carries get the taint cause.
-func (m *Machine) AnyPass(f *Frame, loop int, states []*state.State, cause value.Taint) (again []*state.State, exits []Flow) {
+func (m *Machine) AnyPass(
+	f *Frame, loop int, states []*state.State, cause value.Taint,
+) (again []*state.State, exits []Flow) {
 	header := f.Func.Loops[loop-1].Header
 	f.Context = f.Context.With(value.ID(header))
 	for _, s := range states {
 		for _, phi := range f.Func.Blocks[header].Phis {
 			if t := f.Func.Type(phi.Type); t.Kind != ir.Pointer && t.Kind != ir.Signature {
-				s.Regs[phi.Dst] = value.UnknownOf(f.Context.With(value.ID(phi.Dst)), t, s.Regs[phi.Dst].Taint|value.FromShared|cause)
+				taint := s.Regs[phi.Dst].Taint | value.FromShared | cause
+				s.Regs[phi.Dst] = value.UnknownOf(f.Context.With(value.ID(phi.Dst)), t, taint)
 			}
 		}
 	}
 	return m.Region(f, loop, FlowsTo(header, states))
 }
 
+// FlowsTo sends states to the start of a block.
 func FlowsTo(block int, states []*state.State) []Flow {
 	flows := make([]Flow, len(states))
 	for i, s := range states {
@@ -104,17 +108,21 @@ func (m *Machine) widenState(f *Frame, header int, before, after *state.State, c
 	m.WidenRegs(f.Context, carried, before, after, cause)
 }
 
+// WidenRegs widens the carried registers and the heap of after, given the state one pass earlier. The unknowns that
+// it makes are named after name, and have the taint cause.
 func (m *Machine) WidenRegs(name value.ID, carried []ir.Reg, before, after *state.State, cause value.Taint) {
 	for _, r := range carried {
-		old, now := before.Regs[r], after.Regs[r]
-		if old != nil && now != nil && old.Kind == value.Ref && now.Kind == value.Ref && old.Obj != now.Obj && now.Num < 0 {
+		old, now, id := before.Regs[r], after.Regs[r], name.With(value.ID(r))
+		if isRef(old) && isRef(now) && old.Obj != now.Obj && now.Num < 0 {
 			// A captured loop variable is a new cell in each pass.
-			content := value.Widen(m.Load(&before.Path, old, value.NoType), m.Load(&after.Path, now, value.NoType), name.With(value.ID(r)), cause)
-			m.Amend(&after.Path, now, func(c *value.Value) { *c = *content })
+			was, is := m.Load(&before.Path, old, value.NoType), m.Load(&after.Path, now, value.NoType)
+			m.Amend(&after.Path, now, func(c *value.Value) { *c = *value.Widen(was, is, id, cause) })
 			continue
 		}
-		if after.Regs[r] = value.Widen(old, now, name.With(value.ID(r)), cause); now != nil && now.Kind == value.Ref && now.Num > 0 && m.ProvenanceOf(&after.Path, now).Taint&(value.FromFailure|value.FromCause) != 0 {
-			after.Regs[r] = after.Regs[r].Tainted(value.FromCause) // a list of errors is still that, whatever its length
+		after.Regs[r] = value.Widen(old, now, id, cause)
+		if isRef(now) && now.Num > 0 && m.ProvenanceOf(&after.Path, now).Taint&(value.FromFailure|value.FromCause) != 0 {
+			// A list of errors is still that, whatever its length.
+			after.Regs[r] = after.Regs[r].Tainted(value.FromCause)
 		}
 	}
 	before.Heap.Diff(after.Heap, func(obj value.ID, x, y *state.Object) bool {
@@ -128,7 +136,10 @@ func (m *Machine) WidenRegs(name value.ID, carried []ir.Reg, before, after *stat
 		if !y.Local && cause == value.FromCounter {
 			why |= value.FromBudget
 		}
-		after.Heap = after.Heap.Set(obj, &state.Object{Value: value.Widen(old, y.Value, name.With(obj), why), Depth: y.Depth, Local: y.Local})
+		widened := value.Widen(old, y.Value, name.With(obj), why)
+		after.Heap = after.Heap.Set(obj, &state.Object{Value: widened, Depth: y.Depth, Local: y.Local})
 		return true
 	})
 }
+
+func isRef(v *value.Value) bool { return v != nil && v.Kind == value.Ref }

@@ -12,14 +12,14 @@ import (
 type Machine struct {
 	*Cache
 	Mode Mode
-	Top  *Frame
+	Top  *Frame // the frame that is running
 
 	Fuel   int               // what is left
 	Spent  int               // what is used, by calls that were given up too
 	Costly map[*ir.Func]bool // not followed, as they take too much fuel
 
 	Examined map[value.ID]bool // the unknowns that have been compared with something
-	Atoms    map[value.ID]Atom
+	Atoms    map[value.ID]Atom // the conditions that paths have forked on
 
 	models      Models
 	comparisons int
@@ -35,7 +35,7 @@ func New(cache *Cache, models Models) *Machine {
 	}
 }
 
-// A Atom is an unknown that some branch turned on.
+// An Atom is an unknown that some branch turned on.
 type Atom struct {
 	Taint       value.Taint
 	Pos         token.Pos

@@ -36,9 +36,12 @@ func (m *Machine) Root(w *state.Path, v *value.Value) *state.Object {
 	}
 	source := v.Rest
 	if source == nil {
-		return &state.Object{Value: value.UnknownOf(v.Obj.With(1), value.NoType, value.FromShared)}
+		return &state.Object{Value: value.UnknownOf(v.Obj.With(contentPart), value.NoType, value.FromShared)}
 	}
-	content := &value.Value{ID: v.Obj.With(1), Type: source.Type.Base(), Aspect: source.Aspect, Fields: source.Fields, Num: source.Num, Provenance: source.Provenance}
+	content := &value.Value{
+		ID: v.Obj.With(contentPart), Type: source.Type.Base(),
+		Aspect: source.Aspect, Fields: source.Fields, Num: source.Num, Provenance: source.Provenance,
+	}
 	if source.Kind == value.ErrorValue || source.Aspect == value.FailedResponse {
 		content.Aspect, content.Fields = value.FailedResponse, nil
 	}
@@ -69,7 +72,7 @@ func (m *Machine) Load(w *state.Path, v *value.Value, t *ir.Type) *value.Value {
 	return content.Tainted(v.Taint & (value.FromItem | value.FromChange | value.FromGlobal))
 }
 
-// member is value.member, but for values with an aspect, whose members the models decide.
+// member is [value.Value.Member], but for values with an aspect, whose members the models decide.
 func (m *Machine) member(v *value.Value, name string, t *ir.Type, owner value.ID) *value.Value {
 	if v.Aspect != value.Plain && v.Field(name) == nil {
 		if t == value.NoType {
@@ -86,7 +89,8 @@ func (m *Machine) member(v *value.Value, name string, t *ir.Type, owner value.ID
 func (m *Machine) Assign(w *state.Path, v, val *value.Value) *state.Object {
 	v = value.Address(v)
 	o := m.Root(w, v)
-	w.Heap = w.Heap.Set(v.Obj, &state.Object{Value: o.Value.WithMember(v.Path, val, m.Here()), Depth: o.Depth, Local: o.Local})
+	content := o.Value.WithMember(v.Path, val, m.Here())
+	w.Heap = w.Heap.Set(v.Obj, &state.Object{Value: content, Depth: o.Depth, Local: o.Local})
 	return o
 }
 
@@ -98,8 +102,7 @@ func (m *Machine) Amend(w *state.Path, v *value.Value, change func(content *valu
 	v = value.Address(v)
 	content := m.Load(w, v, value.NoType).Clone()
 	change(content)
-	o := m.Root(w, v)
-	w.Heap = w.Heap.Set(v.Obj, &state.Object{Value: o.Value.WithMember(v.Path, content, m.Here()), Depth: o.Depth, Local: o.Local})
+	m.Assign(w, v, content)
 }
 
 // Overwrite records that unseen code has filled in what a reference points to.
@@ -140,7 +143,7 @@ func (m *Machine) Elements(w *state.Path, v *value.Value) ([]*value.Value, bool)
 // deepLimit is how many values are looked at to find what one depends on.
 const deepLimit = 200
 
-// ProvenanceOf returns the lineage of values and of all that they refer to.
+// ProvenanceOf returns the provenance of values and of all that they refer to.
 func (m *Machine) ProvenanceOf(w *state.Path, values ...*value.Value) value.Provenance {
 	var l value.Provenance
 	m.Walk(w, values, func(v *value.Value) bool {

@@ -9,19 +9,20 @@ import (
 // maxPaths is how many paths with one failure are kept apart at one place.
 const maxPaths = 5
 
-// Settle merges the states that differ in nothing that matters, and then any that are too many.
+// Settle merges the states that differ in nothing that matters, and then any that are too many. Registers that are
+// not live do not matter, and nor do the objects of frames deeper than depth.
 func (m *Machine) Settle(states []*state.State, live []ir.Reg, depth int) []*state.State {
 	var kept []*state.State
 	for _, s := range states {
 		if m.Halted() {
 			break
 		}
-		into, kin := -1, 0
+		into, peers := -1, 0
 		for i, other := range kept {
 			if s.Trace.Apart(other.Trace) {
 				continue
 			}
-			if kin++; kin == maxPaths || m.statesAlike(s, other, live, depth) {
+			if peers++; peers == maxPaths || m.statesAlike(s, other, live, depth) {
 				into = i
 				break
 			}
@@ -35,6 +36,7 @@ func (m *Machine) Settle(states []*state.State, live []ir.Reg, depth int) []*sta
 	return kept
 }
 
+// SettleAt settles the states that have reached the start of a block.
 func (m *Machine) SettleAt(f *Frame, block int, states []*state.State) []*state.State {
 	if len(states) < 2 {
 		return states
@@ -42,6 +44,7 @@ func (m *Machine) SettleAt(f *Frame, block int, states []*state.State) []*state.
 	return m.Settle(states, m.liveIn(f.Func)[block], f.Depth)
 }
 
+// SettleOutcomes settles the ways in which a call returns to a frame of the given depth.
 func (m *Machine) SettleOutcomes(outcomes []Outcome, depth int) []Outcome {
 	if len(outcomes) < 2 {
 		return outcomes
@@ -89,8 +92,10 @@ func (m *Machine) statesAlike(a, b *state.State, live []ir.Reg, depth int) bool 
 }
 
 // implicit is the taint that passes from a condition to the values chosen by it.
-const implicit = value.FromFailure | value.FromBody | value.FromResult | value.FromCounter | value.FromClock | value.FromContext | value.FromShared | value.FromUnseen | value.FromParam
+const implicit = value.FromFailure | value.FromBody | value.FromResult | value.FromCounter | value.FromClock |
+	value.FromContext | value.FromShared | value.FromUnseen | value.FromParam
 
+// MergeInto makes a stand for b too. Of the registers, only the live ones are joined.
 func (m *Machine) MergeInto(a, b *state.State, live []ir.Reg) {
 	m.Burn(1 + len(live)/16)
 	var cause value.Taint

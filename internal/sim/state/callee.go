@@ -26,6 +26,7 @@ type Callee struct {
 	Logs, Pauses, Exits, Prompts, Takes bool // by its name
 }
 
+// Effect returns what the catalog says that the callee does, or "".
 func (k *Callee) Effect() catalog.Effect {
 	if k.Entry == nil {
 		return ""

@@ -21,9 +21,10 @@ type Object struct {
 	Local bool // it was made on this path, so that no other code has it
 }
 
-// Polarity is the set of ways in which the paths of a world took an unknown condition.
+// Polarity is the set of ways in which the paths that have merged into one took an unknown condition.
 type Polarity uint8
 
+// The ways to take a condition.
 const (
 	WentTrue Polarity = 1 << iota
 	WentFalse
@@ -37,11 +38,13 @@ type State struct {
 	Defers []Deferred
 }
 
+// A Deferred is a call that runs when its frame returns, with the arguments that the defer statement saw.
 type Deferred struct {
 	Instr *ir.Instr
 	Args  []*value.Value
 }
 
+// Fork returns a copy of s that can go its own way.
 func (s *State) Fork() *State {
 	return &State{s.Path, slices.Clone(s.Regs), slices.Clip(s.Defers)}
 }

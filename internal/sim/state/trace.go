@@ -59,12 +59,13 @@ type SinceFailure struct {
 	Admits       bool // a message or a stored error has owned up to the failure
 }
 
-// A OpList is a list of operations, the latest first.
+// An OpList is a list of operations, the latest first.
 type OpList struct {
 	Op   *Operation
 	Next *OpList
 }
 
+// Find returns the latest operation with an ID, or nil.
 func (s *OpList) Find(name value.ID) *Operation {
 	for ; s != nil; s = s.Next {
 		if s.Op.ID == name {
@@ -74,7 +75,7 @@ func (s *OpList) Find(name value.ID) *Operation {
 	return nil
 }
 
-// A CallSet is a set of symbols: one more than next has or, where two paths have merged, those of both.
+// A CallSet is a set of symbols: one more than Next has or, where two paths have merged, those of both.
 type CallSet struct {
 	Symbol      string
 	Next, other *CallSet
@@ -87,6 +88,7 @@ func (c *CallSet) union(other *CallSet) *CallSet {
 	return &CallSet{Next: c, other: other}
 }
 
+// Symbols returns the members of the set, sorted.
 func (c *CallSet) Symbols() []string {
 	var symbols []string
 	seen := map[*CallSet]bool{nil: true}
@@ -103,13 +105,14 @@ func (c *CallSet) Symbols() []string {
 	return slices.Compact(symbols)
 }
 
-// Note returns the trace of the world, for a change.
+// Note gives the path a trace of its own, and returns it for a change.
 func (w *Path) Note() *Trace {
 	t := *w.Trace
 	w.Trace = &t
 	return w.Trace
 }
 
+// Failure returns the ID of the operation that fails on this path, or 0.
 func (t *Trace) Failure() value.ID {
 	if t.Failed == nil {
 		return 0
@@ -122,7 +125,8 @@ func (t *Trace) Apart(other *Trace) bool {
 	return t.Failure() != other.Failure() || t.FailedPass != other.FailedPass || t.Broke != other.Broke
 }
 
-// Merge errs on the side of silence: what excuses a site on either path counts.
+// Merge returns the trace of two paths that become one. It errs on the side of silence: what excuses a site on
+// either path counts.
 func (t *Trace) Merge(other *Trace) *Trace {
 	if t == other {
 		return t
@@ -135,29 +139,46 @@ func (t *Trace) Merge(other *Trace) *Trace {
 	if out.Sent.length() < other.Sent.length() {
 		out.Sent = other.Sent
 	}
-	if out.Pause == nil {
-		out.PausedAt = other.PausedAt
-	}
-	out.Pause = value.Join(t.Pause, other.Pause, 0)
-	out.Spent = slices.DeleteFunc(slices.Clone(t.Spent), func(reader value.ID) bool { return !slices.Contains(other.Spent, reader) })
-	if out.Test == "" {
-		out.Test = other.Test
-	}
-	if out.NamedBy == "" {
-		out.NamedBy, out.HoldsResponse = other.NamedBy, other.HoldsResponse
-	}
-	out.Deaf, out.Signalled = t.Deaf || other.Deaf, t.Signalled && other.Signalled
-	out.Surfaced, out.Admits = t.Surfaced || other.Surfaced, t.Admits || other.Admits
-	out.Examined, out.TookItem = t.Examined || other.Examined, t.TookItem && other.TookItem
-	out.ReadsText, out.TextTest = t.ReadsText || other.ReadsText, cmp.Or(t.TextTest, other.TextTest)
-	out.StatusTested = t.StatusTested || other.StatusTested
-	out.ResponseOpen, out.ResponseRead = t.ResponseOpen && other.ResponseOpen, t.ResponseRead || other.ResponseRead
-	out.Awaits, out.Forgiven = t.Awaits || other.Awaits, t.Forgiven && other.Forgiven
-	out.Reported, out.ReportedLate, out.Logged = t.Reported || other.Reported, t.ReportedLate || other.ReportedLate, t.Logged || other.Logged
-	out.Repaired, out.Asked = t.Repaired || other.Repaired, t.Asked || other.Asked
-	out.Misses = t.Misses || other.Misses
-	out.Calls = t.Calls.union(other.Calls)
+	out.Spent = slices.DeleteFunc(slices.Clone(t.Spent), func(reader value.ID) bool {
+		return !slices.Contains(other.Spent, reader)
+	})
+	out.SinceFailure.merge(&other.SinceFailure)
 	return &out
+}
+
+func (s *SinceFailure) merge(other *SinceFailure) {
+	s.Calls = s.Calls.union(other.Calls)
+	if s.Pause == nil {
+		s.PausedAt = other.PausedAt
+	}
+	s.Pause = value.Join(s.Pause, other.Pause, 0)
+	s.Test = cmp.Or(s.Test, other.Test)
+	s.TextTest = cmp.Or(s.TextTest, other.TextTest)
+	if s.NamedBy == "" {
+		s.NamedBy, s.HoldsResponse = other.NamedBy, other.HoldsResponse
+	}
+
+	// What has happened on both paths.
+	s.Signalled = s.Signalled && other.Signalled
+	s.ResponseOpen = s.ResponseOpen && other.ResponseOpen
+	s.TookItem = s.TookItem && other.TookItem
+	s.Forgiven = s.Forgiven && other.Forgiven
+
+	// What has happened on either.
+	s.Deaf = s.Deaf || other.Deaf
+	s.ReadsText = s.ReadsText || other.ReadsText
+	s.StatusTested = s.StatusTested || other.StatusTested
+	s.ResponseRead = s.ResponseRead || other.ResponseRead
+	s.Surfaced = s.Surfaced || other.Surfaced
+	s.Examined = s.Examined || other.Examined
+	s.Repaired = s.Repaired || other.Repaired
+	s.Asked = s.Asked || other.Asked
+	s.Reported = s.Reported || other.Reported
+	s.ReportedLate = s.ReportedLate || other.ReportedLate
+	s.Logged = s.Logged || other.Logged
+	s.Awaits = s.Awaits || other.Awaits
+	s.Misses = s.Misses || other.Misses
+	s.Admits = s.Admits || other.Admits
 }
 
 func (s *OpList) length() (n int) {

@@ -15,6 +15,7 @@ func Truncate(f float64) int64 {
 	return int64(f)
 }
 
+// Negate returns !v. An unknown keeps its ID, so that a branch on it decides v too.
 func Negate(v *Value) *Value {
 	if v.Kind == Truth {
 		return TruthOf(v.Num == 0)
@@ -35,11 +36,13 @@ func Either(a, b *Value) *Value {
 	return UnknownOf(a.ID.With(b.ID), NoType, a.Taint|b.Taint)
 }
 
+// Both returns a && b.
 func Both(a, b *Value) *Value { return Negate(Either(Negate(a), Negate(b))) }
 
 // maxText is the length at which the known part of a string is cut off.
 const maxText = 2000
 
+// Templated returns the string s, which is computed from the operands. If s has holes, name is its ID.
 func Templated(s string, name ID, operands ...*Value) *Value {
 	if len(s) > maxText {
 		s = s[:maxText] + Hole
@@ -57,6 +60,7 @@ func Templated(s string, name ID, operands ...*Value) *Value {
 	return v
 }
 
+// IntegerOp returns a op b. It reports false for a division by zero, and for an operator that is not modelled.
 func IntegerOp(op token.Token, a, b int64) (int64, bool) {
 	switch op {
 	case token.ADD:
@@ -83,6 +87,7 @@ func IntegerOp(op token.Token, a, b int64) (int64, bool) {
 	return 0, false
 }
 
+// FloatOp returns a op b, for one of + - * /.
 func FloatOp(op token.Token, a, b float64) float64 {
 	switch op {
 	case token.ADD:
@@ -109,14 +114,16 @@ func Extreme(name ID, least bool, values []*Value) *Value {
 	return Derived(best.WithAspect(Plain), values...)
 }
 
+// CompareKnown returns a == b or a < b, if the values decide it.
 func CompareKnown(op token.Token, a, b *Value) (result, known bool) {
 	order := func(c int) (bool, bool) { return op == token.EQL && c == 0 || op == token.LSS && c < 0, true }
 	x, xExact := a.Exact()
 	y, yExact := b.Exact()
 	switch {
 	case a.Kind == b.Kind && (a.Kind == Number || a.Kind == Truth):
-		// A rough pause that is held against its cap is as good as an exact one.
-		if !a.Approximate && !b.Approximate || op == token.LSS && (a.DependsOn(FromCounter) || b.DependsOn(FromCounter)) {
+		// An approximate pause that is held against its cap is as good as an exact one.
+		againstCap := op == token.LSS && (a.Taint|b.Taint)&FromCounter != 0
+		if !a.Approximate && !b.Approximate || againstCap {
 			return order(cmp.Compare(a.Num, b.Num))
 		}
 	case a.Kind == Float && b.Kind == Float:
@@ -142,7 +149,8 @@ func CompareKnown(op token.Token, a, b *Value) (result, known bool) {
 	return false, false
 }
 
-// IsTrivial holds for what a result is compared with to see whether it is there at all.
+// IsTrivial reports whether v is what a result is compared with to see whether it is there at all.
 func IsTrivial(v *Value) bool { return v.Empty() || v.Kind == Number && v.Num == 1 }
 
+// IsBlank reports whether v is nil or the empty string.
 func IsBlank(v *Value) bool { return v.Empty() && (v.Kind == Null || v.Kind == Text) }

@@ -13,11 +13,11 @@ func Join(a, b *Value, cause Taint) *Value {
 		return a
 	case a == nil:
 		return b
-	case a.Kind == b.Kind && a.ID == b.ID && a.Num == b.Num && a.Kind != Record:
+	case a.Kind != Record && a.Kind == b.Kind && sameIdentity(a, b):
 		return a.Inheriting(Provenance{Taint: b.Taint &^ a.Taint})
 	case a.Kind == Record && b.Kind == Record && len(a.Fields) <= MaxElements && len(b.Fields) <= MaxElements:
 		return joinRecords(a, b, cause)
-	case a.Kind == ErrorValue && b.Kind == ErrorValue && a.Aspect == b.Aspect && a.Aspect != Sentinel && a.DependsOn(FromFailure) == b.DependsOn(FromFailure):
+	case sameErrorRole(a, b) && a.Aspect != Sentinel:
 		return a
 	}
 	out := &Value{ID: a.ID.With(b.ID), Type: a.Type, Provenance: a.Provenance, NonNil: a.IsNonNil() && b.IsNonNil()}
@@ -27,7 +27,7 @@ func Join(a, b *Value, cause Taint) *Value {
 	if a.Type == NoType {
 		out.Type = b.Type
 	}
-	if a.Aspect == b.Aspect && (a.Aspect == GoodResponse || a.Aspect == FailedResponse || a.Aspect == ErrorText || a.Aspect == Endless) {
+	if a.Aspect == b.Aspect && a.Aspect.survivesJoin() {
 		out.Aspect = a.Aspect
 	}
 	out.Absorb(b.Provenance)
@@ -38,6 +38,22 @@ func Join(a, b *Value, cause Taint) *Value {
 	}
 	return out
 }
+
+// sameIdentity reports whether two values came about in the same way. A negation changes only Num.
+func sameIdentity(a, b *Value) bool { return a.ID == b.ID && a.Num == b.Num }
+
+// sameErrorRole reports whether both values are errors, which stand in the same relation to the failure.
+func sameErrorRole(a, b *Value) bool {
+	if a.Kind != ErrorValue || b.Kind != ErrorValue {
+		return false
+	}
+	return a.Aspect == b.Aspect && a.DependsOn(FromFailure) == b.DependsOn(FromFailure)
+}
+
+func (a aspect) isResponse() bool { return a == GoodResponse || a == FailedResponse }
+
+// survivesJoin reports whether an aspect has its meaning without the fields of the value that has it.
+func (a aspect) survivesJoin() bool { return a.isResponse() || a == ErrorText || a == Endless }
 
 func commonPrefix(a, b string) string {
 	n := 0
@@ -80,12 +96,10 @@ func Alike(a, b *Value) bool {
 	case a.Kind == Truth || b.Kind == Truth:
 		return a.Kind == b.Kind && a.Num == b.Num
 	case a.Kind == ErrorValue || b.Kind == ErrorValue:
-		return a.Kind == b.Kind && a.Aspect == b.Aspect && a.DependsOn(FromFailure) == b.DependsOn(FromFailure) && (a.Aspect == Plain || a.Str == b.Str)
+		return sameErrorRole(a, b) && (a.Aspect == Plain || a.Str == b.Str)
 	case a.Type.Error || b.Type.Error:
 		return a.Kind == b.Kind && a.Type == b.Type
-	}
-	isAnswer := func(v *Value) bool { return v.Aspect == GoodResponse || v.Aspect == FailedResponse }
-	if isAnswer(a) || isAnswer(b) {
+	case a.Aspect.isResponse() || b.Aspect.isResponse():
 		return a.Aspect == b.Aspect
 	}
 	return (a.Kind == Null) == (b.Kind == Null) || a.Kind == Unknown || b.Kind == Unknown
@@ -102,7 +116,7 @@ func alikeMember(f Field, other *Value) bool {
 // two that it had in passes that follow each other.
 func Widen(before, after *Value, name ID, cause Taint) *Value {
 	switch {
-	case before == nil || after == nil || before == after || before.ID == after.ID && before.Num == after.Num:
+	case before == nil || after == nil || before == after || sameIdentity(before, after):
 		return after
 	case after.Aspect == Iterating:
 		rest := &Value{ID: name, Type: after.Type}
@@ -117,7 +131,7 @@ func Widen(before, after *Value, name ID, cause Taint) *Value {
 			out.Fields[i].Value = Widen(before.Member(f.Name, NoType), f.Value, name.Named(f.Name), cause)
 		}
 		return out
-	case after.Aspect == FailedResponse, after.Kind == ErrorValue, after.Kind == Closure, after.Kind == Null, after.Type.Error, after.Kind == Ref && after.Num < 0:
+	case standsForLaterPasses(after):
 		return after
 	}
 	out := &Value{ID: name, Type: after.Type, Provenance: after.Provenance, NonNil: after.IsNonNil()}
@@ -135,4 +149,15 @@ func Widen(before, after *Value, name ID, cause Taint) *Value {
 		out.Kind, out.Str = Text, commonPrefix(before.Template(), after.Str)+Hole
 	}
 	return out
+}
+
+// standsForLaterPasses reports whether the values that later passes make in v's place behave as v does.
+func standsForLaterPasses(v *Value) bool {
+	switch {
+	case v.Kind == ErrorValue, v.Type.Error, v.Aspect == FailedResponse:
+		return true
+	case v.Kind == Ref:
+		return v.Num < 0 // the length of a slice may grow
+	}
+	return v.Kind == Closure || v.Kind == Null
 }

@@ -10,6 +10,7 @@ import (
 // A Taint says what a value depends on.
 type Taint uint32
 
+// The origins that a taint is a set of.
 const (
 	FromFailure Taint = 1 << iota // the failure's error, status or response
 	FromCause                     // an error that was made because of the failure
@@ -50,9 +51,9 @@ type Place struct{ Inner, Root token.Pos }
 // A Source is one call of a source of fresh values.
 type Source struct {
 	ID      ID
-	Serial  int
-	Maker   string
-	AtStart bool // it is made once, as the process starts
+	Serial  int    // later calls have higher numbers
+	Maker   string // the function that is called
+	AtStart bool   // it is made once, as the process starts
 	At      Place
 }
 
@@ -64,24 +65,32 @@ type KeyPart struct {
 	Identity bool // it is the ID of what is created, rather than an idempotency key
 }
 
+// MaxKeys is how many keys one value carries.
 const MaxKeys = 8
 
-func (l *Provenance) Absorb(other Provenance) {
-	l.Taint |= other.Taint
-	if other.Fresh != nil && (l.Fresh == nil || other.Fresh.Serial > l.Fresh.Serial) {
-		l.Fresh = other.Fresh
+// Absorb adds another provenance to p.
+func (p *Provenance) Absorb(other Provenance) {
+	p.Taint |= other.Taint
+	if other.Fresh != nil && (p.Fresh == nil || other.Fresh.Serial > p.Fresh.Serial) {
+		p.Fresh = other.Fresh
 	}
-	for _, m := range other.Keys {
-		if len(l.Keys) < MaxKeys && !slices.Contains(l.Keys, m) {
-			l.Keys = append(slices.Clip(l.Keys), m)
+	for _, key := range other.Keys {
+		if len(p.Keys) < MaxKeys && !slices.Contains(p.Keys, key) {
+			p.Keys = append(slices.Clip(p.Keys), key)
 		}
 	}
-	l.Settings = l.Settings.Then(other.Settings)
+	p.Settings = p.Settings.Then(other.Settings)
 	if other.Origin != nil {
-		l.Origin = other.Origin
+		p.Origin = other.Origin
 	}
 }
 
+func (p Provenance) isEmpty() bool {
+	carries := p.Fresh != nil || p.Keys != nil || p.Settings != nil
+	return !carries && p.Taint == 0 && p.Origin == nil
+}
+
+// Tainted returns v with the taint t added.
 func (v *Value) Tainted(t Taint) *Value {
 	if v.Taint&t == t {
 		return v
@@ -91,18 +100,20 @@ func (v *Value) Tainted(t Taint) *Value {
 	return c
 }
 
-func (v *Value) Inheriting(l Provenance) *Value {
-	if l.Taint == 0 && l.Fresh == nil && l.Keys == nil && l.Settings == nil && l.Origin == nil {
+// Inheriting returns v with the provenance p added.
+func (v *Value) Inheriting(p Provenance) *Value {
+	if p.isEmpty() {
 		return v
 	}
 	c := v.Clone()
-	c.Absorb(l)
+	c.Absorb(p)
 	return c
 }
 
+// DependsOn reports whether v has any of the origins in t.
 func (v *Value) DependsOn(t Taint) bool { return v.Taint&t != 0 }
 
-// Derived returns a new value v with the lineage of the operands that it was computed from.
+// Derived gives a new value v the provenance of the operands that it was computed from, and returns it.
 func Derived(v *Value, operands ...*Value) *Value {
 	for _, operand := range operands {
 		v.Absorb(operand.Provenance)

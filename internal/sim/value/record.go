@@ -7,17 +7,20 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
+// A Field is a member of a record, a binding of a closure, or an error that another wraps.
 type Field struct {
 	Name  string
 	Value *Value
 	SetAt Place
 }
 
+// MaxElements is how many elements of a container are tracked one by one.
 const MaxElements = 64
 
 // AnyIndex is the member that stands for an index that is not known.
 const AnyIndex = "\x00?"
 
+// IndexName returns the member that an index or a map key selects.
 func IndexName(index *Value) string {
 	if name, ok := index.Key(); ok {
 		return name
@@ -25,6 +28,7 @@ func IndexName(index *Value) string {
 	return AnyIndex
 }
 
+// TupleOf returns the results of a call as one value. A single result stands for itself.
 func TupleOf(parts ...*Value) *Value {
 	if len(parts) == 1 {
 		return parts[0]
@@ -37,7 +41,7 @@ func TupleOf(parts ...*Value) *Value {
 	return v
 }
 
-// Parts returns the n results that tupleOf has joined.
+// Parts returns the n results that [TupleOf] has joined.
 func (v *Value) Parts(n int) []*Value {
 	if n == 1 {
 		return []*Value{v}
@@ -49,6 +53,7 @@ func (v *Value) Parts(n int) []*Value {
 	return parts
 }
 
+// Field returns the member of a record that has been set under a name, or nil.
 func (v *Value) Field(name string) *Field {
 	if v.Kind != Record {
 		return nil
@@ -92,7 +97,7 @@ func (v *Value) WithMember(path []string, val *Value, at Place) *Value {
 	out := &Value{Kind: Record, Type: v.Type, Aspect: v.Aspect, Rest: v}
 	if v.Kind == Record {
 		out = v.Clone()
-	} else if v.Kind == Null || v.Type.Kind == ir.Other && v.ID == 8 {
+	} else if v.Kind == Null || v.Type.Kind == ir.Other && v.ID == zeroOpaqueID {
 		out.Rest = nil
 	}
 	name := path[0]
@@ -119,7 +124,7 @@ func (v *Value) Untouched() *Value {
 	if v.Kind == Record && v.Rest != nil {
 		return &Value{Kind: Record, ID: v.Rest.ID, Type: v.Type, Aspect: v.Aspect, Rest: v.Rest}
 	}
-	return UnknownOf(v.ID.With(9), v.Type, FromShared)
+	return UnknownOf(v.ID.With(untouchedPart), v.Type, FromShared)
 }
 
 // The members of a request or a request builder that its type does not have.

@@ -11,7 +11,10 @@ func Address(v *Value) *Value {
 	if v.Kind == Ref {
 		return v
 	}
-	return &Value{Kind: Ref, ID: v.ID, Obj: v.ID, Type: v.Type, Num: -1, Rest: v, Provenance: Provenance{Taint: v.Taint}}
+	return &Value{
+		Kind: Ref, ID: v.ID, Obj: v.ID, Type: v.Type, Num: -1, Rest: v,
+		Provenance: Provenance{Taint: v.Taint},
+	}
 }
 
 // Inside returns a reference to a member of what v refers to.
@@ -23,10 +26,12 @@ func Inside(v *Value, name string, t *ir.Type) *Value {
 	}
 }
 
+// Refers reports whether a value of the type may lead to memory that can be changed through it.
 func Refers(t *ir.Type) bool {
 	return t.Kind == ir.Pointer || t.Kind == ir.Map || t.Kind == ir.List || t.Kind == ir.Interface
 }
 
+// MakeClosure returns the function args[0], bound to the other arguments.
 func MakeClosure(name ID, args []*Value) *Value {
 	v := &Value{Kind: Closure, ID: name, Type: args[0].Type, Callee: args[0].Callee}
 	if v.Callee != nil && v.Callee.Method {
@@ -38,6 +43,7 @@ func MakeClosure(name ID, args []*Value) *Value {
 	return v
 }
 
+// Box returns v, whose type is t, as the value of an interface.
 func Box(v *Value, t *ir.Type) *Value {
 	if v.Kind == ErrorValue || v.Kind == Null || t.Kind == ir.Other {
 		return v

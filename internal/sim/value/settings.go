@@ -18,12 +18,14 @@ type Settings struct {
 // A Choice is the value of one setting, or for predicates several.
 type Choice struct {
 	Values []*Value
-	Adds   bool
+	Adds   bool // the values join the earlier ones, and do not replace them
 	Pos    token.Pos
 }
 
-var UnknownSetting = UnknownOf(15, NoType, FromUnseen)
+// UnknownSetting is the value of a setting that is chosen out of sight, or differently on two paths.
+var UnknownSetting = UnknownOf(unknownSettingID, NoType, FromUnseen)
 
+// Chosen reports whether there are settings, and all of them are known.
 func (s *Settings) Chosen() bool { return s != nil && !s.Open }
 
 // Then returns the settings with later ones on top.
@@ -58,8 +60,9 @@ func (s *Settings) or(other *Settings) *Settings {
 		return s
 	}
 	out := s.Then(other).Then(&Settings{Open: s == nil || other == nil})
+	sameID := func(a, b *Value) bool { return a.ID == b.ID }
 	for name, c := range out.Choices {
-		if s == nil || other == nil || !slices.EqualFunc(s.Choices[name].Values, other.Choices[name].Values, func(a, b *Value) bool { return a.ID == b.ID }) {
+		if s == nil || other == nil || !slices.EqualFunc(s.Choices[name].Values, other.Choices[name].Values, sameID) {
 			out.Choices[name] = Choice{Values: []*Value{UnknownSetting}, Pos: c.Pos}
 		}
 	}

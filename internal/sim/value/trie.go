@@ -13,6 +13,9 @@ const (
 	fanout     = 1 << fanoutBits
 )
 
+func (t *Trie[V]) isLeaf() bool { return t != nil && t.children == nil }
+
+// Get returns the value of a key, or zero.
 func (t *Trie[V]) Get(key ID) (val V) {
 	for rest := key; t != nil; rest >>= fanoutBits {
 		if t.children == nil {
@@ -26,6 +29,7 @@ func (t *Trie[V]) Get(key ID) (val V) {
 	return val
 }
 
+// Set returns a trie like t in which the key has the value.
 func (t *Trie[V]) Set(key ID, val V) *Trie[V] { return t.insert(key, val, 0) }
 
 func (t *Trie[V]) insert(key ID, val V, shift int) *Trie[V] {
@@ -48,6 +52,7 @@ func branchOf[V comparable](children [fanout]*Trie[V]) *Trie[V] {
 	return &both.node
 }
 
+// spread returns a node's children. A leaf counts as a branch that holds only itself.
 func (t *Trie[V]) spread(shift int) (children [fanout]*Trie[V]) {
 	switch {
 	case t == nil:
@@ -73,7 +78,7 @@ func (t *Trie[V]) diffAt(other *Trie[V], shift int, visit func(ID, V, V) bool) b
 		return visit(t.key, t.val, zero)
 	case t == nil && other.children == nil:
 		return visit(other.key, zero, other.val)
-	case t != nil && other != nil && t.children == nil && other.children == nil && t.key == other.key:
+	case t.isLeaf() && other.isLeaf() && t.key == other.key:
 		return t.val == other.val || visit(t.key, t.val, other.val)
 	}
 	left, right := t.spread(shift), other.spread(shift)
@@ -85,7 +90,8 @@ func (t *Trie[V]) diffAt(other *Trie[V], shift int, visit func(ID, V, V) bool) b
 	return true
 }
 
-// Merge returns t with the keys that diff visits set to what combine returns. It shares the parts that stay as they are.
+// Merge returns t with the keys that [Trie.Diff] visits set to what combine returns. It shares the parts that stay
+// as they are.
 func (t *Trie[V]) Merge(other *Trie[V], combine func(key ID, a, b V) V) *Trie[V] {
 	return t.mergeAt(other, 0, combine)
 }
@@ -99,7 +105,7 @@ func (t *Trie[V]) mergeAt(other *Trie[V], shift int, combine func(ID, V, V) V) *
 		return leafOf(t.key, combine(t.key, t.val, zero), t, nil)
 	case t == nil && other.children == nil:
 		return leafOf(other.key, combine(other.key, zero, other.val), other, nil)
-	case t != nil && other != nil && t.children == nil && other.children == nil && t.key == other.key:
+	case t.isLeaf() && other.isLeaf() && t.key == other.key:
 		if t.val == other.val {
 			return t
 		}

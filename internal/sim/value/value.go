@@ -10,6 +10,7 @@ import (
 
 type kind uint8
 
+// The kinds of value. The package documentation says which fields each of them uses.
 const (
 	Unknown kind = iota
 	Null
@@ -26,14 +27,15 @@ const (
 // An aspect is what a value stands for, beyond its kind.
 type aspect uint8
 
+// The aspects.
 const (
 	Plain          aspect = iota
 	InjectedError         // the error that the failing operation returns
-	Sentinel              // an error named by pkg and str
-	Marked                // an error under a library's marker, whose mark is str
+	Sentinel              // an error named by Pkg and Str
+	Marked                // an error under a library's marker, whose mark is Str
 	FailedResponse        // the response, or a part of the error, of the failing operation
 	GoodResponse          // an HTTP response that is a success
-	ResponseBody          // the body of the response obj
+	ResponseBody          // the body of the response Obj
 	BodyStart             // a reader that stops short of that body's end
 	FailedStatus          // the HTTP status of the failure
 	FailedCode            // its gRPC code
@@ -42,7 +44,7 @@ const (
 	Endless               // a context, or its channel, that never ends
 	Timer                 // a timer, a ticker or its channel; its field is the duration
 	Pending               // a result that reports its failure later; its field is the error
-	Rising                // a counter that is at least float
+	Rising                // a counter that is at least Float
 	Iterating             // the entries of a map that a range has still to visit
 	Elapsed               // the time that has passed since a moment in this pass
 	OwnChannel            // a channel that is made within an attempt
@@ -53,7 +55,7 @@ const (
 type Value struct {
 	Kind        kind
 	Aspect      aspect
-	Boxed       bool // typ is the dynamic type
+	Boxed       bool // Type is the dynamic type
 	NonNil      bool // an unknown that is not nil
 	Approximate bool // a number that only shows the size of a random one
 	ID          ID
@@ -63,38 +65,48 @@ type Value struct {
 	Float    float64
 	Pkg, Str string
 	Fields   []Field
-	Rest     *Value // of a record: what its other members come from, or nil if they are zero; of a ref: the unknown that it came from
-	Obj      ID     // also the call that made a context for one attempt
-	Path     []string
 	Callee   *ir.Callee
+
+	// Rest is what a record's other members come from, or nil if they are zero.
+	// For a reference to an object that the path has not made, it is the unknown that the reference came from.
+	Rest *Value
+	Obj  ID       // the object that a reference points into; also the call that made a context for one attempt
+	Path []string // the members that lead from that object to the reference's target
 
 	Provenance
 }
 
+// Hole stands for a part of a string that is not known.
 const Hole = "\x00"
 
+// Values that every path shares.
 var (
-	NoType = &ir.Type{}
-	Nil    = &Value{Kind: Null, ID: 1, Type: NoType}
-	Absent = &Value{ID: 9, Type: NoType} // an operand that is left out
-	True   = &Value{Kind: Truth, ID: 2, Num: 1, Type: NoType}
-	False  = &Value{Kind: Truth, ID: 3, Type: NoType}
+	NoType = &ir.Type{} // a type of which nothing is known
+	Nil    = &Value{Kind: Null, ID: nilID, Type: NoType}
+	Absent = &Value{ID: absentID, Type: NoType} // an operand that is left out
+	True   = &Value{Kind: Truth, ID: trueID, Num: 1, Type: NoType}
+	False  = &Value{Kind: Truth, ID: falseID, Type: NoType}
 )
 
+// UnknownOf returns a value of which only the type and the taint are known.
 func UnknownOf(name ID, typ *ir.Type, t Taint) *Value {
 	return &Value{ID: name, Type: typ, Provenance: Provenance{Taint: t}}
 }
 
+// NumberOf returns an integer.
 func NumberOf(n int64) *Value {
-	return &Value{Kind: Number, ID: ID(4).With(ID(n)), Num: n, Type: NoType}
+	return &Value{Kind: Number, ID: numberID.With(ID(n)), Num: n, Type: NoType}
 }
 
+// FloatOf returns a floating-point number.
 func FloatOf(f float64) *Value {
-	return &Value{Kind: Float, ID: ID(5).With(ID(math.Float64bits(f))), Float: f, Type: NoType}
+	return &Value{Kind: Float, ID: floatID.With(ID(math.Float64bits(f))), Float: f, Type: NoType}
 }
 
-func TextOf(s string) *Value { return &Value{Kind: Text, ID: ID(6).Named(s), Str: s, Type: NoType} }
+// TextOf returns a string.
+func TextOf(s string) *Value { return &Value{Kind: Text, ID: textID.Named(s), Str: s, Type: NoType} }
 
+// TruthOf returns True or False.
 func TruthOf(b bool) *Value {
 	if b {
 		return True
@@ -102,6 +114,7 @@ func TruthOf(b bool) *Value {
 	return False
 }
 
+// ZeroOf returns the zero value of a type.
 func ZeroOf(t *ir.Type) *Value {
 	switch t.Kind {
 	case ir.Bool:
@@ -113,25 +126,27 @@ func ZeroOf(t *ir.Type) *Value {
 	case ir.String:
 		return TextOf("")
 	case ir.Struct, ir.Array:
-		return &Value{Kind: Record, ID: 7, Type: t}
+		return &Value{Kind: Record, ID: zeroRecordID, Type: t}
 	case ir.Other:
-		return UnknownOf(8, t, 0)
+		return UnknownOf(zeroOpaqueID, t, 0)
 	}
 	return Nil
 }
 
+// Clone returns a shallow copy, which the caller may change until it shares it.
 func (v *Value) Clone() *Value {
 	c := *v
 	return &c
 }
 
+// WithAspect returns a copy of v with the aspect a.
 func (v *Value) WithAspect(a aspect) *Value {
 	c := v.Clone()
 	c.Aspect = a
 	return c
 }
 
-// Fingerprint names a value in a way that two trials agree on, unlike the id of an unknown that is made in a pass.
+// Fingerprint names a value in a way that two trials agree on, unlike the ID of an unknown that is made in a pass.
 func (v *Value) Fingerprint() ID {
 	if v.Kind == Unknown {
 		return ID(v.Taint)
@@ -168,11 +183,19 @@ func (v *Value) Key() (string, bool) {
 
 // Empty reports whether the value is certainly zero.
 func (v *Value) Empty() bool {
-	return v.Kind == Null || v.Kind == Text && v.Str == "" || (v.Kind == Number || v.Kind == Truth) && v.Num == 0
+	switch v.Kind {
+	case Text:
+		return v.Str == ""
+	case Number, Truth:
+		return v.Num == 0
+	}
+	return v.Kind == Null
 }
 
+// SentinelOf returns the error that a package variable or a constant names.
 func SentinelOf(pkg, name string, t *ir.Type) *Value {
-	return &Value{Kind: ErrorValue, Aspect: Sentinel, ID: ID(11).Named(pkg).Named(name), Type: t, Pkg: pkg, Str: name}
+	id := sentinelID.Named(pkg).Named(name)
+	return &Value{Kind: ErrorValue, Aspect: Sentinel, ID: id, Type: t, Pkg: pkg, Str: name}
 }
 
 // Filled reports whether a string is certainly not empty.
@@ -180,4 +203,5 @@ func (v *Value) Filled() bool {
 	return v.NonNil && v.Fresh != nil || strings.Trim(v.Str, Hole) != "" && v.Kind == Text
 }
 
+// IsNonNil reports whether the value is certainly not nil.
 func (v *Value) IsNonNil() bool { return v.Kind != Null && (v.Kind != Unknown || v.NonNil || v.Boxed) }
