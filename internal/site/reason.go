@@ -1,6 +1,9 @@
 package site
 
-import "go/token"
+import (
+	"go/token"
+	"strings"
+)
 
 // A Basis is the kind of knowledge that a conclusion rests on.
 type Basis string
@@ -31,3 +34,20 @@ type Reason struct {
 
 // Holds reports whether there is a reason.
 func (r Reason) Holds() bool { return r.ID != "" }
+
+// Describe words the reason on one line, with its place if that is not empty.
+func (r Reason) Describe(place string) string {
+	text := r.Claim
+	if details := strings.TrimSuffix(strings.TrimPrefix(r.Evidence+" at "+place, " "), "at "); details != "" {
+		text += " (" + strings.TrimSpace(details) + ")"
+	}
+	if r.Basis.IsGuess() {
+		text += " [guess " + r.ID + "]"
+	} else {
+		text += " [" + r.ID + "]"
+	}
+	if r.Overrule != "" {
+		text += "; to overrule: " + r.Overrule
+	}
+	return text
+}

@@ -1,0 +1,73 @@
+package suite
+
+import (
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/settings/directive"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// A Verdict is what one rule has made of a site, or of some other code: a finding, or a reason for having none.
+type Verdict struct {
+	Finding
+	Silence site.Reason // why it is not reported, if it is not
+}
+
+// Explainer returns the analyzer whose result is a []Verdict, in the order of the rules. It drafts no fixes.
+func (s *Suite) Explainer() *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:       "retryexplain",
+		Doc:        "say why each of retrylint's rules reports a retry, or does not",
+		Requires:   s.Judge.Requires,
+		ResultType: reflect.TypeFor[[]Verdict](),
+		Run:        func(pass *analysis.Pass) (any, error) { return s.explain(pass) },
+	}
+}
+
+func (s *Suite) explain(pass *analysis.Pass) ([]Verdict, error) {
+	u, err := s.setupOf(pass)
+	if err != nil {
+		return nil, err
+	}
+	files, directives := describeFiles(pass.Fset, pass.Files), directive.Read(pass.Fset, pass.Files, s.names())
+	var verdicts []Verdict
+	for _, r := range s.passes {
+		result, err := r.Analyzer.Run(pass)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range result.([]rule.Finding) {
+			v := Verdict{Finding: Finding{r.Name, f}}
+			switch {
+			case !u.Rules[r.Name]:
+				v.Silence = configured("rule.off", "the rule is off", "-"+r.Name)
+			case directives.Silence(r.Name, f.Pos):
+				v.Silence = configured("rule.ignored", "a comment ignores it", "remove the //retrylint:ignore")
+			default:
+				v.Silence = u.leavesOut(files.at(f.Pos))
+			}
+			verdicts = append(verdicts, v)
+		}
+	}
+	return verdicts, nil
+}
+
+// leavesOut returns why nothing is reported in a file, if so.
+func (u *setup) leavesOut(f *file) site.Reason {
+	switch {
+	case u.reports(f):
+		return site.Reason{}
+	case f != nil && f.test && !u.Tests:
+		return configured("file.test", "this is test code", "-tests")
+	case f != nil && f.generated && !u.Generated:
+		return configured("file.generated", "the file is generated", "-generated")
+	}
+	return configured("file.excluded", "the configuration excludes the file", "take it out of exclude:")
+}
+
+func configured(id, claim, overrule string) site.Reason {
+	return site.Reason{ID: id, Basis: site.ByDirective, Claim: claim, Overrule: overrule}
+}
