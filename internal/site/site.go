@@ -21,6 +21,9 @@ type Package struct {
 	Strict     bool // the strict profile is on
 	Pace       Pace // the numbers that fixes write
 	Catalog    *catalog.Catalog
+
+	// OnSilence, if it is set, is told why the rule that is running leaves a site alone.
+	OnSilence func(*Site, Reason)
 }
 
 // Unfinished is a function that may hold a retry, but that takes too long to try.

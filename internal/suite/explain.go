@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"reflect"
 
 	"golang.org/x/tools/go/analysis"
@@ -35,17 +36,26 @@ func (s *Suite) explain(pass *analysis.Pass) ([]Verdict, error) {
 	files, directives := describeFiles(pass.Fset, pass.Files), directive.Read(pass.Fset, pass.Files, s.names())
 	var verdicts []Verdict
 	for _, r := range s.passes {
-		result, err := r.Analyzer.Run(pass)
+		described := *pass.ResultOf[s.Model].(*site.Package)
+		described.OnSilence = func(at *site.Site, reason site.Reason) {
+			if u.Rules[r.Name] {
+				verdicts = append(verdicts, Verdict{Finding{Rule: r.Name, Finding: rule.At(at, nil, "", nil)}, reason})
+			}
+		}
+		findings, err := s.try(pass, r.Analyzer, &described)
 		if err != nil {
 			return nil, err
 		}
-		for _, f := range result.([]rule.Finding) {
-			v := Verdict{Finding: Finding{r.Name, f}}
+		for _, f := range findings {
+			f.Finding = f.As(cmp.Or(u.Levels[r.Name], f.Level()))
+			v := Verdict{Finding: f}
 			switch {
 			case !u.Rules[r.Name]:
 				v.Silence = configured("rule.off", "the rule is off", "-"+r.Name)
 			case directives.Silence(r.Name, f.Pos):
 				v.Silence = configured("rule.ignored", "a comment ignores it", "remove the //retrylint:ignore")
+			case f.Level().Below(u.MinLevel):
+				v.Silence = configured("rule.level", "warnings are left out", "-min-level warning")
 			default:
 				v.Silence = u.leavesOut(files.at(f.Pos))
 			}

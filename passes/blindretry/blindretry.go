@@ -17,19 +17,29 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("blindretry", doc, model, run)
 }
 
+var check = rule.Check{
+	Kinds:  []site.Kind{site.Retry},
+	Flawed: (*site.Site).Blind,
+	Sound: func(s *site.Site) string {
+		if len(s.Retried()) == 0 {
+			return "it is not known which failures are retried"
+		}
+		return "some failure ends it, or may"
+	},
+	StrictOnly: []rule.Exemption{
+		rule.Exempt("blind.blunt", "it runs a subprocess or removes something, so there is little to classify", func(s *site.Site) bool { return s.Attempt.Blunt }),
+		rule.Exempt("blind.local", "the attempt is local, with no pause", (*site.Site).Trivial),
+		rule.Exempt("blind.computes", "the attempt only computes", onlyComputes),
+		rule.Exempt("blind.insists", "it is meant to last, and nothing is known of its operation", insists),
+	},
+}
+
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
-	for _, s := range pkg.Sites {
-		if s.Kind != site.Retry || !s.Owns((*site.Site).Blind) {
-			continue
-		}
-		strictOnly := s.Attempt.Blunt || s.Trivial() || onlyComputes(s) || insists(s)
-		if strictOnly && !pkg.Strict {
-			continue
-		}
+	for _, s := range check.Sites(pkg) {
 		message := fmt.Sprintf("%s is retried on every error, even one that will never clear; stop on permanent and business errors", s.Attempt.Name)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
-		level := rule.ErrorIf(!strictOnly && rule.Hurts(pass, s, seen(s)))
+		level := rule.ErrorIf(!check.Exemption(s).Holds() && rule.Hurts(pass, s, seen(s)))
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(level))
 	}
 	return findings

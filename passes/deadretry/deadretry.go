@@ -16,14 +16,18 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("deadretry", doc, model, run)
 }
 
+var check = rule.Check{
+	Kinds:  []site.Kind{site.Dead},
+	Flawed: func(s *site.Site) bool { return s.Kind == site.Dead },
+	Sound:  rule.Says("it does make another attempt"),
+}
+
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
-	for _, s := range pkg.Sites {
-		if s.Owns(func(s *site.Site) bool { return s.Kind == site.Dead }) {
-			message := fmt.Sprintf(messages[s.Dead], s.Attempt.Name)
-			draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
-			findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
-		}
+	for _, s := range check.Sites(pkg) {
+		message := fmt.Sprintf(messages[s.Dead], s.Attempt.Name)
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 	}
 	return findings
 }

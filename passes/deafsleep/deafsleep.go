@@ -16,11 +16,14 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("deafsleep", doc, model, run)
 }
 
+var check = rule.Check{
+	Kinds:  rule.Live,
+	Flawed: func(s *site.Site) bool { return s.Pause.Deaf },
+	Sound:  rule.Says("it does not call time.Sleep with a context at hand"),
+}
+
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
-	for _, s := range pkg.Sites {
-		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.Pause.Deaf }) {
-			continue
-		}
+	for _, s := range check.Sites(pkg) {
 		message := fmt.Sprintf("the pause between attempts of %s ignores the context, so the retry outlives its caller; wait on a timer and ctx.Done", s.Attempt.Name)
 		draft := func() []edit.Proposal { return pause.Listen(pass, pkg, s) }
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))

@@ -16,12 +16,15 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("errortext", doc, model, run)
 }
 
+var check = rule.Check{
+	Kinds:  rule.Live,
+	Flawed: func(s *site.Site) bool { return s.ReadsText },
+	Sound:  rule.Says("the decision does not read the error's text"),
+}
+
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
-	for _, s := range pkg.Sites {
-		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.ReadsText }) {
-			continue
-		}
+	for _, s := range check.Sites(pkg) {
 		message := fmt.Sprintf("the error's text decides whether %s is retried, so a reworded message changes the decision; test its type, a sentinel or a code", s.Attempt.Name)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))

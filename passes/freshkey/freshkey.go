@@ -17,11 +17,14 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("freshkey", doc, model, run)
 }
 
+var check = rule.Check{
+	Kinds:  rule.Live,
+	Flawed: func(s *site.Site) bool { return freshlyKeyed(s) != nil },
+	Sound:  rule.Says("no key is seen to change after a failure that leaves a write in doubt"),
+}
+
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
-	for _, s := range pkg.Sites {
-		if !s.Owns(func(s *site.Site) bool { return freshlyKeyed(s) != nil }) {
-			continue
-		}
+	for _, s := range check.Sites(pkg) {
 		w := freshlyKeyed(s)
 		message := fmt.Sprintf("%s gets a new idempotency key from %s on each attempt, so it can %s; make the key once, before the attempts",
 			s.Attempt.Name, cmp.Or(w.Key.Maker, "the attempt number"), w.Harm)
@@ -33,7 +36,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 
 func freshlyKeyed(s *site.Site) *site.Write {
 	for i, w := range s.Writes {
-		if s.Kind != site.Dead && w.Key.State == site.FreshKey && w.Repeated != "" {
+		if w.Key.State == site.FreshKey && w.Repeated != "" {
 			return &s.Writes[i]
 		}
 	}

@@ -19,11 +19,27 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("hotretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
-	for _, s := range pkg.Sites {
-		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(hot) || !pkg.Strict && waitsOutTimeouts(s) {
-			continue
+var check = rule.Check{
+	Kinds:  []site.Kind{site.Retry, site.Wait},
+	Flawed: hot,
+	Sound: func(s *site.Site) string {
+		switch {
+		case !s.Attempt.Remote():
+			return "the attempt is not known to be remote"
+		case len(s.Retried()) == 0:
+			return "it is not known which failures are retried"
+		case s.Pause.Growth == catalog.NoPause:
+			return "it makes one more attempt only, or changes the request, or its failures need no time to clear"
 		}
+		return "it pauses between attempts, or may"
+	},
+	StrictOnly: []rule.Exemption{
+		rule.Exempt("hot.timeouts", "its few attempts follow only timeouts, which pace them", waitsOutTimeouts),
+	},
+}
+
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
+	for _, s := range check.Sites(pkg) {
 		draft := func() []edit.Proposal { return pause.Add(pass, pkg, s) }
 		level := rule.ErrorIf(s.Attempt.Reach == catalog.Remote && !waitsOutTimeouts(s))
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level))

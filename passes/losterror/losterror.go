@@ -15,11 +15,19 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("losterror", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
-	for _, s := range pkg.Sites {
-		if s.Kind == site.Dead || !s.Owns(func(s *site.Site) bool { return s.Exhaustion.Loss != "" }) {
-			continue
+var check = rule.Check{
+	Kinds:  rule.Live,
+	Flawed: func(s *site.Site) bool { return s.Exhaustion.Loss != "" },
+	Sound: func(s *site.Site) string {
+		if !s.Exhaustion.Followed {
+			return "the attempts were not seen to run out"
 		}
+		return "the cause is returned or reported, or would tell nobody anything"
+	},
+}
+
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
+	for _, s := range check.Sites(pkg) {
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
 		level := rule.ErrorIf(s.Exhaustion.Loss != site.NoCause)
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level))

@@ -16,11 +16,19 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("nestedretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
-	for _, s := range pkg.Sites {
-		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return multiplied(s) != nil }) {
-			continue
+var check = rule.Check{
+	Kinds:  []site.Kind{site.Retry},
+	Flawed: func(s *site.Site) bool { return multiplied(s) != nil },
+	Sound: func(s *site.Site) string {
+		if len(s.Inner) == 0 {
+			return "no retry of the same failures was seen within the attempt"
 		}
+		return "the retry within shares this one's limit, or is an SDK's default with a low product"
+	},
+}
+
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
+	for _, s := range check.Sites(pkg) {
 		inner := multiplied(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, inner) }
 		level := rule.ErrorIf(s.Bound.Attempts*inner.Attempts > tolerated || s.Bound.Limit == site.None)

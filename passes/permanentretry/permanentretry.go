@@ -19,11 +19,22 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("permanentretry", doc, model, run)
 }
 
+var check = rule.Check{
+	Kinds:  []site.Kind{site.Retry},
+	Flawed: func(s *site.Site) bool { return len(hopeless(s)) > 0 },
+	Sound: func(s *site.Site) string {
+		if s.Blind() {
+			return "it tells no failures apart, which is for blindretry"
+		}
+		return "no permanent or business failure is seen to be retried unchanged"
+	},
+}
+
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	reported := map[string]bool{} // the policies of clients, each of which is one flaw however many calls it serves
-	for _, s := range pkg.Sites {
-		if s.Kind != site.Retry || reported[s.Policy] || !s.Owns(func(s *site.Site) bool { return len(hopeless(s)) > 0 }) {
+	for _, s := range check.Sites(pkg) {
+		if reported[s.Policy] {
 			continue
 		}
 		reported[s.Policy] = s.Policy != ""

@@ -16,16 +16,28 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("retryafter", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
-	ignores := func(s *site.Site) bool {
-		d := s.Decision("429")
-		named := d.NamedBy == site.SamePackage || pkg.Strict && d.NamedBy != ""
-		return d.Verdict == site.Retried && named && d.Response && !s.Pause.RetryAfter
+func check(strict bool) rule.Check {
+	return rule.Check{
+		Kinds: rule.Live,
+		Flawed: func(s *site.Site) bool {
+			d := s.Decision("429")
+			named := d.NamedBy == site.SamePackage || strict && d.NamedBy != ""
+			return d.Verdict == site.Retried && named && d.Response && !s.Pause.RetryAfter
+		},
+		Sound: func(s *site.Site) string {
+			switch {
+			case s.Decision("429").Verdict != site.Retried:
+				return "HTTP 429 is not known to be retried"
+			case s.Pause.RetryAfter:
+				return "Retry-After is read, or may be"
+			}
+			return "this package does not name HTTP 429 with the response at hand"
+		},
 	}
-	for _, s := range pkg.Sites {
-		if s.Kind == site.Dead || !s.Owns(ignores) {
-			continue
-		}
+}
+
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
+	for _, s := range check(pkg.Strict).Sites(pkg) {
 		message := fmt.Sprintf("%s is retried after HTTP 429 without reading Retry-After, so it can stay rate-limited; wait as long as the server asks", s.Attempt.Name)
 		draft := func() []edit.Proposal { return pause.Obey(pass, pkg, s) }
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))

@@ -18,11 +18,14 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("weakbackoff", doc, model, run)
 }
 
+var check = rule.Check{
+	Kinds:  []site.Kind{site.Retry},
+	Flawed: func(s *site.Site) bool { return weakness(s) != "" },
+	Sound:  rule.Says("the pause grows, with jitter and a cap, or is missing or not known"),
+}
+
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
-	for _, s := range pkg.Sites {
-		if s.Kind != site.Retry || !s.Owns(func(s *site.Site) bool { return weakness(s) != "" }) {
-			continue
-		}
+	for _, s := range check.Sites(pkg) {
 		message := fmt.Sprintf("the pause between attempts of %s %s", s.Attempt.Name, weakness(s))
 		draft := func() []edit.Proposal { return pause.Strengthen(pass, pkg, s) }
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))

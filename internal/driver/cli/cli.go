@@ -56,6 +56,8 @@ func (c *command) dispatch(ctx context.Context, args []string) (code int, err er
 			return exitClean, c.explain(args[1:])
 		case "baseline":
 			return c.baseline(ctx, args[1:])
+		case "why":
+			return c.why(ctx, args[1:])
 		case "sites":
 			return c.sites(ctx, args[1:])
 		case "policy":

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/output/plain"
 	"github.com/retrylint/retrylint/internal/output/report"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -82,7 +83,7 @@ type printer struct {
 }
 
 func (p *printer) line(depth int, format string, args ...any) {
-	fmt.Fprintf(&p.out, "%s%s\n", strings.Repeat("  ", depth), report.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(&p.out, "%s%s\n", strings.Repeat("  ", depth), plain.Line(fmt.Sprintf(format, args...)))
 }
 
 func (p *printer) place(at token.Position) string {
