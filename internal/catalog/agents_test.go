@@ -9,12 +9,12 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// TestAgentEntriesResolve holds the data of package agent against the same modules as the catalog's.
+// TestAgentEntriesResolve holds the agent SDKs against the same modules as the other libraries.
 func TestAgentEntriesResolve(t *testing.T) {
 	if testing.Short() {
 		t.Skip("downloads modules")
 	}
-	text, err := os.ReadFile("../analysis/agents/data/sdks.yml")
+	text, err := os.ReadFile("data/agents/sdks.yml")
 	if err != nil {
 		t.Fatal(err)
 	}

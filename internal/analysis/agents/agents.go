@@ -16,6 +16,19 @@ type Package struct {
 	Runners  []Runner
 	Handlers []*Handler
 	Faults   []site.Fault // functions on which the analyzer itself failed
+
+	// These say why code is or is not in the lists above, for "retrylint why".
+	Skipped         site.Reason // why the package was not looked at, if it was not
+	LoopVerdicts    []Verdict   // on each loop and runner, and on each recursion that asks a model
+	HandlerVerdicts []Verdict   // on each function whose answer a model may read
+}
+
+// A Verdict is what a piece of code is taken for, and why.
+type Verdict struct {
+	Node    ast.Node // a statement as in [Loop], the call that makes a runner, or a handler's declaration or literal
+	Func    string
+	Reasons []site.Reason // why a loop is no agent's, or what guards it; what becomes of a handler's Go error
+	Notes   []site.Reason // the guesses that were made within it, and why its failures are excused
 }
 
 // A Loop asks a model, runs the tool calls in its answer, and asks again with their results.

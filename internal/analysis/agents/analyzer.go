@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -15,44 +14,53 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/retrylint/retrylint/internal/code/source"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// New returns the analyzer whose result is a *Package. It reads the code that
-// src, made by source.New, provides.
+// New returns the analyzer whose result is a *Package. It reads the code that src, made by source.New, provides.
 func New(src *analysis.Analyzer) *analysis.Analyzer {
-	importers := &importers{}
 	return &analysis.Analyzer{
 		Name:       "retryagents",
 		Doc:        "find and describe agent loops and tool handlers",
 		Requires:   []*analysis.Analyzer{src},
 		ResultType: reflect.TypeFor[*Package](),
-		FactTypes:  []analysis.Fact{(*summary)(nil)},
+		FactTypes:  []analysis.Fact{(*summary)(nil), (*ownPackage)(nil)},
 		Run: func(pass *analysis.Pass) (any, error) {
 			code := pass.ResultOf[src].(*source.Package)
-			if !code.Own || code.SSA == nil || !relevant(pass) {
+			if !code.Own {
 				return &Package{}, nil
 			}
-			return newSurvey(pass, code, importers).describe(), nil
+			pass.ExportPackageFact(&ownPackage{})
+			if code.SSA == nil || !relevant(pass, code.Files) {
+				return &Package{Skipped: offTopic}, nil
+			}
+			return newSurvey(pass, code, false).describe(), nil
 		},
 	}
 }
 
-var topical = regexp.MustCompile(`Tool|TOOL|^tool|[fF]unctionCall|LLM|^llm|Agent$|Repeat|Repetit|LoopDetect|LoopGuard`)
+var offTopic = site.Reason{
+	ID: "agent.topic", Basis: site.ByName, Claim: "nothing that the package declares or uses is named for a model or a tool",
+}
 
-// relevant reports whether a package names anything to do with agents, or calls a function that does part of their work.
-func relevant(pass *analysis.Pass) bool {
+// An ownPackage is the fact that a package is the user's, so that a function of it without a summary has no traits.
+type ownPackage struct{}
+
+func (*ownPackage) AFact() {}
+
+func (*ownPackage) String() string { return "own" }
+
+// relevant reports whether some files name anything to do with agents, or call a function that does part of their work.
+// Only the files that are read count, since some drivers add the tests to a package and others do not.
+func relevant(pass *analysis.Pass, files []*ast.File) bool {
 	seen := map[types.Object]bool{nil: true}
 	for _, objects := range []map[*ast.Ident]types.Object{pass.TypesInfo.Defs, pass.TypesInfo.Uses} {
-		for _, obj := range objects {
-			if seen[obj] {
+		for name, obj := range objects {
+			if seen[obj] || len(files) < len(pass.Files) && fileAt(files, name.Pos()) == nil {
 				continue
 			}
-			seen[obj] = true
-			fn, _ := obj.(*types.Func)
-			var sum summary
-			if topical.MatchString(obj.Name()) || listed(fn, asking) || fn != nil && pass.ImportObjectFact(fn, &sum) && sum.Traits&(asks|answers|flags) != 0 {
+			if seen[obj] = true; isTopical(pass, obj) {
 				return true
 			}
 		}
@@ -60,15 +68,29 @@ func relevant(pass *analysis.Pass) bool {
 	return false
 }
 
+func isTopical(pass *analysis.Pass, obj types.Object) bool {
+	if guesser.AgentTopic(obj.Name()).Fired() {
+		return true
+	}
+	fn, ok := obj.(*types.Func)
+	if !ok {
+		return false
+	}
+	var sum summary
+	return listed(fn, asking) || pass.ImportObjectFact(fn, &sum) && sum.Traits&(asks|answers|flags) != 0
+}
+
 // A survey is the work on one package.
 type survey struct {
 	pass      *analysis.Pass
 	code      *source.Package
-	importers *importers
+	converted bool // the settings say that a middleware makes results of the handlers' Go errors
 	found     Package
 
+	loopNotes, toolNotes journal
+
 	shapes    shapes
-	methods   map[string][]*ssa.Function // by name
+	resolver  *ssautil.Resolver
 	flow      *flow
 	summaries map[*ssa.Function]*summary
 	events    map[*ssa.Function][]event
@@ -76,25 +98,20 @@ type survey struct {
 	rings     map[*ssa.Function][][]*ssa.Function // the chains of calls by which each comes back to itself
 }
 
-func newSurvey(pass *analysis.Pass, code *source.Package, importers *importers) *survey {
-	s := &survey{
-		pass: pass, code: code, importers: importers, shapes: shapes{},
-		methods:   map[string][]*ssa.Function{},
+func newSurvey(pass *analysis.Pass, code *source.Package, converted bool) *survey {
+	return &survey{
+		pass: pass, code: code, converted: converted, shapes: shapes{},
+		loopNotes: journal{}, toolNotes: journal{},
+		resolver:  ssautil.NewResolver(pass.Pkg),
 		summaries: map[*ssa.Function]*summary{},
 		events:    map[*ssa.Function][]event{},
 		rings:     map[*ssa.Function][][]*ssa.Function{},
 	}
-	for _, fn := range code.Funcs {
-		if fn.Signature.Recv() != nil {
-			s.methods[fn.Name()] = append(s.methods[fn.Name()], fn)
-		}
-	}
-	return s
 }
 
 func (s *survey) describe() *Package {
 	s.traceCalls()
-	s.each(func(fn *ssa.Function) { s.summarize(fn) })
+	s.summarizeAll()
 	s.each(s.findRunners)
 	s.findHandlers()
 	s.each(func(fn *ssa.Function) {
@@ -103,6 +120,8 @@ func (s *survey) describe() *Package {
 		}
 	})
 	slices.SortFunc(s.found.Loops, func(a, b *Loop) int { return cmp.Compare(a.Stmt.Pos(), b.Stmt.Pos()) })
+	s.loopNotes.explain(s.found.LoopVerdicts)
+	s.toolNotes.explain(s.found.HandlerVerdicts)
 	return &s.found
 }
 
@@ -118,21 +137,28 @@ func (s *survey) guard(fn *ssa.Function, work func()) {
 	defer func() {
 		cause := recover()
 		if cause != nil && !slices.ContainsFunc(s.found.Faults, func(f site.Fault) bool { return f.Pos == fn.Pos() }) {
-			s.found.Faults = append(s.found.Faults, site.Fault{Pos: fn.Pos(), Func: symbol.Holder(fn), Cause: fmt.Sprint(cause)})
+			fault := site.Fault{Pos: fn.Pos(), Func: ssautil.HolderName(fn), Cause: fmt.Sprint(cause)}
+			s.found.Faults = append(s.found.Faults, fault)
 		}
 	}()
 	work()
 }
 
-// path returns the nodes that hold a span of the source, from the inside out.
-func (s *survey) path(pos, end token.Pos) []ast.Node {
-	for _, file := range s.code.Files {
+func fileAt(files []*ast.File, pos token.Pos) *ast.File {
+	for _, file := range files {
 		if file.FileStart <= pos && pos < file.FileEnd {
-			nodes, _ := astutil.PathEnclosingInterval(file, pos, end)
-			return nodes
+			return file
 		}
 	}
 	return nil
+}
+
+// path returns the nodes that hold a span of the source, from the inside out.
+func (s *survey) path(pos, end token.Pos) (nodes []ast.Node) {
+	if file := fileAt(s.code.Files, pos); file != nil {
+		nodes, _ = astutil.PathEnclosingInterval(file, pos, end)
+	}
+	return nodes
 }
 
 // callAt returns the call whose opening parenthesis is at pos, or nil.

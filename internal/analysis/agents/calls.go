@@ -6,24 +6,14 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
-)
 
-// calleeObject returns the function or method that a call names, or nil for a func value.
-func calleeObject(call *ssa.CallCommon) *types.Func {
-	if call.IsInvoke() {
-		return call.Method.Origin()
-	}
-	if fn := call.StaticCallee(); fn != nil {
-		if obj, ok := fn.Object().(*types.Func); ok {
-			return obj.Origin()
-		}
-	}
-	return nil
-}
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
+)
 
 // calleeName returns the name of the function, method or variable that is called.
 func calleeName(call *ssa.CallCommon) string {
-	if obj := calleeObject(call); obj != nil {
+	if obj := ssautil.Callee(call); obj != nil {
 		return obj.Name()
 	}
 	if builtin, ok := call.Value.(*ssa.Builtin); ok {
@@ -48,15 +38,18 @@ func isBuiltin(call *ssa.CallCommon) bool {
 	return ok
 }
 
-var purePackages = []string{
-	"bytes", "cmp", "encoding", "errors", "fmt", "maps", "math", "path", "reflect", "regexp", "slices", "sort",
-	"strconv", "strings", "time", "unicode",
-}
+func takesContext(call *ssa.CallCommon) bool { return anyVar(call.Signature().Params(), isContext) }
+
+func takesError(call *ssa.CallCommon) bool { return anyVar(call.Signature().Params(), isError) }
+
+func canFail(call *ssa.CallCommon) bool { return anyVar(call.Signature().Results(), isError) }
 
 // isPure reports whether a call does no more than compute with its operands.
 func isPure(call *ssa.CallCommon) bool {
-	root, _, _ := strings.Cut(calleePackage(call), "/")
-	return isBuiltin(call) || slices.Contains(purePackages, root) || call.IsInvoke() && isError(call.Value.Type())
+	if isBuiltin(call) || call.IsInvoke() && isError(call.Value.Type()) {
+		return true
+	}
+	return slices.Contains(catalog.AgentStd().Pure, calleePackage(call))
 }
 
 // arguments returns what a call passes, its receiver first.
@@ -81,7 +74,7 @@ func (s *survey) function(v ssa.Value) *ssa.Function {
 	case *ssa.MakeClosure:
 		return s.function(v.Fn)
 	case *ssa.UnOp:
-		if stores := users[*ssa.Store](cell(v.X)); len(stores) == 1 && loaded(plain(stores[0].Val)) == nil {
+		if stores := ssautil.Users[*ssa.Store](cell(v.X)); len(stores) == 1 && loaded(plain(stores[0].Val)) == nil {
 			return s.function(stores[0].Val)
 		}
 	}
@@ -105,15 +98,19 @@ func (s *survey) bodies(call *ssa.CallCommon) []*ssa.Function {
 	if fn := s.body(call); fn != nil {
 		return []*ssa.Function{fn}
 	}
-	var found []*ssa.Function
-	if iface, ok := call.Value.Type().Underlying().(*types.Interface); ok && call.IsInvoke() {
-		for _, method := range s.methods[call.Method.Name()] {
-			if types.Implements(types.NewPointer(deref(method.Signature.Recv().Type())), iface) {
-				found = append(found, method)
-			}
-		}
+	return s.resolver.Bodies(s.code.SSA.Prog, call)
+}
+
+// isForeign reports whether a call goes to a dependency of which nothing is known.
+func (s *survey) isForeign(call *ssa.CallCommon) bool {
+	pkg := objectPackage(call)
+	switch {
+	case pkg == nil, pkg == s.pass.Pkg, isPure(call), len(sdkOf(pkg).Packages) > 0:
+		return false
+	case slices.Contains(s.pass.Pkg.Imports(), pkg): // under go vet, only these have their facts
+		return !s.pass.ImportPackageFact(pkg, &ownPackage{})
 	}
-	return found
+	return s.pass.Module == nil || !strings.HasPrefix(pkg.Path()+"/", s.pass.Module.Path+"/")
 }
 
 // imported returns the summary of a function of another package. It is empty if there is none.
@@ -127,7 +124,7 @@ func (s *survey) imported(obj types.Object) *summary {
 
 // objectPackage returns the package of what a call names, or nil.
 func objectPackage(call *ssa.CallCommon) *types.Package {
-	if obj := calleeObject(call); obj != nil {
+	if obj := ssautil.Callee(call); obj != nil {
 		return obj.Pkg()
 	}
 	return nil

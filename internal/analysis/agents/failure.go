@@ -3,60 +3,80 @@ package agents
 import (
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
+	"github.com/retrylint/retrylint/internal/guess"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
-var (
-	leadingCode = regexp.MustCompile(`^\[?[A-Za-z]+(_[A-Za-z]+)+\]?:`)
-	formatVerb  = regexp.MustCompile(`%[-+# 0-9.]*[a-zA-Z]`)
-)
-
-// openingWords is how soon a text that is not marked as a failure must say that it is one.
-const openingWords = 5
-
-// judge returns the failure that a reply tells of. It has no flaw if the reply is none.
-func (s *survey) judge(r *reply) Failure {
+// judge returns the failure that a reply, which is given at pos, tells of. It has no flaw if the reply is none.
+func (s *survey) judge(r *reply, pos token.Pos) Failure {
 	err, check := r.failedCheck()
-	f := s.failure(r, origin(err))
+	f := s.failure(r, origin(err), pos)
 	f.Check = check
-	opening := catalog.Split(f.Text)
-	said := words().Failures.In(strings.Join(opening[:min(len(opening), openingWords)], " "))
-	if r.traits&flags == 0 && (err == nil || !said) {
+	if r.traits&flags == 0 && (err == nil || !s.toolNotes.guessed(guesser.TellsOfFailure(f.Text), pos)) {
 		return Failure{}
 	}
-	switch {
-	case len(r.inputs) == 0 && isVague(f.Text):
+	if len(r.inputs) == 0 && s.toolNotes.guessed(guesser.VagueFailure(f.Text), pos) {
 		f.Flaw = Vague
-	case f.Op != "" && !f.Argument && s.hides(r, err) && !words().Reasons.In(f.Text):
+		return f
+	}
+	excuse := s.excuse(f, r, err)
+	if !excuse.Holds() {
 		f.Flaw = Hidden
-	case r.traits&(coded|advises) != coded|advises && !s.mayAdvise(r):
+		return f
+	}
+	s.toolNotes[excuse] = true
+	if r.traits&(coded|advises) != coded|advises && !s.mayAdvise(r) {
 		f.Flaw = Unguided
 	}
 	return f
 }
 
+// excuse returns why a reply hides no error from the model, or no reason if it does hide one.
+func (s *survey) excuse(f Failure, r *reply, err ssa.Value) site.Reason {
+	switch {
+	case f.Argument:
+		return because("tool.argument", "the tool's arguments are at fault, and the text can say so", f.Pos)
+	case f.Op == "":
+		return because("tool.no-error", "no error of a failed call is at hand", f.Pos)
+	case encodes(origin(err)).Fired():
+		return encodes(origin(err)).Reason(f.Pos)
+	case isExamined(err):
+		return because("tool.examined", "the answer is chosen by testing the error", f.Pos)
+	case !s.isFixed(r, origin(err)):
+		return because("tool.cause", "the answer holds more than constants and what the failed call was given", f.Pos)
+	case guesser.GivesReason(f.Text).Fired():
+		return guesser.GivesReason(f.Text).Reason(f.Pos)
+	}
+	return site.Reason{}
+}
+
+func encodes(op *ssa.Call) guess.Hit { return guesser.EncodesAnswer(calleeName(op.Common())) }
+
 // raise returns the failure that leaves as a protocol error. That is a flaw
 // if the tool's work failed: the protocol provides for refusing a malformed call.
-func (s *survey) raise(r *reply, op *ssa.Call) Failure {
-	f := s.failure(r, op)
+func (s *survey) raise(r *reply, op *ssa.Call, pos token.Pos) Failure {
+	f := s.failure(r, op, pos)
 	_, f.Check = r.failedCheck()
 	f.Raised, f.Flaw = true, Unguided
-	if op != nil && !f.Argument && !words().Encoders.In(calleeName(op.Common())) {
+	switch {
+	case op == nil, f.Argument:
+		s.toolNotes[because("tool.refusal", "the Go error refuses the call, and tells of no work that failed", pos)] = true
+	case !s.toolNotes.guessed(encodes(op), pos):
 		f.Flaw = Protocol
 	}
 	return f
 }
 
-func (s *survey) failure(r *reply, op *ssa.Call) Failure {
-	f := Failure{Text: strings.Join(r.texts, " ")}
+func (s *survey) failure(r *reply, op *ssa.Call, pos token.Pos) Failure {
+	f := Failure{Pos: pos, Text: strings.Join(r.texts, " ")}
 	if op == nil {
-		f.Argument = words().Complaints.In(f.Text)
+		f.Argument = s.toolNotes.guessed(guesser.BlamesArguments(f.Text), pos)
 		return f
 	}
 	f.Op, f.Argument = calleeName(op.Common()), s.parses(op)
@@ -72,11 +92,11 @@ const maxOpName = 40
 // failedCheck returns the error that the nearest branch has found, and the place of that test if it is sure to have.
 func (r *reply) failedCheck() (ssa.Value, token.Pos) {
 	if len(r.via) > 0 {
-		if err, failed := errorTest(r.via[0].from); failed == r.via[0].to {
+		if err, failed := errorTest(r.via[0].From); failed == r.via[0].To {
 			if r.unsure {
 				return err, token.NoPos
 			}
-			return err, condition(r.via[0].from).Pos()
+			return err, ssautil.Condition(r.via[0].From).Pos()
 		}
 	}
 	return nil, token.NoPos
@@ -86,8 +106,8 @@ func (r *reply) failedCheck() (ssa.Value, token.Pos) {
 func (r *reply) isNil() bool {
 	return len(r.texts) == 0 && !slices.ContainsFunc(r.inputs, func(input ssa.Value) bool {
 		return !slices.ContainsFunc(r.via, func(e edge) bool {
-			err, failed := errorTest(e.from)
-			return err == input && failed != e.to
+			err, failed := errorTest(e.From)
+			return err == input && failed != e.To
 		})
 	})
 }
@@ -105,15 +125,15 @@ func origin(err ssa.Value) *ssa.Call {
 // culprit returns the call whose error is part of a reply, or else the one whose outcome has led to it; or nil.
 func culprit(r *reply) *ssa.Call {
 	for _, input := range r.inputs {
-		if call := origin(input); call != nil && isError(input.Type()) && call.Call.Signature().Results().Len() > 0 && !wraps(call) {
+		if call := origin(input); call != nil && isError(input.Type()) && !wraps(call) {
 			return call
 		}
 	}
 	if len(r.via) == 0 {
 		return nil
 	}
-	for v := range sources(condition(r.via[0].from)) {
-		if call, ok := v.(*ssa.Call); ok && (anyVar(call.Call.Signature().Results(), isError) || anyVar(call.Call.Signature().Params(), isContext)) {
+	for v := range sources(ssautil.Condition(r.via[0].From)) {
+		if call, ok := v.(*ssa.Call); ok && (canFail(call.Common()) || takesContext(call.Common())) {
 			return call
 		}
 	}
@@ -122,37 +142,33 @@ func culprit(r *reply) *ssa.Call {
 
 // wraps reports whether a call makes an error out of a text or another error.
 func wraps(call *ssa.Call) bool {
-	name := calleeName(call.Common())
-	return isError(call.Type()) && (anyVar(call.Call.Signature().Params(), isError) || name == "New" || words().Failures.In(name) && name != "Err")
+	return isError(call.Type()) && (takesError(call.Common()) || guesser.MakesError(calleeName(call.Common())).Fired())
 }
 
 // parses reports whether a call only takes the tool's arguments apart.
 func (s *survey) parses(op *ssa.Call) bool {
 	call := op.Common()
-	if slices.ContainsFunc(s.parts(call.Args...).inputs, func(input ssa.Value) bool {
+	fetched := func(input ssa.Value) bool {
 		from := callOf(input)
-		return from != nil && from != op && anyVar(from.Call.Signature().Results(), isError) && !isPure(from.Common()) && !s.parses(from)
-	}) {
-		return false // it works on what the tool has fetched
+		return from != nil && from != op && isWork(from.Common()) && !s.parses(from)
 	}
-	if name := calleeName(call); words().Parsers.In(name) || isPure(call) && !words().Encoders.In(name) {
+	if slices.ContainsFunc(s.parts(call.Args...).inputs, fetched) {
+		return false
+	}
+	if s.toolNotes.guessed(guesser.ParsesArguments(calleeName(call)), op.Pos()) || isPure(call) && !encodes(op).Fired() {
 		return true
 	}
-	return !anyVar(call.Signature().Params(), isContext) && slices.ContainsFunc(arguments(call), func(arg ssa.Value) bool {
+	return !takesContext(call) && slices.ContainsFunc(arguments(call), func(arg ssa.Value) bool {
 		return isRequest(arg.Type()) || call.Signature().Recv() == nil && is[*types.Map](arg.Type())
 	})
 }
 
-// hides reports whether a reply is the same whatever the error: it holds
-// nothing but constants and what the failed call was given, and nothing has looked into the error.
-func (s *survey) hides(r *reply, err ssa.Value) bool {
-	op := origin(err)
-	if words().Encoders.In(calleeName(op.Common())) || len(r.texts) == 0 || isExamined(err) {
-		return false
-	}
+// isFixed reports whether a reply holds nothing but constants and what the failed call was given.
+func (s *survey) isFixed(r *reply, op *ssa.Call) bool {
 	given := s.parts(op.Call.Args...).inputs
-	return !slices.ContainsFunc(r.inputs, func(input ssa.Value) bool {
-		return !isBasic(input.Type(), types.IsString|types.IsNumeric) || !slices.ContainsFunc(given, func(v ssa.Value) bool { return sameValue(v, input) })
+	return len(r.texts) > 0 && !slices.ContainsFunc(r.inputs, func(input ssa.Value) bool {
+		wasGiven := slices.ContainsFunc(given, func(v ssa.Value) bool { return sameValue(v, input) })
+		return !wasGiven || !isBasic(input.Type(), types.IsString|types.IsNumeric)
 	})
 }
 
@@ -165,15 +181,16 @@ func sameValue(a, b ssa.Value) bool {
 
 // isExamined reports whether anything asks what kind of error it is.
 func isExamined(err ssa.Value) bool {
-	return slices.ContainsFunc(users[ssa.Instruction](err), func(instr ssa.Instruction) bool {
+	return slices.ContainsFunc(ssautil.Users[ssa.Instruction](err), func(instr ssa.Instruction) bool {
 		switch instr := instr.(type) {
 		case *ssa.BinOp:
 			return !isNil(instr.Y)
 		case *ssa.TypeAssert:
 			return true
 		case *ssa.Call:
-			return anyVar(instr.Call.Signature().Results(), func(t types.Type) bool { return isBasic(t, types.IsBoolean|types.IsInteger) }) ||
-				slices.ContainsFunc(users[*ssa.Call](instr), func(next *ssa.Call) bool { return isBasic(next.Type(), types.IsBoolean) })
+			isKind := func(t types.Type) bool { return isBasic(t, types.IsBoolean|types.IsInteger) }
+			isTest := func(next *ssa.Call) bool { return isBasic(next.Type(), types.IsBoolean) }
+			return anyVar(instr.Call.Signature().Results(), isKind) || slices.ContainsFunc(ssautil.Users[*ssa.Call](instr), isTest)
 		}
 		return false
 	})
@@ -183,26 +200,9 @@ func isExamined(err ssa.Value) bool {
 func (s *survey) mayAdvise(r *reply) bool {
 	return r.foreign || slices.ContainsFunc(r.inputs, func(input ssa.Value) bool {
 		call := callOf(input)
-		if call == nil || !anyVar(call.Call.Signature().Params(), isError) {
+		if call == nil || !takesError(call.Common()) {
 			return len(r.texts) == 0 && !isError(input.Type())
 		}
 		return s.body(call.Common()) == nil || (r.traits|s.calleeTraits(call.Common()))&(coded|advises) == coded|advises
 	})
-}
-
-// isVague reports whether a text says that something failed, and no more.
-func isVague(text string) bool {
-	w := words()
-	rest := catalog.Split(formatVerb.ReplaceAllString(text, ""))
-	for len(rest) > 0 {
-		switch {
-		case len(rest) > 1 && w.Failures.Is(rest[0]+" "+rest[1]):
-			rest = rest[2:]
-		case w.Failures.Is(rest[0]) && rest[0] != "unavailable", w.Fillers.Is(rest[0]):
-			rest = rest[1:]
-		default:
-			return false
-		}
-	}
-	return w.Failures.In(text)
 }

@@ -1,12 +1,59 @@
 package agents
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
+	"github.com/retrylint/retrylint/internal/site"
 )
+
+// An outcome is what becomes of a handler's Go error, from the lightest to the gravest.
+type outcome int
+
+const (
+	unread outcome = iota // the model is not known to read it
+	shown                 // its text reaches the model
+	raised                // the SDK sends it as a protocol error
+)
+
+// A fate is an outcome with its reason.
+type fate struct {
+	outcome outcome
+	why     site.Reason
+}
+
+func newFate(o outcome, id, claim string) fate { return fate{o, because(id, claim, token.NoPos)} }
+
+// The fates.
+var (
+	notHandler  = newFate(unread, "tool.helper", "no server is seen to get its Go error")
+	textOnly    = newFate(unread, "tool.text", "only its text goes into a tool's result")
+	passesOn    = newFate(unread, "tool.wrapper", "it wraps a handler, so its own errors are the server's")
+	handedAway  = newFate(unread, "tool.foreign", "it is handed to a library of which nothing is known")
+	endsRun     = newFate(unread, "tool.ends-run", "the SDK ends the run on its Go error")
+	shownBySDK  = newFate(shown, "tool.shown", "the SDK shows the model the text of its Go error")
+	ownResult   = newFate(shown, "tool.own", "it is a tool of your own agent, which is taken to show the model its Go error")
+	converted   = newFate(shown, "tool.converted", "a wrapper, a caller or a middleware makes a result of its Go error")
+	unconverted = fate{raised, site.Reason{
+		ID: "tool.raised", Basis: site.ByFlow, Overrule: "toolMiddleware: true, if a package above converts it",
+		Claim: "nothing in this package or its imports makes a result of its Go error",
+	}}
+	declaredConverted = fate{shown, site.Reason{
+		ID: "tool.middleware", Basis: site.ByDirective, Claim: "toolMiddleware says that its Go error becomes a result",
+	}}
+)
+
+// or returns the graver of two fates.
+func (f fate) or(other fate) fate {
+	if other.outcome > f.outcome || f == notHandler {
+		return other
+	}
+	return f
+}
 
 // A use is an instruction that calls a function, or takes it as a value.
 type use struct {
@@ -21,13 +68,13 @@ type wrapping struct {
 }
 
 // index notes what a function does with other functions.
-func (d *desk) index(fn *ssa.Function) {
+func (d *handlerSearch) index(fn *ssa.Function) {
 	d.wrapping.converter = d.wrapping.converter || d.summarize(fn).Traits&converts != 0
-	for instr := range instructions[ssa.Instruction](fn) {
-		if call, ok := instr.(*ssa.Call); ok && listed(calleeObject(call.Common()), installing) {
+	for instr := range ssautil.Instructions[ssa.Instruction](fn) {
+		if call, ok := instr.(*ssa.Call); ok && listed(ssautil.Callee(call.Common()), installing) {
 			d.wrapping.middleware = true
 		}
-		for _, v := range operands(instr) {
+		for _, v := range ssautil.Operands(instr) {
 			used := d.function(v)
 			if used == nil {
 				continue
@@ -56,75 +103,71 @@ func isRequest(t types.Type) bool {
 func takesRequest(sig *types.Signature) bool { return anyVar(sig.Params(), isRequest) }
 
 // fateOfError tells what becomes of the error of a function that returns an MCP result.
-func (d *desk) fateOfError(fn *ssa.Function, seen map[*ssa.Function]bool) fate {
-	results := fn.Signature.Results()
-	switch {
-	case seen[fn], results.Len() < 2, sdkResult(results.At(0).Type()) == nil, fn.Name() == "CallTool", callsHandler(fn) != nil:
-		return unread // a helper, a client or a wrapper
-	case results.Len() > 2, clearsError(fn), d.wrapping.converter && d.wrapping.middleware:
-		return shown
+func (d *handlerSearch) fateOfError(fn *ssa.Function, seen map[*ssa.Function]bool) fate {
+	switch results, client := fn.Signature.Results(), guesser.ToolClient(fn.Name()); {
+	case seen[fn], results.Len() < 2, sdkResult(results.At(0).Type()) == nil:
+		return notHandler
+	case client.Fired():
+		return fate{unread, client.Reason(fn.Pos())}
+	case callsHandler(fn) != nil:
+		return passesOn
+	case results.Len() > 2:
+		return shownBySDK
+	case clearsError(fn), d.wrapping.converter && d.wrapping.middleware:
+		return converted
 	}
 	seen[fn] = true
-	f := unread
+	f := notHandler
 	for _, u := range d.uses[fn] {
-		f = max(f, d.fateAt(u, seen))
+		f = f.or(d.fateAt(u, seen))
 	}
 	if len(d.uses[fn]) == 0 && takesRequest(fn.Signature) {
-		f = raised
+		f = unconverted
 	}
-	if f == raised && d.importers.convert(d.pass) {
-		return shown
+	if f.outcome == raised && d.converted {
+		return declaredConverted
 	}
 	return f
 }
 
-func (d *desk) fateAt(u use, seen map[*ssa.Function]bool) fate {
+func (d *handlerSearch) fateAt(u use, seen map[*ssa.Function]bool) fate {
 	call, isCall := u.instr.(*ssa.Call)
 	switch {
 	case !isCall:
 	case call.Call.Value == u.value:
 		if err := errorOf(call); err == nil || survives(err) {
-			return shown
+			return converted
 		}
 		return d.fateOfError(call.Parent(), seen)
-	case listed(calleeObject(call.Common()), adding):
-		return raised
+	case listed(ssautil.Callee(call.Common()), adding):
+		return unconverted
 	case d.calleeConverts(call.Common()):
-		return shown
+		return converted
 	case d.isForeign(call.Common()):
-		return unread
+		return handedAway
 	case is[*types.Signature](call.Type()):
-		f := unread
+		f := notHandler
 		for _, next := range handedOn(call) {
-			f = max(f, d.fateAt(next, seen))
+			f = f.or(d.fateAt(next, seen))
 		}
 		return f
 	}
 	// It goes into a table or out of the package, where a converter may pick it up.
 	if d.wrapping.converter {
-		return shown
+		return converted
 	}
-	return raised
+	return unconverted
 }
 
-func (d *desk) calleeConverts(call *ssa.CallCommon) bool {
+func (d *handlerSearch) calleeConverts(call *ssa.CallCommon) bool {
 	fn := d.function(call.Value)
 	return fn != nil && d.summarize(fn).Traits&converts != 0
-}
-
-// isForeign reports whether a call goes to a dependency of which nothing is known.
-func (s *survey) isForeign(call *ssa.CallCommon) bool {
-	pkg := objectPackage(call)
-	if pkg == nil || pkg == s.pass.Pkg || sdkOf(pkg) != noSDK || isPure(call) {
-		return false
-	}
-	return s.pass.Module == nil || !strings.HasPrefix(pkg.Path()+"/", s.pass.Module.Path+"/")
 }
 
 // handedOn returns the uses of a func value, under any of its types.
 func handedOn(v ssa.Value) []use {
 	var found []use
-	for _, instr := range users[ssa.Instruction](v) {
+	for _, instr := range ssautil.Users[ssa.Instruction](v) {
 		if conversion, ok := instr.(*ssa.ChangeType); ok {
 			found = append(found, handedOn(conversion)...)
 		} else {
@@ -136,7 +179,7 @@ func handedOn(v ssa.Value) []use {
 
 // errorOf returns the error that a call with several results gives, or nil if it is dropped.
 func errorOf(call *ssa.Call) ssa.Value {
-	for _, result := range users[*ssa.Extract](call) {
+	for _, result := range ssautil.Users[*ssa.Extract](call) {
 		if isError(result.Type()) {
 			return result
 		}
@@ -151,9 +194,9 @@ func survives(err ssa.Value) bool {
 		if tested != err {
 			continue
 		}
-		after := reach(failed, func(edge) bool { return true })
+		after := ssautil.Reach(failed, func(edge) bool { return true })
 		after[failed] = true
-		for ret := range instructions[*ssa.Return](err.Parent()) {
+		for ret := range ssautil.Instructions[*ssa.Return](err.Parent()) {
 			if after[ret.Block()] && !returnsError(ret, after) {
 				return true
 			}
@@ -181,7 +224,7 @@ func returnsError(ret *ssa.Return, through blocks) bool {
 // clearsError reports whether a literal in a function, deferred as a rule, sets an error variable to nil.
 func clearsError(fn *ssa.Function) bool {
 	for _, literal := range fn.AnonFuncs {
-		for store := range instructions[*ssa.Store](literal) {
+		for store := range ssautil.Instructions[*ssa.Store](literal) {
 			if _, captured := store.Addr.(*ssa.FreeVar); captured && isNil(store.Val) && isError(store.Val.Type()) {
 				return true
 			}
@@ -192,13 +235,13 @@ func clearsError(fn *ssa.Function) bool {
 
 // callsHandler returns the call by which a function runs a handler that it does not know, or nil.
 func callsHandler(fn *ssa.Function) *ssa.Call {
-	for call := range instructions[*ssa.Call](fn) {
+	for call := range ssautil.Instructions[*ssa.Call](fn) {
 		results := call.Call.Signature().Results()
-		if call.Call.StaticCallee() != nil || results.Len() != 2 || calleeName(call.Common()) == "CallTool" {
+		if call.Call.StaticCallee() != nil || results.Len() != 2 || guesser.ToolClient(calleeName(call.Common())).Fired() {
 			continue
 		}
-		if named, ok := deref(results.At(0).Type()).(*types.Named); ok && sdkOf(named.Obj().Pkg()).Result != "" &&
-			(sdkResult(named) != nil || types.IsInterface(named)) {
+		named := ssautil.Named(results.At(0).Type())
+		if named != nil && isMCP(named.Obj().Pkg()) && (sdkResult(named) != nil || types.IsInterface(named)) {
 			return call
 		}
 	}

@@ -3,9 +3,12 @@ package agents
 import (
 	"go/token"
 	"go/types"
-	"strings"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // A label tells which parts of a tool call a value is made from. Its higher
@@ -20,6 +23,9 @@ const (
 
 	callParts = firstParam - 1
 )
+
+// addresses reports whether a value only says which call is meant: it is the call's ID, or the tool's name.
+func (l label) addresses() bool { return l&callParts == callID || l&callParts == toolName }
 
 // A flow holds the labels of a package. It ignores the order of statements,
 // and takes each field of a struct for one place.
@@ -48,9 +54,9 @@ func (s *survey) traceCalls() {
 		s.flow.changed = false
 		s.each(func(fn *ssa.Function) {
 			for i, param := range fn.Params {
-				s.mark(param, firstParam<<i)
+				s.addLabel(param, firstParam<<i)
 			}
-			for instr := range instructions[ssa.Instruction](fn) {
+			for instr := range ssautil.Instructions[ssa.Instruction](fn) {
 				s.trace(instr)
 			}
 		})
@@ -63,7 +69,9 @@ func (s *survey) label(v ssa.Value) label {
 	if free, ok := v.(*ssa.FreeVar); ok {
 		l = s.known(cell(free))
 	}
-	if whole := s.shapes.of(element(v.Type())); whole.call() && !isConst(v) && (!whole.content || !is[*types.Slice](v.Type())) {
+	whole := s.shapes.of(element(v.Type()))
+	mixedParts := whole.content && is[*types.Slice](v.Type())
+	if whole.call() && !isConst(v) && !mixedParts {
 		l |= toolName | toolArgs
 	}
 	return l
@@ -104,7 +112,7 @@ func (s *survey) union(values []ssa.Value) (l label) {
 	return l
 }
 
-func (s *survey) mark(v ssa.Value, l label) {
+func (s *survey) addLabel(v ssa.Value, l label) {
 	if l != 0 && carries(v.Type()) {
 		grow(s.flow, s.flow.values, v, l)
 	}
@@ -113,7 +121,7 @@ func (s *survey) mark(v ssa.Value, l label) {
 // carries reports whether values of a type can stand for a call. Of the numbers, only hashes do.
 func carries(t types.Type) bool {
 	if basic, ok := t.Underlying().(*types.Basic); ok {
-		return isString(t) || basic.Kind() == types.Uint32 || basic.Kind() == types.Uint64 || basic.Kind() == types.Invalid
+		return isString(t) || slices.Contains([]types.BasicKind{types.Uint32, types.Uint64, types.Invalid}, basic.Kind())
 	}
 	return !isError(t) && !is[*types.Signature](t)
 }
@@ -121,7 +129,7 @@ func carries(t types.Type) bool {
 func (s *survey) trace(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.Field, *ssa.FieldAddr:
-		s.mark(instr.(ssa.Value), s.fieldLabel(instr.(ssa.Value)))
+		s.addLabel(instr.(ssa.Value), s.fieldLabel(instr.(ssa.Value)))
 	case *ssa.Store:
 		s.store(instr, instr.Addr, s.label(instr.Val))
 	case *ssa.MapUpdate:
@@ -132,13 +140,13 @@ func (s *survey) trace(instr ssa.Instruction) {
 		s.traceCall(instr)
 	case *ssa.BinOp:
 		if instr.Op == token.ADD || instr.Op == token.XOR {
-			s.mark(instr, s.label(instr.X)|s.label(instr.Y))
+			s.addLabel(instr, s.label(instr.X)|s.label(instr.Y))
 		}
 	case *ssa.Phi, *ssa.UnOp, *ssa.Convert, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.MakeInterface, *ssa.TypeAssert,
 		*ssa.Extract, *ssa.Slice, *ssa.SliceToArrayPointer, *ssa.Index, *ssa.IndexAddr, *ssa.Range, *ssa.Next:
-		s.mark(instr.(ssa.Value), s.label(operands(instr)[0]))
+		s.addLabel(instr.(ssa.Value), s.label(ssautil.Operands(instr)[0]))
 		if phi, ok := instr.(*ssa.Phi); ok {
-			s.mark(phi, s.union(phi.Edges))
+			s.addLabel(phi, s.union(phi.Edges))
 		}
 	}
 }
@@ -155,7 +163,7 @@ func (s *survey) fieldLabel(v ssa.Value) label {
 		return toolArgs
 	case owner.args != nil && field == owner.name.Origin():
 		return toolName
-	case words().IDs.Is(field.Name()), !owner.content && words().CallIDs.Is(field.Name()):
+	case guesser.OwnIDField(field.Name()).Fired(), !owner.content && guesser.CallIDField(field.Name()).Fired():
 		return callID
 	}
 	return 0
@@ -172,7 +180,7 @@ func (s *survey) store(at ssa.Instruction, addr ssa.Value, l label) {
 		if field, base := fieldOf(addr); field != nil && !s.shapes.of(base.Type()).message && !s.shapes.of(base.Type()).result {
 			grow(s.flow, s.flow.fields, field, s.resolve(at.Parent(), l))
 			if _, local := base.(*ssa.Alloc); local {
-				s.mark(base, l)
+				s.addLabel(base, l)
 			}
 		}
 	case *ssa.IndexAddr:
@@ -180,10 +188,10 @@ func (s *survey) store(at ssa.Instruction, addr ssa.Value, l label) {
 	case *ssa.UnOp:
 		s.store(at, addr.X, l)
 	case *ssa.FreeVar, *ssa.Global:
-		s.mark(cell(addr), s.resolve(at.Parent(), l))
+		s.addLabel(cell(addr), s.resolve(at.Parent(), l))
 	case *ssa.Const:
 	default:
-		s.mark(addr, l)
+		s.addLabel(addr, l)
 	}
 }
 
@@ -199,21 +207,21 @@ func (s *survey) traceCall(instr ssa.CallInstruction) {
 	body := s.body(call)
 	switch {
 	case body != nil || given == 0 || len(args) < 2:
-	case name == "Unmarshal":
+	case guesser.DecodesInto(name).Fired():
 		s.store(instr, args[1], s.label(args[0]))
-	case strings.HasPrefix(name, "Write"), strings.HasPrefix(name, "Fprint"), name == "Compact", name == "copy":
+	case guesser.WritesInto(name).Fired(), isBuiltin(call) && name == "copy":
 		s.store(instr, args[0], s.union(args[1:]))
 	}
 	result := instr.Value()
 	switch {
 	case result == nil:
 	case isPure(call):
-		s.mark(result, given)
-	case words().Runs.Starts(name) || anyVar(call.Signature().Params(), isContext):
+		s.addLabel(result, given)
+	case guesser.RunsTool(name).Fired() || takesContext(call):
 		// The result of running a tool is not the call.
 	case body != nil:
-		s.mark(result, s.apply(s.flow.results[body], call))
-	case call.StaticCallee() != nil || strings.HasPrefix(calleePackage(call), "hash"):
-		s.mark(result, given)
+		s.addLabel(result, s.apply(s.flow.results[body], call))
+	case call.StaticCallee() != nil || slices.Contains(catalog.AgentStd().Hashes, calleePackage(call)):
+		s.addLabel(result, given)
 	}
 }

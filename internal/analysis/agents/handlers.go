@@ -3,101 +3,131 @@ package agents
 import (
 	"cmp"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
-// A fate is what becomes of a handler's Go error.
-type fate int
-
-const (
-	unread fate = iota // the model is not known to read it
-	shown              // its text reaches the model
-	raised             // the SDK sends it as a protocol error
-)
-
-// A desk is the search for a package's handlers.
-type desk struct {
+// A handlerSearch is the search for a package's handlers.
+type handlerSearch struct {
 	*survey
-	fates    map[*ssa.Function]fate // of the functions whose results a model reads
-	queue    []*ssa.Function
-	failures map[*ssa.Function][]Failure
-	uses     map[*ssa.Function][]use
-	wrapping wrapping
+	fates     map[*ssa.Function]fate // of the functions whose results a model reads
+	settled   map[*ssa.Function]bool // their fates can no longer change
+	answering map[*ssa.Function]bool // they put a text in a tool's result
+	queues    [raised + 1][]*ssa.Function
+	failures  map[*ssa.Function][]Failure
+	uses      map[*ssa.Function][]use
+	wrapping  wrapping
 }
 
+// findHandlers goes over all functions with each step before it takes the next, so that their order does not matter.
 func (s *survey) findHandlers() {
-	d := &desk{survey: s, fates: map[*ssa.Function]fate{}, failures: map[*ssa.Function][]Failure{}, uses: map[*ssa.Function][]use{}}
+	d := &handlerSearch{
+		survey: s, fates: map[*ssa.Function]fate{}, settled: map[*ssa.Function]bool{}, answering: map[*ssa.Function]bool{},
+		failures: map[*ssa.Function][]Failure{}, uses: map[*ssa.Function][]use{},
+	}
 	s.each(d.index)
 	s.each(d.enlistByShape)
-	s.each(d.findSinks)
-	for ; len(d.queue) > 0; d.queue = d.queue[1:] {
-		s.guard(d.queue[0], func() { d.inspect(d.queue[0]) })
-	}
+	s.each(d.enlistRegistered)
+	handlers := maps.Clone(d.fates)
 	s.each(func(fn *ssa.Function) {
-		failures := d.failures[fn]
-		if len(failures) == 0 {
-			return
+		if _, isHandler := handlers[fn]; !isHandler {
+			d.findSinks(fn)
 		}
-		slices.SortStableFunc(failures, func(a, b Failure) int { return cmp.Compare(a.Pos, b.Pos) })
-		h := &Handler{Func: symbol.Holder(fn), Failures: slices.Compact(failures)}
-		if results := fn.Signature.Results(); results.Len() > 0 {
-			h.Result = sdkResult(results.At(0).Type())
-		}
-		if h.Result != nil && len(sdkOf(h.Result.Obj().Pkg()).Errors) > 0 {
-			pkg := h.Result.Obj().Pkg()
-			h.NewError, _ = pkg.Scope().Lookup(sdkOf(pkg).Errors[0]).(*types.Func)
-		}
-		s.found.Handlers = append(s.found.Handlers, h)
 	})
+	d.inspectAll()
+	s.each(d.describeHandler)
 }
 
-// enlist notes that a model reads what a function returns.
-func (d *desk) enlist(fn *ssa.Function, f fate) {
-	if _, known := d.fates[fn]; !known && d.owns(fn) {
+// enlist notes that a model reads what a function returns. Of several fates the gravest holds.
+func (d *handlerSearch) enlist(fn *ssa.Function, f fate) {
+	if known, ok := d.fates[fn]; d.owns(fn) && !d.settled[fn] && (!ok || f.outcome > known.outcome) {
 		d.fates[fn] = f
-		d.queue = append(d.queue, fn)
+		d.queues[f.outcome] = append(d.queues[f.outcome], fn)
 	}
 }
 
-// enlistByShape enlists a function whose signature or receiver shows it to be a handler.
-func (d *desk) enlistByShape(fn *ssa.Function) {
+// inspectAll inspects the enlisted functions, those of the gravest fate first: a handler passes on no graver one.
+func (d *handlerSearch) inspectAll() {
+	for f := raised; f >= unread; f-- {
+		for ; len(d.queues[f]) > 0; d.queues[f] = d.queues[f][1:] {
+			if fn := d.queues[f][0]; d.fates[fn].outcome == f {
+				d.guard(fn, func() { d.inspect(fn) })
+			}
+		}
+	}
+}
+
+func (d *handlerSearch) describeHandler(fn *ssa.Function) {
+	failures := d.failures[fn]
+	if f, enlisted := d.fates[fn]; fn.Syntax() != nil && (enlisted || d.answering[fn]) {
+		verdict := Verdict{Node: fn.Syntax(), Func: ssautil.HolderName(fn)}
+		if results := fn.Signature.Results(); enlisted && anyVar(results, isError) {
+			verdict.Reasons = []site.Reason{f.why}
+		}
+		d.found.HandlerVerdicts = append(d.found.HandlerVerdicts, verdict)
+	}
+	if len(failures) == 0 {
+		return
+	}
+	slices.SortStableFunc(failures, func(a, b Failure) int { return cmp.Compare(a.Pos, b.Pos) })
+	h := &Handler{Func: ssautil.HolderName(fn), Failures: slices.Compact(failures)}
+	if results := fn.Signature.Results(); results.Len() > 0 {
+		h.Result = sdkResult(results.At(0).Type())
+	}
+	if h.Result != nil && len(sdkOf(h.Result.Obj().Pkg()).Errors) > 0 {
+		pkg := h.Result.Obj().Pkg()
+		h.NewError, _ = pkg.Scope().Lookup(sdkOf(pkg).Errors[0]).(*types.Func)
+	}
+	d.found.Handlers = append(d.found.Handlers, h)
+}
+
+// enlistByShape enlists a function whose signature or receiver shows it to be a handler. That settles its fate.
+func (d *handlerSearch) enlistByShape(fn *ssa.Function) {
 	results := fn.Signature.Results()
 	if results.Len() == 0 || fn.Synthetic != "" {
 		return
 	}
-	if entry := d.implemented(fn); entry != nil {
+	switch entry, first := d.implemented(fn), results.At(0).Type(); {
+	case entry != nil:
 		d.enlist(fn, fateOf(entry))
-	}
-	switch first := results.At(0).Type(); {
 	case sdkResult(first) != nil:
 		d.enlist(fn, d.fateOfError(fn, map[*ssa.Function]bool{}))
 	case d.isAnswer(first), d.isToolMethod(fn):
-		d.enlist(fn, shown)
+		d.enlist(fn, ownResult)
+	default:
+		return
 	}
+	d.settled[fn] = true
 }
 
-func fateOf(entry *sdk) fate {
+func fateOf(entry *catalog.AgentSDK) fate {
 	if entry.Raises == "shown" {
-		return shown
+		return shownBySDK
 	}
-	return unread
+	return endsRun
 }
 
 // implemented returns the SDK whose tool interface a method belongs to, or nil.
-func (d *desk) implemented(fn *ssa.Function) *sdk {
-	if fn.Signature.Recv() == nil {
+func (d *handlerSearch) implemented(fn *ssa.Function) *catalog.AgentSDK {
+	declared, ok := fn.Object().(*types.Func)
+	if !ok {
 		return nil
 	}
 	for _, pkg := range d.pass.Pkg.Imports() {
 		for _, listed := range sdkOf(pkg).Methods {
 			name, method, _ := strings.Cut(listed, ".")
-			if obj := pkg.Scope().Lookup(name); obj != nil && method == fn.Name() &&
-				types.AssignableTo(types.NewPointer(deref(fn.Signature.Recv().Type())), obj.Type()) {
+			obj := pkg.Scope().Lookup(name)
+			if obj == nil || method != fn.Name() {
+				continue
+			}
+			if iface, ok := obj.Type().Underlying().(*types.Interface); ok && ssautil.Implements(declared, iface) {
 				return sdkOf(pkg)
 			}
 		}
@@ -106,35 +136,42 @@ func (d *desk) implemented(fn *ssa.Function) *sdk {
 }
 
 // isToolMethod reports whether a method runs a value that is named as a tool, and describes itself.
-func (d *desk) isToolMethod(fn *ssa.Function) bool {
+func (d *handlerSearch) isToolMethod(fn *ssa.Function) bool {
 	recv := fn.Signature.Recv()
-	if recv == nil || !words().Runs.Is(fn.Name()) || isError(fn.Signature.Results().At(0).Type()) {
+	if recv == nil || !guesser.RunsTool(fn.Name()).Fired() || isError(fn.Signature.Results().At(0).Type()) {
 		return false
 	}
-	named, ok := deref(recv.Type()).(*types.Named)
-	if !ok || !words().Tools.In(named.Obj().Name()) && !words().Tools.In(d.pass.Pkg.Name()) {
-		return false
+	owner := ssautil.Named(recv.Type())
+	var methods []string
+	for method := range owner.Methods() {
+		methods = append(methods, method.Name())
 	}
-	return slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return words().Manifests.Is(m.Name()) })
+	return d.toolNotes.guessed(guesser.ToolMethod(d.pass.Pkg.Name(), owner.Obj().Name(), fn.Name(), methods), fn.Pos())
 }
 
-// findSinks looks at the places where a function hands an SDK a handler, or puts a text in a tool's result.
-func (d *desk) findSinks(fn *ssa.Function) {
-	for instr := range instructions[ssa.Instruction](fn) {
+func isContent(field *types.Var) bool { return guesser.ContentField(field.Name()).Fired() }
+
+// enlistRegistered enlists the handlers that a function hands to an SDK.
+func (d *handlerSearch) enlistRegistered(fn *ssa.Function) {
+	for instr := range ssautil.Instructions[*ssa.Call](fn) {
+		if call := instr.Common(); listed(ssautil.Callee(call), registering) {
+			for _, arg := range call.Args {
+				d.enlistValue(arg, fateOf(sdkOf(objectPackage(call))))
+			}
+		}
+	}
+}
+
+// findSinks looks at the places where a function that is no handler puts a text in a tool's result.
+func (d *handlerSearch) findSinks(fn *ssa.Function) {
+	for instr := range ssautil.Instructions[ssa.Instruction](fn) {
 		switch instr := instr.(type) {
 		case *ssa.Call:
-			call := instr.Common()
-			if listed(calleeObject(call), registering) {
-				for _, arg := range call.Args {
-					d.enlistValue(arg, fateOf(sdkOf(objectPackage(call))))
-				}
-			}
-			if _, isHandler := d.fates[fn]; !isHandler && d.callTraits(instr)&answers != 0 {
+			if d.callTraits(instr)&answers != 0 {
 				d.inspectAnswering(instr)
 			}
 		case *ssa.Store:
-			field, base := fieldOf(instr.Addr)
-			if _, isHandler := d.fates[fn]; field != nil && !isHandler && words().Contents.Is(field.Name()) && d.isToolMessage(base) {
+			if field, base := fieldOf(instr.Addr); field != nil && isContent(field) && d.isToolMessage(base) {
 				d.inspectValue(instr.Val, instr, instr.Pos())
 			}
 		}
@@ -142,17 +179,17 @@ func (d *desk) findSinks(fn *ssa.Function) {
 }
 
 // enlistValue enlists a function, or the literals that a factory returns.
-func (d *desk) enlistValue(v ssa.Value, f fate) {
+func (d *handlerSearch) enlistValue(v ssa.Value, f fate) {
 	d.enlist(d.function(v), f)
 	if call := callOf(plain(v)); call != nil && d.body(call.Common()) != nil && is[*types.Signature](v.Type()) {
-		for ret := range instructions[*ssa.Return](d.body(call.Common())) {
+		for ret := range ssautil.Instructions[*ssa.Return](d.body(call.Common())) {
 			d.enlist(d.function(ret.Results[0]), f)
 		}
 	}
 }
 
 // inspectAnswering looks at a call that makes the result of a tool call.
-func (d *desk) inspectAnswering(call *ssa.Call) {
+func (d *handlerSearch) inspectAnswering(call *ssa.Call) {
 	if d.composes(call) {
 		d.inspectValue(call, call, call.Pos())
 		return
@@ -165,10 +202,11 @@ func (d *desk) inspectAnswering(call *ssa.Call) {
 }
 
 // isToolMessage reports whether a struct is filled in as the result of a tool.
-func (d *desk) isToolMessage(base ssa.Value) bool {
-	for _, addr := range users[*ssa.FieldAddr](base) {
-		for _, store := range users[*ssa.Store](addr) {
-			if role, _ := constString(store.Val); role == "tool" && d.shapes.of(base.Type()).message || d.traitsOf(store)&answers != 0 {
+func (d *handlerSearch) isToolMessage(base ssa.Value) bool {
+	for _, addr := range ssautil.Users[*ssa.FieldAddr](base) {
+		for _, store := range ssautil.Users[*ssa.Store](addr) {
+			role, _ := constString(store.Val)
+			if guesser.ToolRole(role).Fired() && d.shapes.of(base.Type()).message || d.traitsOf(store)&answers != 0 {
 				return true
 			}
 		}

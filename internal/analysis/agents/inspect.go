@@ -3,23 +3,25 @@ package agents
 import (
 	"go/token"
 	"go/types"
-	"strings"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // inspect looks at everything that a handler returns.
-func (d *desk) inspect(fn *ssa.Function) {
-	if len(fn.Blocks) == 1 && !d.works(fn) && !takesRequest(fn.Signature) {
+func (d *handlerSearch) inspect(fn *ssa.Function) {
+	if len(fn.Blocks) == 1 && !works(fn) && !takesRequest(fn.Signature) {
 		// It only puts a result together, which is judged where it is called.
-		for ret := range instructions[*ssa.Return](fn) {
+		for ret := range ssautil.Instructions[*ssa.Return](fn) {
 			for _, r := range d.replies(ret.Results[0], ret.Block()) {
 				d.follow(r)
 			}
 		}
 		return
 	}
-	for ret := range instructions[*ssa.Return](fn) {
+	for ret := range ssautil.Instructions[*ssa.Return](fn) {
 		if ret.Block() == fn.Recover {
 			continue
 		}
@@ -36,7 +38,7 @@ func (d *desk) inspect(fn *ssa.Function) {
 }
 
 // inspectError looks at a Go error that a handler returns, and reports whether the other results go unread.
-func (d *desk) inspectError(err ssa.Value, ret *ssa.Return) bool {
+func (d *handlerSearch) inspectError(err ssa.Value, ret *ssa.Return) bool {
 	fn, sure := ret.Parent(), true
 	for _, r := range d.replies(err, ret.Block()) {
 		op := culprit(r)
@@ -46,19 +48,22 @@ func (d *desk) inspectError(err ssa.Value, ret *ssa.Return) bool {
 		case op != nil && d.forwards(op):
 			d.enlist(d.body(op.Common()), d.fates[fn])
 			sure = false
-		case op != nil && calleePackage(op.Common()) == "context", isRPCError(err):
-		case d.fates[fn] == raised:
-			d.record(fn, d.raise(r, op), ret.Pos())
-		case d.fates[fn] == shown:
+		case op != nil && calleePackage(op.Common()) == "context":
+			d.toolNotes[because("tool.canceled", "the call's context has ended, so nobody reads the answer", ret.Pos())] = true
+		case isRPCError(err):
+			d.toolNotes[because("tool.protocol", "the error is made to be a protocol error", ret.Pos())] = true
+		case d.fates[fn].outcome == raised:
+			d.record(fn, d.raise(r, op, ret.Pos()))
+		case d.fates[fn].outcome == shown:
 			r.traits |= flags
-			d.record(fn, d.judge(r), ret.Pos())
+			d.record(fn, d.judge(r, ret.Pos()))
 		}
 	}
 	return sure
 }
 
 // forwards reports whether a call returns a tool's result of its own, beside its error.
-func (d *desk) forwards(call *ssa.Call) bool {
+func (d *handlerSearch) forwards(call *ssa.Call) bool {
 	results := call.Call.Signature().Results()
 	return results.Len() > 1 && d.isAnswer(results.At(0).Type())
 }
@@ -66,28 +71,29 @@ func (d *desk) forwards(call *ssa.Call) bool {
 // isRPCError reports whether an error is made to be a protocol error.
 func isRPCError(err ssa.Value) bool {
 	named, ok := deref(plain(err).Type()).(*types.Named)
-	return ok && named.Obj().Pkg() != nil && strings.Contains(named.Obj().Pkg().Path(), "jsonrpc")
+	return ok && slices.Contains(sdkOf(named.Obj().Pkg()).Protocol, named.Obj().Name())
 }
 
-func (d *desk) inspectValue(v ssa.Value, at ssa.Instruction, pos token.Pos) {
+func (d *handlerSearch) inspectValue(v ssa.Value, at ssa.Instruction, pos token.Pos) {
+	d.answering[at.Parent()] = true
 	for _, r := range d.replies(v, at.Block()) {
 		d.follow(r)
-		d.record(at.Parent(), d.judge(r), pos)
+		d.record(at.Parent(), d.judge(r, pos))
 	}
 }
 
 // follow enlists the function whose result is the whole of a reply.
-func (d *desk) follow(r *reply) {
+func (d *handlerSearch) follow(r *reply) {
 	if len(r.inputs) != 1 || len(r.texts) > 0 {
 		return
 	}
 	if call := callOf(r.inputs[0]); call != nil && isString(r.inputs[0].Type()) {
-		d.enlist(d.body(call.Common()), unread)
+		d.enlist(d.body(call.Common()), textOnly)
 	}
 }
 
-func (d *desk) record(fn *ssa.Function, f Failure, pos token.Pos) {
-	if f.Pos = pos; pos.IsValid() && (f.Flaw != None || f.Raised) {
+func (d *handlerSearch) record(fn *ssa.Function, f Failure) {
+	if f.Pos.IsValid() && (f.Flaw != None || f.Raised) {
 		d.failures[fn] = append(d.failures[fn], f)
 	}
 }

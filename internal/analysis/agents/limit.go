@@ -1,11 +1,15 @@
 package agents
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // withoutOffset returns x for x+1 or x-1, and any other value as it is.
@@ -27,18 +31,20 @@ func compares(op *ssa.BinOp) bool {
 
 // namesLimit reports whether the names in a comparison show a count of steps
 // that is kept in memory, where its changes cannot be followed, and its limit.
-func namesLimit(op *ssa.BinOp) bool {
+func (s *survey) namesLimit(op *ssa.BinOp) bool {
 	if !compares(op) {
 		return false
 	}
-	x, y, w := counter(op.X), counter(op.Y), words()
-	if anyIn(w.Streaks, x, y) || !anyIn(w.Limits, x, y) {
+	x, y := counter(op.X), counter(op.Y)
+	steps := guesser.CountsSteps(x, y)
+	if !steps.Fired() || s.loopNotes.guessed(guesser.CountsStreak(x, y), op.Pos()) {
 		return false
 	}
+	bounded := !isConst(op.X) && guesser.BoundsSteps(x, y).Fired()
 	if bound, ok := plain(op.Y).(*ssa.Const); ok {
-		return inMemory(op.X) && (bound.Int64() > 1 || w.Remainders.In(x))
+		bounded = inMemory(op.X) && (bound.Int64() > 1 || guesser.StepsLeft(x).Fired())
 	}
-	return !isConst(op.X) && anyIn(w.Bounds, x, y)
+	return bounded && s.loopNotes.guessed(steps, op.Pos())
 }
 
 func inMemory(v ssa.Value) bool {
@@ -54,57 +60,65 @@ func advances(instr ssa.Instruction) (string, bool) {
 		return "", false
 	}
 	name := counter(sum.X)
-	kept := slices.ContainsFunc(users[*ssa.Phi](sum), func(phi *ssa.Phi) bool { return phi.Comment == name }) ||
-		slices.ContainsFunc(users[*ssa.Store](sum), func(store *ssa.Store) bool { return nameOf(store.Addr) == name })
+	joins := func(phi *ssa.Phi) bool { return phi.Comment == name }
+	stores := func(store *ssa.Store) bool { return nameOf(store.Addr) == name }
+	kept := slices.ContainsFunc(ssautil.Users[*ssa.Phi](sum), joins) ||
+		slices.ContainsFunc(ssautil.Users[*ssa.Store](sum), stores)
 	return name, kept && name != ""
 }
 
-// limited reports whether a loop has a step limit: a number that changes on
-// every step and can keep the next from being taken.
-func (s *survey) limited(c cycle, events []event) bool {
+// limit returns a loop's step limit: a number that changes on every
+// step and can keep the next from being taken. It is no reason if there is none.
+func (s *survey) limit(c cycle, events []event) site.Reason {
+	if _, counted := c.Stmt.(*ast.RangeStmt); counted {
+		return limitAt(c.Stmt.Pos())
+	}
 	advanced := c.advanced()
-	for block := range c.blocks {
-		for _, instr := range block.Instrs {
-			test, ok := instr.(*ssa.BinOp)
-			if !ok || !isBasic(test.Type(), types.IsBoolean) || !isBasic(test.X.Type(), types.IsNumeric) {
-				continue
-			}
-			if s.boundsHistory(c, test) {
-				return true
-			}
-			for _, name := range []string{counter(test.X), counter(test.Y)} {
-				if advanced[name] != nil && !c.goesRound(events, advanced[name]) && !s.isStreak(c, name) && c.canStop(test) {
-					return true
-				}
-			}
+	countsSteps := func(name string) bool {
+		return advanced[name] != nil && !c.goesRound(events, advanced[name]) && !s.isStreak(c, name)
+	}
+	for test := range ssautil.In[*ssa.BinOp](c.Blocks...) {
+		if !isBasic(test.Type(), types.IsBoolean) || !isBasic(test.X.Type(), types.IsNumeric) {
+			continue
+		}
+		counted := countsSteps(counter(test.X)) || countsSteps(counter(test.Y))
+		if counted && s.canStop(c, test) || s.boundsHistory(c, test) {
+			return limitAt(test.Pos())
 		}
 	}
-	return total(events)&counts != 0
+	if counting := having(events, counts); len(counting) > 0 {
+		return limitAt(counting[0].Pos())
+	}
+	return site.Reason{}
 }
+
+func limitAt(pos token.Pos) site.Reason { return because("agent.limit", "its steps are limited", pos) }
 
 // advanced returns the blocks that change each counter. An inner loop, which
 // runs over the tool calls, is taken to run at least once.
 func (c cycle) advanced() map[string]blocks {
 	found := map[string]blocks{}
-	loops := cycles(c.header.Parent())
-	for block := range c.blocks {
-		for _, instr := range block.Instrs {
-			name, ok := advances(instr)
-			if !ok {
-				continue
+	loops := cycles(c.Header.Parent())
+	for instr := range ssautil.In[ssa.Instruction](c.Blocks...) {
+		name, ok := advances(instr)
+		if !ok {
+			continue
+		}
+		if found[name] == nil {
+			found[name] = blocks{}
+		}
+		block, restarted := instr.Block(), false
+		for _, inner := range loops {
+			switch {
+			case !inner.Holds(block) || len(inner.Blocks) >= len(c.Blocks):
+			case inner.restarts(name):
+				restarted = true
+			case inner.always(block):
+				found[name][inner.Header] = true
 			}
-			if found[name] == nil {
-				found[name] = blocks{}
-			}
+		}
+		if !restarted {
 			found[name][block] = true
-			for _, inner := range loops {
-				if inner.blocks[block] && len(inner.blocks) < len(c.blocks) && inner.always(block) && !inner.declares(name, c) {
-					found[name][inner.header] = true
-				}
-			}
-			if slices.ContainsFunc(loops, func(inner cycle) bool { return inner.blocks[block] && inner.declares(name, c) }) {
-				delete(found[name], block)
-			}
 		}
 	}
 	return found
@@ -112,24 +126,27 @@ func (c cycle) advanced() map[string]blocks {
 
 // always reports whether every pass of the loop goes through a block.
 func (c cycle) always(block *ssa.BasicBlock) bool {
-	return !slices.ContainsFunc(c.header.Preds, func(latch *ssa.BasicBlock) bool { return c.blocks[latch] && !block.Dominates(latch) })
+	bypasses := func(latch *ssa.BasicBlock) bool { return c.Holds(latch) && !block.Dominates(latch) }
+	return !slices.ContainsFunc(c.Header.Preds, bypasses)
 }
 
-// declares reports whether a loop inside another starts a counter afresh each time.
-func (c cycle) declares(name string, outer cycle) bool {
-	return len(c.blocks) < len(outer.blocks) && slices.ContainsFunc(c.header.Instrs, func(instr ssa.Instruction) bool {
-		phi, ok := instr.(*ssa.Phi)
-		return ok && phi.Comment == name && slices.ContainsFunc(c.header.Preds, func(pred *ssa.BasicBlock) bool {
-			return !c.blocks[pred] && isConst(phi.Edges[slices.Index(c.header.Preds, pred)])
-		})
-	})
+// restarts reports whether a loop starts a counter afresh each time that it is entered.
+func (c cycle) restarts(name string) bool {
+	for phi := range ssautil.In[*ssa.Phi](c.Header) {
+		for i, pred := range c.Header.Preds {
+			if phi.Comment == name && !c.Holds(pred) && isConst(phi.Edges[i]) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isStreak reports whether a counter starts again when the call changes, or on every pass.
 func (s *survey) isStreak(c cycle, name string) bool {
 	restarts := func(block *ssa.BasicBlock) bool {
-		for guard := range guards(block) {
-			for v := range sources(condition(guard.from)) {
+		for guard := range ssautil.Guards(block) {
+			for v := range sources(ssautil.Condition(guard.From)) {
 				if instr, ok := v.(ssa.Instruction); ok && s.compared(instr)&(toolName|toolArgs) != 0 {
 					return true
 				}
@@ -138,7 +155,7 @@ func (s *survey) isStreak(c cycle, name string) bool {
 		}
 		return c.always(block)
 	}
-	for block := range c.blocks {
+	for _, block := range c.Blocks {
 		for _, instr := range block.Instrs {
 			switch instr := instr.(type) {
 			case *ssa.Store:
@@ -147,7 +164,7 @@ func (s *survey) isStreak(c cycle, name string) bool {
 				}
 			case *ssa.Phi:
 				for i, pred := range block.Preds {
-					if instr.Comment == name && isConst(instr.Edges[i]) && c.blocks[pred] && restarts(pred) {
+					if instr.Comment == name && isConst(instr.Edges[i]) && c.Holds(pred) && restarts(pred) {
 						return true
 					}
 				}
@@ -159,14 +176,15 @@ func (s *survey) isStreak(c cycle, name string) bool {
 
 // canStop reports whether a comparison can end the loop. One with a named
 // limit, or whose outcome is kept as a value, is trusted to.
-func (c cycle) canStop(test *ssa.BinOp) bool {
-	return len(users[*ssa.If](test)) == 0 || anyIn(words().Bounds, counter(test.X), counter(test.Y)) || c.exitsOn(test)
+func (s *survey) canStop(c cycle, test *ssa.BinOp) bool {
+	kept := len(ssautil.Users[*ssa.If](test)) == 0
+	return kept || c.exitsOn(test) || s.loopNotes.guessed(guesser.BoundsSteps(counter(test.X), counter(test.Y)), test.Pos())
 }
 
 // exitsOn reports whether a condition leaves the loop, alone or with the next one.
 func (c cycle) exitsOn(test ssa.Value) bool {
-	leaves := func(block *ssa.BasicBlock) bool { return !c.blocks[block] }
-	return slices.ContainsFunc(users[*ssa.If](test), func(branch *ssa.If) bool {
+	leaves := func(block *ssa.BasicBlock) bool { return !c.Holds(block) }
+	return slices.ContainsFunc(ssautil.Users[*ssa.If](test), func(branch *ssa.If) bool {
 		return slices.ContainsFunc(branch.Block().Succs, func(next *ssa.BasicBlock) bool {
 			return leaves(next) || next.Comment == "cond.true" && slices.ContainsFunc(next.Succs, leaves)
 		})
@@ -176,7 +194,10 @@ func (c cycle) exitsOn(test ssa.Value) bool {
 // boundsHistory reports whether a comparison ends the loop when the conversation has grown too long.
 func (s *survey) boundsHistory(c cycle, test *ssa.BinOp) bool {
 	length := callOf(test.X)
-	if length == nil || calleeName(length.Common()) != "len" || !s.shapes.holds(length.Call.Args[0].Type(), func(s shape) bool { return s.message }) {
+	if length == nil || !isBuiltin(length.Common()) || calleeName(length.Common()) != "len" {
+		return false
+	}
+	if !s.shapes.holds(length.Call.Args[0].Type(), func(s shape) bool { return s.message }) {
 		return false
 	}
 	if bound, ok := test.Y.(*ssa.Const); ok && bound.Int64() <= 1 {

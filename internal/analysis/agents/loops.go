@@ -1,43 +1,25 @@
 package agents
 
 import (
-	"cmp"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
-type blocks map[*ssa.BasicBlock]bool
-
 // A cycle is a natural loop.
-type cycle struct {
-	header *ssa.BasicBlock
-	blocks blocks
-}
+type cycle struct{ *ssautil.Loop }
 
-// cycles returns the natural loops of a function, inner ones first.
+// cycles returns the loops of a function, inner ones first.
 func cycles(fn *ssa.Function) []cycle {
 	var found []cycle
-	for _, header := range fn.Blocks {
-		queue := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *ssa.BasicBlock) bool { return !header.Dominates(pred) })
-		if len(queue) == 0 {
-			continue
-		}
-		c := cycle{header, blocks{header: true}}
-		for ; len(queue) > 0; queue = queue[1:] {
-			if !c.blocks[queue[0]] {
-				c.blocks[queue[0]] = true
-				queue = append(queue, queue[0].Preds...)
-			}
-		}
-		found = append(found, c)
+	for _, loop := range slices.Backward(ssautil.Loops(fn)) {
+		found = append(found, cycle{loop})
 	}
-	slices.SortStableFunc(found, func(a, b cycle) int { return cmp.Compare(len(a.blocks), len(b.blocks)) })
 	return found
 }
 
@@ -48,11 +30,11 @@ func having(events []event, t traits) []event {
 // goesRound reports whether a model that keeps asking for tools can keep
 // the loop going, with no error and without entering a closed block.
 func (c cycle) goesRound(events []event, closed blocks) bool {
-	open := func(e edge) bool { return c.blocks[e.to] && !closed[e.to] && !e.fails() }
+	open := func(e edge) bool { return c.Holds(e.To) && !closed[e.To] && !fails(e) }
 	for _, ask := range having(events, asks) {
-		after := reach(ask.Block(), open)
+		after := ssautil.Reach(ask.Block(), open)
 		for _, run := range having(events, runs|answers) {
-			if after[run.Block()] && reach(run.Block(), open)[ask.Block()] {
+			if after[run.Block()] && ssautil.Reach(run.Block(), open)[ask.Block()] {
 				return true
 			}
 		}
@@ -60,74 +42,93 @@ func (c cycle) goesRound(events []event, closed blocks) bool {
 	return false
 }
 
-// findLoops records the agent loops of a function, and reports whether it has any.
+// findLoops records a verdict on each loop of a function, and reports whether any is an agent's.
 func (s *survey) findLoops(fn *ssa.Function, events []event) (found bool) {
-	if t := total(events); t&asks == 0 || !t.steps() {
-		return false
-	}
 	for _, c := range cycles(fn) {
 		var inside, outside []event
 		for _, e := range events {
-			if c.blocks[e.Block()] {
+			if c.Holds(e.Block()) {
 				inside = append(inside, e)
 			} else {
 				outside = append(outside, e)
 			}
 		}
-		if loop := s.describeLoop(c, inside); loop != nil {
-			s.found.Loops = append(s.found.Loops, loop)
-			events, found = outside, true
+		if rejection := s.reject(c, inside); rejection.Holds() {
+			s.decideLoop(fn, c.Stmt, rejection)
+			continue
 		}
+		s.addLoop(c, inside)
+		// To the loops around it, all that it does is one event.
+		events, found = append(outside, event{inside[0].Instruction, drives}), true
 	}
 	return found
 }
 
-func (s *survey) describeLoop(c cycle, events []event) *Loop {
-	if !total(events).steps() {
-		return nil
+// reject returns why a loop with some events is no agent's, or no reason if it is one.
+func (s *survey) reject(c cycle, events []event) site.Reason {
+	no := func(id, claim string) site.Reason { return because(id, claim, token.NoPos) }
+	switch t := total(events); {
+	case t&asks == 0 && t&drives != 0:
+		return because("agent.outer", "the agent loop is another, within this one", having(events, drives)[0].Pos())
+	case t&asks == 0:
+		return no("agent.no-question", "nothing in it asks a model")
+	case !t.steps():
+		return no("agent.no-step", "it hands the model no result of a tool")
+	case !s.mayStep(c):
+		return no("agent.items", "it runs over items, and not until the model is done")
 	}
-	inputs := c.inputs(events)
-	waiting := blocks{}
+	inputs, waiting := c.inputs(events), blocks{}
 	for _, input := range inputs {
 		waiting[input.Block()] = true
 	}
-	if !c.goesRound(events, waiting) {
-		return nil
+	switch {
+	case !c.goesRound(events, nil):
+		return no("agent.no-way-back", "after a tool has run, it asks the model again only on an error")
+	case !c.goesRound(events, waiting):
+		return because("agent.waits", "it waits for new input before each question", inputs[0].Pos())
+	case len(inputs) == 0 && !c.heedsAnswer():
+		return no("agent.rounds", "only an error or a count ends it, so its passes are separate rounds")
 	}
-	loop := &Loop{Func: symbol.Holder(c.header.Parent()), Stmt: s.statement(c)}
-	counted := false
-	switch stmt := loop.Stmt.(type) {
-	case nil:
-		return nil
-	case *ast.RangeStmt:
-		if counted = isBasic(s.pass.TypesInfo.TypeOf(stmt.X), types.IsInteger); !counted {
-			return nil
-		}
-	}
-	if c.indexesItems() || !c.heedsAnswer(events, len(inputs) > 0) {
-		return nil
-	}
+	return site.Reason{}
+}
+
+func (s *survey) addLoop(c cycle, events []event) {
+	fn := c.Header.Parent()
+	loop := &Loop{Func: ssautil.HolderName(fn), Stmt: c.Stmt}
 	for _, run := range having(events, runs|answers) {
 		loop.Runs = append(loop.Runs, run.Pos())
 	}
 	slices.Sort(loop.Runs)
-	for _, input := range inputs {
+	for _, input := range c.inputs(events) {
 		loop.Inputs = append(loop.Inputs, input.Pos())
 	}
-	loop.Limited = counted || s.limited(c, events)
-	loop.Notices = slices.ContainsFunc(having(events, notices), func(e event) bool { return !c.forgets(e) })
-	return loop
+	s.accept(fn, loop, s.limit(c, events), slices.DeleteFunc(having(events, notices), c.forgets))
+}
+
+// accept records an agent loop with its guards: its limit, if that holds, and the events that notice a repeated call.
+func (s *survey) accept(fn *ssa.Function, loop *Loop, limit site.Reason, noticing []event) {
+	loop.Limited, loop.Notices = limit.Holds(), len(noticing) > 0
+	reasons := []site.Reason{because("agent.loop", "it asks a model, runs tools and asks again", token.NoPos)}
+	if loop.Limited {
+		reasons = append(reasons, limit)
+	}
+	if loop.Notices {
+		reasons = append(reasons, because("agent.repeats", "it compares a call's arguments with others", noticing[0].Pos()))
+	}
+	s.found.Loops = append(s.found.Loops, loop)
+	s.decideLoop(fn, loop.Stmt, reasons...)
 }
 
 // inputs returns the events that wait for something new before the model is
 // asked. What is read after that is the answer's stream, or an approval.
 func (c cycle) inputs(events []event) []event {
 	questions := having(events, asks)
+	samePass := func(e edge) bool { return c.Holds(e.To) && e.To != c.Header }
 	return slices.DeleteFunc(having(events, reads), func(input event) bool {
-		return slices.ContainsFunc(questions, func(ask event) bool { return precedes(ask, input) }) ||
-			!slices.ContainsFunc(questions, func(ask event) bool {
-				return precedes(input, ask) || reach(input.Block(), func(e edge) bool { return c.blocks[e.to] && e.to != c.header })[ask.Block()]
-			}) || input.traits&(runs|answers) != 0
+		later := ssautil.Reach(input.Block(), samePass)
+		askedBefore := slices.ContainsFunc(questions, func(ask event) bool { return precedes(ask, input) })
+		askedAfter := slices.ContainsFunc(questions, func(ask event) bool { return precedes(input, ask) || later[ask.Block()] })
+		return askedBefore || !askedAfter || input.traits&(runs|answers) != 0
 	})
 }
 
@@ -142,66 +143,35 @@ func precedes(a, b event) bool {
 func (c cycle) forgets(e event) bool {
 	if update, ok := e.Instruction.(*ssa.MapUpdate); ok {
 		made, ok := update.Map.(*ssa.MakeMap)
-		return ok && c.blocks[made.Block()]
+		return ok && c.Holds(made.Block())
 	}
 	return false
 }
 
 // indexesItems reports whether the loop's counter runs over the elements of a list.
 func (c cycle) indexesItems() bool {
-	test, ok := condition(c.header).(*ssa.BinOp)
-	return ok && nameOf(test.Y) == "len" && len(users[*ssa.IndexAddr](test.X)) > 0
+	test, ok := ssautil.Condition(c.Header).(*ssa.BinOp)
+	return ok && nameOf(test.Y) == "len" && len(ssautil.Users[*ssa.IndexAddr](test.X)) > 0
 }
 
 // heedsAnswer reports whether the loop can end for a reason other than an error
 // or a count. One that cannot is a series of separate rounds.
-func (c cycle) heedsAnswer(events []event, interactive bool) bool {
-	for block := range c.blocks {
-		if c.blocks[block.Succs[0]] && c.blocks[block.Succs[len(block.Succs)-1]] {
+func (c cycle) heedsAnswer() bool {
+	for _, block := range c.Blocks {
+		if c.Holds(block.Succs[0]) && c.Holds(block.Succs[len(block.Succs)-1]) {
 			continue
 		}
 		if err, _ := errorTest(block); err != nil {
 			continue
 		}
-		if test, ok := condition(block).(*ssa.BinOp); !ok || !c.isCounter(test.X) && !c.isCounter(test.Y) {
+		if test, ok := ssautil.Condition(block).(*ssa.BinOp); !ok || !c.isCounter(test.X) && !c.isCounter(test.Y) {
 			return true
 		}
 	}
-	return interactive
+	return false
 }
 
 func (c cycle) isCounter(v ssa.Value) bool {
 	phi, ok := withoutOffset(v).(*ssa.Phi)
-	return ok && phi.Block() == c.header && isBasic(phi.Type(), types.IsInteger)
-}
-
-// statement returns the syntax of a loop, or nil.
-func (s *survey) statement(c cycle) ast.Node {
-	var first, last token.Pos
-	for block := range c.blocks {
-		for _, instr := range block.Instrs {
-			if _, ok := instr.(ssa.CallInstruction); ok && instr.Pos().IsValid() {
-				first, last = min(cmp.Or(first, instr.Pos()), instr.Pos()), max(last, instr.Pos())
-			}
-		}
-	}
-	var label ast.Node
-	ast.Inspect(c.header.Parent().Syntax(), func(n ast.Node) bool {
-		if stmt, ok := n.(*ast.LabeledStmt); ok && stmt.Label.Name == c.header.Comment && label == nil {
-			label = stmt
-		}
-		return true
-	})
-	if label != nil {
-		return label
-	}
-	for _, n := range s.path(first, last+1) {
-		switch n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt:
-			return n
-		case *ast.FuncLit:
-			return nil
-		}
-	}
-	return nil
+	return ok && phi.Block() == c.Header && isBasic(phi.Type(), types.IsInteger)
 }

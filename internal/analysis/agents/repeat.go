@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // compared returns the label of what an instruction compares with another value, or keeps a record by.
@@ -25,13 +27,14 @@ func (s *survey) compared(instr ssa.Instruction) label {
 	case ssa.CallInstruction:
 		call := instr.Common()
 		name, pkg := calleeName(call), calleePackage(call)
-		if len(call.Args) >= 2 && (strings.Contains(name, "Equal") || pkg == "slices" && (name == "Contains" || name == "Index")) {
+		searches := pkg == "slices" && (name == "Contains" || name == "Index")
+		if len(call.Args) >= 2 && (searches || guesser.ComparesOperands(name).Fired()) {
 			return s.equated(call.Args[0], call.Args[1])
 		}
 		if pkg == "sync" && strings.Contains(name, "Store") {
 			return s.label(call.Args[1])
 		}
-		params := s.imported(calleeObject(call)).Compares
+		params := s.imported(ssautil.Callee(call)).Compares
 		for _, fn := range s.bodies(call) {
 			params |= s.summarize(fn).Compares
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // A reply is what a value for the model is made of, on one way through its function.
@@ -27,12 +29,12 @@ const maxJoins = 3
 
 // replies returns the ways in which a value that is used in a block comes about.
 func (s *survey) replies(v ssa.Value, at *ssa.BasicBlock) []*reply {
-	via := slices.Collect(guards(at))
+	via := slices.Collect(ssautil.Guards(at))
 	// After "err != nil || ..." the error is one of the reasons for being here.
-	either := slices.IndexFunc(at.Preds, func(pred *ssa.BasicBlock) bool { return edge{pred, at}.fails() })
+	either := slices.IndexFunc(at.Preds, func(pred *ssa.BasicBlock) bool { return fails(edge{From: pred, To: at}) })
 	unsure := either >= 0 && len(at.Preds) > 1 && at.Comment == "if.then"
 	if unsure {
-		via = slices.Insert(via, 0, edge{at.Preds[either], at})
+		via = slices.Insert(via, 0, edge{From: at.Preds[either], To: at})
 	}
 	all := s.ways(v, via, map[*ssa.Phi]int{})
 	for _, r := range all {
@@ -51,11 +53,11 @@ func (s *survey) ways(v ssa.Value, via []edge, taken map[*ssa.Phi]int) []*reply 
 	for i, pred := range join.Preds {
 		chosen := maps.Clone(taken)
 		chosen[r.fork] = i
-		before := slices.Collect(guards(pred))
-		if condition(pred) != nil {
-			before = slices.Insert(before, 0, edge{pred, join})
+		before := slices.Collect(ssautil.Guards(pred))
+		if ssautil.Condition(pred) != nil {
+			before = slices.Insert(before, 0, edge{From: pred, To: join})
 		}
-		later := slices.DeleteFunc(slices.Clone(via), func(e edge) bool { return !join.Dominates(e.from) })
+		later := slices.DeleteFunc(slices.Clone(via), func(e edge) bool { return !join.Dominates(e.From) })
 		all = append(all, s.ways(v, slices.Concat(later, before), chosen)...)
 	}
 	return all
@@ -106,7 +108,7 @@ func (s *survey) gather(r *reply, v ssa.Value) {
 		}
 		s.gather(r, v.X)
 	case *ssa.BinOp, *ssa.Slice, *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.ChangeType, *ssa.Convert:
-		for _, operand := range operands(v.(ssa.Instruction)) {
+		for _, operand := range ssautil.Operands(v.(ssa.Instruction)) {
 			s.gather(r, operand)
 		}
 	default:
@@ -116,7 +118,7 @@ func (s *survey) gather(r *reply, v ssa.Value) {
 
 // gatherContents gathers what is put in a local variable, struct, array or map.
 func (s *survey) gatherContents(r *reply, addr ssa.Value) {
-	for _, instr := range users[ssa.Instruction](addr) {
+	for _, instr := range ssautil.Users[ssa.Instruction](addr) {
 		switch instr := instr.(type) {
 		case *ssa.Store:
 			if instr.Addr != addr {
@@ -129,7 +131,7 @@ func (s *survey) gatherContents(r *reply, addr ssa.Value) {
 		case *ssa.MapUpdate:
 			key, _ := constString(instr.Key)
 			r.traits |= s.traitsOf(instr)
-			if key == "error" {
+			if guesser.ErrorKey(key).Fired() {
 				r.traits |= flags
 			}
 			if !isEnvelope(key) {
@@ -138,7 +140,7 @@ func (s *survey) gatherContents(r *reply, addr ssa.Value) {
 		case *ssa.FieldAddr, *ssa.IndexAddr:
 			s.gatherContents(r, instr.(ssa.Value))
 		case ssa.CallInstruction, *ssa.MakeClosure:
-			if call, ok := instr.(*ssa.Call); ok && listed(calleeObject(call.Common()), failing) {
+			if call, ok := instr.(*ssa.Call); ok && listed(ssautil.Callee(call.Common()), failing) {
 				r.traits |= flags
 				s.gather(r, call.Call.Args[len(call.Call.Args)-1])
 				continue
@@ -148,11 +150,7 @@ func (s *survey) gatherContents(r *reply, addr ssa.Value) {
 	}
 }
 
-// isEnvelope reports whether a field says where a result goes, and not what it is.
-func isEnvelope(field string) bool {
-	w := words()
-	return w.Envelopes.Is(field) || w.Names.Is(field) || w.IDs.Is(field) || w.CallIDs.Is(field)
-}
+func isEnvelope(field string) bool { return guesser.EnvelopeField(field).Fired() }
 
 // gatherCall looks into a call that only puts its operands together. The result of any other is an input.
 func (s *survey) gatherCall(r *reply, instr *ssa.Call) {
@@ -164,7 +162,7 @@ func (s *survey) gatherCall(r *reply, instr *ssa.Call) {
 	}
 	r.traits |= s.callTraits(instr) | s.calleeTraits(call)
 	r.foreign = r.foreign || s.isForeign(call)
-	if listed(calleeObject(call), answering) && slices.ContainsFunc(args, isTrue) {
+	if listed(ssautil.Callee(call), answering) && slices.ContainsFunc(args, isTrue) {
 		r.traits |= flags
 	}
 	if body != nil && len(body.Blocks) == 1 && !r.seen[body] {
@@ -175,8 +173,10 @@ func (s *survey) gatherCall(r *reply, instr *ssa.Call) {
 	}
 	for _, arg := range args {
 		switch t := arg.Type(); {
-		case listed(calleeObject(call), answering) && (s.label(arg)&callParts == callID || s.label(arg)&callParts == toolName):
-		case isPure(call), isError(t), s.isAnswer(t), !is[*types.Pointer](t) && !types.IsInterface(t), arg != plain(arg):
+		case listed(ssautil.Callee(call), answering) && s.label(arg).addresses():
+		case isPure(call), isError(t), s.isAnswer(t):
+			s.gather(r, arg)
+		case arg != plain(arg), !is[*types.Pointer](t) && !types.IsInterface(t): // data, and no receiver or service
 			s.gather(r, arg)
 		}
 	}
@@ -184,7 +184,7 @@ func (s *survey) gatherCall(r *reply, instr *ssa.Call) {
 
 // gatherHelper gathers what a function without branches returns, with the arguments that it uses for that.
 func (s *survey) gatherHelper(r *reply, body *ssa.Function, args []ssa.Value) {
-	for ret := range instructions[*ssa.Return](body) {
+	for ret := range ssautil.Instructions[*ssa.Return](body) {
 		inner := &reply{seen: map[ssa.Value]bool{}}
 		for v := range r.seen {
 			if _, active := v.(*ssa.Function); active {
@@ -208,25 +208,34 @@ func (s *survey) gatherHelper(r *reply, body *ssa.Function, args []ssa.Value) {
 // composes reports whether a call makes a text, an error or a result out of its operands, and does no work.
 func (s *survey) composes(instr *ssa.Call) bool {
 	call := instr.Common()
-	if isPure(call) {
+	body, results := s.body(call), call.Signature().Results()
+	switch {
+	case isPure(call):
 		return !isError(instr.Type()) || calleePackage(call) == "fmt" || calleePackage(call) == "errors"
-	}
-	results := call.Signature().Results()
-	if body := s.body(call); call.StaticCallee() == nil || results.Len() == 0 || body != nil && s.works(body) {
+	case call.StaticCallee() == nil, results.Len() == 0, body != nil && works(body):
+		return false
+	case listed(ssautil.Callee(call), answering):
+		return true
+	case isMCP(objectPackage(call)) && call.Signature().Recv() == nil && results.Len() == 1:
+		return true
+	case !s.isAnswer(results.At(0).Type()):
 		return false
 	}
-	if listed(calleeObject(call), answering) || sdkOf(objectPackage(call)).Result != "" && call.Signature().Recv() == nil && results.Len() == 1 {
-		return true
+	// A function of the user's that takes a context, or has a second result, may do the tool's work.
+	// With one of those signs alone, it does not if it marks a failure.
+	if waits, mayFail := takesContext(call), results.Len() > 1; waits == mayFail {
+		return !waits
 	}
-	// A function of the user's that takes a context, or can fail, may do the tool's work; one that only marks a failure does not.
-	marks, waits, fails := s.calleeTraits(call)&flags != 0, anyVar(call.Signature().Params(), isContext), results.Len() > 1
-	return s.isAnswer(results.At(0).Type()) && (!waits && !fails || marks && waits != fails)
+	return s.calleeTraits(call)&flags != 0
 }
 
-// works reports whether a function makes a call that can fail, other than to encode something.
-func (s *survey) works(fn *ssa.Function) bool {
-	for call := range instructions[*ssa.Call](fn) {
-		if anyVar(call.Call.Signature().Results(), isError) && !isPure(call.Common()) {
+// isWork reports whether a call can fail, and does more than to encode something.
+func isWork(call *ssa.CallCommon) bool { return canFail(call) && !isPure(call) }
+
+// works reports whether a function makes a call that is work.
+func works(fn *ssa.Function) bool {
+	for call := range ssautil.Instructions[*ssa.Call](fn) {
+		if isWork(call.Common()) {
 			return true
 		}
 	}

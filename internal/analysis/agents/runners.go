@@ -2,6 +2,7 @@ package agents
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -9,20 +10,30 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // findRunners records the SDK loops that a function sets up without a step limit.
 func (s *survey) findRunners(fn *ssa.Function) {
-	for call := range instructions[*ssa.Call](fn) {
-		obj := calleeObject(call.Common())
+	for call := range ssautil.Instructions[*ssa.Call](fn) {
+		obj := ssautil.Callee(call.Common())
 		for _, entry := range sdkOf(objectPackage(call.Common())).Runners {
-			if !slices.Contains(entry.New, symbol.Member(obj)) {
+			if !slices.Contains(entry.New, ssautil.FuncName(obj)) {
 				continue
 			}
 			config, limit, _ := strings.Cut(entry.Limit, ".")
 			expr := s.callAt(call.Pos())
-			if lit := s.settings(expr, config); lit != nil && s.leavesZero(lit, limit) && !s.setsLater(fn, expr, lit, limit) && !s.stepsByHand(fn, entry) {
+			switch lit := s.settings(expr, config); {
+			case lit == nil:
+				s.decideLoop(fn, expr, because("agent.unseen-settings", "its settings are made elsewhere", token.NoPos))
+			case !s.leavesZero(lit, limit):
+				s.decideLoop(fn, expr, limitAt(lit.Pos()))
+			case s.setsLater(fn, expr, lit, limit):
+				s.decideLoop(fn, expr, because("agent.changed-settings", "other code may set "+limit, lit.Pos()))
+			case s.stepsByHand(fn, entry):
+				s.decideLoop(fn, expr, because("agent.by-hand", "the function takes its steps, and counts them", token.NoPos))
+			default:
 				s.found.Runners = append(s.found.Runners, Runner{Call: expr, Name: obj.Name(), Config: lit, Limit: limit})
 			}
 		}
@@ -71,7 +82,8 @@ func (s *survey) leavesZero(lit *ast.CompositeLit, field string) bool {
 		if !ok {
 			return false
 		}
-		if value := s.pass.TypesInfo.Types[pair.Value].Value; types.ExprString(pair.Key) == field && (value == nil || value.String() != "0") {
+		value := s.pass.TypesInfo.Types[pair.Value].Value
+		if types.ExprString(pair.Key) == field && (value == nil || value.String() != "0") {
 			return false
 		}
 	}
@@ -102,21 +114,29 @@ func (s *survey) setsLater(fn *ssa.Function, call *ast.CallExpr, lit *ast.Compos
 }
 
 // stepsByHand reports whether a function takes a runner's steps in a loop that counts them.
-func (s *survey) stepsByHand(fn *ssa.Function, entry runner) bool {
+func (s *survey) stepsByHand(fn *ssa.Function, entry catalog.AgentRunner) bool {
 	stepped, counted := false, false
 	for n := range ast.Preorder(fn.Syntax()) {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			if callee, ok := typeutil.Callee(s.pass.TypesInfo, n).(*types.Func); ok {
-				stepped = stepped || slices.Contains(entry.Steps, symbol.Member(callee))
+				stepped = stepped || slices.Contains(entry.Steps, ssautil.FuncName(callee))
 			}
 		case *ast.RangeStmt:
 			counted = counted || isBasic(s.pass.TypesInfo.TypeOf(n.X), types.IsInteger)
 		case *ast.BinaryExpr:
-			_, length := n.X.(*ast.CallExpr)
-			counted = counted || isBasic(s.pass.TypesInfo.TypeOf(n), types.IsBoolean) && isBasic(s.pass.TypesInfo.TypeOf(n.X), types.IsInteger) &&
-				(!length || words().Limits.In(types.ExprString(n.X)))
+			counted = counted || s.testsCount(n)
 		}
 	}
 	return stepped && counted
+}
+
+// testsCount reports whether an expression compares a count. What a call gives is a length, unless it is named as one.
+func (s *survey) testsCount(test *ast.BinaryExpr) bool {
+	info := s.pass.TypesInfo
+	if !isBasic(info.TypeOf(test), types.IsBoolean) || !isBasic(info.TypeOf(test.X), types.IsInteger) {
+		return false
+	}
+	_, called := test.X.(*ast.CallExpr)
+	return !called || guesser.CountsSteps(types.ExprString(test.X)).Fired()
 }

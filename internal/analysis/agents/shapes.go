@@ -17,52 +17,77 @@ type shape struct {
 
 func (s shape) call() bool { return s.args != nil || s.inner != nil }
 
-// maxWrapperFields tells a call's wrapper from a union of all the things that a model can say.
-const maxWrapperFields = 8
-
 // shapes remembers the shapes of types.
 type shapes map[types.Type]shape
 
 // of returns the shape of a type, or of the type that it points to.
 func (m shapes) of(t types.Type) shape {
 	t = deref(t)
-	fields, ok := t.Underlying().(*types.Struct)
-	if !ok {
+	if !is[*types.Struct](t) {
 		return shape{}
 	}
-	if s, ok := m[t]; ok {
-		return s
+	s, ok := m[t]
+	if !ok {
+		var others []*types.Var
+		if s, others = flatShape(t); s.mayWrap(t) {
+			s.inner = wrappedCall(others)
+		}
+		m[t] = s
 	}
-	m[t] = shape{} // a type may point to itself
-	w := words()
-	s := shape{result: w.Results.In(typeName(t))}
+	return s
+}
+
+// flatShape returns what the names of a struct's own fields show, and the fields that show nothing.
+func flatShape(t types.Type) (s shape, others []*types.Var) {
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok {
+		return shape{}, nil
+	}
+	s.result = guesser.ToolResultType(typeName(t)).Fired()
 	described := false
 	for field := range fields.Fields() {
 		switch name := field.Name(); {
-		case w.Names.Is(name) && isString(deref(field.Type())):
+		case guesser.ToolNameField(name).Fired() && isString(deref(field.Type())):
 			s.name = field
-		case w.Arguments.Is(name) && s.args == nil:
+		case guesser.ArgumentsField(name).Fired() && s.args == nil:
 			s.args = field
-		case w.Contents.Is(name):
+		case isContent(field):
 			s.content = true
-		case name == "Role" || name == "role":
+		case guesser.RoleField(name).Fired():
 			s.message = true
-		case name == "Description" || name == "description":
+		case guesser.DescriptionField(name).Fired():
 			described = true
-		case s.inner == nil && m.of(field.Type()).args != nil:
-			s.inner = field
+		default:
+			others = append(others, field)
 		}
 	}
 	// A tool's definition has a name and parameters too, but describes them.
-	named := typeName(t) == "" || w.Calls.In(typeName(t))
-	if s.name == nil || described || !named || s.result {
+	if s.name == nil || described || s.result || !mayBeCall(t) {
 		s.args = nil
 	}
-	if s.args != nil || s.message || s.content || !named || fields.NumFields() > maxWrapperFields {
-		s.inner = nil
+	return s, others
+}
+
+func mayBeCall(t types.Type) bool {
+	return typeName(t) == "" || guesser.ToolCallType(typeName(t)).Fired()
+}
+
+// mayWrap reports whether a struct of this shape can be no more than a tool call with an ID.
+func (s shape) mayWrap(t types.Type) bool {
+	if s.args != nil || s.message || s.content {
+		return false
 	}
-	m[t] = s
-	return s
+	return mayBeCall(t) && guesser.CallWrapper(t.Underlying().(*types.Struct).NumFields()).Fired()
+}
+
+// wrappedCall returns the first of the fields that is a tool call, or nil.
+func wrappedCall(fields []*types.Var) *types.Var {
+	for _, field := range fields {
+		if inner, _ := flatShape(deref(field.Type())); inner.args != nil {
+			return field
+		}
+	}
+	return nil
 }
 
 // holds reports whether a value of the type can hold a struct whose shape passes the test.
@@ -97,7 +122,7 @@ func parts(t types.Type) []types.Type {
 	if named, ok := t.(*types.Named); ok {
 		found = slices.AppendSeq(found, named.TypeArgs().Types())
 		for method := range named.Methods() {
-			if method.Signature().Params().Len() == 0 && words().Calls.In(method.Name()) {
+			if method.Signature().Params().Len() == 0 && guesser.ToolCallType(method.Name()).Fired() {
 				add(method.Signature().Results())
 			}
 		}

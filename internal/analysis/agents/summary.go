@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // traits are the things that a function or an instruction does, itself or through calls.
@@ -90,7 +92,7 @@ func (s *survey) summarize(fn *ssa.Function) *summary {
 }
 
 func (s *survey) eventsOf(fn *ssa.Function) (events []event, compares label) {
-	for instr := range instructions[ssa.Instruction](fn) {
+	for instr := range ssautil.Instructions[ssa.Instruction](fn) {
 		t, compared := s.traitsOf(instr), s.compared(instr)
 		if compared&(toolArgs|callID) == toolArgs { // an ID makes every call look new
 			t |= notices

@@ -4,12 +4,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
+	"github.com/retrylint/retrylint/internal/guess"
 )
 
 func (s *survey) traitsOf(instr ssa.Instruction) traits {
@@ -26,13 +25,15 @@ func (s *survey) traitsOf(instr ssa.Instruction) traits {
 		}
 	case *ssa.MapUpdate:
 		if key, ok := constString(instr.Key); ok {
-			return s.entryTraits(shape{message: key == "role", content: key != "call_id"}, key, instr.Value) | wording(instr)
+			owner := shape{message: guesser.RoleField(key).Fired(), content: !guesser.OwnIDField(key).Fired()}
+			return s.entryTraits(owner, key, instr.Value) | wording(instr)
 		}
 	case *ssa.BinOp:
-		if tool, _ := constString(instr.Y); instr.Op == token.EQL && tool != "" && s.label(instr.X)&callParts == toolName {
+		tool, _ := constString(instr.Y)
+		if instr.Op == token.EQL && tool != "" && s.label(instr.X)&callParts == toolName {
 			return runs
 		}
-		if namesLimit(instr) {
+		if s.namesLimit(instr) {
 			return counts
 		}
 	case *ssa.UnOp:
@@ -40,39 +41,42 @@ func (s *survey) traitsOf(instr ssa.Instruction) traits {
 			return reads
 		}
 	case *ssa.Select:
-		if instr.Blocking && slices.ContainsFunc(instr.States, func(c *ssa.SelectState) bool { return c.Send == nil && bringsWork(c.Chan) }) {
+		receivesWork := func(c *ssa.SelectState) bool { return c.Send == nil && bringsWork(c.Chan) }
+		if instr.Blocking && slices.ContainsFunc(instr.States, receivesWork) {
 			return reads
 		}
 	}
 	return wording(instr)
 }
 
-// copiesCall reports whether a struct gets a call's arguments and no text, so that it restates the call and does not answer it.
+// copiesCall reports whether a struct gets a call's arguments and no text: it restates the call, and does not answer it.
 func (s *survey) copiesCall(base ssa.Value) bool {
-	sets := func(list catalog.List) bool {
-		return slices.ContainsFunc(users[*ssa.FieldAddr](base), func(addr *ssa.FieldAddr) bool {
-			return list.Is(nameOf(addr)) && len(users[*ssa.Store](addr)) > 0
+	sets := func(names func(string) guess.Hit) bool {
+		return slices.ContainsFunc(ssautil.Users[*ssa.FieldAddr](base), func(addr *ssa.FieldAddr) bool {
+			return names(nameOf(addr)).Fired() && len(ssautil.Users[*ssa.Store](addr)) > 0
 		})
 	}
-	return sets(words().Arguments) && !sets(words().Contents)
+	return sets(guesser.ArgumentsField) && !sets(guesser.ContentField)
 }
 
 // bringsWork reports whether a channel carries more than a signal.
 func bringsWork(channel ssa.Value) bool {
 	fields, ok := element(channel.Type()).Underlying().(*types.Struct)
-	return (!ok || fields.NumFields() > 0) && nameOf(channel) != "After"
+	return (!ok || fields.NumFields() > 0) && !guesser.TimerChannel(nameOf(channel)).Fired()
 }
 
 // entryTraits judges a value that is put in a field of a struct, or under a key of a map.
 func (s *survey) entryTraits(owner shape, key string, v ssa.Value) traits {
 	switch l := s.label(v); {
-	case words().Flags.Is(key) && isTrue(v):
+	case isTrue(v) && guesser.FailureFlag(key).Fired():
 		return flags
-	case l&callID != 0 && words().CallIDs.Is(key) && (owner.content || owner.message),
-		owner.message && l&callParts == toolName && words().Names.Is(key),
-		owner.result && (l&callParts == callID || l&callParts == toolName):
+	case l&callID != 0 && guesser.CallIDField(key).Fired() && (owner.content || owner.message):
+		return answers | builds // a message with the call's ID
+	case owner.message && l&callParts == toolName && guesser.ToolNameField(key).Fired():
+		return answers | builds // a message with the tool's name
+	case owner.result && l.addresses():
 		return answers | builds
-	case owner.result, owner.message && strings.EqualFold(key, "role"):
+	case owner.result, owner.message && guesser.RoleField(key).Fired():
 		return builds
 	}
 	return 0
@@ -88,15 +92,22 @@ func (s *survey) inherited(instr ssa.CallInstruction) traits {
 	if s.union(call.Args)&toolArgs != 0 {
 		t &^= drives // a tool may be an agent
 	}
-	if _, background := instr.(*ssa.Go); background && len(slices.Collect(instructions[*ssa.MakeChan](instr.Parent()))) == 0 {
+	if _, background := instr.(*ssa.Go); background && !makesChannel(instr.Parent()) {
 		t &^= asks // nothing brings the answer back
 	}
 	return t
 }
 
+func makesChannel(fn *ssa.Function) bool {
+	for range ssautil.Instructions[*ssa.MakeChan](fn) {
+		return true
+	}
+	return false
+}
+
 // calleeTraits returns the traits of the functions that a call runs, or is handed.
 func (s *survey) calleeTraits(call *ssa.CallCommon) traits {
-	t := s.imported(calleeObject(call)).Traits
+	t := s.imported(ssautil.Callee(call)).Traits
 	for _, fn := range s.bodies(call) {
 		t |= s.summarize(fn).Traits
 	}
@@ -111,17 +122,17 @@ func (s *survey) calleeTraits(call *ssa.CallCommon) traits {
 // callTraits returns what a call shows by its name, its types and the values that it passes.
 func (s *survey) callTraits(instr ssa.CallInstruction) traits {
 	call := instr.Common()
-	name, unseen, results := calleeName(call), s.body(call) == nil, call.Signature().Results()
+	name, unseen := calleeName(call), s.body(call) == nil
 	switch {
 	case s.isAsk(call):
 		return asks
-	case listed(calleeObject(call), failing):
+	case listed(ssautil.Callee(call), failing):
 		return flags
-	case unseen && (name == "Do" || name == "Post") && s.union(call.Args)&toolArgs == 0 && results.Len() == 2:
+	case unseen && s.isRequestCall(call):
 		return posts
 	case s.decodesAnswer(instr):
 		return decodes
-	case unseen && words().Reads.Ends(name) && !s.shapes.holds(results, isMessage):
+	case unseen && s.readsInput(call):
 		return reads
 	case name == "append" && s.isConversation(call.Args[0].Type()):
 		return builds
@@ -133,10 +144,22 @@ func (s *survey) callTraits(instr ssa.CallInstruction) traits {
 	return s.resulting(call) | s.running(instr)
 }
 
+// isRequestCall reports whether a call looks like an HTTP client's. One with a tool's arguments is that tool's work.
+func (s *survey) isRequestCall(call *ssa.CallCommon) bool {
+	named := guesser.ModelRequest(calleeName(call)).Fired()
+	return named && call.Signature().Results().Len() == 2 && s.union(call.Args)&toolArgs == 0
+}
+
+// readsInput reports whether a call that cannot be seen waits for input. One that gives a message reads the model's answer.
+func (s *survey) readsInput(call *ssa.CallCommon) bool {
+	named := guesser.ReadsInput(calleeName(call))
+	return named.Fired() && !s.shapes.holds(call.Signature().Results(), isMessage) && s.loopNotes.guessed(named, call.Pos())
+}
+
 // resulting tells whether a call makes a tool's result, and whether it is told which call that is for.
 func (s *survey) resulting(call *ssa.CallCommon) traits {
-	name, known := calleeName(call), listed(calleeObject(call), answering)
-	makes := known || words().Results.In(name) && !words().Runs.Starts(name)
+	name, known := calleeName(call), listed(ssautil.Callee(call), answering)
+	makes := known || guesser.ToolResultType(name).Fired() && !guesser.RunsTool(name).Fired()
 	keyed := slices.ContainsFunc(call.Args, func(arg ssa.Value) bool {
 		return s.label(arg)&callParts == callID || known && s.label(arg)&toolName != 0
 	})
@@ -156,7 +179,8 @@ func (s *survey) running(instr ssa.CallInstruction) traits {
 	if s.union(arguments(call))&toolArgs == 0 || results.Len() == 0 {
 		return 0
 	}
-	named, looked := words().Runs.Starts(calleeName(call)), calleeObject(call) == nil && s.body(call) == nil
+	named := s.loopNotes.guessed(guesser.RunsTool(calleeName(call)), call.Pos())
+	looked := ssautil.Callee(call) == nil && s.body(call) == nil
 	switch output := s.isOutput(results.At(0).Type()); {
 	case output && (named || looked) && isKept(instr.Value()):
 		return runs | builds
@@ -168,7 +192,7 @@ func (s *survey) running(instr ssa.CallInstruction) traits {
 
 // isKept reports whether the first result of a call, which may be nil, is used.
 func isKept(call *ssa.Call) bool {
-	return call != nil && slices.ContainsFunc(users[ssa.Instruction](call), func(instr ssa.Instruction) bool {
+	return call != nil && slices.ContainsFunc(ssautil.Users[ssa.Instruction](call), func(instr ssa.Instruction) bool {
 		result, ok := instr.(*ssa.Extract)
 		return !ok || result.Index == 0 && len(*result.Referrers()) > 0
 	})
@@ -176,15 +200,16 @@ func isKept(call *ssa.Call) bool {
 
 // guarding tells whether a call that cannot be seen is named as a guard of the loop.
 func (s *survey) guarding(call *ssa.CallCommon) (t traits) {
-	w, obj, names := words(), calleeObject(call), []string{calleeName(call)}
+	obj, names := ssautil.Callee(call), []string{calleeName(call)}
 	remembers := obj == nil || obj.Signature().Recv() != nil
 	if obj != nil && remembers {
-		names = append(names, symbol.Member(obj), nameOf(arguments(call)[0]))
+		names = append(names, ssautil.FuncName(obj), nameOf(arguments(call)[0]))
 	}
-	if remembers && s.union(call.Args)&toolArgs != 0 && anyIn(w.Detectors, names...) {
+	if remembers && s.union(call.Args)&toolArgs != 0 && s.loopNotes.guessed(guesser.DetectsRepeats(names...), call.Pos()) {
 		t |= notices
 	}
-	if anyIn(w.Limits, names...) && anyIn(w.Bounds, names...) && anyVar(call.Signature().Results(), isVerdict) {
+	checksBound := anyVar(call.Signature().Results(), isYesOrNo) && guesser.BoundsSteps(names...).Fired()
+	if checksBound && s.loopNotes.guessed(guesser.CountsSteps(names...), call.Pos()) {
 		t |= counts
 	}
 	return t
@@ -192,16 +217,19 @@ func (s *survey) guarding(call *ssa.CallCommon) (t traits) {
 
 // isOutput reports whether a type can be what a tool returns.
 func (s *survey) isOutput(t types.Type) bool {
-	return types.ConvertibleTo(t, types.Typ[types.String]) || is[*types.Map](t) || types.IsInterface(t) && !isError(t) || s.isAnswer(t)
+	if types.IsInterface(t) && !isError(t) {
+		return true
+	}
+	return types.ConvertibleTo(t, types.Typ[types.String]) || is[*types.Map](t) || s.isAnswer(t)
 }
 
-func isVerdict(t types.Type) bool { return isError(t) || isBasic(t, types.IsBoolean) }
+func isYesOrNo(t types.Type) bool { return isError(t) || isBasic(t, types.IsBoolean) }
 
 func isMessage(s shape) bool { return s.message || s.call() }
 
 // wording returns what the constants in an instruction tell a model.
 func wording(instr ssa.Instruction) (t traits) {
-	for _, operand := range operands(instr) {
+	for _, operand := range ssautil.Operands(instr) {
 		if text, ok := constString(operand); ok {
 			t |= advice(text)
 		}
@@ -210,10 +238,10 @@ func wording(instr ssa.Instruction) (t traits) {
 }
 
 func advice(text string) (t traits) {
-	if words().Codes.In(text) || leadingCode.MatchString(text) {
+	if guesser.GivesCode(text).Fired() {
 		t |= coded
 	}
-	if words().Retries.In(text) {
+	if guesser.AdvisesOnRetry(text).Fired() {
 		t |= advises
 	}
 	return t

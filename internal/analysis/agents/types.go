@@ -2,9 +2,6 @@ package agents
 
 import (
 	"go/types"
-	"slices"
-
-	"github.com/retrylint/retrylint/internal/catalog"
 )
 
 func deref(t types.Type) types.Type {
@@ -59,6 +56,3 @@ func anyVar(vars *types.Tuple, test func(types.Type) bool) bool {
 	}
 	return false
 }
-
-// anyIn reports whether one of the names holds a phrase of the list.
-func anyIn(list catalog.List, names ...string) bool { return slices.ContainsFunc(names, list.In) }

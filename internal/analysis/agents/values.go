@@ -8,43 +8,9 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
-
-// instructions yields those of a function that have type T.
-func instructions[T ssa.Instruction](fn *ssa.Function) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				if t, ok := instr.(T); ok && !yield(t) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// users returns the instructions of type T that use a value.
-func users[T ssa.Instruction](v ssa.Value) []T {
-	var found []T
-	if referrers := v.Referrers(); referrers != nil {
-		for _, instr := range *referrers {
-			if t, ok := instr.(T); ok {
-				found = append(found, t)
-			}
-		}
-	}
-	return found
-}
-
-func operands(instr ssa.Instruction) []ssa.Value {
-	var found []ssa.Value
-	for _, operand := range instr.Operands(nil) {
-		if *operand != nil {
-			found = append(found, *operand)
-		}
-	}
-	return found
-}
 
 // plain returns a value without its conversions.
 func plain(v ssa.Value) ssa.Value {
@@ -79,7 +45,7 @@ func cell(addr ssa.Value) ssa.Value {
 		return addr
 	}
 	fn := free.Parent()
-	for _, closure := range users[*ssa.MakeClosure](fn) {
+	for _, closure := range ssautil.Users[*ssa.MakeClosure](fn) {
 		return cell(closure.Bindings[slices.Index(fn.FreeVars, free)])
 	}
 	return addr
@@ -193,9 +159,9 @@ func sources(v ssa.Value) iter.Seq[ssa.Value] {
 			}
 			call, _ := v.(*ssa.Call)
 			if instr, ok := v.(ssa.Instruction); ok && (call == nil || isPure(call.Common())) {
-				queue = append(queue, operands(instr)...)
+				queue = append(queue, ssautil.Operands(instr)...)
 			}
-			for _, store := range users[*ssa.Store](v) {
+			for _, store := range ssautil.Users[*ssa.Store](v) {
 				if store.Addr == v {
 					queue = append(queue, store.Val)
 				}

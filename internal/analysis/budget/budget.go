@@ -13,6 +13,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/settings/policy"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
@@ -57,7 +58,7 @@ func (d Draw) Place() (*site.Site, token.Pos) { return d.site, d.call }
 // New returns the analyzer whose result is a *Package.
 func New(src, model, loops *analysis.Analyzer, policyOf func(*analysis.Pass) *policy.Policy) *analysis.Analyzer {
 	return &analysis.Analyzer{
-		Name:       "retrycallers",
+		Name:       "retrybudget",
 		Doc:        "add up the retries under each handler and agent loop",
 		Requires:   []*analysis.Analyzer{src, model, loops},
 		ResultType: reflect.TypeFor[*Package](),
@@ -81,18 +82,20 @@ func (p *Package) describe(pass *analysis.Pass, code *source.Package, model *sit
 		}
 	}()
 	g := newGraph(pass, code.Funcs, model.Sites, p.Policy)
+	g.summarizeAll()
 	for _, fn := range code.Funcs {
 		sum := g.summarize(fn)
 		if obj := fn.Object(); obj != nil && obj.Exported() && !sum.empty() {
 			pass.ExportObjectFact(obj, sum.portable())
 		}
 		if isHandler(fn) && sum.Retries > 0 {
-			p.Requests = append(p.Requests, Request{Func: symbol.Holder(fn), Steps: 1, Spending: sum.Spending})
+			p.Requests = append(p.Requests, Request{Func: ssautil.HolderName(fn), Steps: 1, Spending: sum.Spending})
 		}
 	}
 	for _, loop := range found.Loops {
 		if step := g.step(loop.Stmt); step.Retries > 0 {
-			p.Requests = append(p.Requests, Request{Func: loop.Func, Agent: true, Steps: steps(pass.TypesInfo, loop), Spending: step})
+			request := Request{Func: loop.Func, Agent: true, Steps: steps(pass.TypesInfo, loop), Spending: step}
+			p.Requests = append(p.Requests, request)
 		}
 	}
 	p.DeadLetters = g.deadLettersAbove(model.Sites)

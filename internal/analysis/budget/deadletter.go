@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -16,8 +17,8 @@ func (g *graph) deadLettersAbove(sites []*site.Site) map[*site.Site][]symbol.Sym
 	above := map[*ssa.Function][]symbol.Symbol{}
 	var descend func(fn *ssa.Function, letter symbol.Symbol)
 	descend = func(fn *ssa.Function, letter symbol.Symbol) {
-		for _, call := range calls(fn) {
-			for _, callee := range slices.Concat(g.callees(call.Common()), callbacks(call.Common())) {
+		for call := range calls(fn) {
+			for _, callee := range g.reached(call.Common()) {
 				if callee = declared(callee); !slices.Contains(above[callee], letter) {
 					above[callee] = append(above[callee], letter)
 					descend(callee, letter)
@@ -44,8 +45,8 @@ func (g *graph) deadLettersAbove(sites []*site.Site) map[*site.Site][]symbol.Sym
 // below a call that is given no error serve some other failure, such as another site's.
 func (g *graph) ownDeadLetters(fn *ssa.Function) []symbol.Symbol {
 	var letters []symbol.Symbol
-	for _, call := range calls(fn) {
-		if name := symbolOf(called(call.Common())); g.sinks[name] {
+	for call := range calls(fn) {
+		if name := symbolOf(ssautil.Callee(call.Common())); g.sinks[name] {
 			letters = append(letters, name)
 		}
 		if slices.ContainsFunc(call.Common().Args, isError) || underErrorTest(call.Block()) {
@@ -61,17 +62,12 @@ func isError(v ssa.Value) bool {
 	return types.Identical(v.Type(), types.Universe.Lookup("error").Type())
 }
 
-// underErrorTest reports whether a block runs only once some error has been found not to be nil.
+// underErrorTest reports whether a block runs only once some error has been found to differ from nil, or from a sentinel.
 func underErrorTest(block *ssa.BasicBlock) bool {
-	for ; block != nil; block = block.Idom() {
-		if len(block.Preds) != 1 {
-			continue
-		}
-		from := block.Preds[0]
-		if branch, ok := from.Instrs[len(from.Instrs)-1].(*ssa.If); ok {
-			if test, ok := branch.Cond.(*ssa.BinOp); ok && isError(test.X) && (test.Op == token.NEQ) == (from.Succs[0] == block) {
-				return true
-			}
+	for guard := range ssautil.Guards(block) {
+		test, ok := ssautil.Condition(guard.From).(*ssa.BinOp)
+		if ok && isError(test.X) && (test.Op == token.NEQ) == (guard.From.Succs[0] == guard.To) {
+			return true
 		}
 	}
 	return false

@@ -1,14 +1,17 @@
 package budget
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/settings/policy"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
@@ -16,11 +19,11 @@ import (
 
 // A graph is the calls of one package, with what is known so far of each function.
 type graph struct {
-	pass    *analysis.Pass
-	funcs   []*ssa.Function
-	methods map[string][]*ssa.Function // by name
-	values  []*ssa.Function            // those that are used as values
-	sinks   map[symbol.Symbol]bool     // the policy's dead-letter functions
+	pass     *analysis.Pass
+	funcs    []*ssa.Function
+	resolver *ssautil.Resolver
+	values   []*ssa.Function        // those that are used as values, by name
+	sinks    map[symbol.Symbol]bool // the policy's dead-letter functions
 
 	homes     map[*site.Site]*ssa.Function
 	sites     map[ssa.Instruction][]*site.Site // by the call that stands for each
@@ -29,8 +32,9 @@ type graph struct {
 
 func newGraph(pass *analysis.Pass, funcs []*ssa.Function, sites []*site.Site, p *policy.Policy) *graph {
 	g := &graph{
-		pass: pass, funcs: funcs, methods: map[string][]*ssa.Function{}, sinks: map[symbol.Symbol]bool{},
-		homes: map[*site.Site]*ssa.Function{}, sites: map[ssa.Instruction][]*site.Site{}, summaries: map[*ssa.Function]*summary{},
+		pass: pass, funcs: funcs, resolver: ssautil.NewResolver(pass.Pkg), sinks: map[symbol.Symbol]bool{},
+		homes: map[*site.Site]*ssa.Function{}, sites: map[ssa.Instruction][]*site.Site{},
+		summaries: map[*ssa.Function]*summary{},
 	}
 	for _, entry := range p.Entries {
 		for _, sink := range entry.Sinks {
@@ -38,11 +42,9 @@ func newGraph(pass *analysis.Pass, funcs []*ssa.Function, sites []*site.Site, p 
 		}
 	}
 	for _, fn := range funcs {
-		if fn.Signature.Recv() != nil {
-			g.methods[fn.Name()] = append(g.methods[fn.Name()], fn)
-		}
 		g.values = append(g.values, stored(fn)...)
 	}
+	slices.SortStableFunc(g.values, byName)
 	for _, s := range sites {
 		if home := g.holder(s.Stmt); home != nil {
 			call := standIn(home, s)
@@ -51,6 +53,8 @@ func newGraph(pass *analysis.Pass, funcs []*ssa.Function, sites []*site.Site, p 
 	}
 	return g
 }
+
+func byName(a, b *ssa.Function) int { return cmp.Compare(a.String(), b.String()) }
 
 // holder returns the innermost function that holds a statement, or nil.
 func (g *graph) holder(stmt ast.Node) *ssa.Function {
@@ -69,7 +73,7 @@ func standIn(fn *ssa.Function, s *site.Site) ssa.Instruction {
 		wanted = s.Attempt.Call
 	}
 	var first ssa.Instruction
-	for _, call := range calls(fn) {
+	for call := range calls(fn) {
 		pos := call.Common().Pos()
 		if wanted != nil && pos == wanted.Lparen {
 			return call
@@ -81,22 +85,8 @@ func standIn(fn *ssa.Function, s *site.Site) ssa.Instruction {
 	return first
 }
 
-func calls(fn *ssa.Function) []ssa.CallInstruction {
-	var all []ssa.CallInstruction
-	for _, block := range fn.Blocks {
-		all = append(all, callsIn(block)...)
-	}
-	return all
-}
-
-func callsIn(block *ssa.BasicBlock) []ssa.CallInstruction {
-	var all []ssa.CallInstruction
-	for _, instr := range block.Instrs {
-		if call, ok := instr.(ssa.CallInstruction); ok {
-			all = append(all, call)
-		}
-	}
-	return all
+func calls(fn *ssa.Function) iter.Seq[ssa.CallInstruction] {
+	return ssautil.Instructions[ssa.CallInstruction](fn)
 }
 
 // stored returns the functions that fn puts in a map or a field, as a table of tools does.
@@ -134,16 +124,32 @@ func (g *graph) callees(call *ssa.CallCommon) []*ssa.Function {
 	if fn := function(call.Value); fn != nil && !call.IsInvoke() {
 		return []*ssa.Function{fn}
 	}
-	if call.IsInvoke() {
-		iface, _ := call.Value.Type().Underlying().(*types.Interface)
-		return slices.DeleteFunc(slices.Clone(g.methods[call.Method.Name()]), func(method *ssa.Function) bool {
-			return call.Method.Pkg() != g.pass.Pkg || iface == nil || !types.Implements(method.Signature.Recv().Type(), iface)
-		})
+	switch {
+	case call.IsInvoke() && call.Method.Pkg() == g.pass.Pkg:
+		return g.resolver.Bodies(g.funcs[0].Prog, call)
+	case !call.IsInvoke() && lookedUp(call.Value):
+		differs := func(fn *ssa.Function) bool { return !types.Identical(fn.Signature, call.Signature()) }
+		return slices.DeleteFunc(slices.Clone(g.values), differs)
 	}
-	if !lookedUp(call.Value) {
-		return nil
+	return nil
+}
+
+// reached returns the functions that a call may run, itself or as callbacks.
+func (g *graph) reached(call *ssa.CallCommon) []*ssa.Function {
+	return slices.Concat(g.callees(call), callbacks(call))
+}
+
+// successors returns the functions with a body that fn holds or may run.
+func (g *graph) successors(fn *ssa.Function) []*ssa.Function {
+	found := slices.Clone(fn.AnonFuncs)
+	for call := range calls(fn) {
+		for _, callee := range g.reached(call.Common()) {
+			if callee = declared(callee); len(callee.Blocks) > 0 {
+				found = append(found, callee)
+			}
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(g.values), func(fn *ssa.Function) bool { return !types.Identical(fn.Signature, call.Signature()) })
+	return found
 }
 
 func lookedUp(v ssa.Value) bool {
@@ -182,25 +188,16 @@ func declared(fn *ssa.Function) *ssa.Function {
 	if written := fn.Prog.FuncValue(obj.Origin()); written != nil {
 		return written
 	}
+	if fn.Synthetic == "" {
+		return fn
+	}
 	// The members of an import cannot be looked up, but a wrapper calls what it stands for.
-	for _, call := range calls(fn) {
-		if callee := call.Common().StaticCallee(); fn.Synthetic != "" && callee != nil && callee != fn && callee.Object() != nil {
+	for call := range calls(fn) {
+		if callee := call.Common().StaticCallee(); callee != nil && callee != fn && callee.Object() != nil {
 			return declared(callee)
 		}
 	}
 	return fn
-}
-
-// called returns the function or interface method that a call names, or nil.
-func called(call *ssa.CallCommon) *types.Func {
-	if call.IsInvoke() {
-		return call.Method
-	}
-	if fn := function(call.Value); fn != nil {
-		obj, _ := fn.Object().(*types.Func)
-		return obj
-	}
-	return nil
 }
 
 // symbolOf returns the symbol of a function or a method.
@@ -208,5 +205,5 @@ func symbolOf(fn *types.Func) symbol.Symbol {
 	if fn == nil || fn.Pkg() == nil {
 		return ""
 	}
-	return symbol.Symbol(fn.Pkg().Path() + "." + symbol.Member(fn))
+	return symbol.Symbol(fn.Pkg().Path() + "." + ssautil.FuncName(fn))
 }

@@ -8,12 +8,13 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
+	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// budgets names the counters whose workings cannot be seen.
-var budgets = catalog.List{"budget*", "allowance", "retry quota", "retry token*", "retries left", "retries remaining", "remaining retries"}
+// guesser needs no catalog, as no setting extends the words for budgets.
+var guesser = guess.New(catalog.Words{})
 
 // metered reports whether a site may draw on a counter that it shares with others.
 // What its operation counts is that operation's own business.
@@ -52,26 +53,40 @@ func (g *graph) meters(fn *ssa.Function, part func(token.Pos) bool) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(fn.AnonFuncs, func(literal *ssa.Function) bool { return part(literal.Pos()) && g.meters(literal, part) })
+	return slices.ContainsFunc(fn.AnonFuncs, func(literal *ssa.Function) bool {
+		return part(literal.Pos()) && g.meters(literal, part)
+	})
 }
 
 func (g *graph) callMeters(call *ssa.Call) bool {
-	if callee := called(call.Common()); callee != nil {
-		counts := callee.Pkg() != nil && callee.Pkg().Path() == "sync/atomic" && catalog.List{"add", "compare and swap"}.Starts(callee.Name())
-		if counts && len(*call.Referrers()) > 0 || budgets.In(symbol.Member(callee)) {
-			return true
-		}
+	meters := func(fn *ssa.Function) bool { return g.summarize(fn).Meters }
+	return countsAtomically(call) || namesBudget(call.Common()) || slices.ContainsFunc(g.callees(call.Common()), meters)
+}
+
+// countsAtomically reports whether a call changes an atomic number, and its result is used.
+func countsAtomically(call *ssa.Call) bool {
+	callee := ssautil.Callee(call.Common())
+	if callee == nil || callee.Pkg() == nil || callee.Pkg().Path() != "sync/atomic" {
+		return false
 	}
-	isBudget := func(v ssa.Value) bool {
-		return symbol.Named(v.Type()) != nil && budgets.In(symbol.Named(v.Type()).Obj().Name())
+	return catalog.Budget().Atomics.Starts(callee.Name()) && len(*call.Referrers()) > 0
+}
+
+// namesBudget reports whether a callee, or the type of an argument, is named as a shared counter.
+func namesBudget(call *ssa.CallCommon) bool {
+	if callee := ssautil.Callee(call); callee != nil && guesser.SharedBudget(ssautil.FuncName(callee)).Fired() {
+		return true
 	}
-	return slices.ContainsFunc(call.Call.Args, isBudget) ||
-		slices.ContainsFunc(g.callees(call.Common()), func(fn *ssa.Function) bool { return g.summarize(fn).Meters })
+	return slices.ContainsFunc(call.Args, func(arg ssa.Value) bool {
+		named := ssautil.Named(arg.Type())
+		return named != nil && guesser.SharedBudget(named.Obj().Name()).Fired()
+	})
 }
 
 func isComparison(op token.Token) bool { return op.Precedence() == token.EQL.Precedence() }
 
-// sharedNumber returns the field, package variable or pointer parameter that holds the number that a value is or points to, or nil.
+// sharedNumber returns the field, package variable or pointer parameter that holds the number
+// that a value is or points to, or nil.
 func sharedNumber(v ssa.Value) types.Object {
 	if load, ok := v.(*ssa.UnOp); ok && load.Op == token.MUL {
 		v = load.X

@@ -6,36 +6,26 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/retrylint/retrylint/internal/analysis/agents"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
-
-// requestTypes are the parameters that make a function a handler. Their paths have no major version.
-var requestTypes = []string{
-	"net/http.ResponseWriter",
-	"github.com/gin-gonic/gin.Context",
-	"github.com/labstack/echo.Context",
-	"github.com/gofiber/fiber.Ctx",
-	"github.com/valyala/fasthttp.RequestCtx",
-	"connectrpc.com/connect.Request",
-}
 
 // isHandler reports whether a function serves one request of an HTTP or gRPC server.
 func isHandler(fn *ssa.Function) bool {
 	for param := range fn.Signature.Params().Variables() {
-		if t := symbol.Named(param.Type()); t != nil && t.Obj().Pkg() != nil {
+		if t := ssautil.Named(param.Type()); t != nil && t.Obj().Pkg() != nil {
 			path, _, _ := module.SplitPathVersion(t.Obj().Pkg().Path())
-			if slices.Contains(requestTypes, path+"."+t.Obj().Name()) {
+			if slices.Contains(catalog.Budget().Requests, path+"."+t.Obj().Name()) {
 				return true
 			}
 		}
 	}
-	return fn.Signature.Recv() != nil && isRPC(symbol.Named(fn.Signature.Recv().Type()), fn.Name())
+	return fn.Signature.Recv() != nil && isRPC(ssautil.Named(fn.Signature.Recv().Type()), fn.Name())
 }
 
 // isRPC reports whether a method overrides one of the UnimplementedXServer that generated gRPC code has its servers embed.
@@ -45,7 +35,7 @@ func isRPC(server *types.Named, method string) bool {
 	}
 	fields, ok := server.Underlying().(*types.Struct)
 	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
-		if !field.Embedded() || !strings.HasPrefix(field.Name(), "Unimplemented") || !strings.HasSuffix(field.Name(), "Server") {
+		if !field.Embedded() || !guesser.RPCServer(field.Name()).Fired() {
 			return false
 		}
 		overridden, _, _ := types.LookupFieldOrMethod(field.Type(), true, nil, method)

@@ -3,10 +3,12 @@ package budget
 import (
 	"fmt"
 	"go/token"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -58,6 +60,27 @@ func (s Spending) or(other Spending) Spending {
 	return s
 }
 
+// maxComponent is the most mutually recursive functions that are each summarized as the one that is called first.
+// The cost of that is the square of their number. In a larger set, only the first by name is.
+const maxComponent = 32
+
+// summarizeAll summarizes the functions, callees first, in a way that does not depend on the order of declarations.
+func (g *graph) summarizeAll() {
+	for _, component := range ssautil.Components(g.funcs, g.successors) {
+		slices.SortFunc(component, byName)
+		entered := map[*ssa.Function]*summary{}
+		for _, entry := range component {
+			if len(component) <= maxComponent {
+				for _, member := range component {
+					delete(g.summaries, member)
+				}
+			}
+			entered[entry] = g.summarize(entry)
+		}
+		maps.Copy(g.summaries, entered)
+	}
+}
+
 // summarize returns a function's summary. A call back into a function that is being summarized adds nothing.
 func (g *graph) summarize(fn *ssa.Function) *summary {
 	fn = declared(fn)
@@ -73,11 +96,11 @@ func (g *graph) summarize(fn *ssa.Function) *summary {
 		return sum
 	}
 	var letters []symbol.Symbol
-	for _, call := range calls(fn) {
-		if name := symbolOf(called(call.Common())); g.sinks[name] {
+	for call := range calls(fn) {
+		if name := symbolOf(ssautil.Callee(call.Common())); g.sinks[name] {
 			letters = append(letters, name)
 		}
-		for _, callee := range slices.Concat(g.callees(call.Common()), callbacks(call.Common())) {
+		for _, callee := range g.reached(call.Common()) {
 			letters = append(letters, g.summarize(callee).DeadLetters...)
 		}
 	}
@@ -114,7 +137,8 @@ func (g *graph) spending(call ssa.CallInstruction) Spending {
 
 // retries returns what a site can spend, if that is a known count that no shared counter cuts short.
 func (g *graph) retries(s *site.Site) Spending {
-	if s.Kind != site.Retry || s.Bound.Limit != site.Count || s.Bound.Attempts < 2 || s.Bound.Shared || g.metered(s) {
+	counted := s.Kind == site.Retry && s.Bound.Limit == site.Count && s.Bound.Attempts > 1
+	if !counted || s.Bound.Shared || g.metered(s) {
 		return Spending{}
 	}
 	n := min(s.Bound.Attempts-1, maxRetries)

@@ -5,6 +5,7 @@
 # errors:    calls that make a failed result; fixes use the first, if it is a function
 # request, result: the types in the signature of a handler whose Go error the SDK
 #            sends as a protocol error
+# protocol:  error types by which a handler asks for a protocol error
 # adds:      calls that hand such a handler to the server as it is
 # middleware: calls that put a wrapper around every handler of a server
 # registers: functions that take a handler whose answer the model reads
@@ -114,3 +115,7 @@
   result: CallToolResult
   registers: [AddTool]
   raises: shown
+
+# The package jsonrpc exports this type as Error.
+- packages: [github.com/modelcontextprotocol/go-sdk/internal/jsonrpc2]
+  protocol: [WireError]
