@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -24,8 +25,10 @@ type Call struct {
 	Deferred  bool
 }
 
+// IsMethod reports whether the first argument is a receiver.
 func (c *Call) IsMethod() bool { return c.Target != nil && c.Target.Method && len(c.Args) > 0 }
 
+// Symbol returns the callee's import path and name, or "" for a func value that is not known.
 func (c *Call) Symbol() string {
 	if c.Target == nil {
 		return ""
@@ -41,7 +44,7 @@ func (c *Call) Params() []*value.Value {
 	return c.Args
 }
 
-// Arg returns an argument by the catalog's numbering, or absent.
+// Arg returns an argument by the catalog's numbering, or [value.Absent].
 func (c *Call) Arg(n int) *value.Value {
 	if params := c.Params(); n >= 1 && n <= len(params) {
 		return params[n-1]
@@ -57,6 +60,7 @@ func (c *Call) ParamType(i int) *ir.Type {
 	return c.Sig.Of(c.Sig.Vars[i].Type)
 }
 
+// ResultTypes returns the types of all results.
 func (c *Call) ResultTypes() []*ir.Type {
 	types := make([]*ir.Type, len(c.Sig.Returns))
 	for i, t := range c.Sig.Returns {
@@ -88,11 +92,12 @@ func (c *Call) Context() *value.Value {
 	return nil
 }
 
+// Gives returns the one outcome in which the call has these results.
 func (c *Call) Gives(results ...*value.Value) []machine.Outcome {
 	return []machine.Outcome{{Path: c.Path, Result: value.TupleOf(results...)}}
 }
 
-// Results returns one value for each result: err for an error, and otherwise an unknown of that lineage.
+// Results returns one value for each result: err for an error, and otherwise an unknown of that provenance.
 func (c *Call) Results(l value.Provenance, err *value.Value) []*value.Value {
 	var results []*value.Value
 	for i, t := range c.ResultTypes() {
@@ -105,8 +110,22 @@ func (c *Call) Results(l value.Provenance, err *value.Value) []*value.Value {
 	return results
 }
 
+// IsStub reports whether the call is a method of a generated gRPC client.
+func (c *Call) IsStub() bool {
+	return c.Sig.Variadic && c.ParamType(len(c.Sig.Vars)-1).Elem().Is("google.golang.org/grpc", "CallOption")
+}
+
+// IsErrorType holds for a type of error that can be nil.
 func IsErrorType(t *ir.Type) bool { return t.Error && t.Kind != ir.Int && t.Kind != ir.Struct }
 
+// IsContextType holds for context.Context.
 func IsContextType(t *ir.Type) bool { return t.Is("context", "Context") }
 
+// IsContext holds for a value of that type.
 func IsContext(v *value.Value) bool { return IsContextType(v.Type) }
+
+// IsResponseType holds for a pointer to an answer that has a status.
+func IsResponseType(t *ir.Type) bool {
+	isStatus := func(v ir.Var) bool { return v.Name == "StatusCode" }
+	return t.Kind == ir.Pointer && guess.NamesResponse(t.Base().Name, slices.ContainsFunc(t.Base().Vars, isStatus))
+}

@@ -3,32 +3,19 @@ package calls
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-// IsKeyName reports whether a header, a field or a parameter holds an idempotency key.
-func (e *Program) IsKeyName(name string) bool {
-	if len(name) < 5 || len(name) > 48 {
-		return false
-	}
-	is, ok := e.keyNames[name]
+// KeyName is [guess.Guesser.KeyName], remembered: it is asked of every field that a request has.
+func (e *Program) KeyName(name string) guess.Hit {
+	hit, ok := e.keyNames[name]
 	if !ok {
-		is = e.Words.Keys.Ends(name) || e.Words.Keys.In(name) && guess.KeyNouns.Ends(name)
-		e.keyNames[name] = is
+		hit = e.Guess.KeyName(name)
+		e.keyNames[name] = hit
 	}
-	return is
-}
-
-// IsIdentity reports whether a field of a payload identifies the thing that the payload creates.
-func (e *Program) IsIdentity(name string, payload *ir.Type) bool {
-	if e.Words.Identities.Is(name) {
-		return true
-	}
-	words := catalog.Split(name)
-	return len(words) == 2 && words[1] == "id" && slices.Contains(catalog.Split(payload.Name), words[0])
+	return hit
 }
 
 // A search looks through a function and its callees, down to some depth.
@@ -42,21 +29,29 @@ func (e *Program) UsesKeys(fn *ir.Func, depth int) bool {
 	if uses, ok := e.keyUsers[search{fn, depth}]; ok {
 		return uses
 	}
-	uses := slices.ContainsFunc(fn.Consts, func(c ir.Const) bool { return c.Kind == ir.Text && e.IsKeyName(c.Str) })
+	uses := slices.ContainsFunc(fn.Consts, func(c ir.Const) bool { return c.Kind == ir.Text && e.KeyName(c.Str).Fired() })
 	for _, block := range fn.Blocks {
 		for _, in := range block.Instrs {
-			callee := fn.Callee(in.Callee)
-			if uses = uses || in.Op == ir.FieldAddr && e.IsKeyName(in.Name); uses || callee == nil || callee.Builtin {
-				continue
-			}
-			k := e.KnowCallee(callee)
-			uses = k.Entry != nil && (k.Entry.KeyFrom > 0 || k.Entry.Key.Arg > 0 || k.Entry.Key.Field != "") ||
-				slices.ContainsFunc(callee.Signature().Vars, func(v ir.Var) bool { return e.IsKeyName(v.Name) }) ||
-				k.Body != nil && depth > 0 && e.UsesKeys(k.Body, depth-1)
+			uses = uses || in.Op == ir.FieldAddr && e.KeyName(in.Name).Fired() || e.takesKey(fn.Callee(in.Callee), depth)
 		}
 	}
 	e.keyUsers[search{fn, depth}] = uses
 	return uses
+}
+
+// takesKey reports whether a callee has a slot for a key, or uses keys itself.
+func (e *Program) takesKey(callee *ir.Callee, depth int) bool {
+	if callee == nil || callee.Builtin {
+		return false
+	}
+	switch k := e.KnowCallee(callee); {
+	case k.Entry != nil && (k.Entry.KeyFrom > 0 || k.Entry.Key.Arg > 0 || k.Entry.Key.Field != ""):
+		return true
+	case slices.ContainsFunc(callee.Signature().Vars, func(v ir.Var) bool { return e.KeyName(v.Name).Fired() }):
+		return true
+	default:
+		return k.Body != nil && depth > 0 && e.UsesKeys(k.Body, depth-1)
+	}
 }
 
 // SetsKey reports whether a value is a function of the user's that deals in keys.

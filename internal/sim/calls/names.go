@@ -6,6 +6,7 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
+// LastName returns what follows the last dot of a name.
 func LastName(name string) string { return name[strings.LastIndex(name, ".")+1:] }
 
 // Declared returns the name of the declaration that holds a function.
@@ -15,10 +16,12 @@ func Declared(name string) string {
 	return name
 }
 
+// SameDeclaration reports whether two functions are one, or literals within one.
 func SameDeclaration(a, b *ir.Func) bool {
 	return a.Unit() == b.Unit() && Declared(a.Name) == Declared(b.Name)
 }
 
+// SplitSymbol parts the symbol of a package-level name from its import path.
 func SplitSymbol(symbol string) (pkg, name string) {
 	i := strings.LastIndex(symbol, ".")
 	return symbol[:max(i, 0)], symbol[i+1:]

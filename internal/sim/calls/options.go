@@ -19,7 +19,8 @@ func (e *Program) MentionsOption(library *catalog.Library, f *machine.Frame) boo
 	for ; f != nil; f = f.Parent {
 		key := mention{library, f.Func.Unit()}
 		if _, ok := e.mentions[key]; !ok {
-			e.mentions[key] = slices.ContainsFunc(key.unit.Funcs, func(fn *ir.Func) bool { return e.setsRetries(library, fn) })
+			sets := func(fn *ir.Func) bool { return e.setsRetries(library, fn) }
+			e.mentions[key] = slices.ContainsFunc(key.unit.Funcs, sets)
 		}
 		if e.mentions[key] {
 			return true
@@ -29,16 +30,14 @@ func (e *Program) MentionsOption(library *catalog.Library, f *machine.Frame) boo
 }
 
 func (e *Program) setsRetries(library *catalog.Library, fn *ir.Func) bool {
-	for _, block := range fn.Blocks {
-		for _, in := range block.Instrs {
-			if callee := fn.Callee(in.Callee); callee != nil && e.KnowCallee(callee).Option != nil && e.KnowCallee(callee).Retrier.Module == library.Module {
-				return true
-			}
-			if owner := fn.Type(in.Owner); in.Op == ir.FieldAddr && strings.HasPrefix(owner.Pkg, library.Module) &&
-				Match(library.Retry.Fields, owner.Name+"."+in.Name, func(o *catalog.Option) []string { return o.Names }) != nil {
-				return true
-			}
+	sets := func(in ir.Instr) bool {
+		if callee := fn.Callee(in.Callee); callee != nil {
+			k := e.KnowCallee(callee)
+			return k.Option != nil && k.Retrier.Module == library.Module
 		}
+		owner := fn.Type(in.Owner)
+		return in.Op == ir.FieldAddr && strings.HasPrefix(owner.Pkg, library.Module) &&
+			Match(library.Retry.Fields, owner.Name+"."+in.Name, func(o *catalog.Option) []string { return o.Names }) != nil
 	}
-	return false
+	return slices.ContainsFunc(fn.Blocks, func(block ir.Block) bool { return slices.ContainsFunc(block.Instrs, sets) })
 }

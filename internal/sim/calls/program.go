@@ -24,15 +24,17 @@ type Program struct {
 	Cache  *machine.Cache
 	Serial int // of the latest fresh value
 
-	BySymbol  map[string]*state.Callee
+	BySymbol map[string]*state.Callee // the callees that have been asked about
+	Initial  map[string]*value.Value  // of package variables and fields, by symbol; nil if it is not known
+
 	callees   map[*ir.Callee]*state.Callee
 	values    map[funcValue]*state.Callee
 	methods   map[dynamicCall]*ir.Callee
-	Initial   map[string]*value.Value
-	keyNames  map[string]bool
+	roles     map[*state.Callee]Roles
+	keyNames  map[string]guess.Hit
 	keyUsers  map[search]bool
-	upserters map[*ir.Func]bool
-	summaries map[*ir.Func]summary
+	upserters map[*ir.Func]guess.Hit
+	summaries map[*ir.Func]Summary
 	marking   map[*ir.Unit]bool
 	mentions  map[mention]bool
 }
@@ -41,13 +43,23 @@ type Program struct {
 func NewProgram(code *ir.Program, c *catalog.Catalog) *Program {
 	return &Program{
 		Code: code, Catalog: c, Words: c.Words(), Guess: guess.New(c.Words()), Cache: machine.NewCache(code.Own),
-		BySymbol: map[string]*state.Callee{}, callees: map[*ir.Callee]*state.Callee{}, values: map[funcValue]*state.Callee{},
-		methods: map[dynamicCall]*ir.Callee{}, Initial: map[string]*value.Value{}, keyNames: map[string]bool{},
-		keyUsers: map[search]bool{}, upserters: map[*ir.Func]bool{}, summaries: map[*ir.Func]summary{},
-		marking: map[*ir.Unit]bool{}, mentions: map[mention]bool{},
+
+		BySymbol:  map[string]*state.Callee{},
+		Initial:   map[string]*value.Value{},
+		callees:   map[*ir.Callee]*state.Callee{},
+		values:    map[funcValue]*state.Callee{},
+		methods:   map[dynamicCall]*ir.Callee{},
+		roles:     map[*state.Callee]Roles{},
+		keyNames:  map[string]guess.Hit{},
+		keyUsers:  map[search]bool{},
+		upserters: map[*ir.Func]guess.Hit{},
+		summaries: map[*ir.Func]Summary{},
+		marking:   map[*ir.Unit]bool{},
+		mentions:  map[mention]bool{},
 	}
 }
 
+// Know returns what directives, the catalog and the code say of a name in some version of a package.
 func (e *Program) Know(pkg, name, version string) *state.Callee {
 	symbol := pkg + "." + name
 	if k := e.BySymbol[symbol]; k != nil {
@@ -66,14 +78,24 @@ func (e *Program) Know(pkg, name, version string) *state.Callee {
 			k.Entry = &catalog.Call{Effect: catalog.Effect(unit.Marks[i].Effect)}
 			k.Reach, k.Library = catalog.Remote, nil
 		}
-		described := k.Entry != nil || k.Runner != nil || k.Marker != nil || k.Option != nil
-		if !described && (k.Library == nil && k.Retrier == nil || unit.Own && (k.Library == nil || k.Library.Module != "std")) {
+		if goesByBody(k, unit) {
 			k.Body = unit.Func(name)
 		}
 	}
 	k.Prompts = pkg == "fmt" && strings.HasPrefix(name, "Scan")
 	k.Exits = symbol == "os.Exit" || symbol == "runtime.Goexit"
 	return k
+}
+
+// goesByBody reports whether a function is better known from its body than from the catalog.
+func goesByBody(k *state.Callee, unit *ir.Unit) bool {
+	switch {
+	case k.Entry != nil, k.Runner != nil, k.Marker != nil, k.Option != nil:
+		return false
+	case unit.Own:
+		return k.Library == nil || k.Library.Module != "std"
+	}
+	return k.Library == nil && k.Retrier == nil
 }
 
 // consult adds what a catalog entry says of a name, unless an earlier one has said it.
@@ -100,6 +122,7 @@ func consult(k *state.Callee, library *catalog.Library, name string) {
 	}
 }
 
+// Match returns the first of some catalog entries whose patterns match a name, or nil.
 func Match[T any](entries []T, name string, names func(*T) []string) *T {
 	for i := range entries {
 		if catalog.Match(names(&entries[i]), name) {
@@ -109,6 +132,7 @@ func Match[T any](entries []T, name string, names func(*T) []string) *T {
 	return nil
 }
 
+// KnowCallee is Know for a callee, with the roles that its name and its signature suggest.
 func (e *Program) KnowCallee(c *ir.Callee) *state.Callee {
 	k := e.callees[c]
 	if k == nil {
@@ -124,7 +148,7 @@ type funcValue struct {
 	sig  *ir.Type
 }
 
-// KnowValue is knowCallee for a func value of which only the name and the signature are known.
+// KnowValue is KnowCallee for a func value of which only the name and the signature are known.
 func (e *Program) KnowValue(name string, sig *ir.Type) *state.Callee {
 	key := funcValue{name, sig}
 	if e.values[key] == nil {
@@ -148,6 +172,7 @@ func (e *Program) Implementation(method *ir.Callee, receiver *ir.Type, name stri
 	return e.methods[key]
 }
 
+// ErrorEntry returns what the catalog says of a sentinel, an error type or a predicate, or nil.
 func (e *Program) ErrorEntry(pkg, name string) *catalog.Error {
 	for _, library := range e.Catalog.Package(pkg, "") {
 		if entry := Match(library.Errors, name, func(e *catalog.Error) []string { return e.Names }); entry != nil {
@@ -160,6 +185,7 @@ func (e *Program) ErrorEntry(pkg, name string) *catalog.Error {
 // ReachOf returns how far the catalog says that a function goes.
 func (e *Program) ReachOf(pkg, name string) catalog.Reach { return e.Know(pkg, name, "").Reach }
 
+// CallsMarker reports whether a package marks errors for a retry library anywhere.
 func (e *Program) CallsMarker(unit *ir.Unit) bool {
 	calls, ok := e.marking[unit]
 	if !ok {

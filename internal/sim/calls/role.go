@@ -9,100 +9,73 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/state"
 )
 
-// guessRole says what a callee is for, as far as its own name and its signature show. Neither overrules a directive or the catalog.
+// Roles are the guesses behind the flags of a [state.Callee]. A flag that the catalog sets has none.
+type Roles struct{ Logs, Pauses, Exits, Prompts, Takes guess.Hit }
+
+// RolesOf returns what a callee's name has suggested, for the run that goes by it to record.
+func (e *Program) RolesOf(k *state.Callee) Roles { return e.roles[k] }
+
+// guessRole says what a callee is for, as far as its own name and its signature show.
+// Neither overrules a directive or the catalog.
 func (e *Program) guessRole(k *state.Callee, sig *ir.Type) {
 	if k.Entry != nil && k.Library == nil {
 		return
 	}
-	k.Logs, k.Pauses = e.isLogger(k, sig), e.isPause(k, sig)
-	k.Exits = k.Exits || isExit(k, sig)
-	k.Prompts = k.Prompts || k.Purpose == catalog.Prompt || e.Words.Prompts.In(k.Name)
-	k.Takes = k.Effect() != catalog.Write && e.Words.Items.Starts(k.Short) && (!guess.Takers.Starts(k.Short) || saysOnly(k.Short, guess.Takers(), guess.ItemNouns()))
+	g, c, ofLogger := e.Guess, outline(k, sig), k.Purpose == catalog.Logger
+	r := Roles{Pauses: g.Pause(c, k.Reach == catalog.Pure), Exits: g.Exit(c, ofLogger), Prompts: g.Prompt(k.Name)}
+	if ofLogger {
+		r.Logs = g.LoggerMethod(c)
+	} else if k.Entry == nil && k.Reach == "" {
+		r.Logs = g.Logger(c)
+	}
+	if k.Effect() != catalog.Write {
+		r.Takes = g.NextItem(k.Short)
+	}
+	k.Logs, k.Pauses, k.Takes = r.Logs.Fired(), r.Pauses.Fired(), r.Takes.Fired()
+	k.Exits = k.Exits || r.Exits.Fired()
+	k.Prompts = k.Prompts || k.Purpose == catalog.Prompt || r.Prompts.Fired()
+	if r != (Roles{}) {
+		e.roles[k] = r
+	}
 }
 
-func canFail(sig *ir.Type) bool {
-	return slices.ContainsFunc(sig.Returns, func(t ir.TypeID) bool { return IsErrorType(sig.Of(t)) })
+func outline(k *state.Callee, sig *ir.Type) guess.Callee {
+	c := guess.Callee{
+		Name: k.Name, Short: k.Short, HasBody: k.Body != nil,
+		Params: len(sig.Vars), Results: len(sig.Returns), Variadic: sig.Variadic,
+	}
+	for _, result := range sig.Returns {
+		c.CanFail = c.CanFail || IsErrorType(sig.Of(result))
+		c.ReturnsData = c.ReturnsData || isData(sig.Of(result))
+	}
+	c.TakesData = slices.ContainsFunc(sig.Vars, func(v ir.Var) bool {
+		return isData(sig.Of(v.Type)) && sig.Of(v.Type).Kind != ir.Int
+	})
+	return c
 }
 
-// isLogger reports whether a call only records something.
-func (e *Program) isLogger(k *state.Callee, sig *ir.Type) bool {
+// isData holds for a type that a pause has no use for.
+func isData(t *ir.Type) bool {
 	switch {
-	case !e.Words.Logs.Starts(k.Short), k.Body != nil && guess.Exiters.In(k.Short):
-		return false
-	case k.Purpose == catalog.Logger:
-		return true
-	case k.Entry != nil || k.Reach != "":
-		return false
-	case canFail(sig):
-		// Only a logger that takes keys and values, as go-kit's does, returns an error.
-		return guess.Recorders.In(k.Name) && sig.Variadic && len(sig.Vars) == 1 && len(sig.Returns) == 1
-	}
-	return guess.Recorders.In(k.Name) || len(sig.Returns) == 0 && guess.LogLevels.Starts(k.Short)
-}
-
-// isPause reports whether a call only lets time pass.
-func (e *Program) isPause(k *state.Callee, sig *ir.Type) bool {
-	isData := func(t *ir.Type) bool {
-		return t.Kind != ir.Bool && t.Kind != ir.Chan && t.Pkg != "time" && !IsErrorType(t) && !IsContextType(t)
-	}
-	switch {
-	case !e.Words.Pauses.In(k.Short):
-		return false
-	case k.Reach == catalog.Pure:
-		return guess.Sleepers.Starts(k.Short)
-	case !canFail(sig):
-		return saysOnly(k.Short, e.Words.Pauses, guess.PauseDetails()) || guess.Sleepers.In(k.Short)
-	case slices.ContainsFunc(sig.Returns, func(t ir.TypeID) bool { return isData(sig.Of(t)) }):
+	case t.Kind == ir.Bool, t.Kind == ir.Chan, t.Pkg == "time":
 		return false
 	}
-	takesData := slices.ContainsFunc(sig.Vars, func(v ir.Var) bool { return isData(sig.Of(v.Type)) && sig.Of(v.Type).Kind != ir.Int })
-	return saysOnly(k.Short, e.Words.Pauses, guess.PauseDetails()) && (!takesData || guess.Sleepers.In(k.Short)) || guess.Sleepers.Starts(k.Short) && !takesData
+	return !IsErrorType(t) && !IsContextType(t)
 }
 
-// saysOnly reports whether a name holds a phrase of the first list, and no word that is in neither.
-func saysOnly(name string, main, details catalog.List) bool {
-	return main.Is(name) || main.In(name) && !slices.ContainsFunc(catalog.Split(name), func(word string) bool { return !main.Is(word) && !details.Is(word) })
-}
-
-// isExit reports whether a call ends the program.
-func isExit(k *state.Callee, sig *ir.Type) bool {
-	if k.Purpose == catalog.Logger {
-		return guess.Exiters.Starts(k.Short)
+// ExpectsConflict fires for a function that asks whether what it creates exists already.
+func (e *Program) ExpectsConflict(fn *ir.Func) guess.Hit {
+	hit, ok := e.upserters[fn]
+	if ok {
+		return hit
 	}
-	named := guess.Exiters.Is(k.Short) || guess.Exiters.Starts(k.Short) && (sig.Variadic || guess.Recorders.In(k.Name) || guess.Fatal.Starts(k.Short))
-	return named && !canFail(sig) && (k.Body == nil || guess.Recorders.In(k.Name))
-}
-
-// IsSession reports whether an operation is named for lasting until shutdown, and not for doing something to a session.
-func (e *Program) IsSession(name string) bool {
-	handles := guess.Handlers.Starts(name) || guess.Setters.Starts(name) || guess.Creators.Starts(name) || e.Words.Reads.Starts(name)
-	return e.Words.Sessions.In(name) && (!handles || slices.Contains(catalog.Split(name), "and") || guess.LoopNouns.Ends(name))
-}
-
-// ConsequenceOf returns what it costs to repeat the operation with that name, if the name plainly says.
-func (e *Program) ConsequenceOf(name string) string {
-	switch w := e.Words; {
-	case guess.Lookups.Ends(name) && !w.Messages.Starts(name):
-	case w.Payments.Starts(name) && guess.Charges.In(name):
-		return "charge twice"
-	case w.Payments.Starts(name):
-		return "move the money twice"
-	case w.Orders.Starts(name):
-		return "place the order twice"
-	case w.Messages.Starts(name) && !guess.Artifacts.In(name):
-		return "send the message twice"
+	for _, block := range fn.Blocks {
+		for _, in := range block.Instrs {
+			if in.Op == ir.Call && !hit.Fired() {
+				hit = e.Guess.ConflictTest(in.Name)
+			}
+		}
 	}
-	return ""
-}
-
-// ExpectsConflict holds for a function that asks whether what it creates exists already, so that the server refuses a second one.
-func (e *Program) ExpectsConflict(fn *ir.Func) bool {
-	expects, ok := e.upserters[fn]
-	if !ok {
-		expects = slices.ContainsFunc(fn.Blocks, func(block ir.Block) bool {
-			return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.Call && guess.Conflicts.Ends(in.Name) })
-		})
-		e.upserters[fn] = expects
-	}
-	return expects
+	e.upserters[fn] = hit
+	return hit
 }

@@ -9,19 +9,22 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/state"
 )
 
-// A summary is what a function may call, at any depth.
-type summary struct{ Remote, Blunt, Pauses, Logs, Writes bool }
+// A Summary is what a function may call, at any depth.
+type Summary struct{ Remote, Blunt, Pauses, Logs, Writes bool }
 
-func (s summary) union(other summary) summary {
-	return summary{s.Remote || other.Remote, s.Blunt || other.Blunt, s.Pauses || other.Pauses, s.Logs || other.Logs, s.Writes || other.Writes}
+func (s Summary) union(other Summary) Summary {
+	return Summary{
+		Remote: s.Remote || other.Remote, Blunt: s.Blunt || other.Blunt, Pauses: s.Pauses || other.Pauses,
+		Logs: s.Logs || other.Logs, Writes: s.Writes || other.Writes,
+	}
 }
 
-// SummaryOf looks through a body that is too costly to run. Mutually recursive functions have one span.
-func (e *Program) SummaryOf(fn *ir.Func) summary {
+// SummaryOf looks through a body that is too costly to run. Mutually recursive functions share one summary.
+func (e *Program) SummaryOf(fn *ir.Func) Summary {
 	if s, ok := e.summaries[fn]; ok {
 		return s
 	}
-	var s summary
+	var s Summary
 	members := []*ir.Func{fn}
 	e.summaries[fn] = s
 	add := func(callee *ir.Callee) {
@@ -56,15 +59,16 @@ func (e *Program) SummaryOf(fn *ir.Func) summary {
 	return s
 }
 
-func (e *Program) summaryOfUnseen(callee *ir.Callee, k *state.Callee) summary {
-	s := summary{
+func (e *Program) summaryOfUnseen(callee *ir.Callee, k *state.Callee) Summary {
+	s := Summary{
 		Remote: k.Reach == catalog.Remote, Blunt: k.Effect() == catalog.Blunt || callee.Pkg == "os/exec",
 		Pauses: k.Pauses, Logs: k.Logs && callee.Pkg != "fmt",
 	}
 	if k.Entry != nil {
 		s.Writes = k.Entry.Effect == catalog.Write || k.Entry.Method == http.MethodPost
-	} else {
-		s.Writes = k.Reach == "" && e.ConsequenceOf(k.Short) != ""
+	} else if k.Reach == "" {
+		harm, _ := e.Guess.Harm(k.Short)
+		s.Writes = harm != ""
 	}
 	return s
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
+// NewCall returns the call that a frame's current instruction makes.
 func (m *Interpreter) NewCall(f *machine.Frame, w state.Path, args []*value.Value) *calls.Call {
 	c := &calls.Call{Path: w, Frame: f, ID: f.Name(), Text: f.Instr.Name, Args: args}
 	if callee := f.Func.Callee(f.Instr.Callee); callee != nil {
@@ -22,8 +23,8 @@ func (m *Interpreter) NewCall(f *machine.Frame, w state.Path, args []*value.Valu
 	return c
 }
 
-// invoke calls a func value on behalf of a library. It gets, for each
-// parameter, the first of the offered values that has its type.
+// invoke calls a func value on behalf of a library. Each parameter gets what offer returns for its type,
+// or else an unknown.
 func (m *Interpreter) invoke(from *calls.Call, w state.Path, fn *value.Value, offer func(*ir.Type) *value.Value) []machine.Outcome {
 	c := &calls.Call{Path: w, Frame: from.Frame, ID: from.Frame.Name().With(fn.ID)}
 	m.targetValue(c, fn, fn.Type)
@@ -58,11 +59,14 @@ func (m *Interpreter) targetValue(c *calls.Call, fn *value.Value, sig *ir.Type) 
 
 func (m *Interpreter) target(c *calls.Call, callee *ir.Callee) {
 	c.Target, c.Sig, c.Callee = callee, callee.Signature(), m.KnowCallee(callee)
-	if !callee.Method || len(c.Args) == 0 || !c.Args[0].Boxed || !callee.Dynamic || c.Entry != nil && c.Library == nil {
+	declared := c.Entry != nil && c.Library == nil
+	if !callee.Dynamic || !c.IsMethod() || !c.Args[0].Boxed || declared {
 		return
 	}
 	concrete := m.Implementation(callee, c.Args[0].Type.Base(), c.Short)
-	if k := m.KnowCallee(concrete); k.Body != nil && (c.Entry == nil || c.Library.Module == "std") || k.Entry != nil || k.Stepper != nil {
+	k := m.KnowCallee(concrete)
+	bodyTellsMore := k.Body != nil && (c.Entry == nil || c.Library.Module == "std")
+	if bodyTellsMore || k.Entry != nil || k.Stepper != nil {
 		c.Target, c.Callee = concrete, k
 	}
 }
@@ -84,6 +88,7 @@ func (m *Interpreter) call(c *calls.Call) []machine.Outcome {
 
 func (m *Interpreter) dispatch(c *calls.Call) []machine.Outcome {
 	if c.Exits {
+		m.Guessed(m.RolesOf(c.Callee).Exits)
 		m.escape(&c.Path, c.Args...)
 		m.Mode.OnDeath(c.Path)
 		return nil
@@ -112,12 +117,12 @@ func (m *Interpreter) carryOver(c *calls.Call, outcomes []machine.Outcome) {
 		return
 	}
 	var l value.Provenance
-	switch t, key := c.ResultType(), m.keySetBy(c); {
+	switch t, key := c.ResultType(), m.KeySetBy(c); {
 	case key != nil:
 		l.Keys = []value.KeyPart{{Name: c.Short, Value: key, SetAt: m.Here()}}
 	case c.Trace.Failed == nil || len(c.Sig.Returns) == 0 || c.Body == nil:
 		return
-	case c.Short == "Error" && len(c.Args) == 1 && m.ProvenanceOf(&c.Path, c.Args...).Taint&(value.FromFailure|value.FromCause) != 0:
+	case c.Short == "Error" && len(c.Args) == 1 && m.reaches(&c.Path, value.FromFailure|value.FromCause, c.Args...):
 		l.Taint = value.FromCause
 	case t.Kind == ir.Int && t.Name != "" && !t.Is("time", "Duration") && slices.ContainsFunc(c.Args, m.isFailure):
 		l.Taint = value.FromBody // it is a class that the failure has chosen
@@ -131,4 +136,9 @@ func (m *Interpreter) carryOver(c *calls.Call, outcomes []machine.Outcome) {
 			m.Amend(&o.Path, c.Args[0], func(content *value.Value) { content.Absorb(l) })
 		}
 	}
+}
+
+// reaches reports whether values, or what they refer to, have one of some taints.
+func (m *Interpreter) reaches(w *state.Path, t value.Taint, values ...*value.Value) bool {
+	return m.ProvenanceOf(w, values...).Taint&t != 0
 }

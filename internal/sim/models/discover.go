@@ -18,34 +18,40 @@ func (m *Interpreter) discoverSymbol(pkg, name string) {
 	entry := m.ErrorEntry(pkg, name)
 	if entry == nil || len(entry.Matches) == 0 {
 		if t.Phase != scenario.Aftermath {
-			t.Discover(m.FailureOf(pkg, name))
+			m.Discover(m.FailureOf(pkg, name))
 		}
 		return
 	}
 	for _, matched := range entry.Matches {
 		if status, err := strconv.Atoi(matched); err == nil {
-			t.Discover(catalog.StatusFailure(status))
+			m.Discover(catalog.StatusFailure(status))
 		}
 	}
 }
 
 // FailureOf classifies a sentinel, a type or a predicate: by the catalog, its name or its message.
 func (m *Interpreter) FailureOf(pkg, name string) catalog.Failure {
-	f := m.Words.Classify(name)
-	if words := catalog.Split(name); len(words) > 3 && words[len(words)-1] == "error" {
-		// In a long name, the customary ending is no part of a phrase.
-		f = m.Words.Classify(strings.Join(words[:len(words)-1], " "))
-		f.Name = name
-	}
+	f, hit := m.Guess.ClassOfSymbol(name)
+	f.Symbol = pkg + "." + name
 	if entry := m.ErrorEntry(pkg, name); entry != nil {
 		f.Class, f.Ambiguous = entry.Class, entry.Ambiguous
 		f.Context = slices.Contains(entry.Matches, catalog.Canceled) || slices.Equal(entry.Matches, []string{catalog.Expired})
-	} else if message := m.messageOf(pkg, name); message != value.Hole {
+		return f
+	}
+	m.Guessed(hit)
+	if message := m.messageOf(pkg, name); message != value.Hole {
 		if f.Text = message; f.Class == "" {
-			f.Class, f.Ambiguous = m.Words.Classify(message).Class, m.Words.Classify(message).Ambiguous
+			said := m.classOf(message)
+			f.Class, f.Ambiguous = said.Class, said.Ambiguous
 		}
 	}
-	f.Symbol = pkg + "." + name
+	return f
+}
+
+// classOf returns the failure that the words of a name or a message suggest.
+func (m *Interpreter) classOf(text string) catalog.Failure {
+	f, hit := m.Guess.Class(text)
+	m.Guessed(hit)
 	return f
 }
 
@@ -60,7 +66,7 @@ func (m *Interpreter) discoverText(text string, whole bool, lastTest string) {
 	if t.Phase == scenario.Aftermath || t.Failure == scenario.AnyFailure || standard && !typed {
 		return
 	}
-	f := m.Words.Classify(text)
+	f := m.classOf(text)
 	f.Name, f.Text = strconv.Quote(text), text
 	// A code, or a text that is looked for next, is a part of the error type that has just been tested for.
 	if symbol := cmp.Or(t.Failure.Symbol, t.HeldType); whole || lastTest == calls.LastName(symbol) {
@@ -69,5 +75,5 @@ func (m *Interpreter) discoverText(text string, whole bool, lastTest string) {
 	if !whole && lastTest == "" && scenario.SubjectOf(t.Failure) == "" {
 		t.Untyped[f.Name] = true
 	}
-	t.Discover(f)
+	m.Discover(f)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
@@ -16,7 +15,8 @@ import (
 // newError returns an error with a message, that wraps others.
 func (m *Interpreter) newError(c *calls.Call, message *value.Value, wrapped ...*value.Value) *value.Value {
 	m.readMessage(&c.Path, message)
-	err := &value.Value{Kind: value.ErrorValue, ID: c.ID, Type: value.NoType, Str: message.Template(), Provenance: value.Provenance{Taint: message.Taint}}
+	err := &value.Value{Kind: value.ErrorValue, ID: c.ID, Type: value.NoType, Str: message.Template()}
+	err.Taint = message.Taint
 	for _, inner := range wrapped {
 		if inner.Kind != value.Null {
 			err.Fields = append(err.Fields, value.Field{Value: inner})
@@ -80,7 +80,8 @@ func (m *Interpreter) unwrap(w *state.Path, err *value.Value) (inner []*value.Va
 		}
 	}
 	for _, f := range content.Fields {
-		if v := f.Value; v.Kind == value.ErrorValue || v.Type.Error && v.Kind != value.Null || err.Kind == value.ErrorValue {
+		v := f.Value
+		if isError := v.Kind == value.ErrorValue || v.Type.Error && v.Kind != value.Null; isError || err.Kind == value.ErrorValue {
 			inner = append(inner, v)
 		}
 	}
@@ -121,6 +122,7 @@ func (m *Interpreter) sameError(w *state.Path, err, target *value.Value) *value.
 	if target.Aspect == value.InjectedError {
 		err, target = target, err
 	}
+	givenUp := err.Aspect == value.Plain && err.Pkg != ""
 	switch {
 	case err.Kind == value.Null || target.Kind == value.Null:
 		if err.Kind == value.Unknown && !err.IsNonNil() {
@@ -129,7 +131,7 @@ func (m *Interpreter) sameError(w *state.Path, err, target *value.Value) *value.
 		return value.TruthOf(err.Kind == target.Kind)
 	case err.Aspect == value.InjectedError && target.Aspect == value.Sentinel:
 		return m.failureIs(w, target.Pkg, target.Str)
-	case err.Aspect == value.Plain && err.Pkg != "" && target.Aspect == value.Sentinel && (target.Pkg == err.Pkg || target.Pkg == "context"):
+	case givenUp && target.Aspect == value.Sentinel && (target.Pkg == err.Pkg || target.Pkg == "context"):
 		// A library that gives up returns one of its sentinels, or its context's error.
 	case err.Kind != value.Unknown && target.Aspect == value.Sentinel:
 		if m.inTrial() {
@@ -207,40 +209,63 @@ func (m *Interpreter) assert(f *machine.Frame, w *state.Path, v *value.Value, t 
 // examine stands in for an unseen function whose job is to judge or to wrap an error.
 func (m *Interpreter) examine(c *calls.Call) ([]machine.Outcome, bool) {
 	i := slices.IndexFunc(c.Sig.Vars, func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) })
-	if i < 0 && makesError(c) {
-		return c.Gives(m.newError(c, value.Templated(value.Hole, c.ID).Inheriting(m.ProvenanceOf(&c.Path, c.Args...)))), true
-	}
-	if i == 0 && len(c.Params()) == 1 && len(c.Sig.Returns) == 2 && c.ErrorIndex() == 0 && c.ResultTypes()[1].Kind == ir.Bool && c.Body == nil && c.ResultType().Kind != ir.Interface {
-		// Only a search for an error of some type has this signature.
+	switch {
+	case i < 0 && m.makesError(c):
+		message := value.Templated(value.Hole, c.ID).Inheriting(m.ProvenanceOf(&c.Path, c.Args...))
+		return c.Gives(m.newError(c, message)), true
+	case i == 0 && findsErrorOfType(c):
 		return c.Gives(m.errorAs(&c.Path, c.Params()[0], c.ResultType())), true
-	}
-	if i < 0 || i >= len(c.Params()) || len(c.Sig.Returns) != 1 {
+	case i < 0, i >= len(c.Params()), len(c.Sig.Returns) != 1:
 		return nil, false
 	}
-	err, result := c.Params()[i], c.ResultType()
-	switch {
-	case result.Kind == ir.Bool:
+	switch err := c.Params()[i]; {
+	case c.ResultType().Kind == ir.Bool:
 		if m.inAftermath() {
 			m.escapeTo(c)
 		}
 		return c.Gives(m.judge(c, err)), true
-	case !calls.IsErrorType(result) || c.Context() != nil || c.Target == nil:
-		return nil, false
-	case c.Reach == catalog.Pure || guess.Wrappers.In(c.Target.Name) || c.Body == nil && isQualifiedByErrors(c):
-		wrapped := slices.DeleteFunc(slices.Clone(c.Params()), func(v *value.Value) bool { return v.Kind == value.Text || v.Kind == value.Null })
-		if len(wrapped) == 0 || err.Kind == value.Null && c.Short != "Append" {
-			return c.Gives(value.Nil), true
-		}
-		if !err.IsNonNil() && err.Kind != value.Null {
-			return c.Gives(err), true
-		}
-		if rest, known := m.Elements(&c.Path, wrapped[len(wrapped)-1]); known {
-			wrapped = append(wrapped[:len(wrapped)-1], slices.DeleteFunc(rest, func(v *value.Value) bool { return v.Kind != value.ErrorValue && !v.Type.Error })...)
-		}
-		message := m.ProvenanceOf(&c.Path, textsOf(c.Params())...)
-		return c.Gives(m.newError(c, value.TextOf(value.Hole).Tainted(message.Taint), wrapped...)), true
+	case m.wrapsError(c):
+		return c.Gives(m.wrap(c, err)), true
 	}
 	return nil, false
+}
+
+// findsErrorOfType holds for an unseen func(error) (*T, bool), a signature that only such a search has.
+func findsErrorOfType(c *calls.Call) bool {
+	if c.Body != nil || len(c.Params()) != 1 || len(c.Sig.Returns) != 2 {
+		return false
+	}
+	return c.ErrorIndex() == 0 && c.ResultType().Kind != ir.Interface && c.ResultTypes()[1].Kind == ir.Bool
+}
+
+// wrapsError holds for a call that is given an error, and only returns another around it.
+func (m *Interpreter) wrapsError(c *calls.Call) bool {
+	switch {
+	case !calls.IsErrorType(c.ResultType()), c.Context() != nil, c.Target == nil:
+		return false
+	case c.Reach == catalog.Pure, m.Guessed(m.Guess.ErrorWrapper(c.Target.Name)):
+		return true
+	}
+	return c.Body == nil && !c.IsMethod() && m.Guessed(m.Guess.ErrorPackage(c.Text))
+}
+
+// wrap returns the result of such a call.
+func (m *Interpreter) wrap(c *calls.Call, err *value.Value) *value.Value {
+	wrapped := slices.DeleteFunc(slices.Clone(c.Params()), func(v *value.Value) bool {
+		return v.Kind == value.Text || v.Kind == value.Null
+	})
+	if len(wrapped) == 0 || err.Kind == value.Null && !m.Guessed(m.Guess.ErrorCollector(c.Short)) {
+		return value.Nil
+	}
+	if !err.IsNonNil() && err.Kind != value.Null {
+		return err
+	}
+	if rest, known := m.Elements(&c.Path, wrapped[len(wrapped)-1]); known {
+		rest = slices.DeleteFunc(rest, func(v *value.Value) bool { return v.Kind != value.ErrorValue && !v.Type.Error })
+		wrapped = append(wrapped[:len(wrapped)-1], rest...)
+	}
+	message := m.ProvenanceOf(&c.Path, textsOf(c.Params())...)
+	return m.newError(c, value.TextOf(value.Hole).Tainted(message.Taint), wrapped...)
 }
 
 // judge stands in for an unseen predicate of an error.
@@ -252,24 +277,27 @@ func (m *Interpreter) judge(c *calls.Call, err *value.Value) *value.Value {
 		return value.False
 	case c.Target == nil || c.Target.Dynamic || len(c.Params()) != 1:
 		return undecided.Tainted(value.FromUnseen)
-	case slices.ContainsFunc(m.ErrorTree(w, err), func(link *value.Value) bool { return link.Aspect == value.InjectedError }):
+	case m.holdsInjected(w, err):
 		return m.predicateHolds(c, c.Target.Pkg, c.Target.Name)
-	case err.Kind != value.Unknown && err.Aspect != value.Sentinel && m.ErrorEntry(c.Target.Pkg, c.Target.Name) != nil && !err.Type.Has("Timeout") && !err.Type.Has("Status"):
+	case err.Kind == value.Unknown, err.Aspect == value.Sentinel, err.Type.Has("Timeout"), err.Type.Has("Status"):
+	case m.ErrorEntry(c.Target.Pkg, c.Target.Name) != nil:
 		return value.False
 	}
 	return undecided
 }
 
 // makesError holds for an unseen constructor of errors, such as status.Errorf or NewTimeoutError.
-func makesError(c *calls.Call) bool {
-	if c.Target == nil || c.Body != nil || len(c.Sig.Returns) != 1 || !calls.IsErrorType(c.ResultType()) || c.Context() != nil {
+func (m *Interpreter) makesError(c *calls.Call) bool {
+	switch {
+	case c.Target == nil, c.Body != nil, c.IsMethod(), c.Context() != nil:
+		return false
+	case len(c.Sig.Returns) != 1, !calls.IsErrorType(c.ResultType()):
 		return false
 	}
-	return !c.IsMethod() && (guess.ErrorMakers.Starts(c.Short) || isQualifiedByErrors(c))
+	return m.Guessed(m.Guess.ErrorMaker(c.Short)) || m.Guessed(m.Guess.ErrorPackage(c.Text))
 }
 
-// isQualifiedByErrors holds for a call that is written like errors.NotFound.
-func isQualifiedByErrors(c *calls.Call) bool {
-	qualifier, _, qualified := strings.Cut(c.Text, ".")
-	return qualified && !c.IsMethod() && guess.ErrorQualifiers.Ends(qualifier)
+// holdsInjected reports whether an error is the injected one, or wraps it.
+func (m *Interpreter) holdsInjected(w *state.Path, err *value.Value) bool {
+	return slices.ContainsFunc(m.ErrorTree(w, err), func(link *value.Value) bool { return link.Aspect == value.InjectedError })
 }

@@ -12,7 +12,8 @@ import (
 
 // escapeTo notes that a call gets the failure, unless all that it does is judge it.
 func (m *Interpreter) escapeTo(c *calls.Call) {
-	if c.Trace.Failed == nil || len(c.Sig.Returns) == 1 && c.ResultType().Kind == ir.Bool && (c.Target != nil || len(c.Args) == 1) {
+	isPredicate := len(c.Sig.Returns) == 1 && c.ResultType().Kind == ir.Bool
+	if c.Trace.Failed == nil || isPredicate && (c.Target != nil || len(c.Args) == 1) {
 		return
 	}
 	if c.Logs || c.Reach != "" {
@@ -57,7 +58,8 @@ func (m *Interpreter) escapeClosures(w *state.Path, name value.ID, values []*val
 		for i, binding := range v.Fields {
 			if body != nil && v.Aspect != value.BoundMethod && writesTo(body, ir.Reg(len(body.Params)+i)) {
 				m.Amend(w, binding.Value, func(content *value.Value) {
-					*content = *value.UnknownOf(name.With(value.ID(i)), binding.Value.Type.Elem(), value.FromUnseen|value.FromShared)
+					t := binding.Value.Type.Elem()
+					*content = *value.UnknownOf(name.With(value.ID(i)), t, value.FromUnseen|value.FromShared)
 				})
 			}
 		}

@@ -2,20 +2,22 @@ package models
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/effects"
 	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
 // external stands in for a call whose body is not followed.
 func (m *Interpreter) external(c *calls.Call) []machine.Outcome {
-	if m.inTrial() && c.Trace.Failed != nil && m.asksPerson(c) {
+	afterFailure := m.inTrial() && c.Trace.Failed != nil
+	if afterFailure && m.asksPerson(c) {
 		c.Note().Asked = true
 	}
 	if outcomes, ok := m.recursiveRetry(c); ok {
@@ -27,32 +29,67 @@ func (m *Interpreter) external(c *calls.Call) []machine.Outcome {
 	if outcomes, ok := m.prepare(c); ok {
 		return outcomes
 	}
-	fallible := c.ErrorIndex() >= 0 || c.Entry != nil && c.Entry.Deferred
+	m.noteUnseen(c)
 	m.observeStep(c)
-	if paces(c) || !fallible && c.Reach == "" && !c.Logs && m.inTrial() && c.Trace.Failed != nil && m.MayPause(c) {
+	fallible := c.ErrorIndex() >= 0 || c.Entry != nil && c.Entry.Deferred
+	mayOnlyWait := !fallible && c.Reach == "" && !c.Logs
+	if m.paces(c) || afterFailure && mayOnlyWait && m.MayPause(c) {
 		return m.unseenPause(c)
 	}
 	if outcomes, ok := m.callBack(c); ok {
 		return outcomes
 	}
-	isOperation := fallible && !c.Logs && !c.Deferred && c.Short != "Close" && (c.Reach != catalog.Pure || c.Effect() == catalog.Decode)
-	if isOperation {
+	if fallible && m.isOperation(c) {
 		return m.operate(c)
 	}
 	return c.Gives(m.compute(c)...)
 }
 
-// paces holds for an uncatalogued call that is named for waiting, or that asks a limiter for a turn.
-func paces(c *calls.Call) bool {
-	return c.Entry == nil && (c.Pauses || c.Reach == "" && guess.Limiters.In(c.Text) && guess.Admitters.Starts(c.Short) && c.ResultType().Kind != ir.Bool)
+// noteUnseen records a call of which neither a body nor the catalog tells anything.
+func (m *Interpreter) noteUnseen(c *calls.Call) {
+	switch {
+	case c.Logs:
+		m.Guessed(m.RolesOf(c.Callee).Logs)
+	case c.Body != nil, c.Entry != nil, c.Reach != "", c.Retrier != nil:
+	case c.Target == nil:
+		m.NoteGap(scenario.FuncValue, c.Text)
+	case c.Target.Dynamic:
+		m.NoteGap(scenario.InterfaceMethod, c.Text)
+	default:
+		m.NoteGap(scenario.NoSource, c.Text)
+	}
 }
 
-// MayPause holds for an unseen call between attempts that is given a duration, or is a callback that may be there to wait.
-func (m *Interpreter) MayPause(c *calls.Call) bool {
-	if c.Target == nil {
-		return !slices.ContainsFunc(c.ResultTypes(), func(t *ir.Type) bool { return t.Kind == ir.Bool }) || len(c.Args) != 1
+// isOperation reports whether the error of a call is a failure that may be retried.
+func (m *Interpreter) isOperation(c *calls.Call) bool {
+	if c.Logs || c.Deferred || m.byName(c, m.Guess.Closer(c.Short)) {
+		return false
 	}
-	return guess.Sleepers.Starts(c.Short) && c.Entry == nil || c.Body != nil && m.SummaryOf(c.Body).Pauses || slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return c.Sig.Of(v.Type).Is("time", "Duration") })
+	return c.Reach != catalog.Pure || c.Effect() == catalog.Decode
+}
+
+// paces holds for an uncatalogued call that is named for waiting, or that asks a limiter for a turn.
+func (m *Interpreter) paces(c *calls.Call) bool {
+	switch {
+	case c.Entry != nil:
+		return false
+	case c.Pauses:
+		m.Guessed(m.RolesOf(c.Callee).Pauses)
+		return true
+	}
+	return c.Reach == "" && c.ResultType().Kind != ir.Bool && m.Guessed(m.Guess.Limiter(c.Text, c.Short))
+}
+
+// MayPause holds for an unseen call between attempts that is given a duration,
+// or is a callback that may be there to wait.
+func (m *Interpreter) MayPause(c *calls.Call) bool {
+	switch {
+	case c.Target == nil:
+		return len(c.Args) != 1 || !slices.ContainsFunc(c.ResultTypes(), func(t *ir.Type) bool { return t.Kind == ir.Bool })
+	case c.Entry == nil && m.Guessed(m.Guess.Sleeper(c.Short)), c.Body != nil && m.SummaryOf(c.Body).Pauses:
+		return true
+	}
+	return slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return c.Sig.Of(v.Type).Is("time", "Duration") })
 }
 
 // compute returns the results of a call that is no operation, and applies what it does to its arguments.
@@ -61,7 +98,7 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 	l := m.InputsOf(w, c.Args)
 	l.Origin = nil
 	switch {
-	case c.Effect() == catalog.Fresh, c.Body == nil && c.Reach == "" && len(c.Params()) == 0 && guess.Generators.Is(c.Short):
+	case m.drawsFresh(c):
 		return m.freshResults(c, l)
 	case l.Taint&value.FromRandom != 0 && c.Reach == catalog.Local:
 		m.newSource(c, &l)
@@ -69,21 +106,22 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 		l.Taint |= value.FromUnseen // what has been written to it is not followed
 	case c.Reach != catalog.Pure:
 		l.Taint |= value.FromUnseen | m.takesItem(c)
-		if query := m.statementOf(c); query != nil {
-			l.Absorb(value.Provenance{Keys: []value.KeyPart{{Name: statementKey, Value: query, Identity: true}}})
+		if query := m.StatementOf(c); query != nil {
+			l.Absorb(value.Provenance{Keys: effects.Carrying(query)})
 		}
-	case strings.HasPrefix(c.Short, "Marshal") || strings.HasPrefix(c.Short, "Encode"):
-		l.Absorb(value.Provenance{Keys: m.keysIn(w, c.Args)})
+	case m.byName(c, m.Guess.Encoder(c.Short)):
+		l.Absorb(value.Provenance{Keys: m.KeysIn(w, c.Args)})
 	}
 	if c.Entry != nil && c.Entry.Unless != nil {
-		if _, maybe := m.isSet(w, c.Params(), c.Entry.Unless); maybe {
-			l.Absorb(value.Provenance{Keys: []value.KeyPart{{Name: c.Short, Value: value.UnknownOf(c.ID, value.NoType, value.FromUnseen)}}})
+		if _, maybe := m.IsSet(w, c.Params(), c.Entry.Unless); maybe {
+			guard := value.KeyPart{Name: c.Short, Value: value.UnknownOf(c.ID, value.NoType, value.FromUnseen)}
+			l.Absorb(value.Provenance{Keys: []value.KeyPart{guard}})
 		}
 	}
 	if c.Logs {
 		m.readLog(c)
 	} else {
-		l.Absorb(value.Provenance{Keys: m.keysInMetadata(c)})
+		l.Absorb(value.Provenance{Keys: m.KeysInMetadata(c)})
 	}
 	if c.Reach != catalog.Pure || c.Logs || len(c.Sig.Returns) == 0 {
 		m.escapeTo(c)
@@ -92,23 +130,34 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 		m.fillArguments(c, l)
 	}
 	var err *value.Value
-	if c.Reach == catalog.Pure && !m.inAftermath() || c.Logs || c.Short == "Close" {
+	if c.Reach == catalog.Pure && !m.inAftermath() || c.Logs || m.byName(c, m.Guess.Closer(c.Short)) {
 		err = value.Nil
 	}
 	results := c.Results(l, err)
 	for i, v := range results {
 		if v.Kind == value.Unknown && c.Reach == catalog.Pure {
-			v.NonNil = v.Type.Kind == ir.Pointer || v.Type.Kind == ir.Signature || v.Type.Kind == ir.String && v.Fresh != nil
+			kind := v.Type.Kind
+			v.NonNil = kind == ir.Pointer || kind == ir.Signature || kind == ir.String && v.Fresh != nil
 		}
 		if v.Type.Reader {
 			m.madeAt[v.ID] = m.Here().Inner
 		}
-		if v.Type.Kind == ir.Pointer && v.Type.Elem().Kind <= ir.String && len(c.Args) == 1 && c.Args[0].Kind >= value.Number && c.Args[0].Kind <= value.Text {
+		if v.Type.Kind == ir.Pointer && v.Type.Elem().Kind <= ir.String && len(c.Args) == 1 && isScalar(c.Args[0]) {
 			// An SDK's String or Int64 only takes the address of its argument.
 			results[i] = m.Alloc(w, c.ID, v.Type, c.Args[0])
 		}
 	}
 	return results
+}
+
+func isScalar(v *value.Value) bool { return value.Number <= v.Kind && v.Kind <= value.Text }
+
+// byName is Guessed for a guess about a callee. What it says of the standard library is known, and leaves no record.
+func (m *Interpreter) byName(c *calls.Call, hit guess.Hit) bool {
+	if c.Library != nil && c.Library.Module == "std" {
+		return hit.Fired()
+	}
+	return m.Guessed(hit)
 }
 
 // takesItem returns the taint of what a call such as Next or Receive returns, or one that asks a person.
@@ -117,6 +166,7 @@ func (m *Interpreter) takesItem(c *calls.Call) value.Taint {
 		return value.FromItem
 	}
 	if t := m.NextTaint(); t != 0 && c.Takes {
+		m.byName(c, m.RolesOf(c.Callee).Takes)
 		return t
 	}
 	return 0
@@ -124,16 +174,17 @@ func (m *Interpreter) takesItem(c *calls.Call) value.Taint {
 
 // asksPerson reports whether a call is a prompt, or reads a line of the standard input.
 func (m *Interpreter) asksPerson(c *calls.Call) bool {
-	if c.Target == nil || c.Context() != nil {
+	if c.Target == nil || c.Context() != nil || !c.Prompts && !c.Takes {
 		return false
 	}
-	return c.Prompts || c.Takes && m.InputsOf(&c.Path, c.Args).Taint&value.FromPerson != 0
+	m.Guessed(m.RolesOf(c.Callee).Prompts)
+	return c.Prompts || m.InputsOf(&c.Path, c.Args).Taint&value.FromPerson != 0
 }
 
 // asksFixedQuestion holds for a call such as Confirm("Try again?").
-func asksFixedQuestion(c *calls.Call) bool {
+func (m *Interpreter) asksFixedQuestion(c *calls.Call) bool {
 	said, fixed := c.Arg(1).Exact()
-	return fixed && strings.ContainsAny(said, " ?") && guess.Askers.Starts(c.Short) && c.Context() == nil && len(c.Sig.Returns) > 0
+	return fixed && c.Context() == nil && len(c.Sig.Returns) > 0 && m.Guessed(m.Guess.FixedQuestion(c.Short, said))
 }
 
 // fillArguments applies what unseen code may write through its arguments.
@@ -147,23 +198,26 @@ func (m *Interpreter) fillArguments(c *calls.Call, l value.Provenance) {
 			content.Absorb(l)
 		})
 	}
+	mayBeOption := c.Target == nil && !m.inTrial()
+	computes := c.Reach == catalog.Pure && c.Effect() != catalog.Decode && c.ErrorIndex() < 0
 	for i, arg := range c.Params() {
 		t := c.ParamType(i)
+		pointer := arg.Type.Kind == ir.Pointer
 		switch {
 		case arg.Kind == value.Closure:
 			m.escapeClosures(w, c.ID, []*value.Value{arg})
-		case c.Target == nil && !m.inTrial() && arg.Kind == value.Ref && t.Elem().Kind == ir.Struct && t.Elem().Name != "Request":
+		case mayBeOption && arg.Kind == value.Ref && t.Elem().Kind == ir.Struct && !m.IsRequestType(t):
 			// An option that the caller passes may change any setting.
 			m.Amend(w, arg, func(content *value.Value) {
 				*content = *value.UnknownOf(c.ID.With(value.ID(i)), t.Elem(), c.FuncValue.Taint|value.FromParam)
 			})
 		case t.Has("Write") && m.isOwnObject(w, arg):
 			m.Amend(w, arg, func(content *value.Value) { content.Absorb(l) })
-		case c.IsMethod() && c.Args[0].Type.Base().Name == "Request" && c.Entry == nil && t.Kind == ir.Interface && arg.Type.Kind == ir.Pointer:
+		case pointer && t.Kind == ir.Interface && c.Entry == nil && m.isOnRequest(c):
 			// A request builder keeps the pointer, and decodes the answer into it.
 			m.Overwrite(w, arg, c.ID, value.Provenance{Taint: value.FromResult | value.FromBody})
-		case c.Reach == catalog.Pure && c.Effect() != catalog.Decode && c.ErrorIndex() < 0, strings.HasPrefix(c.Short, "Marshal"), c.Short == "Encode":
-		case arg.Kind == value.Ref && arg.Type.Kind == ir.Pointer && (t.Kind == ir.Interface || arg.Type.Elem().Kind != ir.Struct):
+		case computes, m.byName(c, m.Guess.OnlyEncodes(c.Short)):
+		case arg.Kind == value.Ref && pointer && (t.Kind == ir.Interface || arg.Type.Elem().Kind != ir.Struct):
 			m.Overwrite(w, arg, c.ID, value.Provenance{Taint: l.Taint})
 		case t.Kind == ir.List && t.Elem().Kind == ir.Interface:
 			targets, _ := m.Elements(w, arg)
@@ -174,6 +228,11 @@ func (m *Interpreter) fillArguments(c *calls.Call, l value.Provenance) {
 			}
 		}
 	}
+}
+
+// isOnRequest holds for a method of a request or a request builder.
+func (m *Interpreter) isOnRequest(c *calls.Call) bool {
+	return c.IsMethod() && m.IsRequestType(c.Args[0].Type)
 }
 
 // isOwnObject reports whether a value refers to something that was made on this path.
@@ -188,17 +247,20 @@ func (m *Interpreter) isOwnObject(w *state.Path, v *value.Value) bool {
 // runs it once and returns its error: a transaction, a breaker, a span.
 func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
 	i := slices.IndexFunc(c.Params(), func(arg *value.Value) bool {
-		n := len(arg.Type.Returns)
-		return arg.Type.Kind == ir.Signature && arg.Kind != value.Null && n > 0 && calls.IsErrorType(arg.Type.Of(arg.Type.Returns[n-1]))
+		t, n := arg.Type, len(arg.Type.Returns)
+		return t.Kind == ir.Signature && arg.Kind != value.Null && n > 0 && calls.IsErrorType(t.Of(t.Returns[n-1]))
 	})
-	if i < 0 || c.ErrorIndex() < 0 || !m.inTrial() || m.Scenario.Shallow || c.Body != nil || c.Frame.Depth >= maxDepth {
+	switch {
+	case i < 0, c.ErrorIndex() < 0, c.Body != nil, !m.inTrial(), m.Scenario.Shallow:
 		return nil, false
-	}
-	if m.IsSession(c.Short) || guess.Repeaters.In(c.Short) {
+	case c.Frame.Depth >= maxDepth:
+		m.NoteGap(scenario.TooDeep, c.Text)
+		return nil, false
+	case m.IsSession(c.Short), m.Guessed(m.Guess.Repeater(c.Short)):
 		return nil, false
 	}
 	fn := c.Params()[i]
-	inTransaction := c.Entry != nil && c.Entry.Transaction || guess.TransactionWords.In(c.Short)
+	inTransaction := c.Entry != nil && c.Entry.Transaction || m.Guessed(m.Guess.TransactionName(c.Short))
 	if inTransaction {
 		m.Scenario.Transactions++
 		defer func() { m.Scenario.Transactions-- }()
@@ -214,4 +276,28 @@ func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
 		outcomes[i].Result = value.TupleOf(c.Results(value.Provenance{Taint: value.FromResult}, parts[len(parts)-1])...)
 	}
 	return outcomes, true
+}
+
+// unseenPause stands in for a call that may wait. It fails, if it can, when its context ends.
+func (m *Interpreter) unseenPause(c *calls.Call) []machine.Outcome {
+	d := value.UnknownOf(c.ID, value.NoType, value.FromUnseen)
+	m.Pause(&c.Path, d)
+	m.escapeTo(c)
+	l := m.InputsOf(&c.Path, c.Args)
+	l.Taint |= value.FromUnseen
+	results := c.Results(l, nil)
+	if ctx, i := c.Context(), c.ErrorIndex(); ctx != nil && i >= 0 && c.Reach != "" {
+		results[i] = m.ContextError(c, ctx)
+	}
+	return c.Gives(results...)
+}
+
+// InputsOf returns the provenance of a call's arguments.
+// A context goes into every call, so only an item that it carries counts.
+func (m *Interpreter) InputsOf(w *state.Path, args []*value.Value) value.Provenance {
+	l := m.ProvenanceOf(w, slices.DeleteFunc(slices.Clone(args), calls.IsContext)...)
+	for _, arg := range args {
+		l.Taint |= arg.Taint & value.FromItem
+	}
+	return l
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
@@ -58,7 +57,10 @@ func (m *Interpreter) failureIs(w *state.Path, pkg, name string) *value.Value {
 // predicateHolds is failureIs for a function, which may well hold for more than its name says.
 func (m *Interpreter) predicateHolds(c *calls.Call, pkg, name string) *value.Value {
 	holds := m.failureIs(&c.Path, pkg, name)
-	if class := m.Words.Classify(c.Short).Class; holds == value.False && m.ErrorEntry(pkg, name) == nil && (class == "" || class == m.current().Class) {
+	if holds != value.False || m.ErrorEntry(pkg, name) != nil {
+		return holds
+	}
+	if class := m.classOf(c.Short).Class; class == "" || class == m.current().Class {
 		return undecidedTest(pkg + "." + name)
 	}
 	return holds
@@ -79,7 +81,8 @@ func (m *Interpreter) failureHasType(w *state.Path, t *ir.Type) *value.Value {
 		if m.inTrial() && f.Status != 0 {
 			m.Scenario.HeldType = t.Symbol()
 		}
-		return value.TruthOf(f.Symbol == t.Symbol() || f.Status != 0 && op != nil && !op.HTTP || isCodeString(f) && hasText(base))
+		statusIsError := f.Status != 0 && op != nil && !op.HTTP
+		return value.TruthOf(f.Symbol == t.Symbol() || statusIsError || isCodeString(f) && hasText(base))
 	case t.Kind == ir.Interface && (t.Has("Timeout") || t.Has("Temporary")):
 		return m.failureIs(w, "net", "Error")
 	case isCodeString(f) && entry == nil && hasText(base):
@@ -92,11 +95,13 @@ func (m *Interpreter) failureHasType(w *state.Path, t *ir.Type) *value.Value {
 
 // isCodeString holds for a failure that a policy knows only by its code.
 func isCodeString(f catalog.Failure) bool {
-	return f.Text != "" && f.Symbol == "" && f.Status == 0 && f.Code == "" && strings.HasPrefix(f.Name, "policy:")
+	onlyText := f.Text != "" && f.Symbol == "" && f.Status == 0 && f.Code == ""
+	return onlyText && strings.HasPrefix(f.Name, "policy:")
 }
 
 func hasText(t *ir.Type) bool {
-	return t.Kind != ir.Struct || slices.ContainsFunc(t.Vars, func(v ir.Var) bool { return t.Of(v.Type).Kind == ir.String })
+	isText := func(v ir.Var) bool { return t.Of(v.Type).Kind == ir.String }
+	return t.Kind != ir.Struct || slices.ContainsFunc(t.Vars, isText)
 }
 
 // HasStatus reports whether an error type carries an HTTP status.
@@ -105,27 +110,28 @@ func (m *Interpreter) HasStatus(t *ir.Type) bool {
 	if entry := m.ErrorEntry(base.Pkg, base.Name); entry != nil {
 		return entry.Status != ""
 	}
-	if t.Has("StatusCode") || t.Has("HTTPStatusCode") || t.Has("GRPCStatus") {
+	if m.Guessed(m.Guess.StatusMethod(t.Has)) {
 		return true
 	}
-	return base.Kind == ir.Struct && m.Words.Classify(base.Name).Class == "" && slices.ContainsFunc(base.Vars, func(v ir.Var) bool {
-		return holdsStatus(v.Name, base.Of(v.Type)) || base.Of(v.Type).Is("net/http", "Response")
+	return base.Kind == ir.Struct && m.classOf(base.Name).Class == "" && slices.ContainsFunc(base.Vars, func(v ir.Var) bool {
+		return m.holdsStatus(base, v.Name, base.Of(v.Type)) || base.Of(v.Type).Is("net/http", "Response")
 	})
 }
 
-func holdsStatus(name string, t *ir.Type) bool {
-	switch strings.ToLower(strings.TrimPrefix(name, "Get")) {
-	case "status", "statuscode", "httpstatus", "httpstatuscode", "httpcode", "code":
-		return t.Kind == ir.Int && !isCode(t)
+// holdsStatus reports whether a member of some type is an HTTP status.
+func (m *Interpreter) holdsStatus(owner *ir.Type, name string, t *ir.Type) bool {
+	if t.Kind != ir.Int || isCode(t) {
+		return false
 	}
-	return false
+	return name == "StatusCode" && owner.Is("net/http", "Response") || m.Guessed(m.Guess.StatusMember(name))
 }
 
 func isCode(t *ir.Type) bool { return t.Is("google.golang.org/grpc/codes", "Code") }
 
-// partOfResponse returns a field of a response or of the failure, or what a method without arguments returns. It may be nil.
+// partOfResponse returns a field of a response or of the failure, or what a method without arguments returns.
+// It returns nil if the value is an ordinary one in this respect.
 func (m *Interpreter) partOfResponse(v *value.Value, name string, t *ir.Type, owner value.ID) *value.Value {
-	part := &value.Value{ID: v.ID.Named(name), Type: t, Provenance: value.Provenance{Taint: value.FromFailure | value.FromBody}}
+	part := value.UnknownOf(v.ID.Named(name), t, value.FromFailure|value.FromBody)
 	f := m.current()
 	switch v.Aspect {
 	case value.Pending:
@@ -134,7 +140,7 @@ func (m *Interpreter) partOfResponse(v *value.Value, name string, t *ir.Type, ow
 		}
 	case value.GoodResponse:
 		part.Taint = v.Taint
-		if holdsStatus(name, t) {
+		if m.holdsStatus(v.Type, name, t) {
 			status := value.NumberOf(http.StatusOK).WithAspect(value.GoodStatus)
 			status.Str = name
 			return status
@@ -142,13 +148,13 @@ func (m *Interpreter) partOfResponse(v *value.Value, name string, t *ir.Type, ow
 		if isCode(t) {
 			return value.NumberOf(0)
 		}
-		if t.Kind == ir.Pointer && strings.Contains(name, "Response") {
+		if t.Kind == ir.Pointer && m.Guessed(m.Guess.ResponseMember(name)) {
 			part.Aspect, part.NonNil = value.GoodResponse, true
 			return part
 		}
 	case value.FailedResponse, value.InjectedError:
 		switch {
-		case holdsStatus(name, t) && (f.Status != 0 || f.Text != "" && f.Symbol == ""):
+		case (f.Status != 0 || f.Text != "" && f.Symbol == "") && m.holdsStatus(v.Type, name, t):
 			return value.NumberOf(int64(f.Status)).WithAspect(value.FailedStatus).Tainted(value.FromFailure)
 		case isCode(t):
 			return m.failedCode()
@@ -156,7 +162,7 @@ func (m *Interpreter) partOfResponse(v *value.Value, name string, t *ir.Type, ow
 			return injectedError
 		case t.Reader:
 			part.Aspect, part.Obj, part.NonNil, part.Taint = value.ResponseBody, owner, true, value.FromBody
-		case t.Kind == ir.String && strings.HasSuffix(v.Type.Base().Name, "Response") && !v.Type.Error && name != "Status":
+		case t.Kind == ir.String && !v.Type.Error && name != "Status" && m.isAnswer(v.Type):
 			return value.Templated(value.Hole, part.ID).Tainted(part.Taint)
 		case t.Kind == ir.String:
 			return value.Templated(value.Hole, part.ID).Tainted(value.FromFailure)
@@ -170,7 +176,10 @@ func (m *Interpreter) partOfResponse(v *value.Value, name string, t *ir.Type, ow
 	return nil
 }
 
-var injectedError = &value.Value{Kind: value.ErrorValue, Aspect: value.InjectedError, ID: 13, Type: value.NoType, Provenance: value.Provenance{Taint: value.FromFailure}}
+var injectedError = &value.Value{
+	Kind: value.ErrorValue, Aspect: value.InjectedError, ID: 13, Type: value.NoType,
+	Provenance: value.Provenance{Taint: value.FromFailure},
+}
 
 func (m *Interpreter) failedCode() *value.Value {
 	f := m.current()
@@ -202,12 +211,17 @@ func (m *Interpreter) methodOfOutcome(c *calls.Call) ([]machine.Outcome, bool) {
 	case recv.Aspect == value.Pending && c.ErrorIndex() >= 0:
 		m.fillArguments(c, value.Provenance{Taint: value.FromResult})
 		return c.Gives(c.Results(value.Provenance{Taint: value.FromResult}, recv.Fields[0].Value)...), true
-	case recv.Aspect == value.Pending && c.Short == "Wait" && t.Kind == ir.Bool:
+	case recv.Aspect == value.Pending && t.Kind == ir.Bool && m.Guessed(m.Guess.Await(c.Short)):
 		return c.Gives(value.True), true
 	case c.Body != nil || len(c.Args) != 1 || len(c.Sig.Returns) != 1:
 		return nil, false
-	case recv.Aspect == value.GoodResponse && t.Kind == ir.Bool && guess.SuccessWords.In(c.Short) != guess.FailureWords.In(c.Short):
-		return c.Gives(value.TruthOf(guess.SuccessWords.In(c.Short))), true
+	}
+	if recv.Aspect == value.GoodResponse && t.Kind == ir.Bool {
+		if success, hit := m.Guess.Verdict(c.Short); m.Guessed(hit) {
+			return c.Gives(value.TruthOf(success)), true
+		}
+	}
+	switch {
 	case recv.Aspect == value.InjectedError && c.Short == "Unwrap":
 		return c.Gives(value.Nil), true
 	case (recv.Aspect == value.InjectedError || recv.Aspect == value.FailedResponse) && t.Kind == ir.Bool:
@@ -229,9 +243,11 @@ func (m *Interpreter) failureSays(c *calls.Call) *value.Value {
 		return m.failureIs(&c.Path, c.Target.Pkg, c.Target.Name)
 	case c.Short == "Timeout", c.Short == "Temporary" && f.Symbol == "" && f.Status == 0:
 		return m.failureIs(&c.Path, "net", "Error."+c.Short)
-	case c.Args[0].Aspect == value.FailedResponse && f.Status != 0 && guess.SuccessWords.In(c.Short) != guess.FailureWords.In(c.Short):
-		c.Note().StatusTested = true
-		return value.TruthOf(guess.FailureWords.In(c.Short))
+	case c.Args[0].Aspect == value.FailedResponse && f.Status != 0:
+		if success, hit := m.Guess.Verdict(c.Short); m.Guessed(hit) {
+			c.Note().StatusTested = true
+			return value.TruthOf(!success)
+		}
 	}
 	return undecidedTest(c.Symbol())
 }
@@ -241,13 +257,14 @@ func (m *Interpreter) callStatus(c *calls.Call) *value.Value {
 		return nil
 	}
 	err := c.Args[0]
-	status := &value.Value{ID: c.ID, Type: c.ResultType(), Aspect: value.FailedResponse, NonNil: true, Provenance: value.Provenance{Taint: value.FromFailure}}
+	status := value.UnknownOf(c.ID, c.ResultType(), value.FromFailure)
+	status.Aspect, status.NonNil = value.FailedResponse, true
 	switch {
 	case err.Kind == value.Null && c.Short == "Code":
 		return value.NumberOf(0)
 	case err.Kind == value.Null:
 		status.Aspect, status.Taint = value.GoodResponse, 0
-	case !slices.ContainsFunc(m.ErrorTree(&c.Path, err), func(link *value.Value) bool { return link.Aspect == value.InjectedError }):
+	case !m.holdsInjected(&c.Path, err):
 		return value.TupleOf(c.Results(value.Provenance{Taint: m.errorTaint(&c.Path, err)}, nil)...)
 	case c.Short == "Code":
 		return m.failedCode()
@@ -264,29 +281,39 @@ func (m *Interpreter) callStatus(c *calls.Call) *value.Value {
 // compareOutcome compares errors, statuses and error codes, noting what is tested. It returns nil for other values.
 func (m *Interpreter) compareOutcome(w *state.Path, op token.Token, a, b *value.Value) *value.Value {
 	subject, other := a, b
-	if b.Aspect == value.FailedStatus || b.Aspect == value.FailedCode || b.Aspect == value.GoodStatus || b.Aspect == value.InjectedError || b.DependsOn(value.FromFailure) || a.Aspect == value.Sentinel {
+	if isOutcome(b) || a.Aspect == value.Sentinel {
 		subject, other = b, a
 	}
+	equal, number := op == token.EQL, other.Kind == value.Number
+	literal := other.Kind == value.Text && other.Str != "" && !other.DependsOn(value.FromFailure)
 	switch {
-	case op == token.EQL && other.Aspect == value.Sentinel && subject.Kind != value.Unknown:
+	case equal && other.Aspect == value.Sentinel && subject.Kind != value.Unknown:
 		return m.sameError(w, subject, other)
-	case subject.Aspect == value.GoodStatus && op == token.EQL && other.Kind == value.Number && other.Num < 100 && (subject.Str == "Status" || subject.Str == "Code"):
-		// This is the state of a result, and no HTTP status.
+	case subject.Aspect == value.GoodStatus && equal && number && m.Guessed(m.Guess.ResultState(subject.Str, other.Num)):
 		return value.UnknownOf(subject.ID.With(other.ID).With(m.Top.Name()), value.NoType, value.FromResult)
-	case subject.Aspect == value.GoodStatus && op == token.EQL && other.Kind == value.Number && other.Num/100 == 2:
+	case subject.Aspect == value.GoodStatus && equal && number && other.Num/100 == 2:
 		// Whichever success the code expects first is the one that it gets.
 		if w.Trace.GoodStatus == 0 {
 			w.Note().GoodStatus = other.Num
 		}
 		return value.TruthOf(w.Trace.GoodStatus == other.Num)
-	case subject.Aspect == value.FailedStatus && other.Kind == value.Number && other.Num != 0 && (other.Num < 100 || other.Num > 600):
+	case subject.Aspect == value.FailedStatus && number && m.Guessed(m.Guess.OwnCode(other.Num)):
 		return undecidedTest(strconv.FormatInt(other.Num, 10))
-	case (subject.Aspect == value.FailedStatus || subject.Aspect == value.FailedCode) && other.Kind == value.Number:
-		m.observeStatus(w, subject, other.Num, op == token.EQL)
-	case op == token.EQL && subject.DependsOn(value.FromFailure) && other.Kind == value.Text && other.Str != "" && !other.DependsOn(value.FromFailure):
+	case (subject.Aspect == value.FailedStatus || subject.Aspect == value.FailedCode) && number:
+		m.observeStatus(w, subject, other.Num, equal)
+	case equal && literal && subject.DependsOn(value.FromFailure):
 		return m.testText(w, "EqualFold", subject, other)
 	}
 	return nil
+}
+
+// isOutcome holds for a value that says how an operation went.
+func isOutcome(v *value.Value) bool {
+	switch v.Aspect {
+	case value.FailedStatus, value.FailedCode, value.GoodStatus, value.InjectedError:
+		return true
+	}
+	return v.DependsOn(value.FromFailure)
 }
 
 func (m *Interpreter) observeStatus(w *state.Path, status *value.Value, n int64, equality bool) {
@@ -296,9 +323,9 @@ func (m *Interpreter) observeStatus(w *state.Path, status *value.Value, n int64,
 		return
 	}
 	if status.Aspect == value.FailedCode && n > 0 && int(n) < len(catalog.Codes) {
-		m.Scenario.Discover(catalog.CodeFailure(catalog.Codes[n]))
+		m.Discover(catalog.CodeFailure(catalog.Codes[n]))
 	} else if n >= 400 {
-		m.Scenario.Discover(catalog.StatusFailure(int(n)))
+		m.Discover(catalog.StatusFailure(int(n)))
 	}
 	if status.Num != n || t.NamedBy == site.SamePackage {
 		return
@@ -313,6 +340,11 @@ func (m *Interpreter) observeStatus(w *state.Path, status *value.Value, n int64,
 	}
 }
 
+var textTests = map[string]func(string, string) bool{
+	"Contains": strings.Contains, "HasPrefix": strings.HasPrefix, "HasSuffix": strings.HasSuffix,
+	"EqualFold": strings.EqualFold,
+}
+
 // testText decides Contains, HasPrefix, HasSuffix or EqualFold. The unknown parts
 // of a text that holds the failure are taken to say what the failure says.
 func (m *Interpreter) testText(w *state.Path, how string, s, part *value.Value) *value.Value {
@@ -323,10 +355,7 @@ func (m *Interpreter) testText(w *state.Path, how string, s, part *value.Value) 
 		return nil
 	}
 	known, exact := s.Exact()
-	test := map[string]func(string, string) bool{
-		"Contains": strings.Contains, "HasPrefix": strings.HasPrefix, "HasSuffix": strings.HasSuffix, "EqualFold": strings.EqualFold,
-	}[how]
-	holds := s.Kind == value.Text && test(known, needle)
+	holds := s.Kind == value.Text && textTests[how](known, needle)
 	if !s.DependsOn(value.FromFailure | value.FromCause) {
 		if exact || holds {
 			return value.TruthOf(holds)
@@ -336,15 +365,14 @@ func (m *Interpreter) testText(w *state.Path, how string, s, part *value.Value) 
 	if t := w.Note(); s.Aspect == value.ErrorText && !t.ReadsText {
 		t.ReadsText, t.TextTest = true, m.Here().Inner
 	}
-	f, lower := m.current(), strings.ToLower(needle)
+	f := m.current()
 	if !holds && !exact {
 		if m.inTrial() {
 			m.discoverText(needle, how == "EqualFold", w.Trace.Test)
 			m.Scenario.NotePremise(w, needle)
 		}
-		says := strings.ToLower(f.Text)
-		holds = s.DependsOn(value.FromFailure) && (says == lower || strings.Contains(says, lower) && (how != "EqualFold" || f.Symbol == "" && catalog.List{lower}.In(says)) ||
-			m.Scenario.Presupposes(func(premise catalog.Failure) bool { return premise.Text == needle }))
+		presupposed := func(premise catalog.Failure) bool { return premise.Text == needle }
+		holds = s.DependsOn(value.FromFailure) && (says(f, needle, how == "EqualFold") || m.Scenario.Presupposes(presupposed))
 		if !holds && (f == scenario.AnyFailure || s.DependsOn(value.FromBody) || s.Kind != value.Text) {
 			return undecidedTest(needle)
 		}
@@ -355,9 +383,22 @@ func (m *Interpreter) testText(w *state.Path, how string, s, part *value.Value) 
 	return value.TruthOf(holds)
 }
 
+// says reports whether a failure's text holds a needle. If that is to be the whole text, whole words must match.
+func says(f catalog.Failure, needle string, whole bool) bool {
+	text, needle := strings.ToLower(f.Text), strings.ToLower(needle)
+	switch {
+	case text == needle:
+		return true
+	case !strings.Contains(text, needle):
+		return false
+	}
+	return !whole || f.Symbol == "" && catalog.List{needle}.In(text)
+}
+
+// HoldsResponse reports whether the failed response is among some values, other than inside an error.
 func (m *Interpreter) HoldsResponse(w *state.Path, results []*value.Value) (holds bool) {
 	m.Walk(w, results, func(v *value.Value) bool {
-		holds = holds || v.Aspect == value.FailedResponse && IsResponseType(v.Type)
+		holds = holds || v.Aspect == value.FailedResponse && calls.IsResponseType(v.Type)
 		return !v.Type.Error && v.Kind != value.ErrorValue
 	})
 	return holds

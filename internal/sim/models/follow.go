@@ -20,15 +20,42 @@ const (
 
 // follows reports whether a call is worth following into its body.
 func (m *Interpreter) follows(c *calls.Call) bool {
-	switch t := m.Scenario; {
+	switch {
 	case c.Frame.Seeking && m.mode.Leads(c.Frame):
 		return true
-	case m.Costly[c.Body], c.Frame.Depth >= maxDepth, c.Logs && c.ErrorIndex() < 0 && !m.SummaryOf(c.Body).Pauses && !m.SummaryOf(c.Body).Remote:
+	case m.onlyLogs(c):
 		return false
+	}
+	gap := m.obstacleTo(c)
+	if gap != nil {
+		m.NoteGap(*gap, c.Text)
+	}
+	return gap == nil
+}
+
+// onlyLogs holds for a logger whose body neither waits nor sends anything.
+func (m *Interpreter) onlyLogs(c *calls.Call) bool {
+	return c.Logs && c.ErrorIndex() < 0 && !m.SummaryOf(c.Body).Pauses && !m.SummaryOf(c.Body).Remote
+}
+
+// obstacleTo returns what keeps a call from being followed, or nil.
+func (m *Interpreter) obstacleTo(c *calls.Call) *scenario.Gap {
+	judgesFailure := func() bool { return m.reaches(&c.Path, value.FromFailure, c.Args...) }
+	switch t := m.Scenario; {
+	case m.Costly[c.Body]:
+		return &scenario.TooCostly
+	case c.Frame.Depth >= maxDepth:
+		return &scenario.TooDeep
 	case m.inTrial() && t.Shallow:
-		return c.Frame.Depth < t.Frame.Depth+2 && (c.ErrorIndex() < 0 || m.ProvenanceOf(&c.Path, c.Args...).Taint&value.FromFailure != 0)
+		if c.Frame.Depth >= t.Frame.Depth+2 || c.ErrorIndex() >= 0 && !judgesFailure() {
+			return &scenario.TakenWhole
+		}
+		return nil
 	case m.inTrial() && t.Opaque && t.IsTop(c) && c.ErrorIndex() >= 0:
-		return m.ProvenanceOf(&c.Path, c.Args...).Taint&value.FromFailure != 0
+		if !judgesFailure() {
+			return &scenario.TakenWhole
+		}
+		return nil
 	}
 	nested := 0
 	for f := c.Frame; f != nil; f = f.Parent {
@@ -37,7 +64,10 @@ func (m *Interpreter) follows(c *calls.Call) bool {
 		}
 	}
 	// A retry helper is entered again by the operation that it runs.
-	return nested == 0 || nested <= 2 && len(c.Body.Retries) > 0 && c.Frame.Func != c.Body
+	if nested == 0 || nested <= 2 && len(c.Body.Retries) > 0 && c.Frame.Func != c.Body {
+		return nil
+	}
+	return &scenario.Recursive
 }
 
 // inline runs a callee's body. It fails if that takes more fuel than the call is worth.
@@ -49,21 +79,30 @@ func (m *Interpreter) inline(c *calls.Call) ([]machine.Outcome, bool) {
 		Seeking: c.Frame.Seeking && m.mode.Leads(c.Frame),
 	}
 	args := slices.Clone(c.Args)
-	if c.Body.Method && len(args) > 0 && args[0].Type.Kind == ir.Pointer && c.Body.Type(c.Body.Params[0].Type).Kind != ir.Pointer {
+	takesValue := c.Body.Method && c.Body.Type(c.Body.Params[0].Type).Kind != ir.Pointer
+	if takesValue && len(args) > 0 && args[0].Type.Kind == ir.Pointer {
 		args[0] = m.Load(&c.Path, args[0], args[0].Type.Elem())
 	}
 	if len(args) != len(c.Body.Params) {
 		return nil, false
 	}
 	args = append(args, c.Bindings...)
+	outcomes, followed := m.enter(f, c.Path, args)
+	if !followed {
+		m.NoteGap(scenario.TooCostly, c.Text)
+	}
+	return outcomes, followed
+}
 
+// enter runs a frame with the fuel that its place in the retry allows.
+func (m *Interpreter) enter(f *machine.Frame, w state.Path, args []*value.Value) ([]machine.Outcome, bool) {
 	if settingUp := !m.inAttempts() || m.Scenario.Shallow; settingUp && !f.Seeking {
-		return m.setUp(f, c.Path, args)
+		return m.setUp(f, w, args)
 	}
-	if !m.Scenario.Weighing || strings.Contains(c.Body.Name, "$") {
-		return m.Enter(f, c.Path, args), true
+	if !m.Scenario.Weighing || strings.Contains(f.Func.Name, "$") {
+		return m.Enter(f, w, args), true
 	}
-	outcomes, followed, blamed := m.Weigh(m.Scenario.Allowance, f, c.Path, args)
+	outcomes, followed, blamed := m.Weigh(m.Scenario.Allowance, f, w, args)
 	m.Scenario.Stale = m.Scenario.Stale || blamed
 	return outcomes, followed
 }

@@ -3,14 +3,22 @@ package models
 import (
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
+// drawsFresh holds for a source of fresh values.
+func (m *Interpreter) drawsFresh(c *calls.Call) bool {
+	unseen := c.Body == nil && c.Reach == ""
+	return c.Effect() == catalog.Fresh || unseen && len(c.Params()) == 0 && m.Guessed(m.Guess.Generator(c.Short))
+}
+
 func (m *Interpreter) newSource(c *calls.Call, l *value.Provenance) {
 	m.Serial++
-	l.Fresh = &value.Source{ID: c.ID, Serial: m.Serial, Maker: c.Text, At: m.Here(), AtStart: strings.HasPrefix(c.Frame.RootFrame().Func.Name, "init$")}
+	atStart := strings.HasPrefix(c.Frame.RootFrame().Func.Name, "init$")
+	l.Fresh = &value.Source{ID: c.ID, Serial: m.Serial, Maker: c.Text, At: m.Here(), AtStart: atStart}
 }
 
 // freshResults returns the results of a source of fresh values.
@@ -43,6 +51,8 @@ func (m *Interpreter) freshResults(c *calls.Call, l value.Provenance) []*value.V
 
 // isRemembered holds for a value that an earlier pass has drawn, unless there was one already.
 func (m *Interpreter) isRemembered(v *value.Value) bool {
-	t := m.Scenario
-	return m.inTrial() && v.Kind != value.Null && v.DependsOn(value.FromRandom) && v.Fresh != nil && !v.Fresh.AtStart && v.Fresh.Serial > t.FirstSerial && v.Fresh.Serial <= t.Serial
+	if !m.inTrial() || v.Kind == value.Null || v.Fresh == nil || !v.DependsOn(value.FromRandom) {
+		return false
+	}
+	return !v.Fresh.AtStart && m.Scenario.FirstSerial < v.Fresh.Serial && v.Fresh.Serial <= m.Scenario.Serial
 }

@@ -4,31 +4,35 @@ import (
 	"go/token"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/effects"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/options"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/sim/waits"
 )
+
+// ContextDone is [waits.ContextDone].
+const ContextDone = waits.ContextDone
 
 // An Interpreter is a machine that knows the standard library and the catalog.
 type Interpreter struct {
-	*machine.Machine
-	*calls.Program
-	Log guess.Log
+	*scenario.Run
+	effects.Describer
+	waits.Model
 
 	options options.Reader
-
-	mode     scenario.Mode
-	Scenario *scenario.Scenario
-	madeAt   map[value.ID]token.Pos // of readers
+	mode    scenario.Mode
+	madeAt  map[value.ID]token.Pos // of readers
 }
 
 // NewInterpreter returns an interpreter. It needs a mode before it runs.
 func NewInterpreter(e *calls.Program) *Interpreter {
-	m := &Interpreter{Program: e, madeAt: map[value.ID]token.Pos{}}
+	run := &scenario.Run{Program: e}
+	m := &Interpreter{Run: run, Describer: effects.Describer{Run: run}, Model: waits.Model{Run: run}}
+	m.madeAt = map[value.ID]token.Pos{}
 	m.Machine = machine.New(e.Cache, hooks{m})
 	m.options = options.Reader{Machine: m.Machine, Program: e}
 	return m
@@ -40,7 +44,7 @@ func (m *Interpreter) SetMode(mode scenario.Mode) {
 }
 
 // inTrial reports whether a retry is being tried: its attempts, or what follows them.
-func (m *Interpreter) inTrial() bool { return m.Scenario.Subject != nil }
+func (m *Interpreter) inTrial() bool { return m.Scenario.InTrial() }
 
 func (m *Interpreter) inAttempts() bool { return m.Scenario.Phase == scenario.Attempting }
 
@@ -52,7 +56,8 @@ type hooks struct{ m *Interpreter }
 func (h hooks) Call(f *machine.Frame, w state.Path, args []*value.Value) []machine.Outcome {
 	switch m := h.m; {
 	case f.Instr.Op == ir.Select:
-		return m.choose(f, w, args)
+		m.MarkReported(&w, args[len(f.Instr.Name):]...) // the values that it sends
+		return m.Select(f, w, args)
 	case f.Instr.Op == ir.Go:
 		return m.spawn(f, w, args)
 	case f.Instr.Op == ir.Call && m.mode.Recurses(f, w, args):
@@ -85,15 +90,18 @@ func (h hooks) Eval(f *machine.Frame, w *state.Path, args []*value.Value) (*valu
 		}
 	case ir.Make:
 		if t := f.Func.Type(in.Type); t.Kind == ir.Chan && m.inAttempts() && CarriesOutcome(t) {
-			return &value.Value{ID: f.Name(), Type: t, Aspect: value.OwnChannel, NonNil: true, Provenance: value.Provenance{Taint: value.FromShared}}, true
+			channel := value.UnknownOf(f.Name(), t, value.FromShared)
+			channel.Aspect, channel.NonNil = value.OwnChannel, true
+			return channel, true
 		}
 	case ir.Assert:
 		m.observeUse(w, args[0])
 		return m.assert(f, w, args[0], f.Func.Type(in.Owner)), true
 	case ir.Recv:
-		return m.receive(f, w, args[0], f.Func.Type(in.Type)), true
+		return m.Receive(f, w, args[0], f.Func.Type(in.Type)), true
 	case ir.Send:
-		m.send(w, args[0], args[1])
+		m.MarkReported(w, args[1])
+		m.Send(w, args[0], args[1])
 		return nil, true
 	case ir.Lookup:
 		m.observeHeader(args[1])
@@ -115,11 +123,3 @@ func (h hooks) Compare(w *state.Path, op token.Token, a, b *value.Value) *value.
 }
 
 func (h hooks) IsRemembered(v *value.Value) bool { return h.m.isRemembered(v) }
-
-// Guessed records a guess that the run goes by, at the current instruction, and reports whether it has fired.
-func (m *Interpreter) Guessed(hit guess.Hit) bool {
-	if !hit.Fired() {
-		return false
-	}
-	return m.Log.Add(hit, m.Here().Inner)
-}

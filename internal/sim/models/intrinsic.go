@@ -20,7 +20,7 @@ import (
 // intrinsic runs the functions whose meaning the interpreter must know exactly, as it knows the language's.
 func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 	if c.Target == nil {
-		return m.cancel(c)
+		return m.Cancel(c)
 	}
 	if c.IsMethod() {
 		if outcomes, ok := m.methodOfOutcome(c); ok {
@@ -48,9 +48,13 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 	case "math", "math/bits":
 		v = callMath(c)
 	case "time":
-		v = m.callTime(c)
+		if v = m.CallTime(c); c.Short == "ParseDuration" {
+			v = parse(c)
+		}
 	case "context":
-		v = m.callContext(c)
+		if v = m.CallContext(c); c.Short == "WithValue" {
+			v = m.withValue(c)
+		}
 	case "net/http", "net/url", "net/textproto":
 		v = m.callHeader(c)
 	}
@@ -65,7 +69,7 @@ func (m *Interpreter) callFmt(c *calls.Call) *value.Value {
 	case "Sprintf":
 		v, _ := m.format(c, c.Args[0], c.Args[1])
 		if strings.Contains(v.Str, `":`) {
-			return v.Inheriting(value.Provenance{Keys: m.keysInText(v)}) // it is JSON, and may become a body
+			return v.Inheriting(value.Provenance{Keys: m.KeysInText(v)}) // it is JSON, and may become a body
 		}
 		return v
 	case "Errorf":
@@ -126,6 +130,10 @@ func (m *Interpreter) Printed(w *state.Path, v *value.Value) *value.Value {
 	return out
 }
 
+var textChanges = map[string]func(string) string{
+	"ToLower": strings.ToLower, "ToUpper": strings.ToUpper, "TrimSpace": strings.TrimSpace,
+}
+
 func (m *Interpreter) callStrings(c *calls.Call) *value.Value {
 	if c.IsMethod() || len(c.Args) == 0 {
 		return nil
@@ -135,8 +143,7 @@ func (m *Interpreter) callStrings(c *calls.Call) *value.Value {
 	case "Contains", "HasPrefix", "HasSuffix", "EqualFold":
 		return m.testText(&c.Path, c.Short, s, c.Args[1])
 	case "ToLower", "ToUpper", "TrimSpace":
-		change := map[string]func(string) string{"ToLower": strings.ToLower, "ToUpper": strings.ToUpper, "TrimSpace": strings.TrimSpace}
-		return value.Templated(change[c.Short](s.Template()), s.ID.Named(c.Short), s)
+		return value.Templated(textChanges[c.Short](s.Template()), s.ID.Named(c.Short), s)
 	case "TrimRight", "TrimLeft", "Trim", "TrimSuffix", "TrimPrefix":
 		if _, exact := s.Exact(); s.Kind == value.Text && (!exact || c.Args[1].Str == "/") {
 			return s
@@ -196,9 +203,10 @@ func (m *Interpreter) callSlices(c *calls.Call) ([]machine.Outcome, bool) {
 	found := value.False
 	for _, element := range elements {
 		var holds *value.Value
+		offer := func(*ir.Type) *value.Value { return element }
 		if c.Short == "Contains" {
 			holds = m.Compare(&c.Path, token.EQL, c.Args[1], element)
-		} else if outcomes := m.invoke(c, c.Path, c.Args[1], func(*ir.Type) *value.Value { return element }); len(outcomes) == 1 {
+		} else if outcomes := m.invoke(c, c.Path, c.Args[1], offer); len(outcomes) == 1 {
 			c.Path, holds = outcomes[0].Path, outcomes[0].Result
 		} else {
 			return nil, false
@@ -209,7 +217,8 @@ func (m *Interpreter) callSlices(c *calls.Call) ([]machine.Outcome, bool) {
 }
 
 func callMath(c *calls.Call) *value.Value {
-	if len(c.Args) == 0 || slices.ContainsFunc(c.Args, func(v *value.Value) bool { return v.Kind != value.Float && v.Kind != value.Number }) {
+	isUnknown := func(v *value.Value) bool { return v.Kind != value.Float && v.Kind != value.Number }
+	if len(c.Args) == 0 || slices.ContainsFunc(c.Args, isUnknown) {
 		return nil
 	}
 	x := c.Args[0]
@@ -230,4 +239,13 @@ func callMath(c *calls.Call) *value.Value {
 		return value.Derived(value.NumberOf(int64(bits.Len64(uint64(x.Num)))), x)
 	}
 	return nil
+}
+
+// withValue runs context.WithValue. The context goes on to carry an item, or a key.
+func (m *Interpreter) withValue(c *calls.Call) *value.Value {
+	l := value.Provenance{Taint: m.ProvenanceOf(&c.Path, c.Args[2]).Taint & value.FromItem}
+	if name := calls.Declared(c.Frame.Func.Name); m.IsKeyName(calls.LastName(name)) {
+		l.Keys = []value.KeyPart{{Name: name, Value: m.PlainKey(&c.Path, c.Args[2]), SetAt: m.Here()}}
+	}
+	return c.Args[0].Inheriting(l)
 }

@@ -2,9 +2,7 @@ package models
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -15,18 +13,19 @@ func (m *Interpreter) readMessage(w *state.Path, parts ...*value.Value) {
 	if !m.inTrial() || !m.Scenario.IsOwn(m.Top) {
 		return
 	}
+	g, final := m.Guess, m.inAftermath()
 	for _, part := range parts {
 		said := part.Template()
-		if guess.NotYet.In(said) || guess.Awaiting.In(said) && !guess.NextAttempt.In(said) || m.inAftermath() && guess.TimedOut.In(said) && !m.Scenario.Counted {
+		if m.Guessed(g.SaysNotYet(said)) || final && !m.Scenario.Counted && m.Guessed(g.SaysTimedOut(said)) {
 			w.Note().Awaits = true
 		}
-		if m.inAftermath() && guess.Missing.In(said) {
+		if final && m.Guessed(g.SaysMissing(said)) {
 			w.Note().Misses = true
 		}
-		if guess.Reconnections.In(said) && !m.inAftermath() {
+		if !final && m.Guessed(g.SaysReconnecting(said)) {
 			m.Scenario.Reconnects = true
 		}
-		if guess.Admissions.In(said) && (m.inAftermath() || w.Trace.Failed != nil && guess.GivingUp.In(said)) {
+		if (final || w.Trace.Failed != nil) && m.Guessed(g.SaysFailed(said, final)) {
 			w.Note().Admits = true
 		}
 	}
@@ -43,10 +42,10 @@ func (m *Interpreter) readLog(c *calls.Call) {
 			arg = parts[0]
 		}
 		m.readMessage(&c.Path, arg)
-		if f := m.Scenario.Failure; (c.Trace.Test != "" || c.Trace.NamedBy != "") && arg.Kind == value.Text {
-			// A line that names the error that leads to it has told the cause.
-			named := m.Words.Classify(arg.Str)
-			c.Note().Reported = c.Trace.Reported || c.Trace.Test != "" && strings.Contains(arg.Str, c.Trace.Test) || f.Class != "" && named.Class == f.Class && named.Ambiguous == f.Ambiguous
+		// A line that names the error that leads to it has told the cause.
+		singledOut := c.Trace.Test != "" || c.Trace.NamedBy != ""
+		if singledOut && arg.Kind == value.Text && m.Guessed(m.Guess.SaysCause(arg.Str, c.Trace.Test, m.Scenario.Failure)) {
+			c.Note().Reported = true
 		}
 	}
 }

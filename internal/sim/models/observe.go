@@ -5,7 +5,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
-	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -27,7 +26,7 @@ func (m *Interpreter) observeCall(c *calls.Call) {
 	if !m.inTrial() || c.Trace.Failed == nil || !t.IsOwn(c.Frame) || c.Logs {
 		return
 	}
-	if asksFixedQuestion(c) {
+	if m.asksFixedQuestion(c) {
 		c.Note().Asked = true
 	}
 	if t.Phase == scenario.Aftermath {
@@ -36,27 +35,26 @@ func (m *Interpreter) observeCall(c *calls.Call) {
 		}
 		return
 	}
-	// A method that is told something in answer to one error, as by pool.Block(id), changes what the next attempt does.
-	if t.HasFailed(c.Trace) && c.Trace.Test != "" && c.IsMethod() && len(c.Sig.Returns) == 0 && len(c.Args) > 1 && c.Reach == "" && !c.Pauses &&
-		!m.MayPause(c) && m.ProvenanceOf(&c.Path, c.Params()...).Taint&(value.FromFailure|value.FromCause|value.FromCounter|value.FromResult) == value.FromResult {
+	if t.HasFailed(c.Trace) && c.Trace.Test != "" && m.isToldOfResult(c) {
 		c.Note().Repaired = true
 	}
 }
 
-// observeStep notes that the site's loop has a cursor that cannot be seen, such as a scanner, move on.
-func (m *Interpreter) observeStep(c *calls.Call) {
-	if c.Trace.Failed != nil && c.IsMethod() && len(c.Sig.Returns) == 1 && c.ResultType().Kind == ir.Bool && m.takesItem(c) != 0 {
-		c.Note().TookItem = true
+// isToldOfResult holds for a method that is only told of an earlier result, as pool.Block(id) is.
+// In answer to one error, that changes what the next attempt does.
+func (m *Interpreter) isToldOfResult(c *calls.Call) bool {
+	switch {
+	case !c.IsMethod(), len(c.Sig.Returns) > 0, len(c.Params()) == 0, c.Reach != "", c.Pauses, m.MayPause(c):
+		return false
 	}
+	const telling = value.FromFailure | value.FromCause | value.FromCounter | value.FromResult
+	return m.ProvenanceOf(&c.Path, c.Params()...).Taint&telling == value.FromResult
 }
 
-func (m *Interpreter) observeReceive(f *machine.Frame, w *state.Path, channel *value.Value) {
-	t := m.Scenario
-	if !m.inAttempts() {
-		return
-	}
-	t.Session = t.Session || t.IsInnerService(f, f.Func.Blocks[f.Block].Loop)
-	if f == t.Frame && !t.Counted && channel.Type.Kind == ir.Chan && !channel.Type.Elem().Is("time", "Time") {
-		w.Note().Signalled = true
+// observeStep notes that the site's loop has a cursor that cannot be seen, such as a scanner, move on.
+func (m *Interpreter) observeStep(c *calls.Call) {
+	saysIfMore := c.IsMethod() && len(c.Sig.Returns) == 1 && c.ResultType().Kind == ir.Bool
+	if c.Trace.Failed != nil && saysIfMore && m.takesItem(c) != 0 {
+		c.Note().TookItem = true
 	}
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/effects"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
@@ -26,7 +25,7 @@ func (m *Interpreter) operate(c *calls.Call) []machine.Outcome {
 		return m.mode.Perform(c, m.newOperation(c))
 	}
 	m.escapeTo(c)
-	readResponse(c)
+	m.readResponse(c)
 	if !m.inAttempts() {
 		return m.Succeed(c, &state.Operation{}, nil)
 	}
@@ -37,8 +36,9 @@ func (m *Interpreter) operate(c *calls.Call) []machine.Outcome {
 
 func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 	w := &c.Path
-	op := &state.Operation{ID: c.Frame.Path.With(c.Frame.Spot()).Named(c.Symbol()), At: m.Here(), Callee: c.Callee, Context: c.Context()}
-	op.Attempt = site.Attempt{Reach: c.Reach, Effect: c.Effect(), GRPC: c.Library != nil && c.Library.GRPC || isStub(c)}
+	id := c.Frame.Path.With(c.Frame.Spot()).Named(c.Symbol())
+	op := &state.Operation{ID: id, At: m.Here(), Callee: c.Callee, Context: c.Context()}
+	op.Attempt = site.Attempt{Reach: c.Reach, Effect: c.Effect(), GRPC: c.Library != nil && c.Library.GRPC || c.IsStub()}
 	for f := c.Frame; f != nil; f = f.Parent {
 		op.Names = append([]string{calls.Declared(f.Func.Name)}, op.Names...)
 	}
@@ -53,22 +53,14 @@ func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 		op.Inputs |= c.FuncValue.Taint
 	}
 	m.mode.Locate(c, op)
-
-	switch request, query := m.requestOf(c), m.statementOf(c); {
-	case request != nil:
-		m.describeRequest(c, op, request)
-	case query != nil:
-		m.describeStatement(c, op, query)
-	default:
-		m.describeCall(c, op)
-	}
+	m.Describe(c, op)
 	if op.Attempt.GRPC && op.Attempt.Reach == "" {
 		op.Attempt.Reach = catalog.Remote
 	}
 	if c.Effect() == catalog.Blunt {
 		op.Attempt.Blunt, op.Attempt.Effect = true, ""
 	}
-	if c.Reach == "" && c.Entry == nil && (m.runsCommand(c) || !op.HTTP && (guess.Removers.Starts(c.Short) || guess.Removers.Ends(c.Short))) {
+	if c.Reach == "" && c.Entry == nil && (m.runsCommand(c) || !op.HTTP && m.Guessed(m.Guess.Remover(c.Short))) {
 		op.Attempt.Blunt = true
 	}
 	if c.Body != nil && c.Reach == "" {
@@ -86,18 +78,8 @@ func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 
 // runsCommand reports whether a call's name, receiver or arguments show that it runs a subprocess.
 func (m *Interpreter) runsCommand(c *calls.Call) bool {
-	return m.IsCommand(c.Short) || c.Target != nil && strings.HasPrefix(c.Target.Name, "Cmd.") ||
+	return m.IsCommand(c.Short) || c.Target != nil && m.Guessed(m.Guess.CommandMethod(c.Target.Name)) ||
 		slices.ContainsFunc(c.Params(), func(arg *value.Value) bool { return arg.Type.Is("os/exec", "Cmd") })
-}
-
-// IsCommand reports whether a function is named for running a subprocess.
-func (m *Interpreter) IsCommand(name string) bool {
-	return m.Words.Commands.Starts(name) || guess.Executors.Starts(name) && guess.CommandNouns.Ends(name)
-}
-
-// isStub reports whether the call is a method of a generated gRPC client.
-func isStub(c *calls.Call) bool {
-	return c.Sig.Variadic && c.ParamType(len(c.Sig.Vars)-1).Elem().Is("google.golang.org/grpc", "CallOption")
 }
 
 // Succeed returns the results of an operation that works. If err is nil, it is not known whether it does.
@@ -119,16 +101,18 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 			}
 		}
 	}
-	if failed := c.Trace.Failed; failed != nil && m.inTrial() && !m.Scenario.Usual[op.ID] && (op.Inputs&(value.FromFailure|value.FromCause) != 0 || op.IsLike(failed)) {
+	onlyAfterFailure := c.Trace.Failed != nil && m.inTrial() && !m.Scenario.Usual[op.ID]
+	if onlyAfterFailure && (op.Inputs&(value.FromFailure|value.FromCause) != 0 || op.IsLike(c.Trace.Failed)) {
 		// The answer may depend on the failure if the call is shown it, or is the failed one written out again.
 		l.Taint |= value.FromBody
 	}
 	m.fillArguments(c, l)
-	if i := slices.IndexFunc(c.Params(), isStatement); i >= 0 && strings.HasPrefix(c.Short, "Prepare") && !guess.TransactionWords.In(c.Callee.Name) {
-		l.Keys = []value.KeyPart{{Name: statementKey, Value: c.Params()[i], Identity: true}}
+	if query := m.PreparedBy(c); query != nil {
+		l.Keys = effects.Carrying(query)
 	}
 	if err == nil {
-		err = value.UnknownOf(c.ID.With(14), value.NoType, cmp.Or(l.Taint&value.FromEarlier, value.FromResult)|value.FromUnseen|l.Taint&value.FromBody)
+		t := cmp.Or(l.Taint&value.FromEarlier, value.FromResult) | value.FromUnseen | l.Taint&value.FromBody
+		err = value.UnknownOf(c.ID.With(14), value.NoType, t)
 	}
 	results := c.Results(l, err)
 	for i, v := range results {
@@ -139,7 +123,7 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 			m.madeAt[v.ID] = m.Here().Inner
 		}
 		v.NonNil = err.Kind == value.Null && (v.Type.Kind == ir.Pointer || v.Type.Kind == ir.Interface)
-		if err.Kind == value.Null && IsResponseType(v.Type) {
+		if err.Kind == value.Null && m.isResponse(v.Type) {
 			v.Aspect = value.GoodResponse
 		}
 		if i == 0 && c.Entry != nil && c.Entry.Deferred {
@@ -149,10 +133,17 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 	return c.Gives(results...)
 }
 
-func IsResponseType(t *ir.Type) bool {
-	base := t.Base()
-	return t.Kind == ir.Pointer && base.Name == "Response" ||
-		t.Kind == ir.Pointer && strings.HasSuffix(base.Name, "Response") && slices.ContainsFunc(base.Vars, func(v ir.Var) bool { return v.Name == "StatusCode" })
+// IsResponseType is [calls.IsResponseType].
+func IsResponseType(t *ir.Type) bool { return calls.IsResponseType(t) }
+
+// isResponse is [calls.IsResponseType] for a result that is about to be given a status.
+func (m *Interpreter) isResponse(t *ir.Type) bool {
+	return calls.IsResponseType(t) && m.isAnswer(t)
+}
+
+// isAnswer holds for a type that is named for what an operation returns, with a status or without.
+func (m *Interpreter) isAnswer(t *ir.Type) bool {
+	return t.Base().Is("net/http", "Response") || m.Guessed(m.Guess.ResponseType(t.Base().Name))
 }
 
 // Fail returns the results of an operation that fails: with a response, or with an error.
@@ -162,7 +153,8 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 	if t.FailedPass != m.Scenario.Pass || t.Failed == nil {
 		t.Hits, t.Inner = 0, nil
 	}
-	t.SinceFailure = state.SinceFailure{ResponseOpen: answered && op.HTTP && op.Method != http.MethodHead && c.ResultType().Is("net/http", "Response"), Reported: t.Reported && t.Failed != nil}
+	hasBody := op.HTTP && op.Method != http.MethodHead && c.ResultType().Is("net/http", "Response")
+	t.SinceFailure = state.SinceFailure{ResponseOpen: answered && hasBody, Reported: t.Reported && t.Failed != nil}
 	t.Failed, t.FailedPass, t.SentBefore = op, m.Scenario.Pass, t.Sent
 	t.Hits++
 	if op.BuiltIn != nil && slices.Contains(op.BuiltIn.Library.Retry.On, m.current().Name) {
@@ -170,7 +162,7 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 	}
 
 	for i, arg := range c.Params() {
-		if t := c.ParamType(i); t.Kind == ir.Pointer && strings.HasSuffix(t.Base().Name, "Response") {
+		if t := c.ParamType(i); t.Kind == ir.Pointer && m.isAnswer(t) {
 			// The answer is written into it, and may tell failures apart.
 			m.Amend(&w, arg, func(content *value.Value) {
 				*content = *value.UnknownOf(c.ID.With(value.ID(i)), t.Base(), value.FromBody)
@@ -188,11 +180,10 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 		case v == err:
 		case i == 0 && c.Entry != nil && c.Entry.Deferred:
 			v.Aspect, v.NonNil, v.Fields, v.Taint = value.Pending, true, []value.Field{{Value: err}}, 0
-		case IsResponseType(v.Type) && answered:
+		case answered && m.isResponse(v.Type):
 			v.Aspect, v.NonNil, v.Taint = value.FailedResponse, true, value.FromFailure
-		case IsResponseType(v.Type) && c.Library != nil && c.Library.Module != "std" && op.HTTP:
+		case op.HTTP && c.Library != nil && c.Library.Module != "std" && m.isResponse(v.Type):
 			v.NonNil = true
-		case holdsStatus("status", v.Type) && c.Reach == "" && len(results) > 2:
 		case v.Type.Kind != ir.Bool && v.Type.Kind != ir.Int:
 			results[i] = value.ZeroOf(v.Type)
 		}

@@ -3,7 +3,6 @@ package models
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -22,12 +21,9 @@ func (m *Interpreter) consume(w *state.Path, op *state.Operation) {
 	}
 }
 
-// drains holds for a call that reads a reader to its end.
-func drains(c *calls.Call) bool { return c.Short == "ReadAll" || c.Short == "Copy" }
-
 // readResponse notes that a call reads the failed response. At the end of the body, its connection is given back.
-func readResponse(c *calls.Call) {
-	if !drains(c) {
+func (m *Interpreter) readResponse(c *calls.Call) {
+	if !m.Drains(c) {
 		return
 	}
 	for _, arg := range c.Args {
@@ -44,42 +40,25 @@ func (m *Interpreter) rewind(c *calls.Call) {
 		return
 	}
 	var touched []*value.Value
-	if c.IsMethod() && guess.Rewinders.Starts(c.Short) {
+	if c.IsMethod() && m.byName(c, m.Guess.Rewinder(c.Short)) {
 		touched = c.Args[:1]
 	}
+	mayDoAnything := c.Reach == "" && c.Body == nil && !c.Logs && c.ErrorIndex() < 0
 	for i, arg := range c.Params() {
-		if t := c.ParamType(i); t.Has("Write") || t.Has("Seek") || c.Reach == "" && c.Body == nil && !c.Logs && c.ErrorIndex() < 0 {
+		if t := c.ParamType(i); t.Has("Write") || t.Has("Seek") || mayDoAnything {
 			touched = append(slices.Clip(touched), arg)
 		}
 	}
-	readers := m.readersIn(&c.Path, touched...)
+	readers := m.ReadersIn(&c.Path, touched...)
 	if len(touched) > 0 && slices.Contains(c.Trace.Spent, touched[0].ID) {
 		readers = append(readers, touched[0].ID) // an assertion has given it another type
 	}
 	for _, reader := range readers {
 		t := c.Note()
 		isRewound := func(spent value.ID) bool { return spent == reader }
-		t.Spent, t.SpentEarlier = slices.DeleteFunc(slices.Clone(t.Spent), isRewound), slices.DeleteFunc(slices.Clone(t.SpentEarlier), isRewound)
+		t.Spent = slices.DeleteFunc(slices.Clone(t.Spent), isRewound)
+		t.SpentEarlier = slices.DeleteFunc(slices.Clone(t.SpentEarlier), isRewound)
 	}
-}
-
-// readersIn returns the readers that values are or wrap.
-func (m *Interpreter) readersIn(w *state.Path, values ...*value.Value) (readers []value.ID) {
-	m.Walk(w, values, func(v *value.Value) bool {
-		t := v.Type
-		switch {
-		case v.Kind == value.Null, v.Aspect != value.Plain, t.Is("net/http", "noBody"), t.Has("Write") && t.Has("Close"), t.Base().Pkg == "net", v.DependsOn(value.FromRandom) && v.Fresh == nil:
-			return false
-		case v.Kind == value.Unknown && t.Reader, v.Kind == value.Ref && t.Reader && t.Base().Pkg == "bytes":
-			// What unseen code hands out may be the same thing each time, and still not used up.
-			if v.DependsOn(value.FromEarlier) || !v.DependsOn(value.FromResult) && (v.DependsOn(value.FromParam) || !v.DependsOn(value.FromUnseen) || !v.DependsOn(value.FromShared)) {
-				readers = append(readers, v.ID)
-			}
-			return false
-		}
-		return t.Reader || v.Kind == value.Record
-	})
-	return readers
 }
 
 // closeResponse notes that the failed response will be closed, if it is among what a deferred or an unseen call is given.

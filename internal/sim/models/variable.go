@@ -28,7 +28,7 @@ func isGlobal(addr *value.Value) bool {
 	return addr.Kind == value.Ref && addr.Pkg != "" && addr.Path == nil
 }
 
-// loadVariable is load, with what is known of package variables and of fields that only a constructor sets.
+// loadVariable is Load, with what is known of package variables and of fields that only a constructor sets.
 func (m *Interpreter) loadVariable(f *machine.Frame, w *state.Path, addr *value.Value, t *ir.Type) *value.Value {
 	global := isGlobal(addr)
 	if global && t.Error && m.Root(w, addr).Value.Kind != value.Null && w.Heap.Get(addr.Obj) == nil {
@@ -157,15 +157,18 @@ func (m *Interpreter) lasting(w *state.Path, v *value.Value, tables bool) *value
 	case tables && (v.Kind == value.Record || v.Kind == value.Ref && v.Type.Kind != ir.Pointer || v.Fresh != nil):
 		return v
 	case v.Boxed && v.Kind != value.ErrorValue:
-		return &value.Value{ID: v.ID.With(1), Type: v.Type, Boxed: true, Provenance: value.Provenance{Taint: value.FromShared}}
+		typed := value.UnknownOf(v.ID.With(1), v.Type, value.FromShared)
+		typed.Boxed = true
+		return typed
 	}
 	return nil
 }
 
-// keep makes the objects of a maker's world visible to every path.
+// keep makes the objects of a maker's path visible to every path.
 func (m *Interpreter) keep(w state.Path) {
 	w.Heap.Diff(nil, func(name value.ID, o, _ *state.Object) bool {
-		if o.Local || o.Value.Kind == value.Record && o.Value.Rest != nil && o.Value.Rest.Settings != nil || o.Value.Settings != nil {
+		inherits := o.Value.Kind == value.Record && o.Value.Rest != nil && o.Value.Rest.Settings != nil
+		if o.Local || o.Value.Settings != nil || inherits {
 			m.Statics[name] = &state.Object{Value: o.Value}
 		}
 		return true

@@ -14,20 +14,24 @@ var AnyFailure = catalog.Failure{Name: "any"}
 // maxDiscovered is how many failures a site's code can add to those that every site is tried with.
 const maxDiscovered = 60
 
-// Discover adds a failure that the site's code asks about.
-func (q *Subject) Discover(f catalog.Failure) {
-	same := func(known catalog.Failure) bool {
-		return known.Name == f.Name && known.Symbol == f.Symbol
+// Discover adds a failure that the site's code asks about. It reports false if there is no room for it.
+func (q *Subject) Discover(f catalog.Failure) bool {
+	same := func(known catalog.Failure) bool { return known.Name == f.Name && known.Symbol == f.Symbol }
+	switch {
+	case slices.ContainsFunc(q.Failures, same):
+		return true
+	case q.discovered == maxDiscovered:
+		return false
 	}
-	if q.discovered < maxDiscovered && !slices.ContainsFunc(q.Failures, same) {
-		q.Failures = append(q.Failures, f)
-		q.discovered++
-	}
+	q.Failures = append(q.Failures, f)
+	q.discovered++
+	return true
 }
 
 // NotePremise records under what condition a symbol or a text is first asked about.
 func (t *Scenario) NotePremise(w *state.Path, asked string) {
-	if _, known := t.premises[asked]; known || t.Failure == AnyFailure || t.Surveying || t.Phase == Aftermath || asked == SubjectOf(t.Failure) {
+	tried := t.Failure != AnyFailure && !t.Surveying && t.Phase != Aftermath
+	if _, known := t.premises[asked]; known || !tried || asked == SubjectOf(t.Failure) {
 		return
 	}
 	var premise catalog.Failure
@@ -55,7 +59,10 @@ func SubjectOf(f catalog.Failure) string {
 }
 
 // toldToWait is a 429 that says when to come back.
-var toldToWait = catalog.Failure{Name: "429 with Retry-After", Class: catalog.Transient, Status: 429, Code: "ResourceExhausted", Text: "429 Too Many Requests"}
+var toldToWait = catalog.Failure{
+	Name: "429 with Retry-After", Class: catalog.Transient,
+	Status: 429, Code: "ResourceExhausted", Text: "429 Too Many Requests",
+}
 
 // RetryAfterHeader returns the failed response's Retry-After. Only one failure has it, as servers often leave it out.
 func (t *Scenario) RetryAfterHeader() string {

@@ -12,7 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// A Phase is the part of a study that is being run.
+// A phase is the part of a study that is being run.
 type phase uint8
 
 // The phases. In the last two there is a [Subject].
@@ -79,9 +79,13 @@ func NewSubject(f *machine.Frame, start *state.State, serial int, failures []cat
 	}
 }
 
+// RetriesAt reports whether a loop or a call of a function has been found to be a retry.
 func RetriesAt(fn *ir.Func, p ir.Point) bool {
 	return slices.ContainsFunc(fn.Retries, func(r ir.Retry) bool { return r.Point == p })
 }
+
+// InTrial reports whether a retry is being tried: its attempts, or what follows them.
+func (t *Scenario) InTrial() bool { return t.Subject != nil }
 
 // Count returns the number of passes before this one.
 func (t *Scenario) Count() *value.Value {
@@ -104,7 +108,8 @@ func (t *Scenario) InBody(f *machine.Frame) bool {
 	return f == t.Frame && !t.ByLibrary && f.Func.Blocks[f.Block].Loop == t.Loop
 }
 
-// IsClient reports whether the site is a call of a client, a library's or the user's, that retries whatever it is asked to send.
+// IsClient reports whether the site is a call of a client, a library's or the user's,
+// that retries whatever it is asked to send.
 func (t *Scenario) IsClient() bool {
 	called := t.Frame
 	for called.Depth > 1 {
@@ -117,8 +122,10 @@ func (t *Scenario) IsClient() bool {
 // IsOwn reports whether a frame runs the site's own code: its function, or the one under study with its literals.
 func (t *Scenario) IsOwn(f *machine.Frame) bool { return f == t.Frame || f.InRoot() }
 
+// IsTop reports whether the site itself makes a call, as a part of its attempt.
 func (t *Scenario) IsTop(c *calls.Call) bool { return c.Frame == t.Frame && !t.Consulting }
 
+// TopID names the call that the site is making. It is the same in every pass.
 func (t *Scenario) TopID() value.ID { return t.Frame.Path.With(t.Frame.Spot()) }
 
 // Outlives reports whether what a value refers to was there before the first attempt.
@@ -133,8 +140,10 @@ func (t *Scenario) DescribesFailure(c *calls.Call) bool {
 
 // IsInnerService reports whether a loop is one that an attempt runs until something ends it.
 func (t *Scenario) IsInnerService(f *machine.Frame, loop int) bool {
-	return loop != 0 && (f != t.Frame || !f.Func.Within(f.Func.Loops[max(t.Loop, 1)-1].Header, loop) && t.Loop != 0) &&
-		f.Func.Loops[loop-1].Endless && !RetriesAt(f.Func, ir.Point{Loop: loop})
+	if loop == 0 || !f.Func.Loops[loop-1].Endless || RetriesAt(f.Func, ir.Point{Loop: loop}) {
+		return false
+	}
+	return f != t.Frame || t.Loop != 0 && !f.Func.Within(f.Func.Loops[t.Loop-1].Header, loop)
 }
 
 // FuelPerCall is the fuel beyond which an attempt's callee counts as unseen.

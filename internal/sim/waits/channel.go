@@ -1,4 +1,4 @@
-package models
+package waits
 
 import (
 	"slices"
@@ -7,11 +7,13 @@ import (
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-func (m *Interpreter) receive(f *machine.Frame, w *state.Path, channel *value.Value, t *ir.Type) *value.Value {
+// Receive runs a receive expression, whose result has the type t.
+func (m Model) Receive(f *machine.Frame, w *state.Path, channel *value.Value, t *ir.Type) *value.Value {
 	switch sent := sentOn(w, channel); {
 	case sent != nil && f.Instr.Flag:
 		return value.TupleOf(sent, value.True)
@@ -32,18 +34,26 @@ func (m *Interpreter) receive(f *machine.Frame, w *state.Path, channel *value.Va
 	return value.UnknownOf(f.Name(), t, value.FromShared|m.NextTaint())
 }
 
-// choose runs a select: one outcome for each case that can be taken.
-func (m *Interpreter) choose(f *machine.Frame, w state.Path, args []*value.Value) []machine.Outcome {
+// Select runs a select: one outcome for each case that can be taken.
+func (m Model) Select(f *machine.Frame, w state.Path, args []*value.Value) []machine.Outcome {
 	kinds := f.Instr.Name
 	channels := args[:len(kinds)]
-	m.MarkReported(&w, args[len(kinds):]...)
-	if i := slices.IndexFunc(channels, func(ch *value.Value) bool { return ch.DependsOn(value.FromContext) }); i >= 0 && w.Condition.Get(ContextDone) == state.WentTrue {
+	isDone := func(ch *value.Value) bool { return ch.DependsOn(value.FromContext) }
+	if i := slices.IndexFunc(channels, isDone); i >= 0 && w.Condition.Get(ContextDone) == state.WentTrue {
 		return []machine.Outcome{m.taken(f, w, i)}
 	}
 	ended := slices.ContainsFunc(channels, func(ch *value.Value) bool { return sentOn(&w, ch) != nil })
-	// A timer that was started for one attempt does not fire once the attempt has ended.
 	never := func(ch *value.Value) bool {
-		return ch.Aspect == value.Endless || ch.Kind == value.Null || ended && (ch.Aspect == value.Timer && ch.Num == m.passNumber() || ch.Aspect == value.OwnChannel && sentOn(&w, ch) == nil)
+		switch ch.Aspect {
+		case value.Endless:
+			return true
+		case value.Timer:
+			// A timer that was started for one attempt does not fire once the attempt has ended.
+			return ended && ch.Num == m.passNumber()
+		case value.OwnChannel:
+			return ended && sentOn(&w, ch) == nil
+		}
+		return ch.Kind == value.Null
 	}
 	conditions := make([]value.ID, len(channels))
 	for i, channel := range channels {
@@ -56,7 +66,7 @@ func (m *Interpreter) choose(f *machine.Frame, w state.Path, args []*value.Value
 	}
 	// That no channel is ready can end a retry too: it is how a budget of tokens runs out.
 	idle := f.Name().Named("default")
-	if !f.Instr.Flag && m.inTrial() {
+	if !f.Instr.Flag && m.Scenario.InTrial() {
 		m.Atoms[idle] = machine.Atom{Taint: value.FromUnseen, Event: true}
 		m.Mode.OnFork(idle)
 		w.Condition = w.Condition.Set(idle, state.WentFalse)
@@ -73,7 +83,8 @@ func (m *Interpreter) choose(f *machine.Frame, w state.Path, args []*value.Value
 		switch sent := sentOn(&w, channel); {
 		case sent != nil:
 			o := m.taken(f, after, i)
-			o.Result.Fields = append(o.Result.Fields, value.Field{Name: "1", Value: value.True}, value.Field{Name: strconv.Itoa(2 + strings.Count(kinds[:i], "r")), Value: sent})
+			received := value.Field{Name: strconv.Itoa(2 + strings.Count(kinds[:i], "r")), Value: sent}
+			o.Result.Fields = append(o.Result.Fields, value.Field{Name: "1", Value: value.True}, received)
 			outcomes = append(outcomes, o)
 			continue
 		case channel.DependsOn(value.FromContext):
@@ -95,21 +106,22 @@ func (m *Interpreter) choose(f *machine.Frame, w state.Path, args []*value.Value
 }
 
 // taken returns the outcome of a select that takes one case, or with -1 its default.
-func (m *Interpreter) taken(f *machine.Frame, w state.Path, index int) machine.Outcome {
+func (m Model) taken(f *machine.Frame, w state.Path, index int) machine.Outcome {
 	t := f.Func.Type(f.Instr.Type)
-	result := &value.Value{Kind: value.Record, ID: f.Name().With(value.ID(index)), Type: t, Fields: []value.Field{{Name: "0", Value: value.NumberOf(int64(index))}}}
+	result := &value.Value{Kind: value.Record, ID: f.Name().With(value.ID(index)), Type: t}
+	result.Fields = []value.Field{{Name: "0", Value: value.NumberOf(int64(index))}}
 	result.Rest = value.UnknownOf(f.Name(), t, value.FromShared|m.NextTaint())
 	return machine.Outcome{Path: w, Result: result}
 }
 
 // caseTaint returns what it depends on whether a case of a select is taken.
-func (m *Interpreter) caseTaint(channel *value.Value, all []*value.Value) value.Taint {
+func (m Model) caseTaint(channel *value.Value, all []*value.Value) value.Taint {
 	switch {
 	case channel.DependsOn(value.FromContext):
 		return channel.Taint & (value.FromContext | value.FromClock)
 	case channel.Aspect != value.Timer:
 		return value.FromShared
-	case channel.Num < m.passNumber() || !m.inTrial():
+	case channel.Num < m.passNumber() || !m.Scenario.InTrial():
 		return value.FromClock
 	}
 	length := channel.Fields[0].Value
@@ -117,7 +129,8 @@ func (m *Interpreter) caseTaint(channel *value.Value, all []*value.Value) value.
 		if rival == channel || rival.Aspect != value.Timer || rival.Num != ticking && rival.Num != channel.Num {
 			continue
 		}
-		if other := rival.Fields[0].Value; length.Kind == value.Number && other.Kind == value.Number && length.Num <= other.Num {
+		other := rival.Fields[0].Value
+		if length.Kind == value.Number && other.Kind == value.Number && length.Num <= other.Num {
 			return value.FromClock
 		}
 		if !length.DependsOn(value.FromClock) {
@@ -125,4 +138,34 @@ func (m *Interpreter) caseTaint(channel *value.Value, all []*value.Value) value.
 		}
 	}
 	return value.FromUnseen
+}
+
+// sentMember is where a channel of the current pass holds the value that was sent on it.
+const sentMember = value.Hole + "sent"
+
+// sentOn returns the value that a channel of the current pass holds, or nil.
+func sentOn(w *state.Path, channel *value.Value) *value.Value {
+	if o := w.Heap.Get(channel.ID.Named(sentMember)); o != nil && channel.Aspect == value.OwnChannel {
+		return o.Value
+	}
+	return nil
+}
+
+// Send runs a send statement.
+func (m Model) Send(w *state.Path, channel, v *value.Value) {
+	if channel.Aspect == value.OwnChannel && m.Scenario.InTrial() {
+		sent := &state.Object{Value: v, Depth: m.Scenario.Frame.Depth, Local: true}
+		w.Heap = w.Heap.Set(channel.ID.Named(sentMember), sent)
+	}
+}
+
+func (m Model) observeReceive(f *machine.Frame, w *state.Path, channel *value.Value) {
+	t := m.Scenario
+	if m.Scenario.Phase != scenario.Attempting {
+		return
+	}
+	t.Session = t.Session || t.IsInnerService(f, f.Func.Blocks[f.Block].Loop)
+	if f == t.Frame && !t.Counted && channel.Type.Kind == ir.Chan && !channel.Type.Elem().Is("time", "Time") {
+		w.Note().Signalled = true
+	}
 }

@@ -1,4 +1,4 @@
-package models
+package waits
 
 import (
 	"go/token"
@@ -8,16 +8,21 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-// ticking stands, in a timer's num, for a ticker. Any other number is the pass in which the timer was started.
+// A Model runs the timers, contexts and channels of a run.
+type Model struct{ *scenario.Run }
+
+// ticking stands, in a timer's Num, for a ticker. Any other number is the pass in which the timer was started.
 const ticking = -1
 
-func (m *Interpreter) passNumber() int64 { return int64(m.Scenario.Pass) }
+func (m Model) passNumber() int64 { return int64(m.Scenario.Pass) }
 
-func (m *Interpreter) callTime(c *calls.Call) *value.Value {
+// CallTime runs a function of package time, or returns nil if it needs no model.
+func (m Model) CallTime(c *calls.Call) *value.Value {
 	switch c.Target.Name {
 	case "Sleep":
 		m.Pause(&c.Path, c.Args[0])
@@ -37,15 +42,14 @@ func (m *Interpreter) callTime(c *calls.Call) *value.Value {
 	case "Timer.Stop":
 		return value.True
 	case "Since", "Until", "Time.After", "Time.Before", "Time.Sub":
-		if m.inTrial() && !slices.ContainsFunc(c.Args, func(t *value.Value) bool { return t.Fresh == nil || t.Fresh.Serial <= m.Scenario.Serial }) {
+		isEarlier := func(t *value.Value) bool { return t.Fresh == nil || t.Fresh.Serial <= m.Scenario.Serial }
+		if m.Scenario.InTrial() && !slices.ContainsFunc(c.Args, isEarlier) {
 			v := value.UnknownOf(c.ID, c.ResultType(), value.FromRenewed)
 			if c.Short == "Since" {
 				v.Aspect = value.Elapsed
 			}
 			return v
 		}
-	case "ParseDuration":
-		return parse(c)
 	case "Duration.Seconds":
 		if c.Args[0].Kind == value.Number {
 			return value.Derived(value.FloatOf(time.Duration(c.Args[0].Num).Seconds()), c.Args[0])
@@ -55,19 +59,24 @@ func (m *Interpreter) callTime(c *calls.Call) *value.Value {
 }
 
 func newTimer(c *calls.Call, started int64) *value.Value {
-	return &value.Value{ID: c.ID, Type: c.ResultType(), Aspect: value.Timer, NonNil: true, Num: started, Fields: []value.Field{{Value: c.Args[0]}}}
+	return &value.Value{
+		ID: c.ID, Type: c.ResultType(), Aspect: value.Timer, NonNil: true,
+		Num: started, Fields: []value.Field{{Value: c.Args[0]}},
+	}
 }
 
 // hasContextAtHand reports whether the function that sleeps, or the site's, is given a context.
-func (m *Interpreter) hasContextAtHand(f *machine.Frame) bool {
+func (m Model) hasContextAtHand(f *machine.Frame) bool {
 	takes := func(fn *ir.Func) bool {
-		return slices.ContainsFunc(slices.Concat(fn.Params, fn.Free), func(v ir.Var) bool { return calls.IsContextType(fn.Type(v.Type).Base()) })
+		isContext := func(v ir.Var) bool { return calls.IsContextType(fn.Type(v.Type).Base()) }
+		return slices.ContainsFunc(fn.Params, isContext) || slices.ContainsFunc(fn.Free, isContext)
 	}
-	return takes(f.Func) || m.inTrial() && takes(m.Scenario.Frame.Func)
+	return takes(f.Func) || m.Scenario.InTrial() && takes(m.Scenario.Frame.Func)
 }
 
-func (m *Interpreter) Pause(w *state.Path, d *value.Value) {
-	if !m.inAttempts() {
+// Pause adds a duration to the time that has passed since the last failure.
+func (m Model) Pause(w *state.Path, d *value.Value) {
+	if m.Scenario.Phase != scenario.Attempting {
 		return
 	}
 	t := w.Note()
@@ -76,18 +85,4 @@ func (m *Interpreter) Pause(w *state.Path, d *value.Value) {
 	} else {
 		t.Pause = m.Binary(w, token.ADD, t.Pause, d, value.NoType)
 	}
-}
-
-// unseenPause stands in for a call that may wait. It fails, if it can, when its context ends.
-func (m *Interpreter) unseenPause(c *calls.Call) []machine.Outcome {
-	d := value.UnknownOf(c.ID, value.NoType, value.FromUnseen)
-	m.Pause(&c.Path, d)
-	m.escapeTo(c)
-	l := m.InputsOf(&c.Path, c.Args)
-	l.Taint |= value.FromUnseen
-	results := c.Results(l, nil)
-	if ctx, i := c.Context(), c.ErrorIndex(); ctx != nil && i >= 0 && c.Reach != "" {
-		results[i] = m.contextError(c, ctx)
-	}
-	return c.Gives(results...)
 }

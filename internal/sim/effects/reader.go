@@ -1,0 +1,74 @@
+package effects
+
+import (
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// Drains holds for a call that reads a reader to its end.
+func (d Describer) Drains(c *calls.Call) bool {
+	if c.Target != nil && (c.Target.Pkg == "io" || c.Target.Pkg == "io/ioutil") {
+		return c.Short == "ReadAll" || c.Short == "Copy"
+	}
+	return d.Guessed(d.Guess.Drainer(c.Short))
+}
+
+// readersSentBy returns the readers that a call is given to read: by themselves, or as the body of a request.
+func (d Describer) readersSentBy(c *calls.Call) (readers []value.ID) {
+	w := &c.Path
+	sends := c.Reach == catalog.Remote || c.Reach == "" && c.Body == nil
+	for i, arg := range c.Params() {
+		t := c.ParamType(i)
+		onlyRead := t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write")
+		if onlyRead && !c.Takes {
+			readers = append(readers, d.ReadersIn(w, arg)...)
+		} else if body := d.Load(w, arg, value.NoType).Field(value.BodyMember); sends && body != nil && arg.Kind == value.Ref {
+			readers = append(readers, d.ReadersIn(w, body.Value)...)
+		}
+	}
+	return readers
+}
+
+// ReadersIn returns the readers that values are or wrap.
+func (d Describer) ReadersIn(w *state.Path, values ...*value.Value) (readers []value.ID) {
+	d.Walk(w, values, func(v *value.Value) bool {
+		t := v.Type
+		switch {
+		case neverRunsDry(v):
+			return false
+		case v.Kind == value.Unknown && t.Reader, v.Kind == value.Ref && t.Reader && t.Base().Pkg == "bytes":
+			if isOneReader(v) {
+				readers = append(readers, v.ID)
+			}
+			return false
+		}
+		return t.Reader || v.Kind == value.Record
+	})
+	return readers
+}
+
+// neverRunsDry holds for what is no body, a connection, and a source of random bytes.
+func neverRunsDry(v *value.Value) bool {
+	switch t := v.Type; {
+	case v.Kind == value.Null, v.Aspect != value.Plain, t.Is("net/http", "noBody"):
+		return true
+	case t.Has("Write") && t.Has("Close"), t.Base().Pkg == "net":
+		return true
+	}
+	return v.DependsOn(value.FromRandom) && v.Fresh == nil
+}
+
+// isOneReader reports whether a reader that has one ID in two attempts is the same, used up, in both.
+// What unseen code hands out may be the same thing each time, and still not used up.
+func isOneReader(v *value.Value) bool {
+	switch {
+	case v.DependsOn(value.FromEarlier):
+		return true
+	case v.DependsOn(value.FromResult):
+		return false
+	}
+	return v.DependsOn(value.FromParam) || !v.DependsOn(value.FromUnseen) || !v.DependsOn(value.FromShared)
+}

@@ -1,0 +1,102 @@
+package effects
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/catalog/sqltext"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
+
+// statementKey carries a SQL statement from the call that takes it to the one that runs it.
+const statementKey = value.Hole + "sql"
+
+// Carrying returns the keys by which a value carries a statement to the call that runs it.
+func Carrying(query *value.Value) []value.KeyPart {
+	return []value.KeyPart{{Name: statementKey, Value: query, Identity: true}}
+}
+
+// StatementOf returns the SQL statement that a call runs, or nil. A call that the
+// catalog does not describe runs one if it is given text that reads as SQL.
+func (d Describer) StatementOf(c *calls.Call) *value.Value {
+	switch {
+	case c.Effect() == catalog.SQL:
+		return c.Arg(c.Entry.Query)
+	case c.Reach == catalog.Pure, c.Reach == catalog.Local, c.Logs, d.Guessed(d.Guess.Prepare(c.Short)):
+		return nil
+	}
+	if i := slices.IndexFunc(c.Params(), isStatement); i >= 0 {
+		return c.Params()[i]
+	}
+	if c.IsMethod() {
+		if i := slices.IndexFunc(c.Args[0].Keys, func(k value.KeyPart) bool { return k.Name == statementKey }); i >= 0 {
+			return c.Args[0].Keys[i].Value
+		}
+	}
+	return nil
+}
+
+// PreparedBy returns the statement that a call prepares outside a transaction, or nil.
+func (d Describer) PreparedBy(c *calls.Call) *value.Value {
+	i := slices.IndexFunc(c.Params(), isStatement)
+	if i < 0 || !d.Guessed(d.Guess.Prepare(c.Short)) || d.Guessed(d.Guess.TransactionName(c.Name)) {
+		return nil
+	}
+	return c.Params()[i]
+}
+
+func isStatement(v *value.Value) bool { return v.Kind == value.Text && sqltext.IsStatement(v.Str) }
+
+func (d Describer) describeStatement(c *calls.Call, op *state.Operation, query *value.Value) {
+	statement := sqltext.Parse(query.Template())
+	op.Open = op.Open || query.DependsOn(value.FromParam) && query.Kind != value.Text
+	op.SQL, op.Begins, op.Attempt.Effect, op.Attempt.Reach = true, statement.Begins, "", catalog.Remote
+	if statement.Reads {
+		op.Attempt.Effect = catalog.Read
+	}
+	if statement.Pings {
+		op.Attempt.Effect = catalog.Probe
+	}
+	if statement.Doubles == "" {
+		return
+	}
+	op.Attempt.Effect, op.Pending = catalog.Write, d.inTransaction(c)
+	op.Write = &state.Write{
+		What: statement.Verb, Consequence: statement.Doubles,
+		Hidden: d.Guessed(d.Guess.UniqueColumn(statement.Columns)), Payload: d.ProvenanceOf(&c.Path, c.Params()...).Taint,
+	}
+}
+
+// inTransaction reports whether a statement waits for a commit.
+func (d Describer) inTransaction(c *calls.Call) bool {
+	switch {
+	case c.Entry != nil && c.Entry.Transaction, d.Scenario.Transactions > 0:
+		return true
+	case c.IsMethod() && d.Guessed(d.Guess.TransactionName(c.Args[0].Type.Base().Name)):
+		return true
+	}
+	for sent := c.Trace.Sent; sent != nil; sent = sent.Next {
+		if sent.Op.Begins || d.Guessed(d.Guess.Begin(sent.Op.Callee.Short)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isDatabase reports whether a write is one that a transaction can roll back.
+func (d Describer) isDatabase(c *calls.Call) bool {
+	hasTransactions := func(entry catalog.Call) bool { return entry.Transaction || entry.Effect == catalog.SQL }
+	return c.Library != nil && slices.ContainsFunc(c.Library.Calls, hasTransactions) || d.Guessed(d.Guess.Database(c.Name))
+}
+
+// committed returns the first write of the transaction that a commit ends.
+func committed(sent *state.OpList) (first *state.Write) {
+	for ; sent != nil; sent = sent.Next {
+		if sent.Op.Pending && sent.Op.Write != nil && !sent.Op.Write.Uncertain {
+			first = sent.Op.Write
+		}
+	}
+	return first
+}
