@@ -23,7 +23,8 @@ type Settings struct {
 
 // New returns an analyzer for each rule, named after it. A rule that is off
 // reports nothing. The analyzers share their work, and fail if the settings or
-// the files that they name are wrong. The last one, "fault", is no rule: it
+// the files that they name are wrong. The last two are no rules: "skipped" reports
+// code that was not analyzed and configured names that match nothing, and "fault"
 // reports code that a bug in retrylint kept from being analyzed.
 //
 // A diagnostic's Category is its level, "error" or "warning", and its Related is its trace.

@@ -36,7 +36,7 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 		return nil, err
 	}
 	s := suite.New(func() suite.Settings { return p.settings })
-	fingerprint, err := s.Fingerprint(load.Home(dir))
+	fingerprint, err := s.Fingerprint(load.OwnModules(dir)...)
 	if err != nil {
 		return nil, err
 	}

@@ -61,3 +61,13 @@ func TestASecondVetComesFromTheCache(t *testing.T) {
 		t.Errorf("want no package analyzed again, but %v", again)
 	}
 }
+
+func TestVetSeesTheConfigurationOfAReplacedModule(t *testing.T) {
+	t.Parallel()
+	p := newPlace(t, "-- app/go.mod --\n"+goMod("example.com/app")+strings.ReplaceAll(requiresDep, "./dep", "../dep")+
+		"-- app/a.go --\npackage app\n\nimport _ \"example.com/dep\"\n-- dep/go.mod --\n"+goMod("example.com/dep")+
+		"-- dep/dep.go --\n"+buggy("dep")+"-- dep/dep_test.go --\npackage dep\n").in("app")
+	p.vet("example.com/dep").exits(1).finds("../dep/dep.go:4 blindretry")
+	p.write("../dep/.retrylint.yml", "rules: {blindretry: false}\n")
+	p.vet("example.com/dep").exits(0)
+}

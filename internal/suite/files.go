@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/retrylint/retrylint/internal/code/source"
 )
 
@@ -17,19 +19,31 @@ type file struct {
 	name       string // of the file that the user wrote
 	test       bool
 	generated  bool
-	translated bool // by cgo, so that its offsets are not those of the user's file
+	translated bool // by cgo, here or in the build, so that an edit cannot be placed or checked
+	vendored   bool
 }
 
 type fileList []*file
+
+// filesOf describes the files of a pass, with what their package says of them.
+func filesOf(pass *analysis.Pass) fileList {
+	files := describeFiles(pass.Fset, pass.Files)
+	harness, vendored := isHarness(pass), source.IsVendored(files.dir(), pass.Pkg.Path())
+	for _, f := range files {
+		f.test, f.vendored = f.test || harness, vendored
+	}
+	return files
+}
 
 func describeFiles(fset *token.FileSet, syntax []*ast.File) fileList {
 	var files fileList
 	for _, tree := range syntax {
 		f := &file{
-			File:      tree,
-			name:      fset.PositionFor(tree.Package, false).Filename,
-			test:      source.IsTest(fset, tree) || importsTesting(tree),
-			generated: ast.IsGenerated(tree),
+			File:       tree,
+			name:       fset.PositionFor(tree.Package, false).Filename,
+			test:       source.IsTest(fset, tree) || importsTesting(tree),
+			generated:  ast.IsGenerated(tree),
+			translated: source.ImportsC(tree),
 		}
 		if original := fset.Position(tree.Package).Filename; original != f.name && hasCgoHeader(tree) {
 			own := *tree

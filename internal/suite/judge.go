@@ -41,12 +41,7 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 	}
 	findings = applyLevels(u, s.applyDirectives(pass, u, findings))
 
-	files := describeFiles(pass.Fset, pass.Files)
-	if isHarness(pass) {
-		for _, f := range files {
-			f.test = true
-		}
-	}
+	files := filesOf(pass)
 	findings = append(findings, faultFindings(pass, u, files, described.Faults)...)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !u.reports(files.at(f.Pos)) })
 	findings = append(findings, faultFindings(pass, u, files, s.offerFixes(pass, u, files, findings))...)

@@ -8,7 +8,9 @@ import (
 	"go/ast"
 	"go/token"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -117,7 +119,7 @@ func (s *Suite) policyOf(pass *analysis.Pass) *policy.Policy {
 }
 
 func (u *setup) reports(f *file) bool {
-	return f != nil && (u.Tests || !f.test) && (u.Generated || !f.generated) && !u.Excludes(f.name)
+	return f != nil && !f.vendored && (u.Tests || !f.test) && (u.Generated || !f.generated) && !u.Excludes(f.name)
 }
 
 // Reports reports whether the findings in a file of the user's are shown.
@@ -149,11 +151,15 @@ func (s *Suite) Check(dir string) error {
 }
 
 // Fingerprint checks the configuration and the policy of every package that the go
-// command can reach from dir, and returns their hash. Drivers that cache put it in their keys.
-func (s *Suite) Fingerprint(dir string) (string, error) {
-	dirs := []string{dir}
-	if s.searches() {
-		dirs = config.Configured(dir)
+// command can reach from some modules, and returns their hash. Drivers that cache put it in their keys.
+func (s *Suite) Fingerprint(modules ...string) (string, error) {
+	var dirs []string
+	for _, module := range modules {
+		walked := func(dir string) bool { return strings.HasPrefix(module, dir+string(filepath.Separator)) }
+		if s.searches() && !slices.ContainsFunc(modules, walked) {
+			dirs = append(dirs, config.Configured(module)...)
+		}
+		dirs = append(dirs, module)
 	}
 	configs, err := s.Configs(dirs...)
 	if err != nil {

@@ -84,13 +84,13 @@ func New(settings func() Settings) *Suite {
 	return s
 }
 
-// Analyzers returns the analyzer of every rule, on or off, and then that of [Fault].
+// Analyzers returns the analyzer of every rule, on or off, and then those of [Skipped] and [Fault].
 func (s *Suite) Analyzers() []*analysis.Analyzer {
 	var analyzers []*analysis.Analyzer
 	for _, rule := range s.Rules {
 		analyzers = append(analyzers, rule.Analyzer)
 	}
-	return append(analyzers, s.share(Fault, "report code on which retrylint itself failed"))
+	return append(analyzers, s.skipped(), s.share(Fault, "report code on which retrylint itself failed"))
 }
 
 // share returns the analyzer that reports one rule's findings.

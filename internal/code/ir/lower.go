@@ -194,6 +194,9 @@ func (l *lowerer) literal(v *ssa.Const) Const {
 	if v.Value == nil {
 		return c
 	}
+	if v.Value.Kind() == constant.Unknown { // only C knows it
+		return Const{Kind: Absent, Type: c.Type}
+	}
 	t := l.unit.Types[c.Type]
 	if name := l.sentinelName(t, v); name != "" {
 		c.Kind, c.Pkg, c.Str = Sentinel, t.Pkg, name

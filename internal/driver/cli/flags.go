@@ -72,9 +72,6 @@ func (c *command) parse(r *request, args []string, help string) (err error) {
 	if r.patterns, err = c.words(r.flags, args, help); err != nil {
 		return err
 	}
-	if len(r.patterns) == 0 {
-		r.patterns = []string{"./..."}
-	}
 	r.settings.Rules = option.Rules(r.flags, allRules())
 	for _, path := range []*string{&r.settings.Config, &r.settings.Policy} {
 		if *path != "" && !filepath.IsAbs(*path) {

@@ -29,7 +29,6 @@ func (c *command) sites(ctx context.Context, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	c.sayProblems(result.Gaps)
 	if len(result.Sites) == 0 && !result.Failed() {
 		c.say("no retries were found")
 	}

@@ -9,13 +9,16 @@ import (
 	"go/scanner"
 	"go/types"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/driver/cgo"
 )
 
 // check checks, in parallel, whatever is still unchecked at and below the roots, and makes them the program's.
@@ -70,7 +73,7 @@ func (p *Program) checkUnit(u *unit, whole bool) {
 	pkg := new(*u.listed)
 	u.checked = pkg
 	pkg.Fset, pkg.TypesInfo, pkg.Errors = p.Fset, &types.Info{}, slices.Clone(pkg.Errors)
-	pkg.Imports = map[string]*packages.Package{}
+	pkg.Imports, pkg.TypesSizes = map[string]*packages.Package{}, types.SizesFor("gc", p.listing.target.GOARCH)
 	for path, imported := range u.listed.Imports {
 		pkg.Imports[path] = p.units[imported.ID].checked
 		pkg.IllTyped = pkg.IllTyped || pkg.Imports[path].IllTyped
@@ -79,49 +82,67 @@ func (p *Program) checkUnit(u *unit, whole bool) {
 		pkg.Types = types.Unsafe
 		return
 	}
-	if !whole && cgoFailed(pkg) {
-		u.withoutC, pkg.Errors = true, nil
-	}
 
 	files, read := p.parse(pkg, whole)
-	if read {
-		pkg.Syntax, pkg.TypesInfo = files, newInfo()
-	}
 	// After an error of the go command or the parser, type errors are only its echoes.
 	echoes := len(pkg.Errors) > 0 || pkg.IllTyped
-	config := &types.Config{
-		Importer:         importer(pkg.Imports),
-		Sizes:            pkg.TypesSizes,
-		IgnoreFuncBodies: !read,
-		FakeImportC:      u.withoutC,
-		Error: func(err error) {
-			// Dropping bodies leaves imports unused, which is a soft error.
-			if e, ok := errors.AsType[types.Error](err); ok && !echoes && !u.withoutC && (whole || !e.Soft) {
-				pkg.Errors = append(pkg.Errors, packages.Error{Pos: p.Fset.Position(e.Pos).String(), Msg: e.Msg, Kind: packages.TypeError})
-			}
-		},
+	checked := p.checkFiles(pkg, files, read)
+	u.withoutC = cgo.Excuse(files, &checked)
+	if pkg.Types = checked.Types; read {
+		pkg.Syntax, pkg.TypesInfo = files, checked.Info
 	}
-	if pkg.Module != nil && pkg.Module.GoVersion != "" {
-		config.GoVersion = "go" + pkg.Module.GoVersion
+	for _, err := range checked.Errors {
+		// Dropping bodies leaves imports unused, which is a soft error.
+		if !echoes && (whole || !err.Soft) {
+			pkg.Errors = append(pkg.Errors, packages.Error{Pos: p.Fset.Position(err.Pos).String(), Msg: err.Msg, Kind: packages.TypeError})
+		}
 	}
-	pkg.Types = types.NewPackage(pkg.PkgPath, pkg.Name)
-	_ = types.NewChecker(config, p.Fset, pkg.Types, pkg.TypesInfo).Files(files) // config.Error has seen every error
-	if !whole && isStandard(pkg) {
-		// It compiles. If it is newer than retrylint, what cannot be read of it matters only to code that uses it.
+	if !whole && (isStandard(pkg) || usesSWIG(pkg)) {
+		// It compiles. What cannot be read of it, as a Go newer than retrylint, matters only to code that uses it.
 		pkg.Errors = slices.DeleteFunc(pkg.Errors, func(err packages.Error) bool { return err.Kind != packages.ListError })
 	}
 	pkg.IllTyped = pkg.IllTyped || len(pkg.Errors) > 0
 }
 
-// cgoFailed reports whether the go command could not translate the package's files, and so lists them as they are.
-func cgoFailed(pkg *packages.Package) bool {
-	return len(pkg.Errors) > 0 && pkg.Imports["runtime/cgo"] != nil && slices.Equal(pkg.GoFiles, pkg.CompiledGoFiles)
+// checkFiles runs the type checker, on the bodies too if they are read.
+func (p *Program) checkFiles(pkg *packages.Package, files []*ast.File, read bool) cgo.Checked {
+	usesC := slices.ContainsFunc(files, source.ImportsC)
+	check := func(into, c *types.Package) cgo.Checked {
+		checked := cgo.Checked{Types: into, Info: &types.Info{}}
+		if read || usesC {
+			checked.Info = newInfo()
+		}
+		config := &types.Config{
+			Importer:         importer{pkg.Imports, c},
+			Sizes:            pkg.TypesSizes,
+			IgnoreFuncBodies: !read,
+			Error: func(err error) {
+				if e, ok := errors.AsType[types.Error](err); ok {
+					checked.Errors = append(checked.Errors, e)
+				}
+			},
+		}
+		if pkg.Module != nil && pkg.Module.GoVersion != "" {
+			config.GoVersion = "go" + pkg.Module.GoVersion
+		}
+		_ = types.NewChecker(config, p.Fset, into, checked.Info).Files(files) // config.Error has seen every error
+		return checked
+	}
+	if usesC {
+		return cgo.Check(pkg.PkgPath, pkg.Name, files, check)
+	}
+	return check(types.NewPackage(pkg.PkgPath, pkg.Name), nil)
+}
+
+// usesSWIG reports whether some of the package's Go code exists only in a build.
+func usesSWIG(pkg *packages.Package) bool {
+	return slices.ContainsFunc(pkg.OtherFiles, func(name string) bool { return strings.HasPrefix(filepath.Ext(name), ".swig") })
 }
 
 // parse returns a package's files, and whether any analyzer reads more of them than their types.
 func (p *Program) parse(pkg *packages.Package, whole bool) (files []*ast.File, read bool) {
 	standard := isStandard(pkg)
-	for _, name := range pkg.CompiledGoFiles {
+	for _, name := range pkg.GoFiles {
 		text, err := p.ReadFile(name)
 		if err != nil {
 			pkg.Errors = append(pkg.Errors, packages.Error{Msg: err.Error(), Kind: packages.ParseError})
@@ -189,14 +210,19 @@ func newInfo() *types.Info {
 	}
 }
 
-type importer map[string]*packages.Package
+type importer struct {
+	imports map[string]*packages.Package
+	c       *types.Package // nil unless the package uses cgo
+}
 
-func (imports importer) Import(path string) (*types.Package, error) {
-	if pkg := imports[path]; pkg != nil {
+func (i importer) Import(path string) (*types.Package, error) {
+	switch pkg := i.imports[path]; {
+	case pkg != nil:
 		return pkg.Types, nil
-	}
-	if path == "unsafe" {
+	case path == "unsafe":
 		return types.Unsafe, nil
+	case path == "C" && i.c != nil:
+		return i.c, nil
 	}
 	return nil, fmt.Errorf("the go command did not list %s", path)
 }

@@ -18,7 +18,7 @@ func (p *Program) Edit(ctx context.Context, files map[string][]byte) (*Program, 
 	next := p.clone()
 	maps.Copy(next.texts, files)
 	holdsEdit := func(pkg *packages.Package) bool {
-		return slices.ContainsFunc(pkg.CompiledGoFiles, func(name string) bool { return files[name] != nil })
+		return slices.ContainsFunc(pkg.GoFiles, func(name string) bool { return files[name] != nil })
 	}
 
 	importers := map[string][]string{}
@@ -70,9 +70,9 @@ func (p *Program) addImports(ctx context.Context, u *unit, files map[string][]by
 	imports := map[string]*packages.Package{}
 	maps.Copy(imports, u.listed.Imports)
 	u.listed.Imports = imports
-	for _, name := range u.listed.CompiledGoFiles {
+	for _, name := range u.listed.GoFiles {
 		for _, path := range importPaths(files[name]) {
-			if imports[path] != nil {
+			if imports[path] != nil || path == "C" {
 				continue
 			}
 			if p.units[path] == nil {

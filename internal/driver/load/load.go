@@ -7,9 +7,8 @@
 package load
 
 import (
-	"fmt"
+	"go/ast"
 	"go/token"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/packages"
@@ -33,7 +32,7 @@ type Program struct {
 type unit struct {
 	listed   *packages.Package
 	checked  *packages.Package
-	withoutC bool // cgo failed, so the package was checked without its C declarations
+	withoutC []*ast.FuncDecl // the functions that cannot be checked without the C declarations
 }
 
 // Check parses and type-checks the packages. What is wrong with them is left to [Program.Problems].
@@ -54,10 +53,11 @@ func (p *Program) add(listed []*packages.Package) {
 }
 
 func originOf(pkg *packages.Package) source.Origin {
-	if pkg.Module == nil {
-		return source.Origin{ImportPath: pkg.PkgPath}
+	origin := source.Origin{ImportPath: pkg.PkgPath}
+	if m := pkg.Module; m != nil {
+		origin.Module, origin.Version, origin.Local = m.Path, m.Version, m.Replace != nil && m.Replace.Version == ""
 	}
-	return source.Origin{ImportPath: pkg.PkgPath, Module: pkg.Module.Path, Version: pkg.Module.Version}
+	return origin
 }
 
 // isStandard does not hold for a package that was not found, which has no name.
@@ -68,60 +68,5 @@ func (p *Program) own(pkg *packages.Package) bool {
 	if isStandard(pkg) {
 		return p.listing.Standard
 	}
-	return originOf(pkg).Version == ""
-}
-
-// A Problem is a reason why some code could not be analyzed.
-type Problem struct {
-	Pos     string // "file:line:column", or empty
-	Message string
-	Warning bool // every package that was asked for could be analyzed in spite of it
-}
-
-// maxErrors is how many errors of one package are worth reading.
-const maxErrors = 10
-
-// Problems returns what is wrong with the packages, dependencies first.
-func (p *Program) Problems() []Problem {
-	var problems []Problem
-	seen := map[Problem]bool{}
-	for _, pattern := range p.listing.unmatched() {
-		problems = append(problems, Problem{Message: pattern + " matches no packages"})
-	}
-	for pkg := range packages.Postorder(p.Roots) {
-		if u := p.units[pkg.ID]; u.withoutC {
-			problems = append(problems, Problem{Warning: true, Message: fmt.Sprintf(
-				"cgo failed in %s, so it is read without its C declarations: %s", pkg.PkgPath, cause(u.listed.Errors[0].Msg))})
-		}
-		for _, err := range pkg.Errors[:min(len(pkg.Errors), maxErrors)] {
-			problem := Problem{Pos: strings.TrimPrefix(err.Pos, "-"), Message: strings.TrimSpace(err.Msg)}
-			if strings.Contains(err.Msg, "requires newer Go version") {
-				problem.Message += "; build retrylint again with the newer Go"
-			}
-			if !seen[problem] { // a package and its test variant have the same errors
-				seen[problem] = true
-				problems = append(problems, problem)
-			}
-		}
-	}
-	for _, pkg := range p.Roots {
-		if pkg.IllTyped && pkg.Name != "" {
-			why := "it does not compile"
-			if len(pkg.Errors) == 0 {
-				why = "a package below it does not compile"
-			}
-			problems = append(problems, Problem{Message: fmt.Sprintf("%s was not analyzed: %s", pkg.PkgPath, why)})
-		}
-	}
-	return problems
-}
-
-// cause returns the first line of a tool's output that is not the go command's heading.
-func cause(output string) string {
-	for line := range strings.Lines(output) {
-		if !strings.HasPrefix(line, "#") {
-			return strings.TrimSpace(line)
-		}
-	}
-	return output
+	return pkg.Name == "" || originOf(pkg).Own(false)
 }

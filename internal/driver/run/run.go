@@ -3,6 +3,7 @@ package run
 
 import (
 	"fmt"
+	"go/ast"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -20,7 +21,7 @@ type Result struct {
 	Findings []finding.Finding // sorted
 	Sites    []Site            // sorted; only those in files that are reported
 	Problems []load.Problem    // the program's, and those of the analysis
-	Gaps     []load.Problem    // warnings of where Sites may lack one
+	Gaps     []load.Problem    // those of the Problems that tell of a retry that was given up
 	Scopes   []load.Scope      // what was looked at
 	Offers   []Offer           // the findings that have a fix, which Add leaves out
 }
@@ -112,9 +113,14 @@ func (r *Result) addSites(code *index, s *suite.Suite, pkg *packages.Package, de
 	}
 	for _, fn := range described.Unfinished {
 		if file := fileAt(pkg, fn.Pos); file != nil && s.Reports(pkg.Fset, file) {
-			message := fn.Func + " takes too long to simulate, so a retry in it may be missing here and from the findings"
-			r.Gaps = append(r.Gaps, load.Problem{Pos: pkg.Fset.Position(fn.Pos).String(), Message: message, Warning: true})
+			gap := load.Problem{Pos: pkg.Fset.Position(fn.Pos).String(), Message: suite.GivenUp(fn), Warning: true}
+			if r.Problems = append(r.Problems, gap); fn.Callee == "" {
+				r.Gaps = append(r.Gaps, gap)
+			}
 		}
+	}
+	if slices.ContainsFunc(pkg.Syntax, func(file *ast.File) bool { return s.Reports(pkg.Fset, file) }) {
+		r.Problems = append(r.Problems, code.program.WithoutC(pkg)...)
 	}
 }
 

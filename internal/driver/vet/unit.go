@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/retrylint/retrylint/internal/code/source"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -20,7 +19,7 @@ import (
 const factsFile = "facts"
 
 // prepare checks the settings for the package that the go command describes in the named file, and amends that description.
-func prepare(name string, s *suite.Suite, settings *suite.Settings) error {
+func prepare(name string, s *suite.Suite, settings *suite.Settings, warnings *warner) error {
 	text, err := os.ReadFile(name)
 	if err != nil {
 		return err
@@ -29,12 +28,15 @@ func prepare(name string, s *suite.Suite, settings *suite.Settings) error {
 	if err := json.Unmarshal(text, &unit); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
+	ambiguousKey := unit.Module == nil
+	describeModule(&unit)
 	if err := checkSettings(&unit, s, settings); err != nil {
 		return err
 	}
-	if err := guardCache(&unit, settings); err != nil {
+	if err := guardCache(&unit, settings, ambiguousKey); err != nil {
 		return err
 	}
+	warnings.attach(&unit)
 	if unit.VetxOnly && !isOwn(&unit) {
 		if err := abridge(&unit, filepath.Dir(name)); err != nil {
 			return err
@@ -50,9 +52,9 @@ func prepare(name string, s *suite.Suite, settings *suite.Settings) error {
 //
 // The go command caches a run if it can read the facts that the run writes. Given
 // a directory in their place, it caches nothing, and still hands its name to importers.
-func guardCache(unit *unitchecker.Config, settings *suite.Settings) error {
+func guardCache(unit *unitchecker.Config, settings *suite.Settings, ambiguousKey bool) error {
 	// Of a file that a flag names, the cache's key holds only the name.
-	uncached := isOwn(unit) && (settings.Config != "" || settings.Policy != "" || hidesFindings(unit))
+	uncached := isOwn(unit) && (settings.Config != "" || settings.Policy != "" || ambiguousKey && hidesFindings(unit))
 	for path, facts := range unit.PackageVetx {
 		if info, err := os.Stat(facts); err == nil && info.IsDir() {
 			// The key of this run lacks the hash of those facts.
@@ -84,20 +86,12 @@ func checkSettings(unit *unitchecker.Config, s *suite.Suite, settings *suite.Set
 	return s.Check(unit.Dir)
 }
 
-func isOwn(unit *unitchecker.Config) bool {
-	if unit.Module != nil {
-		return source.Origin{ImportPath: unit.ImportPath, Module: unit.Module.Path, Version: unit.Module.Version}.Own(false)
-	}
-	//nolint:staticcheck // Go 1.26 sets only the deprecated fields
-	return source.Origin{ImportPath: unit.ImportPath, Module: unit.ModulePath, Version: unit.ModuleVersion}.Own(false)
-}
-
 // hidesFindings reports whether caching this run would hide the package's
 // findings from a later one. Before Go 1.27, which is also the first to fill in
 // Module, the key does not say whether a package was asked for or only
 // imported, unless its own test files make the two differ.
 func hidesFindings(unit *unitchecker.Config) bool {
-	if !unit.VetxOnly || unit.Module != nil || len(unit.GoFiles) == 0 {
+	if !unit.VetxOnly || len(unit.GoFiles) == 0 {
 		return false
 	}
 	entries, _ := os.ReadDir(unit.Dir) // in doubt, nothing is cached

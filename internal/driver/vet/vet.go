@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
@@ -37,21 +38,24 @@ func Main() {
 		os.Exit(0)
 	}
 
+	var warnings warner
 	option.Define(flag.CommandLine, &settings)
 	if last := len(os.Args) - 1; hasUnit(os.Args) {
 		// The driver has no hook between parsing the flags and reading the unit, so a last flag serves as one.
 		flag.Func("unit", "", func(name string) error {
 			settings.Rules = option.Rules(flag.CommandLine, s.Rules)
-			exitOn(prepare(name, s, &settings))
+			exitOn(prepare(name, s, &settings, &warnings))
 			if slices.Contains(slices.Collect(maps.Values(settings.Rules)), true) {
-				return flag.Set(suite.Fault, "true") // the driver then runs only the analyzers that are named
+				// The driver then runs only the analyzers that are named.
+				return errors.Join(flag.Set(suite.Fault, "true"), flag.Set(suite.Skipped, "true"))
 			}
 			return nil
 		})
 		os.Args = slices.Insert(os.Args, last, "-unit="+os.Args[last])
 	}
 	// go vet does not print the name of the rule.
-	unitchecker.Main(suite.Reword(s.Analyzers(), func(name string, d *analysis.Diagnostic) { d.Message = name + ": " + d.Message })...)
+	analyzers := suite.Reword(s.Analyzers(), func(name string, d *analysis.Diagnostic) { d.Message = name + ": " + d.Message })
+	unitchecker.Main(warnings.divert(analyzers)...)
 }
 
 func exitOn(err error) {
@@ -64,7 +68,7 @@ func exitOn(err error) {
 // printVersion prints the line that the go command puts in its cache keys. It is
 // asked for on every run, and so is the place to find fault with the configuration.
 //
-// The module's directory is part of it, because a package is read whole in its own module
+// The directories of the user's modules are part of it, because a package is read whole in its own module
 // and not in another, and because with -trimpath two checkouts would share their findings' paths.
 func printVersion(s *suite.Suite) error {
 	dir, dirErr := os.Getwd()
@@ -72,8 +76,8 @@ func printVersion(s *suite.Suite) error {
 	if err := errors.Join(dirErr, nameErr); err != nil {
 		return err
 	}
-	dir = load.Home(dir)
-	settings, err := s.Fingerprint(dir)
+	modules := load.OwnModules(dir)
+	settings, err := s.Fingerprint(modules...)
 	if err != nil {
 		return err
 	}
@@ -81,6 +85,6 @@ func printVersion(s *suite.Suite) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Printf("retrylint version devel buildID=%x\n", sha256.Sum256(append(binary, settings+dir...)))
+	_, err = fmt.Printf("retrylint version devel buildID=%x\n", sha256.Sum256(append(binary, settings+strings.Join(modules, "\x00")...)))
 	return err
 }
