@@ -2,10 +2,12 @@ package suite
 
 import (
 	"cmp"
+	"go/ast"
 	"reflect"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/directive"
 	"github.com/retrylint/retrylint/internal/site"
@@ -15,6 +17,9 @@ import (
 type Verdict struct {
 	Finding
 	Silence site.Reason // why it is not reported, if it is not
+
+	Code    ast.Node      // the loop or the tool handler, for a rule about agents
+	Guesses []site.Reason // those that were made in Code
 }
 
 // Explainer returns the analyzer whose result is a []Verdict, in the order of the rules. It drafts no fixes.
@@ -39,7 +44,7 @@ func (s *Suite) explain(pass *analysis.Pass) ([]Verdict, error) {
 		described := *pass.ResultOf[s.Model].(*site.Package)
 		described.OnSilence = func(at *site.Site, reason site.Reason) {
 			if u.Rules[r.Name] {
-				verdicts = append(verdicts, Verdict{Finding{Rule: r.Name, Finding: rule.At(at, nil, "", nil)}, reason})
+				verdicts = append(verdicts, Verdict{Finding: Finding{Rule: r.Name, Finding: rule.At(at, nil, "", nil)}, Silence: reason})
 			}
 		}
 		findings, err := s.try(pass, r.Analyzer, &described)
@@ -62,7 +67,7 @@ func (s *Suite) explain(pass *analysis.Pass) ([]Verdict, error) {
 			verdicts = append(verdicts, v)
 		}
 	}
-	return verdicts, nil
+	return explainAgents(pass, pass.ResultOf[s.Agents].(*agents.Package), verdicts), nil
 }
 
 // leavesOut returns why nothing is reported in a file, if so.

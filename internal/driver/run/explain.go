@@ -85,6 +85,8 @@ func (x *explainer) explain(described *site.Package, verdicts []suite.Verdict) *
 		verdict := why.Verdict{Rule: v.Rule, Level: v.Category, Message: v.Message, Silence: x.reason(v.Silence)}
 		if i, ok := bySite[v.Site]; ok && v.Site != nil {
 			x.Subjects[i].Verdicts = append(x.Subjects[i].Verdicts, verdict)
+		} else if v.Code != nil && x.holds(v.Pos) {
+			x.addAgentVerdict(v, verdict)
 		} else if x.holds(v.Pos) {
 			x.add(v.Pos, max(v.Pos, v.End), "code").Verdicts = []why.Verdict{verdict}
 		}
@@ -109,6 +111,25 @@ func (x *explainer) addCandidate(c site.Candidate) {
 	s.Site = &Site{Site: c.Site, Span: s.Span, Package: x.pkg.PkgPath}
 	for _, step := range c.Site.Attempt.Chain {
 		s.Followed = append(s.Followed, why.Step{Name: step.Name, At: x.position(step.Pos)})
+	}
+}
+
+// addAgentVerdict adds a verdict to the subject that is its code, or else to a new one.
+// That a retry is no agent loop goes without saying.
+func (x *explainer) addAgentVerdict(v suite.Verdict, verdict why.Verdict) {
+	span := x.span(v.Code.Pos(), v.Code.End())
+	i := slices.IndexFunc(x.Subjects, func(s Subject) bool { return s.Span == span })
+	if i < 0 {
+		i = len(x.Subjects)
+		x.add(v.Code.Pos(), v.Code.End(), map[string]string{"agentloop": "agent code", "toolerror": "tool handler"}[v.Rule])
+	}
+	s := &x.Subjects[i]
+	if s.Site != nil && (v.Silence.ID == "agent.topic" || v.Silence.ID == "agent.no-question") {
+		return
+	}
+	s.Verdicts = append(s.Verdicts, verdict)
+	for _, guess := range v.Guesses {
+		s.Notes = append(s.Notes, x.reason(guess))
 	}
 }
 

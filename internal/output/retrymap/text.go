@@ -23,25 +23,33 @@ func (m *Map) text(w io.Writer) error {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
-		fmt.Fprintln(&out, plain.Line(fmt.Sprintf("%s:%d:%d: %s in %s (%s)", e.File, e.Line, e.Column, e.Kind, e.Func, e.form())))
-		for _, row := range [][2]string{
-			{"operation", e.operation()},
-			{"writes", e.writes()},
-			{"retried", e.retried()},
-			{"stops on", strings.Join(e.Stopped, ", ")},
-			{"undecided", strings.Join(e.Undecided, ", ")},
-			{"attempts", e.attempts()},
-			{"pause", e.Pause.String()},
-			{"inner", e.inner()},
-			{"worst case", e.Worst.String()},
-		} {
-			if row[1] != "" {
-				fmt.Fprintf(&out, "  %-10s  %s\n", row[0], plain.Line(row[1]))
-			}
-		}
+		fmt.Fprintf(&out, "%s:%d:%d: %s", plain.Line(e.File), e.Line, e.Column, m.Describe(i))
 	}
 	_, err := out.WriteTo(w)
 	return err
+}
+
+// Describe returns the lines of text for one site, without its place.
+func (m *Map) Describe(i int) string {
+	var out strings.Builder
+	e := m.Sites[i]
+	fmt.Fprintln(&out, plain.Line(fmt.Sprintf("%s in %s (%s)", e.Kind, e.Func, e.form())))
+	for _, row := range [][2]string{
+		{"operation", e.operation()},
+		{"writes", e.writes()},
+		{"retried", e.retried()},
+		{"stops on", strings.Join(e.Stopped, ", ")},
+		{"undecided", strings.Join(e.Undecided, ", ")},
+		{"attempts", e.attempts()},
+		{"pause", e.Pause.String()},
+		{"inner", e.inner()},
+		{"worst case", e.Worst.String()},
+	} {
+		if row[1] != "" {
+			fmt.Fprintf(&out, "  %-10s  %s\n", row[0], plain.Line(row[1]))
+		}
+	}
+	return out.String()
 }
 
 // phrase joins the parts that are not empty.
