@@ -42,7 +42,7 @@ func vetFindings(o outcome) (findings []string) {
 			for rule, diagnostics := range rules {
 				for _, d := range diagnostics {
 					caption := rule + ": " + d.Category + ": "
-					findings = append(findings, d.Posn+": "+caption+strings.TrimPrefix(d.Message, rule+": "))
+					findings = append(findings, d.Posn+": "+caption+strings.TrimPrefix(d.Message, caption))
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -15,7 +16,7 @@ func TestLevels(t *testing.T) {
 	p.run(binary).exits(1).says("grave/a.go:4:2: blindretry: error: ")
 	p.run(binary, "-min-level", "error").exits(1).finds("grave/a.go:4 blindretry")
 
-	p.vet("./mild").exits(1).says("mild/a.go:4:2: blindretry: ")
+	p.vet("./mild").exits(1).says("mild/a.go:4:2: blindretry: warning: ")
 	p.vet("-min-level=error", "./mild").exits(0)
 	p.vet("-json", "./grave").says(`"category": "error"`)
 
@@ -47,4 +48,55 @@ func TestControlCharactersReachNoLog(t *testing.T) {
 			t.Errorf("%q", o)
 		}
 	}
+}
+
+// poster returns a package whose helper, with its loop on line 9, repeats any request after a failure.
+func poster(pkg string) string {
+	return header(pkg) + `import (
+	"net/http"
+	"time"
+)
+
+func Do(method, url string) (resp *http.Response, err error) {
+	for range 3 {
+		req, _ := http.NewRequest(method, url, nil)
+		if resp, err = http.DefaultClient.Do(req); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return resp, err
+}
+`
+}
+
+// posts returns a function, of four lines, that sends a POST through a helper on its second.
+func posts(name, helper, path string) string {
+	return "func " + name + "() {\n\t_, _ = " + helper + "(\"POST\", \"https://shop.example/" + path + "\")\n}\n\n"
+}
+
+func TestOneCauseOneFinding(t *testing.T) {
+	needProcesses(t)
+	calls := func(helper string) string {
+		return posts("Note", helper, "notes") + posts("Pay", helper, "charges") + posts("Ask", helper, "tickets")
+	}
+	p := newModule(t, "-- .retrylint.yml --\nrules: {blindretry: false}\n-- api/do.go --\n"+poster("api")+"-- api/calls.go --\n"+header("api")+calls("Do")+
+		"-- app/app.go --\npackage app\nimport \"example.com/m/api\"\n"+calls("api.Do"))
+	for _, o := range []outcome{p.lint("./api"), p.vet("./api")} {
+		o.finds("api/do.go:9 unkeyedwrite").says("unkeyedwrite: error: ", "3 calls through Do", "api/calls.go:4:", "api/calls.go:8:", "api/calls.go:12:")
+	}
+	alone, vetted := vetFindings(p.lint("-json", "./...")), vetFindings(p.vet("-json", "./..."))
+	if len(alone) != 2 || !strings.Contains(alone[0], "do.go:8:") || !slices.Equal(alone, vetted) {
+		t.Errorf("the command finds %q, and go vet %q", alone, vetted)
+	}
+
+	// The gate, baselines and ignore comments count each call.
+	p.write("known", p.lint("baseline").stdout)
+	p.commit()
+	p.write("api/more.go", header("api")+posts("Book", "Do", "bookings"))
+	p.lint("-baseline", "known").exits(1).finds("api/more.go:4 unkeyedwrite")
+	p.lint("-new-from-rev", "HEAD").exits(1).finds("api/more.go:4 unkeyedwrite")
+	p.git("clean", "-qf")
+	p.write("api/calls.go", "package api\n//retrylint:ignore unkeyedwrite a second note is harmless\n"+calls("Do"))
+	p.lint("./api").finds("api/calls.go:8 unkeyedwrite", "api/calls.go:12 unkeyedwrite")
 }

@@ -96,3 +96,21 @@ func TestStaleEntries(t *testing.T) {
 		t.Errorf("an entry of a package that was not analyzed is called stale: %v", o)
 	}
 }
+
+func TestBaselineAsASetting(t *testing.T) {
+	needProcesses(t)
+	p := newModule(t, "-- a/a.go --\n"+buggy("a")+"-- .retrylint.yml --\nbaseline: known\n")
+	p.lint().exits(2).says("known: no such file")
+	p.write("known", "") // as the shell leaves it before retrylint starts
+	p.write("known", p.lint("baseline").exits(0).stdout)
+	p.write("a/b.go", header("a")+blind("New"))
+	p.in("a").lint().exits(1).finds("b.go:4 blindretry")
+	p.vet("./...").exits(1).finds("a/b.go:4 blindretry")
+	p.lint("-baseline=").finds("a/a.go:4 blindretry", "a/b.go:4 blindretry")
+
+	// go vet's cache does not outlast an edit of the baseline.
+	p.write("known", p.lint("baseline").exits(0).stdout)
+	p.vet("./...").exits(0)
+	p.write("a/b.go", header("a"))
+	p.lint().exits(0).says("known:3: stale entry")
+}

@@ -17,6 +17,7 @@ type Finding struct {
 	analysis.Diagnostic
 
 	Site  *site.Site // the retry that it is about, or nil
+	Cause Cause      // where it would be cured together with others, if anywhere
 	Draft Draft      // nil if the rule has no fix for it
 }
 

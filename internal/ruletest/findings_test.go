@@ -17,7 +17,7 @@ func TestFindings(t *testing.T) {
 // checkWants compares the findings in the module at dir with its want comments.
 func checkWants(t *testing.T, dir string) {
 	t.Helper()
-	findings := lint(t, dir, pattern())
+	findings := lint(t, dir, "-each-call", pattern())
 	files := sources(t, dir)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		for i, line := range strings.Split(files[name], "\n") {

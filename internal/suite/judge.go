@@ -44,9 +44,15 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 	files := filesOf(pass)
 	findings = append(findings, faultFindings(pass, u, files, described.Faults)...)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !u.reports(files.at(f.Pos)) })
+	if findings, err = applyBaseline(pass, u, files, findings, described.Sites); err != nil {
+		return nil, err
+	}
 	findings = append(findings, faultFindings(pass, u, files, s.offerFixes(pass, u, files, findings))...)
-	for i := range findings {
+	for i, f := range findings {
 		makePlain(&findings[i].Diagnostic)
+		if f.Cause.Pos.IsValid() && !u.reportsAt(pass.Fset, files, f.Cause.Pos) {
+			findings[i].Cause = rule.Cause{}
+		}
 	}
 	return findings, nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/retrylint/retrylint/internal/analysis/retries"
 	"github.com/retrylint/retrylint/internal/code/source"
 	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/settings/baseline"
 	"github.com/retrylint/retrylint/internal/settings/config"
 	"github.com/retrylint/retrylint/internal/settings/policy"
 	"github.com/retrylint/retrylint/internal/settings/spelling"
@@ -26,6 +27,7 @@ import (
 type setup struct {
 	*config.Config
 	source, model *analysis.Analyzer
+	excused       map[string][]baseline.Entry // by package
 }
 
 // An origin names the files that a setup is read from. Either may be empty.
@@ -80,11 +82,18 @@ func (s *Suite) load(from origin) (*setup, error) {
 			c.Rules[rule.Name] = c.Strict || !rule.Strict
 		}
 	}
+	var excused map[string][]baseline.Entry
+	if c.Baseline != "" && !settings.NoBaseline {
+		if excused, err = readBaseline(c); err != nil {
+			return nil, err
+		}
+	}
 	options := retries.Options{Catalog: c.Catalog, Strict: c.Strict, Pace: c.Policy.Pace(), Failures: c.Policy.Failures()}
 	s.setups[from] = &setup{
-		Config: c,
-		source: source.New(func() source.Options { return source.Options{Tests: c.Tests, Standard: settings.Standard} }),
-		model:  retries.New(s.Source, func() retries.Options { return options }),
+		Config:  c,
+		excused: excused,
+		source:  source.New(func() source.Options { return source.Options{Tests: c.Tests, Standard: settings.Standard} }),
+		model:   retries.New(s.Source, func() retries.Options { return options }),
 	}
 	return s.setups[from], nil
 }

@@ -34,9 +34,10 @@ type Settings struct {
 	MinLevel  rule.Level      // the lowest level that is reported
 	FailOn    rule.Level      // the lowest level that fails the command
 
-	Standard bool // the standard library is itself the code under analysis
-	AllFixes bool // offer fixes that conflict too: the driver settles that itself
-	OneFile  bool // offer no fix that edits another file than its finding's
+	Standard   bool // the standard library is itself the code under analysis
+	AllFixes   bool // offer fixes that conflict too: the driver settles that itself
+	NoBaseline bool // take no notice of a configured baseline: the driver applies it itself
+	OneFile    bool // offer no fix that edits another file than its finding's
 }
 
 // A Suite is the analyzers of one run.
@@ -100,10 +101,9 @@ func (s *Suite) share(name, doc string) *analysis.Analyzer {
 		Doc:      doc,
 		Requires: []*analysis.Analyzer{s.Judge},
 		Run: func(pass *analysis.Pass) (any, error) {
-			for _, finding := range pass.ResultOf[s.Judge].([]Finding) {
-				if finding.Rule == name {
-					pass.Report(finding.Diagnostic)
-				}
+			findings := slices.DeleteFunc(slices.Clone(pass.ResultOf[s.Judge].([]Finding)), func(f Finding) bool { return f.Rule != name })
+			for _, d := range s.shown(pass.Fset, findings) {
+				pass.Report(d)
 			}
 			return nil, nil
 		},

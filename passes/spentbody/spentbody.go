@@ -22,7 +22,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		message := fmt.Sprintf("%s is retried with a body that the first attempt has consumed, so it sends nothing; build the body anew for each attempt", s.Attempt.Name)
 		draft := func() []edit.Proposal { return fixes(pass, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).From(rule.Sender(pass, s, s.Attempt.Chain)))
 	}
 	return findings
 }

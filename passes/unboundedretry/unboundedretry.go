@@ -28,7 +28,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 			continue
 		}
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level(pass, s)))
+		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level(pass, s)).From(rule.Limiter(s)))
 	}
 	return findings
 }

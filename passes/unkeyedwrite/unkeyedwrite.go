@@ -28,7 +28,8 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		writes := unkeyed(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, writes, index) }
 		level := rule.ErrorIf(slices.ContainsFunc(writes, (*site.Write).Costly))
-		findings = append(findings, rule.At(s, writes[0].Chain, message(s, writes[0]), draft).As(level))
+		cause := rule.Sender(pass, s, writes[0].Chain)
+		findings = append(findings, rule.At(s, writes[0].Chain, message(s, writes[0]), draft).As(level).From(cause))
 	}
 	return findings
 }

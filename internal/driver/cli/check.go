@@ -10,6 +10,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/driver/repo"
 	"github.com/retrylint/retrylint/internal/driver/run"
+	"github.com/retrylint/retrylint/internal/output/finding"
 	"github.com/retrylint/retrylint/internal/output/report"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -23,6 +24,7 @@ func (c *command) check(ctx context.Context, args []string) (int, error) {
 		showVersion = r.flags.Bool("version", false, "print the version")
 		write       = r.flags.Bool("fix", false, "apply the fixes, and report what is left")
 		diff        = r.flags.Bool("diff", false, "print the fixes as a patch, and change nothing")
+		eachCall    = r.flags.Bool("each-call", false, "show a finding at each call, even where one edit would cure many")
 		summary     = r.flags.String("summary", "", "also append the findings to `file` as Markdown, for a job summary")
 	)
 	formatFlags.define(r.flags, "text, json, sarif, github or gitlab")
@@ -66,6 +68,9 @@ func (c *command) check(ctx context.Context, args []string) (int, error) {
 	c.sayProblems(g.problems())
 	result.Problems = append(result.Problems, g.problems()...)
 	shown := c.report(result)
+	if !*eachCall {
+		shown.Findings = finding.Group(shown.Findings)
+	}
 	if err := errors.Join(c.print(shown, format, c.stdout), c.summarize(shown, *summary)); err != nil {
 		return 0, err
 	}

@@ -25,7 +25,7 @@ type request struct {
 }
 
 func newRequest(name string) *request {
-	r := &request{flags: flag.NewFlagSet(name, flag.ContinueOnError)}
+	r := &request{flags: flag.NewFlagSet(name, flag.ContinueOnError), settings: suite.Settings{NoBaseline: true}}
 	option.Define(r.flags, &r.settings)
 	r.flags.StringVar(&r.tags, "tags", "", "build `tags` to satisfy, comma-separated")
 	for _, rule := range allRules() {

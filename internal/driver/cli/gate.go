@@ -5,40 +5,46 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/driver/baseline"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/driver/repo"
-	"github.com/retrylint/retrylint/internal/driver/run"
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/settings/baseline"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
 // A gate decides which findings are new, and which of those fail the command.
 type gate struct {
-	baselineFile, revision string
-	staged                 bool
+	baselineFile *string // nil leaves it to the configuration
+	revision     string
+	staged       bool
 
-	suite   *suite.Suite // it only reads configurations
-	entries []baseline.Entry
-	bases   []*base
-	kept    []finding.Finding // those that were given to the fixes
+	suite     *suite.Suite                // it only reads configurations
+	baselines map[string][]baseline.Entry // those that have been read, by their path
+	bases     []*base
+	kept      []finding.Finding // those that were given to the fixes
 }
 
 func (g *gate) define(r *request) {
-	r.flags.StringVar(&g.baselineFile, "baseline", "", "leave out the findings that `file` records")
+	r.flags.Func("baseline", "leave out the findings that `file` records; if empty, leave out none", func(name string) error {
+		g.baselineFile = &name
+		return nil
+	})
 	r.flags.StringVar(&g.revision, "new-from-rev", "", "report only the findings that the merge base with `rev` lacks")
 	r.flags.BoolVar(&g.staged, "staged", false, "report only the findings that the staged changes bring")
 	r.flags.TextVar(&r.settings.FailOn, "fail-on", r.settings.FailOn, "exit with 1 from `level` up: error (the default) or warning")
 }
 
 // open checks the flags before any time is spent on analysis. Whatever it returns, the gate must be closed.
-func (g *gate) open(ctx context.Context, c *command, r *request) (err error) {
-	g.suite = suite.New(func() suite.Settings { return r.settings })
-	if g.baselineFile != "" {
-		if g.entries, err = baseline.Read(g.baselineFile); err != nil {
-			return err
-		}
+func (g *gate) open(ctx context.Context, c *command, r *request) error {
+	if err := g.openRepository(ctx, c, r); err != nil {
+		return err
 	}
+	g.suite, g.baselines = suite.New(func() suite.Settings { return r.settings }), map[string][]baseline.Entry{}
+	_, err := g.readBaseline(c.dir)
+	return err
+}
+
+func (g *gate) openRepository(ctx context.Context, c *command, r *request) error {
 	if g.revision == "" && !g.staged {
 		return nil
 	}
@@ -91,7 +97,10 @@ func (g *gate) close(c *command) {
 
 // filter returns the findings that are new. It looks at the command's files as they are now.
 func (g *gate) filter(ctx context.Context, c *command, findings []finding.Finding) ([]finding.Finding, error) {
-	fresh, _ := baseline.Apply(g.entries, findings)
+	fresh, err := g.unrecorded(findings)
+	if err != nil {
+		return nil, err
+	}
 	for _, b := range g.bases {
 		if len(fresh) == 0 {
 			break
@@ -120,14 +129,4 @@ func (g *gate) fails(findings []finding.Finding) bool {
 		configs, err := g.suite.Configs(f.Dir)
 		return err != nil || !f.Level.Below(configs[0].FailOn)
 	})
-}
-
-// sayStale lists the baseline's entries that excuse nothing, among those that the run can judge.
-func (c *command) sayStale(g *gate, result *run.Result, rules map[string]bool) {
-	_, stale := baseline.Apply(g.entries, result.Findings)
-	for _, e := range stale {
-		if on, chosen := rules[e.Rule]; (on || !chosen) && result.Covers(e.Package) {
-			c.say("warning: %s:%d: stale entry, which can be deleted: %s in %s.%s", g.baselineFile, e.Line, e.Rule, e.Package, e.Func)
-		}
-	}
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"golang.org/x/mod/module"
+
 	"github.com/retrylint/retrylint/internal/settings/spelling"
 )
 
@@ -104,7 +106,26 @@ func version() string {
 	return "(devel)"
 }
 
+// commit returns the commit that the binary was built from, or "" if the go command was not told.
+func commit(info *debug.BuildInfo) string {
+	settings := map[string]string{}
+	for _, setting := range info.Settings {
+		settings[setting.Key] = setting.Value
+	}
+	// A build from the module cache has no repository, but its version may hold the commit.
+	inVersion, _ := module.PseudoVersionRev(info.Main.Version)
+	revision := cmp.Or(settings["vcs.revision"], inVersion)
+	if settings["vcs.modified"] == "true" {
+		revision += " with changes"
+	}
+	return revision
+}
+
 func (c *command) printVersion() error {
-	_, err := fmt.Fprintf(c.stdout, "retrylint %s, built with %s\n", version(), runtime.Version())
+	from := ""
+	if info, ok := debug.ReadBuildInfo(); ok && commit(info) != "" {
+		from = ", commit " + commit(info)
+	}
+	_, err := fmt.Fprintf(c.stdout, "retrylint %s%s, built with %s\n", version(), from, runtime.Version())
 	return err
 }

@@ -2,15 +2,14 @@ package run
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/output/plain"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/suite"
 )
@@ -24,21 +23,14 @@ func (x *index) finding(pkg *packages.Package, d suite.Finding, sites []*site.Si
 		Message: d.Message,
 		Dir:     pkg.Dir,
 		Package: pkg.PkgPath,
-		Func:    topLevelName(pkg, d.Pos),
 		Fixes:   x.fixes(pkg, d.SuggestedFixes),
 	}
-	code := statement(pkg, d.Pos)
-	if i := slices.IndexFunc(sites, func(s *site.Site) bool { return s.Stmt.Pos() == d.Pos }); i >= 0 {
-		s := sites[i]
-		f.Operation, f.Writes = operation(f.Rule, s)
-		if code = s.Stmt; s.Form == site.Goto || s.Form == site.Recursion {
-			code = function(pkg, d.Pos)
-		}
+	if file := fileAt(pkg, d.Pos); file != nil {
+		text, _ := x.program.ReadFile(pkg.Fset.File(d.Pos).Name()) // the program holds the user's files in memory
+		f.Identify(file, text, d.Pos, sites)
 	}
-	if code != nil {
-		f.Code = finding.Tokens(x.text(code))
-		sum := sha256.Sum256([]byte(f.Code))
-		f.Digest = hex.EncodeToString(sum[:4])
+	if d.Cause.Pos.IsValid() {
+		f.Cause = finding.Cause{Span: x.span(d.Cause.Pos, d.Cause.End), Name: d.Cause.Name, Call: plain.Line(rule.CallMessage(d.Finding))}
 	}
 	for _, related := range d.Related {
 		if span := x.span(related.Pos, related.End); span.Start.IsValid() {
@@ -46,23 +38,6 @@ func (x *index) finding(pkg *packages.Package, d suite.Finding, sites []*site.Si
 		}
 	}
 	return f
-}
-
-// operation names what a finding is about. For a rule about keys those are the
-// writes, so that one more write in the same site is another finding.
-func operation(rule string, s *site.Site) (name string, writes []string) {
-	state := map[string]site.KeyState{"unkeyedwrite": site.NoKey, "freshkey": site.FreshKey}[rule]
-	var names []string
-	for _, write := range s.Writes {
-		if state != "" && write.Key.State == state && len(write.Chain) > 0 {
-			names = append(names, write.Chain[0].Name)
-			if write.Repeated != "" && (state == site.FreshKey || !write.Uncertain) {
-				writes = append(writes, write.What)
-			}
-		}
-	}
-	slices.Sort(names)
-	return cmp.Or(strings.Join(names, ","), s.Attempt.Name), writes
 }
 
 // fixes leaves out those whose edits are not in the user's files, such as cgo's translation of them.

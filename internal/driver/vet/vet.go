@@ -54,7 +54,7 @@ func Main() {
 		os.Args = slices.Insert(os.Args, last, "-unit="+os.Args[last])
 	}
 	// go vet does not print the name of the rule.
-	analyzers := suite.Reword(s.Analyzers(), func(name string, d *analysis.Diagnostic) { d.Message = name + ": " + d.Message })
+	analyzers := suite.Reword(s.Analyzers(), func(name string, d *analysis.Diagnostic) { d.Message = name + ": " + suite.Caption(d) })
 	unitchecker.Main(warnings.divert(analyzers)...)
 }
 

@@ -28,6 +28,7 @@ type Finding struct {
 	// Digest stands for Code in a baseline.
 	Digest string
 
+	Cause Cause  // the zero value if the cure lies with the finding itself
 	Trace []Step // the evidence
 	Fixes []Fix  // alternatives, the safest first
 }
@@ -55,20 +56,21 @@ type Edit struct {
 
 // Sort puts findings in the order of their places, and drops repeats.
 func Sort(findings []Finding) []Finding {
-	slices.SortStableFunc(findings, compare)
-	return slices.CompactFunc(findings, func(a, b Finding) bool { return compare(a, b) == 0 })
+	slices.SortStableFunc(findings, Compare)
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return Compare(a, b) == 0 })
 }
 
 // Intersect returns those of some findings that are also among others.
 func Intersect(findings, others []Finding) []Finding {
 	others = Sort(slices.Clone(others))
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
-		_, found := slices.BinarySearchFunc(others, f, compare)
+		_, found := slices.BinarySearchFunc(others, f, Compare)
 		return !found
 	})
 }
 
-func compare(a, b Finding) int {
+// Compare orders findings by place, rule and message.
+func Compare(a, b Finding) int {
 	return cmp.Or(ComparePositions(a.Start, b.Start), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 }
 

@@ -2,9 +2,9 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/settings/document"
 	"github.com/retrylint/retrylint/internal/settings/policy"
 	"github.com/retrylint/retrylint/internal/settings/spelling"
+	"github.com/retrylint/retrylint/internal/settings/symbol"
 )
 
 const (
@@ -37,88 +38,74 @@ type Config struct {
 
 	MinLevel, FailOn rule.Level // empty unless it chooses them
 
-	Rules   map[string]bool       // those that it turns on or off
-	Levels  map[string]rule.Level // those whose level it fixes
-	Catalog *catalog.Catalog
-	Policy  *policy.Policy // nil if there is none
-	Names   []Name
-	Digest  []byte // changes with every file and setting that was read
+	Rules    map[string]bool       // those that it turns on or off
+	Levels   map[string]rule.Level // empty for a rule whose level it does not fix
+	Catalog  *catalog.Catalog
+	Policy   *policy.Policy // nil if there is none
+	Names    []Name
+	Baseline string // the path of the baseline, or empty
+	Digest   []byte // changes with every file and setting that was read
 
-	dir     string // what paths are relative to
-	exclude []string
+	exclude []exclusion
 }
 
-// Load reads a configuration.
+// Load reads a configuration, with those that it extends.
 func Load(source Source) (*Config, error) {
 	c := &Config{Rules: map[string]bool{}, Levels: map[string]rule.Level{}}
-	doc, err := c.open(source)
-	if err != nil {
+	s := stack{config: c}
+	if err := s.pushSource(source); err != nil {
 		return nil, err
 	}
-	var f file
-	if err := checkVersion(doc); err != nil {
-		return nil, err
-	}
-	if err := doc.Decode("the configuration", doc.Root, &f); err != nil {
-		return nil, err
-	}
-	for _, name := range slices.Sorted(maps.Keys(f.Rules)) {
-		if source.Rules != nil && !slices.Contains(source.Rules, name) {
-			return nil, doc.Errorf(document.Key(&f.Rules, name), "unknown rule %.80q%s", name, spelling.Hint(name, source.Rules))
+	var (
+		entries    catalog.File
+		withPolicy *layer
+		terms      = policy.Terms{DeadLetters: map[string][]symbol.Symbol{}}
+	)
+	for _, l := range s.layers {
+		if err := c.apply(l, source.Rules); err != nil {
+			return nil, err
+		}
+		own, err := l.entries(l.doc)
+		if err != nil {
+			return nil, err
+		}
+		entries = overlay(entries, own)
+		maps.Copy(terms.DeadLetters, l.DeadLetters)
+		if l.Policy != nil {
+			withPolicy = l
 		}
 	}
-	if c.exclude, err = exclusions(doc, f.Exclude); err != nil {
-		return nil, err
-	}
-	entries, err := f.entries(doc)
-	if err != nil {
-		return nil, err
-	}
-	c.Strict, c.Tests, c.Generated = f.Profile == strictProfile, f.Tests, f.Generated
-	c.Catalog, c.Names = catalog.New(entries), f.names(doc)
-	c.MinLevel, c.FailOn = rule.Level(f.MinLevel), rule.Level(f.FailOn)
-	for name, choice := range f.Rules {
-		if c.Rules[name] = choice.on; choice.level != "" {
-			c.Levels[name] = rule.Level(choice.level)
-		}
-	}
-	if c.Policy, err = c.loadPolicy(doc, &f, source.Policy); err != nil {
+	c.Catalog = catalog.New(entries)
+	terms.Catalog = c.Catalog
+	var err error
+	if c.Policy, err = c.loadPolicy(withPolicy, source.Policy, terms); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Config) open(source Source) (doc *document.Document, err error) {
-	if source.File == "" {
-		return c.openInline(source.Inline)
-	}
-	if c.dir, err = filepath.Abs(filepath.Dir(source.File)); err != nil {
-		return nil, err
-	}
-	text, err := document.Read(source.File, document.MaxSize)
-	if err != nil {
-		return nil, err
-	}
-	c.absorb(append([]byte(c.dir), text...))
-	return document.ParseYAML(source.File, text)
-}
-
-func (c *Config) openInline(settings map[string]any) (*document.Document, error) {
-	doc, err := document.Foreign(inlineName, settings)
-	if err != nil || len(settings) == 0 {
-		return doc, err
-	}
-	var file string
-	c.dir, file = golangciFile()
-	// The file serves for the lines in messages only. It may be TOML, or not the one that golangci-lint was given.
-	if text, err := document.Read(file, document.MaxSize); err == nil {
-		if written, err := document.ParseYAML(file, text); err == nil {
-			doc.Trace(written, strings.Split(inlineKey, ".")...)
+// apply lays the settings that a layer states over those below it.
+func (c *Config) apply(l *layer, known []string) error {
+	for _, name := range slices.Sorted(maps.Keys(l.Rules)) {
+		if known != nil && !slices.Contains(known, name) {
+			return l.doc.Errorf(document.Key(&l.Rules, name), "unknown rule %.80q%s", name, spelling.Hint(name, known))
 		}
+		c.Rules[name], c.Levels[name] = l.Rules[name].on, rule.Level(l.Rules[name].level)
 	}
-	text, err := yaml.Marshal(settings)
-	c.absorb(append([]byte(c.dir), text...))
-	return doc, err
+	globs, err := exclusions(l.doc, l.Exclude)
+	for _, glob := range globs {
+		c.exclude = append(c.exclude, exclusion{l.dir, glob})
+	}
+	if l.Profile != "" {
+		c.Strict = l.Profile == strictProfile
+	}
+	if l.Baseline != "" {
+		c.Baseline = l.path(l.Baseline)
+	}
+	c.Tests, c.Generated = *cmp.Or(l.Tests, &c.Tests), *cmp.Or(l.Generated, &c.Generated)
+	c.MinLevel, c.FailOn = cmp.Or(rule.Level(l.MinLevel), c.MinLevel), cmp.Or(rule.Level(l.FailOn), c.FailOn)
+	c.Names = append(c.Names, l.names(l.doc)...)
+	return err
 }
 
 func (c *Config) absorb(text []byte) {
@@ -140,26 +127,24 @@ func checkVersion(doc *document.Document) error {
 	return nil
 }
 
-func (c *Config) loadPolicy(doc *document.Document, f *file, path string) (*policy.Policy, error) {
-	terms := policy.Terms{DeadLetters: f.DeadLetters, Catalog: c.Catalog}
+// loadPolicy reads the file at path or, if that is empty, the policy of a layer, which may be nil.
+func (c *Config) loadPolicy(l *layer, path string, terms policy.Terms) (*policy.Policy, error) {
 	named := path == ""
 	if named {
 		switch {
-		case f.Policy == nil:
+		case l == nil:
 			return nil, nil
-		case f.Policy.Kind == yaml.MappingNode:
-			return policy.Decode(doc, f.Policy, terms)
-		case f.Policy.ShortTag() != "!!str" || f.Policy.Value == "":
-			return nil, doc.Errorf(f.Policy, "policy must be the path of a file, or the policy itself, not %s", document.Describe(f.Policy))
+		case l.Policy.Kind == yaml.MappingNode:
+			return policy.Decode(l.doc, l.Policy, terms)
+		case l.Policy.ShortTag() != "!!str" || l.Policy.Value == "":
+			return nil, l.doc.Errorf(l.Policy, "policy must be the path of a file, or the policy itself, not %s", document.Describe(l.Policy))
 		}
-		if path = filepath.FromSlash(slashes(f.Policy.Value)); !filepath.IsAbs(path) {
-			path = filepath.Join(c.dir, path)
-		}
+		path = l.path(l.Policy.Value)
 	}
 	text, err := document.Read(path, document.MaxSize)
 	if err != nil {
 		if named {
-			err = doc.Errorf(f.Policy, "cannot read the policy: %v", err)
+			err = l.doc.Errorf(l.Policy, "cannot read the policy: %v", err)
 		}
 		return nil, err
 	}

@@ -265,7 +265,8 @@ func documented(t *testing.T) []string {
 }
 
 func TestTheManualsExamplesLoad(t *testing.T) {
-	dir := t.TempDir()
+	dir := filepath.Join(t.TempDir(), "services", "billing")
+	write(t, filepath.Join(dir, "../../company/retrylint.yml"), "")
 	write(t, filepath.Join(dir, "retry-policy.json"), "{}")
 	for _, text := range documented(t) {
 		mustLoad(t, dir, text)

@@ -11,6 +11,9 @@ import (
 	"github.com/retrylint/retrylint/internal/settings/document"
 )
 
+// An exclusion is a glob, with the folder that it is relative to.
+type exclusion struct{ dir, glob string }
+
 // exclusions turns patterns as .gitignore has them into globs for whole relative paths.
 func exclusions(doc *document.Document, patterns []string) ([]string, error) {
 	var globs []string
@@ -33,12 +36,12 @@ func exclusions(doc *document.Document, patterns []string) ([]string, error) {
 
 // Excludes reports whether findings in the file are left out.
 func (c *Config) Excludes(filename string) bool {
-	return slices.ContainsFunc(c.exclude, func(glob string) bool {
-		relative, err := filepath.Rel(c.dir, filename)
-		if !filepath.IsLocal(relative) && strings.HasPrefix(glob, "**/") {
+	return slices.ContainsFunc(c.exclude, func(e exclusion) bool {
+		relative, err := filepath.Rel(e.dir, filename)
+		if !filepath.IsLocal(relative) && strings.HasPrefix(e.glob, "**/") {
 			// From a configuration that lies elsewhere, the path passes the folders that hold the whole checkout.
 			relative, err = filepath.Rel(outermostModule(filepath.Dir(filename)), filename)
 		}
-		return err == nil && doublestar.MatchUnvalidated(glob, filepath.ToSlash(relative))
+		return err == nil && doublestar.MatchUnvalidated(e.glob, filepath.ToSlash(relative))
 	})
 }

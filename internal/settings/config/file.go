@@ -17,13 +17,15 @@ const version = 1
 // file is a configuration as it is written. The JSON Schema takes its descriptions from these comments.
 type file struct {
 	Version   int                   `yaml:"version"`   // The format of this file: 1.
+	Extends   paths                 `yaml:"extends"`   // The configurations that this one adds to, as paths relative to this file.
 	Profile   profile               `yaml:"profile"`   // The strict profile adds rules, and clauses of the others.
 	Rules     map[string]ruleChoice `yaml:"rules"`     // Rules turned on or off by name, whatever the profile, or turned on at one level.
 	MinLevel  level                 `yaml:"minLevel"`  // The lowest level that is reported: warning, unless this says error.
 	FailOn    level                 `yaml:"failOn"`    // The lowest level that makes the command fail: error, unless this says warning.
+	Baseline  string                `yaml:"baseline"`  // The file, relative to this one, that records the findings to leave out.
 	Exclude   []string              `yaml:"exclude"`   // Files and folders that are not reported, as patterns relative to this file.
-	Tests     bool                  `yaml:"tests"`     // Report in test code too: test files, and files that import "testing" or a test framework.
-	Generated bool                  `yaml:"generated"` // Report in generated files.
+	Tests     *bool                 `yaml:"tests"`     // Report in test code too: test files, and files that import "testing" or a test framework.
+	Generated *bool                 `yaml:"generated"` // Report in generated files.
 
 	Policy      *yaml.Node                 `yaml:"policy"`      // The retry policy: the path of its file, relative to this one, or the policy itself.
 	DeadLetters map[string][]symbol.Symbol `yaml:"deadLetters"` // The policy's dead letters, each with the functions that carry it out.
@@ -46,6 +48,22 @@ const (
 func (p *profile) UnmarshalYAML(node *yaml.Node) error {
 	if *p = profile(node.Value); *p != defaultProfile && *p != strictProfile {
 		return fmt.Errorf("must be %s or %s, not %s", defaultProfile, strictProfile, document.Describe(node))
+	}
+	return nil
+}
+
+// paths is one path, or a list of them.
+type paths []*yaml.Node
+
+// UnmarshalYAML reads and checks paths.
+func (p *paths) UnmarshalYAML(node *yaml.Node) error {
+	if *p = (paths{node}); node.Kind == yaml.SequenceNode {
+		*p = node.Content
+	}
+	for _, path := range *p {
+		if path.ShortTag() != "!!str" || path.Value == "" {
+			return fmt.Errorf("must be the path of a file, or a list of them, not %s", document.Describe(path))
+		}
 	}
 	return nil
 }

@@ -94,6 +94,8 @@ func (d declarations) schemaOf(t reflect.Type) *schema {
 	switch t {
 	case reflect.TypeFor[*yaml.Node]():
 		return &schema{AnyOf: []*schema{{Type: []string{"string", "null"}}, {Ref: "policy.schema.json"}}}
+	case reflect.TypeFor[paths]():
+		return &schema{Type: []string{"string", "array", "null"}, Items: &schema{Type: []string{"string"}}}
 	case reflect.TypeFor[level]():
 		return &schema{Enum: []string{string(rule.Error), string(rule.Warning)}}
 	case reflect.TypeFor[ruleChoice]():
