@@ -7,13 +7,10 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/guess"
 )
-
-// frameworks are the modules whose packages, like "testing", only tests import.
-var frameworks = []string{"github.com/onsi/ginkgo", "github.com/onsi/gomega", "github.com/stretchr/testify", "github.com/cucumber/godog", "gotest.tools"}
-
-// testFolders hold tests that are written as ordinary packages, and their helpers.
-var testFolders = []string{"test", "tests", "e2e", "testing", "testutil", "testutils", "testhelper", "testhelpers", "mock", "mocks", "mocktest"}
 
 // importsTesting reports whether a file imports what only tests need.
 func importsTesting(tree *ast.File) bool {
@@ -22,7 +19,7 @@ func importsTesting(tree *ast.File) bool {
 		if path == "testing" {
 			return needsTesting(tree, spec)
 		}
-		return slices.ContainsFunc(frameworks, func(module string) bool { return strings.HasPrefix(path+"/", module+"/") })
+		return catalog.IsTestFramework(path)
 	})
 }
 
@@ -53,5 +50,5 @@ func isHarness(pass *analysis.Pass) bool {
 		return false
 	}
 	folders := strings.Split(strings.TrimPrefix(pass.Pkg.Path(), pass.Module.Path), "/")
-	return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(testFolders, folder) })
+	return guess.New(catalog.Words{}).TestFolder(folders).Fired()
 }

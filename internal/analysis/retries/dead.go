@@ -11,12 +11,13 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // findDeadLoops finds the attempt loops that every path leaves. They have no cycle in SSA, so only syntax shows them.
 func (f *finder) findDeadLoops(fn *ir.Func, origin ir.Origin) {
-	for _, stmt := range ir.LoopStatements(origin.Syntax) {
+	for _, stmt := range ssautil.LoopStatements(origin.Syntax) {
 		body := countedBody(f.pass.TypesInfo, stmt)
 		if body == nil || slices.Contains(origin.Loops, stmt) || slices.Contains(origin.Loops, nil) || hasGoto(origin.Syntax) {
 			continue
@@ -72,7 +73,7 @@ func (f *finder) readBody(body *ast.BlockStmt) (attempt *ast.CallExpr, pauses bo
 		reach := catalog.Reach("")
 		if callee, ok := typeutil.Callee(f.pass.TypesInfo, call).(*types.Func); ok && callee.Pkg() != nil {
 			pauses = pauses || callee.FullName() == "time.Sleep"
-			reach = f.engine.ReachOf(callee.Pkg().Path(), ir.NameOf(callee))
+			reach = f.engine.ReachOf(callee.Pkg().Path(), ssautil.FuncName(callee))
 		}
 		if sig, ok := f.pass.TypesInfo.TypeOf(call.Fun).Underlying().(*types.Signature); ok && attempt == nil && reach != catalog.Pure && returnsError(sig) {
 			attempt = call

@@ -12,6 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/settings/directive"
 	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/site"
@@ -88,7 +89,7 @@ func lower(pass *analysis.Pass, src *source.Package) (*ir.Program, map[*ir.Func]
 		Version: func(pkg *types.Package) string { return versions[pkg] },
 	})
 	for fn, effect := range directive.Effects(src.Files, pass.TypesInfo) {
-		unit.Marks = append(unit.Marks, ir.Mark{Name: ir.NameOf(fn), Effect: string(effect)})
+		unit.Marks = append(unit.Marks, ir.Mark{Name: ssautil.FuncName(fn), Effect: string(effect)})
 	}
 	slices.SortFunc(unit.Marks, func(a, b ir.Mark) int { return cmp.Compare(a.Name, b.Name) })
 	return ir.NewProgram(unit, facts), origins

@@ -70,7 +70,7 @@ func (u *Unit) findComponents() {
 	}
 }
 
-// Tangled reports whether the two functions are mutually recursive.
-func (f *Func) Tangled(other *Func) bool {
+// MutuallyRecursive reports whether the two functions are mutually recursive.
+func (f *Func) MutuallyRecursive(other *Func) bool {
 	return f.Component != 0 && f.Component == other.Component && f.unit == other.unit
 }

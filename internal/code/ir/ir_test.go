@@ -112,7 +112,7 @@ func TestCallGraph(t *testing.T) {
 	}
 	ping := unit.Func("ping")
 	for name, want := range map[string]bool{"pong": true, "ping$1": true, "top": false, "with": false, "self": false} {
-		if ping.Tangled(unit.Func(name)) != want {
+		if ping.MutuallyRecursive(unit.Func(name)) != want {
 			t.Errorf("ping and %s are mutually recursive: want %t", name, want)
 		}
 	}

@@ -24,6 +24,3 @@ func lowerLoops(out *Func, fn *ssa.Function, number []int) []ast.Stmt {
 	}
 	return statements
 }
-
-// LoopStatements is [ssautil.LoopStatements].
-func LoopStatements(fn ast.Node) []ast.Stmt { return ssautil.LoopStatements(fn) }

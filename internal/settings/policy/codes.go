@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 )
 
@@ -42,17 +43,17 @@ func (e *Entry) builtIn() (builtIn, bool) {
 
 // classify returns the class of a code: the one that it is built in with, the
 // one that its name tells, or the one that all that it matches agrees on.
-func (e *Entry) classify(words catalog.Words) catalog.Class {
+func (e *Entry) classify(guesser *guess.Guesser) catalog.Class {
 	if b, ok := e.builtIn(); ok {
 		return b.class
 	}
-	if class := words.Classify(e.Code).Class; class != "" {
-		return class
+	if named, hit := guesser.Class(e.Code); hit.Fired() {
+		return named.Class
 	}
 	var classes []catalog.Class
 	for _, f := range e.Match.failures() {
 		if f.Symbol != "" {
-			f = words.Classify(lastName(f.Symbol))
+			f, _ = guesser.Class(lastName(f.Symbol))
 		}
 		classes = append(classes, f.Class)
 	}
@@ -110,12 +111,13 @@ func (p *Policy) Failures() []catalog.Failure {
 // Governing returns the entry for a failure, or nil if the policy does not speak of it.
 // A failure that arrives via gRPC is matched by its code, and any other by its status.
 func (p *Policy) Governing(f catalog.Failure, viaGRPC bool) *Entry {
+	guesser := guess.New(catalog.Words{})
 	// A match comes first, so that a team's own code can take a status from a built-in one.
 	for _, governs := range []func(*Entry) bool{
 		func(e *Entry) bool { return e.Match.holds(f, viaGRPC) },
 		func(e *Entry) bool { return f == e.Spelled() },
 		func(e *Entry) bool { b, _ := e.builtIn(); return slices.Contains(b.failures, f.Name) },
-		func(e *Entry) bool { return f.Status == 0 && !f.Context && catalog.List{phrase(e.Code)}.In(f.Name) },
+		func(e *Entry) bool { return f.Status == 0 && !f.Context && guesser.SpellsCode(f.Name, e.Code).Fired() },
 		func(e *Entry) bool { return e.Code == businessFailure && f.Class == catalog.Business },
 	} {
 		if i := slices.IndexFunc(p.Entries, governs); i >= 0 {
@@ -124,8 +126,6 @@ func (p *Policy) Governing(f catalog.Failure, viaGRPC bool) *Entry {
 	}
 	return nil
 }
-
-func phrase(code string) string { return strings.Join(catalog.Split(code), " ") }
 
 func (m Match) holds(f catalog.Failure, viaGRPC bool) bool {
 	if slices.Contains(m.Errors, symbol.Symbol(f.Symbol)) {

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/settings/document"
 	"github.com/retrylint/retrylint/internal/settings/spelling"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
@@ -125,7 +126,7 @@ func (l *loader) add(pair document.Pair) error {
 	if entry.Backoff == "" {
 		entry.Backoff = catalog.Constant
 	}
-	entry.Class = entry.classify(l.terms.Catalog.Words())
+	entry.Class = entry.classify(guess.New(l.terms.Catalog.Words()))
 	l.policy.Entries = append(l.policy.Entries, entry)
 	return nil
 }

@@ -34,7 +34,7 @@ func (e *Program) SummaryOf(fn *ir.Func) Summary {
 		switch k := e.KnowCallee(callee); {
 		case k.Body == nil || k.Logs:
 			s = s.union(e.summaryOfUnseen(callee, k))
-		case !k.Body.Tangled(fn):
+		case !k.Body.MutuallyRecursive(fn):
 			s = s.union(e.SummaryOf(k.Body))
 		case !slices.Contains(members, k.Body):
 			members = append(members, k.Body)

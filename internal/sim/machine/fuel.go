@@ -46,7 +46,7 @@ func (m *Machine) EnterWithin(limit int, f *Frame, w state.Path, args []*value.V
 func (m *Machine) Weigh(
 	allowance int, f *Frame, w state.Path, args []*value.Value,
 ) (outcomes []Outcome, followed, blamed bool) {
-	before, recursive := m.Fuel, f.Func.Tangled(f.Parent.Func)
+	before, recursive := m.Fuel, f.Func.MutuallyRecursive(f.Parent.Func)
 	if recursive && m.sccFuel != 0 {
 		if m.sccFuel-m.Fuel > allowance {
 			return nil, false, false
