@@ -40,6 +40,8 @@ func (f Failure) String() string {
 		return "a dropped connection"
 	case Refused:
 		return "a refused connection"
+	case Refusal:
+		return "a reply that refuses it"
 	case Opaque:
 		return "an unknown error"
 	case strconv.Itoa(f.Status):
@@ -56,6 +58,7 @@ const (
 	Malformed = "malformed"
 	Unlisted  = "unlisted" // a 4xx status that no code names
 	Opaque    = "opaque"
+	Refusal   = "refusal" // a reply with no error, whose content says that the call has not worked
 	Canceled  = "canceled"
 	Expired   = "deadline"
 )

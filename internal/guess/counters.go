@@ -27,3 +27,8 @@ func (g *Guesser) NamesRetries(name string) Hit {
 func (g *Guesser) CountsFailures(name string) Hit {
 	return g.fire(countsFailures, name, failureCounters.In(name))
 }
+
+// IsAttemptNumber judges a parameter: it is named for attempts and for nothing else, such as their delay.
+func (g *Guesser) IsAttemptNumber(name string) Hit {
+	return g.fire(countsAttempts, name, g.words.Counters.Ends(name) || g.words.Counters.Starts(name) && failureCounters.Ends(name))
+}

@@ -59,7 +59,6 @@ var (
 	Openers           = openers
 	Connections       = connections
 	Networks          = networks
-	Connectors        = connectors
 	Reconnections     = reconnections
 	Receivers         = receivers
 	Questions         = questions

@@ -13,7 +13,6 @@ import (
 const (
 	declaredWrite = "//retrylint:write on the operation"
 	declaredRead  = "//retrylint:read on the operation"
-	countedLoop   = "a counter that is named for attempts"
 )
 
 // Guesses about what kind of loop a retry is.
@@ -22,15 +21,12 @@ var (
 	sendsData         = define("operation.sends", site.ByName, "it sends something, and makes no connection", declaredRead)
 	listener          = define("service.listens", site.ByName, "it blocks until something arrives, so a timeout is no failure", declaredWrite)
 	nextCandidate     = define("failover.name", site.ByName, "each attempt goes to another server", "rename the function")
-	nextItem          = define("item.function", site.ByName, "it skips to the next item after a failure", countedLoop)
-	asksAgain         = define("item.prompt", site.ByName, "it asks a person again", countedLoop)
 	makesClient       = define("wait.client", site.ByName, "it makes the client that is then probed", declaredWrite)
 	opensClient       = define("wait.connection", site.ByName, "it waits for a connection", declaredWrite)
 	opensFile         = define("wait.file", site.ByName, "it waits for a file", declaredWrite)
 	waitFunction      = define("wait.function", site.ByName, "its function is named for waiting", declaredWrite)
 	waitHelper        = define("wait.helper", site.ByName, "the helper that runs it is named for waiting", declaredWrite)
 	waitName          = define("wait.name", site.ByName, "it is named for waiting", declaredWrite)
-	waitConnect       = define("wait.connect", site.ByName, "its function is named for connecting", declaredWrite)
 	waitQuestion      = define("wait.question", site.ByName, "it asks whether something is so", declaredWrite)
 	waitAvailable     = define("wait.available", site.ByName, "its function asks whether something is up", declaredWrite)
 	waitProbe         = define("wait.probe", site.ByName, "it is named for a probe", declaredWrite)
@@ -39,7 +35,6 @@ var (
 	looksUp           = define("operation.lookup", site.ByName, "it only looks something up", declaredWrite)
 	changes           = define("operation.changes", site.ByName, "it changes something, so it is no probe", declaredRead)
 	insistent         = define("endless.helper", site.ByName, "the helper is meant never to give up", "-strict")
-	rateLimited       = define("failure.rate-limit", site.ByName, "it is a rate limit", "declare the error in the configuration")
 	aboutCredentials  = define("repair.credentials", site.ByName, "it is about credentials", "rename the function")
 	renewsCredentials = define("repair.renewal", site.ByName, "it only renews credentials", "rename the function")
 	runsSession       = define("session.name", site.ByName, "an attempt is a whole session", declaredWrite)
@@ -52,6 +47,8 @@ const (
 	fewRetries  = 5
 	mostRetries = 30
 )
+
+var waitVerbs, storers = custom("waitVerbs"), custom("storers")
 
 // ManyCalls judges a number of evenly spaced calls.
 func (g *Guesser) ManyCalls(n int) Hit {
@@ -83,16 +80,6 @@ func (g *Guesser) FailsOver(function string) Hit {
 	return g.fire(nextCandidate, function, failovers.In(function))
 }
 
-// ReturnsNextItem judges the function that holds a loop.
-func (g *Guesser) ReturnsNextItem(function string) Hit {
-	return g.fire(nextItem, function, function == "Next")
-}
-
-// Prompts judges the function that holds a loop.
-func (g *Guesser) Prompts(function string) Hit {
-	return g.fire(asksAgain, function, askers.Starts(function))
-}
-
 // MakesClient judges an operation beside a probe.
 func (g *Guesser) MakesClient(name string) Hit {
 	return g.fire(makesClient, name, openers.Starts(name) && connections.In(name))
@@ -110,7 +97,7 @@ func (g *Guesser) OpensFile(name string) Hit {
 
 // FunctionWaits judges the function that holds a loop.
 func (g *Guesser) FunctionWaits(name string) Hit {
-	return g.fire(waitFunction, name, g.words.Waits.In(name) && !insisting.In(name))
+	return g.fire(waitFunction, name, waitVerbs.Starts(name) && !insisting.In(name))
 }
 
 // HelperWaits judges the function that runs the passes.
@@ -121,11 +108,6 @@ func (g *Guesser) HelperWaits(name string) Hit {
 // Waits judges an attempt, a library's runner, or the clauses of a loop.
 func (g *Guesser) Waits(name string) Hit {
 	return g.fire(waitName, strings.TrimSpace(name), g.words.Waits.In(name))
-}
-
-// Connects judges the function that holds a loop.
-func (g *Guesser) Connects(name string) Hit {
-	return g.fire(waitConnect, name, connectors.Starts(name))
 }
 
 // IsQuestion judges an attempt.
@@ -160,17 +142,12 @@ func (g *Guesser) LooksUp(name string) Hit {
 
 // Changes judges a remote operation.
 func (g *Guesser) Changes(name string) Hit {
-	return g.fire(changes, name, setters.Starts(name) || creators.Starts(name))
+	return g.fire(changes, name, setters.Starts(name) || creators.Starts(name) || storers.Starts(name))
 }
 
 // NeverGivesUp judges a retry helper.
 func (g *Guesser) NeverGivesUp(name string) Hit {
 	return g.fire(insistent, name, forEver.In(name))
-}
-
-// IsRateLimit judges a failure that has no status.
-func (g *Guesser) IsRateLimit(name string) Hit {
-	return g.fire(rateLimited, name, rateLimits.In(name))
 }
 
 // AboutCredentials judges a function on the way to an operation.

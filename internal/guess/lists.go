@@ -60,7 +60,6 @@ var (
 	openers           = custom("openers")
 	connections       = custom("connections")
 	networks          = custom("networks")
-	connectors        = custom("connectors")
 	reconnections     = custom("reconnections")
 	receivers         = custom("receivers")
 	questions         = custom("questions")

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"slices"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -28,7 +29,7 @@ type Decision struct {
 	StatusTested bool      // its status is compared at all
 	Forgiven     bool      // the attempt takes it for a success
 
-	// The rest is set for a retried failure only.
+	// The rest is set only for a failure after which some path comes back.
 	Repaired bool // the request is changed before it is sent again
 	Unpaused bool // attempts follow each other with no pause
 	Response bool // the site's own package holds the *http.Response
@@ -55,6 +56,11 @@ func (s *Site) Retried() []Decision {
 		}
 	}
 	return retried
+}
+
+// MayRetry returns the decisions that are not known to end the attempts.
+func (s *Site) MayRetry() []Decision {
+	return slices.DeleteFunc(slices.Clone(s.Decisions), func(d Decision) bool { return d.Verdict == Stopped })
 }
 
 // Decision returns the row of the failure with that name, or a zero Decision.

@@ -18,6 +18,8 @@ type Write struct {
 	Request token.Pos
 	// Repeated is an ambiguous failure after which this write is sent again; empty if there is none.
 	Repeated string
+	// MayRepeat is set if some ambiguous failure is not known to stop the attempts.
+	MayRepeat bool
 	// Uncertain is set when the call may be a harmless one, so that only a key that changes gives it away.
 	Uncertain bool
 
@@ -69,3 +71,6 @@ type SharedKey struct {
 	Made    token.Pos // for HoistedKey: the call that draws it, if any
 	Loop    token.Pos // for HoistedKey: the loop over the items
 }
+
+// Failover is the kind of site that sends one request to one endpoint after another. Only what it sends twice is judged.
+const Failover Kind = "failover"

@@ -18,7 +18,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 var check = rule.Check{
-	Kinds:  rule.Live,
+	Kinds:  append([]site.Kind{site.Failover}, rule.Live...),
 	Flawed: func(s *site.Site) bool { return freshlyKeyed(s) != nil },
 	Sound:  rule.Says("no key is seen to change after a failure that leaves a write in doubt"),
 }
@@ -36,7 +36,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 
 func freshlyKeyed(s *site.Site) *site.Write {
 	for i, w := range s.Writes {
-		if w.Key.State == site.FreshKey && w.Repeated != "" {
+		if w.Key.State == site.FreshKey && (w.Repeated != "" || w.MayRepeat) {
 			return &s.Writes[i]
 		}
 	}

@@ -134,7 +134,7 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *trial.Observation {
 // classify gives an observed retry its kind, or rejects it.
 func (f *finder) classify(found *trial.Observation, fn *ir.Func) {
 	s := found.Site
-	c := &cycle{Conduct: &found.Conduct, site: s, main: found.Conduct.Operations[0], fn: fn, notes: found.Notes, guess: f.engine.Guess}
+	c := &cycle{Conduct: &found.Conduct, site: s, main: found.Conduct.Operations[0], fn: fn, notes: found.Notes, guess: f.engine.Guess, strict: f.result.Strict}
 	if s.Kind, s.Because = c.kind(); s.Kind == "" {
 		found.Site, found.Rejection = nil, s.Because
 		return

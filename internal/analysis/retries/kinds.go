@@ -24,14 +24,14 @@ type kindTest struct {
 var kinds = []kindTest{
 	{"", (*cycle).restartsSession},
 	{"", (*cycle).servesForEver},
-	{"", (*cycle).keepsConnected},
-	{"", (*cycle).listens},
 	{"", (*cycle).onlyPolls},
 	{"", (*cycle).isSecondStep},
 	{"", (*cycle).watchesLocalState},
-	{"", (*cycle).failsOver},
+	{site.Failover, (*cycle).failsOver},
+	{site.Contention, (*cycle).listens},
 	{site.Wait, (*cycle).waits},
 	{site.Wait, (*cycle).outlastsSuccess},
+	{site.Wait, (*cycle).keepsUp},
 	{site.Contention, (*cycle).contends},
 	{site.Contention, (*cycle).spins},
 }
@@ -39,11 +39,12 @@ var kinds = []kindTest{
 // A cycle is an observation that is being judged.
 type cycle struct {
 	*trial.Conduct
-	site  *site.Site
-	main  trial.Operation
-	fn    *ir.Func // under study
-	notes []site.Reason
-	guess *guess.Guesser
+	site   *site.Site
+	main   trial.Operation
+	fn     *ir.Func // under study
+	notes  []site.Reason
+	guess  *guess.Guesser
+	strict bool // no guess gives it a kind
 }
 
 // kind returns the cycle's kind, which is empty if it is no site, and the reason.
@@ -72,14 +73,22 @@ func guessed(applies bool, hit guess.Hit) site.Reason {
 	return hit.Reason(token.NoPos)
 }
 
+// guessed is the function of that name, for a guess that the strict profile lifts.
+func (c *cycle) guessed(applies bool, hit guess.Hit) site.Reason {
+	return guessed(applies && !c.strict, hit)
+}
+
 // told returns the first note that rests on a message, if a test holds that only such a note can have made true.
 func (c *cycle) told(holds bool, id, claim string) site.Reason {
 	topic, _, _ := strings.Cut(id, ".")
 	i := slices.IndexFunc(c.notes, func(r site.Reason) bool { return r.Basis == site.ByMessage && strings.HasPrefix(r.ID, topic+".") })
-	if holds && i >= 0 {
+	switch {
+	case !holds || i >= 0 && c.strict:
+		return site.Reason{}
+	case i >= 0:
 		return c.notes[i]
 	}
-	return when(holds, id, claim)
+	return when(true, id, claim)
 }
 
 func (c *cycle) limited() bool {
@@ -88,12 +97,8 @@ func (c *cycle) limited() bool {
 
 func (c *cycle) attemptName() string { return calls.LastName(c.main.Name) }
 
-// session returns why one attempt lasts until something ends it, if so.
 func (c *cycle) session() site.Reason {
-	return cmp.Or(
-		when(c.Session, "session.loop", "an attempt is a whole session, with a loop of its own"),
-		guessed(!c.main.Declared, c.guess.RunsSession(c.attemptName())),
-	)
+	return when(c.Session, "session.loop", "an attempt is a whole session, with a loop of its own")
 }
 
 func (c *cycle) restartsSession() site.Reason {
@@ -108,24 +113,29 @@ func (c *cycle) servesForEver() site.Reason {
 		"service.loop", "it goes round after a success too, with no limit")
 }
 
-// keepsConnected holds for a paced loop that restores a connection, in a function that has nobody to report to.
-func (c *cycle) keepsConnected() site.Reason {
+// keepsUp holds for a paced loop with no limit that restores a session or a connection, until it is stopped or with nobody to report to.
+func (c *cycle) keepsUp() site.Reason {
 	sends := func(op trial.Operation) bool {
 		return op.HTTP || op.SQL || c.guess.Sends(calls.LastName(op.Name)).Fired()
 	}
 	switch {
-	case c.limited(), c.Counted, c.site.Bound.Broken != "", c.site.Pause.Growth == catalog.NoPause:
-	case len(c.fn.Results) > 0, c.main.MayWrite, slices.ContainsFunc(c.Operations, sends):
-	default:
-		return cmp.Or(guessed(true, c.guess.Reconnects(c.Function)), c.told(c.Reconnects, "service.reconnects", "it keeps a connection up"))
+	case c.limited(), c.site.Bound.Broken != "", c.site.Pause.Growth == catalog.NoPause, c.main.MayWrite, c.main.Declared:
+		return site.Reason{}
+	case c.site.Bound.Limit != site.Caller && len(c.fn.Results) > 0:
+		return site.Reason{}
 	}
-	return site.Reason{}
+	reconnects := len(c.fn.Results) == 0 && !c.Counted && !slices.ContainsFunc(c.Operations, sends)
+	return cmp.Or(
+		c.guessed(true, c.guess.RunsSession(c.attemptName())),
+		c.guessed(reconnects, c.guess.Reconnects(c.Function)),
+		c.told(reconnects && c.Reconnects, "service.reconnects", "it keeps a connection up"),
+	)
 }
 
 // listens holds where the attempt blocks until something arrives, and a timeout only means that nothing has yet.
 func (c *cycle) listens() site.Reason {
 	onlyTimeouts := !c.main.HasContext && c.site.Decision(catalog.Opaque).Verdict == site.Stopped
-	return guessed(onlyTimeouts && c.site.Bound.Limit != site.Count, c.guess.Receives(c.main.Callee))
+	return c.guessed(onlyTimeouts && c.site.Bound.Limit != site.Count, c.guess.Receives(c.main.Callee))
 }
 
 func (c *cycle) onlyPolls() site.Reason {
@@ -144,11 +154,16 @@ func (c *cycle) watchesLocalState() site.Reason {
 }
 
 func (c *cycle) failsOver() site.Reason {
-	return guessed(c.site.Bound.Limit == site.Count && c.site.Pause.Growth == catalog.NoPause, c.guess.FailsOver(c.Function))
+	unpaused := c.site.Bound.Limit == site.Count && c.site.Pause.Growth == catalog.NoPause
+	return cmp.Or(
+		when(c.FailsOver, "failover.item", "each attempt goes to the next of several candidates"),
+		when(c.Changes, "failover.change", "each failure is followed at once by a changed request"),
+		c.guessed(unpaused, c.guess.FailsOver(c.Function)),
+	)
 }
 
 func (c *cycle) outlastsSuccess() site.Reason {
-	return when(c.StaysOnSuccess && c.site.Bound.Limit != site.Count, "wait.success-stays", "it goes round after a success too, until something ends it")
+	return when(c.StaysOnSuccess && c.site.Bound.Limit != site.Count && !c.main.Changes, "wait.success-stays", "it goes round after a success too, until something ends it")
 }
 
 func (c *cycle) contends() site.Reason {
@@ -178,4 +193,12 @@ func (c *cycle) retriesOnly(test func(catalog.Failure) bool) bool {
 		}
 	}
 	return some
+}
+
+// meantToLast returns how a paced site with no limit shows that it is to go on until it works, if it does.
+func (c *cycle) meantToLast() site.Reason {
+	if s := c.site; s.Bound.Limit != site.None || s.Bound.Broken != "" || s.Pause.Growth == catalog.NoPause {
+		return site.Reason{}
+	}
+	return cmp.Or(guessed(c.main.Callback || c.InHelper, c.guess.NeverGivesUp(c.Holder)), c.keepsUp())
 }

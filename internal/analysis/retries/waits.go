@@ -15,18 +15,19 @@ func (c *cycle) waits() site.Reason {
 		return site.Reason{}
 	}
 	notThere := c.retriesOnly(func(f catalog.Failure) bool { return f.IsAbsence() || f.IsContention() })
+	if c.main.Changes {
+		return when(notThere, "wait.absence", "it repeats only errors that say that something is not there, or is taken")
+	}
 	reason := cmp.Or(
 		when(c.PollsState, "wait.state", "it also goes round until a result has the right state"),
 		when(c.IgnoresErrors(), "wait.result", "it drops each error, and goes by the result alone"),
 		when(notThere, "wait.absence", "it repeats only errors that say that something is not there, or is taken"),
 	)
-	if !c.main.Writes {
-		reason = cmp.Or(reason, c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait())
+	if reason.Holds() {
+		return reason
 	}
-	if !reason.Holds() && (c.Session || c.site.Bound.Limit == site.Deadline) {
-		return c.session()
-	}
-	return reason
+	lasts := c.site.Bound.Limit == site.Deadline && !c.main.Declared
+	return cmp.Or(c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait(), c.session(), c.guessed(lasts, c.guess.RunsSession(c.attemptName())))
 }
 
 // onlyProbes holds where each remote call is a probe, or makes the client that is then probed.
@@ -58,7 +59,7 @@ func (c *cycle) saysItWaits() site.Reason {
 
 // changesSomething reports whether some operation is no probe, whatever runs it.
 func (c *cycle) changesSomething() bool {
-	return slices.ContainsFunc(c.Operations, func(op trial.Operation) bool { return op.Remote() && c.guess.Changes(op.Callee).Fired() })
+	return slices.ContainsFunc(c.Operations, func(op trial.Operation) bool { return op.Changes })
 }
 
 // keepsAtIt holds for the schedule of a wait.
@@ -73,10 +74,10 @@ func (c *cycle) keepsAtIt() site.Reason {
 		return when(steady || !c.Counted, "wait.looks", "it reads again although the read has worked, so it is looking for something")
 	}
 	reason := cmp.Or(
-		guessed(c.StaysOnSuccess && steady, c.guess.SeveralCalls(s.Bound.Attempts)),
+		c.guessed(c.StaysOnSuccess && steady, c.guess.SeveralCalls(s.Bound.Attempts)),
 		when(reads && steady && (s.Bound.Limit == site.Deadline || local), "wait.steady-read", "it reads at an even pace, locally or until a deadline"),
-		guessed(reads && steady, c.guess.ManyCalls(len(s.Pause.Delays)+1)),
-		guessed(steady && local && len(c.Operations) == 1 && s.Blind(), c.guess.OpensFile(op.Callee)),
+		c.guessed(reads && steady, c.guess.ManyCalls(len(s.Pause.Delays)+1)),
+		c.guessed(steady && local && len(c.Operations) == 1 && s.Blind(), c.guess.OpensFile(op.Callee)),
 	)
 	if handWritten := !c.ByLibrary && !c.InHelper; reason.Holds() || op.HTTP || !handWritten || !s.Blind() {
 		return reason
@@ -87,7 +88,7 @@ func (c *cycle) keepsAtIt() site.Reason {
 		return when(true, "wait.deadline", "it repeats whatever fails until a deadline")
 	case site.Count:
 		unknown := op.Reach == "" && !op.HasContext
-		return cmp.Or(guessed(steady, c.guess.ManyCalls(s.Bound.Attempts)), guessed(steady && unknown, c.guess.SeveralCalls(s.Bound.Attempts)))
+		return cmp.Or(c.guessed(steady, c.guess.ManyCalls(s.Bound.Attempts)), c.guessed(steady && unknown, c.guess.SeveralCalls(s.Bound.Attempts)))
 	}
 	untilTold := s.Bound.Limit == site.Caller && (reads || !op.HasContext)
 	return when(steady || untilTold, "wait.uncounted", "it repeats whatever fails, with no count, at an even pace or until it is stopped")
@@ -98,14 +99,13 @@ func (c *cycle) isNamedWait() site.Reason {
 	op, g, attempt := c.main, c.guess, c.attemptName()
 	followed, ownConnection, harmless := len(op.Chain) > 1, !op.HTTP && !c.ByLibrary, !c.changesSomething()
 	return cmp.Or(
-		guessed(true, g.FunctionWaits(c.Function)),
-		guessed(true, g.Waits(attempt)),
-		guessed(c.StaysOnSuccess || c.ByLibrary && harmless, g.Waits(c.Clauses)),
-		guessed(ownConnection && op.Effect != catalog.Write, g.Connects(c.Function)),
-		guessed(followed, g.IsQuestion(attempt)),
-		guessed(true, g.AsksAvailability(c.Function)),
-		guessed(ownConnection, g.OpensConnection(attempt)),
-		guessed(followed && (op.Effect != catalog.Idempotent || !op.HTTP), g.AttemptProbes(attempt)),
-		guessed(harmless, g.HelperWaits(c.Holder)),
+		c.guessed(harmless, g.FunctionWaits(c.Function)),
+		c.guessed(true, g.Waits(attempt)),
+		c.guessed(c.StaysOnSuccess || c.ByLibrary && harmless, g.Waits(c.Clauses)),
+		c.guessed(followed, g.IsQuestion(attempt)),
+		c.guessed(true, g.AsksAvailability(c.Function)),
+		c.guessed(ownConnection, g.OpensConnection(attempt)),
+		c.guessed(followed && (op.Effect != catalog.Idempotent || !op.HTTP), g.AttemptProbes(attempt)),
+		c.guessed(harmless, g.HelperWaits(c.Holder)),
 	)
 }

@@ -124,8 +124,7 @@ func IsContextType(t *ir.Type) bool { return t.Is("context", "Context") }
 // IsContext holds for a value of that type.
 func IsContext(v *value.Value) bool { return IsContextType(v.Type) }
 
-// IsResponseType holds for a pointer to an answer that has a status.
+// IsResponseType holds for an answer that has a status.
 func IsResponseType(t *ir.Type) bool {
-	isStatus := func(v ir.Var) bool { return v.Name == "StatusCode" }
-	return t.Kind == ir.Pointer && guess.NamesResponse(t.Base().Name, slices.ContainsFunc(t.Base().Vars, isStatus))
+	return CarriesStatus(t) || t.Kind == ir.Pointer && guess.NamesResponse(t.Base().Name, false)
 }

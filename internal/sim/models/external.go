@@ -31,7 +31,7 @@ func (m *Interpreter) external(c *calls.Call) []machine.Outcome {
 	}
 	m.noteUnseen(c)
 	m.observeStep(c)
-	fallible := c.ErrorIndex() >= 0 || c.Entry != nil && c.Entry.Deferred
+	fallible := c.ErrorIndex() >= 0 || c.FailsByResult()
 	mayOnlyWait := !fallible && c.Reach == "" && !c.Logs
 	if m.paces(c) || afterFailure && mayOnlyWait && m.MayPause(c) {
 		return m.unseenPause(c)
@@ -272,6 +272,9 @@ func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
 		return nil
 	})
 	for i, o := range outcomes {
+		if returnsAlike(c.Sig, fn.Type) {
+			continue
+		}
 		parts := o.Result.Parts(len(fn.Type.Returns))
 		outcomes[i].Result = value.TupleOf(c.Results(value.Provenance{Taint: value.FromResult}, parts[len(parts)-1])...)
 	}
@@ -300,4 +303,9 @@ func (m *Interpreter) InputsOf(w *state.Path, args []*value.Value) value.Provena
 		l.Taint |= arg.Taint & value.FromItem
 	}
 	return l
+}
+
+// returnsAlike reports whether a function has results of the same kinds as its callback, whose own it then hands on.
+func returnsAlike(outer, callback *ir.Type) bool {
+	return slices.EqualFunc(outer.Returns, callback.Returns, func(a, b ir.TypeID) bool { return outer.Of(a).Kind == callback.Of(b).Kind })
 }

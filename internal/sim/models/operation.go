@@ -126,7 +126,7 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 		if err.Kind == value.Null && m.isResponse(v.Type) {
 			v.Aspect = value.GoodResponse
 		}
-		if i == 0 && c.Entry != nil && c.Entry.Deferred {
+		if i == 0 && c.FailsByResult() {
 			v.Aspect, v.NonNil, v.Fields = value.Pending, true, []value.Field{{Value: err}}
 		}
 	}
@@ -138,7 +138,7 @@ func IsResponseType(t *ir.Type) bool { return calls.IsResponseType(t) }
 
 // isResponse is [calls.IsResponseType] for a result that is about to be given a status.
 func (m *Interpreter) isResponse(t *ir.Type) bool {
-	return calls.IsResponseType(t) && m.isAnswer(t)
+	return calls.CarriesStatus(t) || calls.IsResponseType(t) && m.isAnswer(t)
 }
 
 // isAnswer holds for a type that is named for what an operation returns, with a status or without.
@@ -178,7 +178,7 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 	for i, v := range results {
 		switch {
 		case v == err:
-		case i == 0 && c.Entry != nil && c.Entry.Deferred:
+		case i == 0 && c.FailsByResult():
 			v.Aspect, v.NonNil, v.Fields, v.Taint = value.Pending, true, []value.Field{{Value: err}}, 0
 		case answered && m.isResponse(v.Type):
 			v.Aspect, v.NonNil, v.Taint = value.FailedResponse, true, value.FromFailure

@@ -27,6 +27,7 @@ type Operation struct {
 	UsersCode bool   // it is the user's code, out of sight
 
 	Inputs       value.Taint // what its arguments depend on
+	Work         value.Taint // the same without receivers, once some operation has failed
 	RandomNumber bool        // one of them is a random integer
 	Context      *value.Value
 	Open         bool // what it does is chosen by the caller of the function under study

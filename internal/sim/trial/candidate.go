@@ -21,6 +21,7 @@ type Candidate struct {
 // The functions that it calls must have been studied, so that the helpers among them are known.
 func (e *Engine) Candidates(fn *ir.Func) (candidates []Candidate) {
 	recursive := false
+	var detour *ir.Retry // the first call that leads back by way of other functions
 	for b, block := range fn.Blocks {
 		for i := range block.Instrs {
 			in, at := &block.Instrs[i], ir.Retry{Point: ir.Point{Block: b, Index: i}}
@@ -34,12 +35,17 @@ func (e *Engine) Candidates(fn *ir.Func) (candidates []Candidate) {
 				recursive = true
 			} else if e.mayRetry(fn, in) {
 				candidates = append(candidates, Candidate{Retry: at})
+			} else if detour == nil && callee != nil && e.mayRetryThrough(fn, e.KnowCallee(callee).Body) {
+				detour = &ir.Retry{Point: at.Point, Recursive: true}
 			}
 		}
 	}
+	if detour != nil && !recursive {
+		candidates = append(candidates, Candidate{Retry: *detour})
+	}
 	for loop := len(fn.Loops); loop > 0; loop-- {
 		candidate := Candidate{ir.Retry{Point: ir.Point{Loop: loop}}, neverFails}
-		if e.mayFail(fn, loop) {
+		if e.mayFail(fn, loop) || e.testsOutcome(fn, loop) {
 			candidate.Screened = e.screen(fn, candidate.Retry)
 		}
 		candidates = append(candidates, candidate)
@@ -48,6 +54,15 @@ func (e *Engine) Candidates(fn *ir.Func) (candidates []Candidate) {
 }
 
 var neverFails = rejected(infallible)
+
+// mayRetryThrough reports whether a function that calls out may be run again by another that it calls.
+func (e *Engine) mayRetryThrough(fn, other *ir.Func) bool {
+	if other == nil || !other.Tangled(fn) {
+		return false
+	}
+	takesContext := slices.ContainsFunc(fn.Params, func(p ir.Var) bool { return calls.IsContextType(fn.Type(p.Type)) })
+	return (takesContext || e.SummaryOf(fn).Remote) && e.leadsBack(other, fn, maxDetour)
+}
 
 // mayRetry reports whether a call may run a library, a helper, a retrying client or an iterator.
 func (e *Engine) mayRetry(fn *ir.Func, in *ir.Instr) bool {
@@ -153,11 +168,11 @@ func (e *Engine) tellsOfFailure(fn *ir.Func, call *ir.Instr) bool {
 		case t.Kind == ir.Bool:
 			return k.Body != nil || call.Callee == 0
 		case k.Body == nil:
-			return false
+			return k.Reach == "" && calls.CarriesError(t)
 		case t.Kind == ir.Int:
 			return e.SummaryOf(k.Body).Remote
 		default:
-			return slices.ContainsFunc(t.Vars, func(v ir.Var) bool { return calls.IsErrorType(t.Of(v.Type)) })
+			return calls.CarriesError(t)
 		}
 	})
 }

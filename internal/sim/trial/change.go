@@ -67,7 +67,7 @@ func (m *simulation) changed(w *state.Path, old, now *value.Value) *value.Value 
 // isReplaced holds for an implementation that other code has put in place of the one that the attempt had.
 func isReplaced(v *value.Value) bool {
 	shared := v.Taint&(value.FromShared|value.FromResult) == value.FromShared
-	return shared && v.Kind == value.Unknown && v.Type.Kind == ir.Interface && !v.Type.Error
+	return shared && v.Kind == value.Unknown && v.Type.Kind == ir.Interface && !v.Type.Error && !v.Type.Reader
 }
 
 // walksOn holds for a pointer to something that the loop had at hand, such as a parent.

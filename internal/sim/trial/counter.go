@@ -24,7 +24,7 @@ type counterTest struct {
 // observeCounter watches the site's tests of its counter.
 func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 	m := t.m
-	if exhausts := t.Phase == scenario.Attempting && !t.brief && !t.Surveying; !exhausts || f != t.Frame || t.ByLibrary {
+	if t.Phase != scenario.Attempting || t.brief || f != t.Frame || t.ByLibrary {
 		return
 	}
 	block := &f.Func.Blocks[f.Block]
@@ -66,4 +66,39 @@ func (t *trial) counts(reg ir.Reg, v *value.Value, name string) bool {
 		return false
 	}
 	return v.DependsOn(value.FromCounter) || reg < 0 || named() || m.Log.Add(m.Guess.CountsFailures(name), m.Pos(t.Frame))
+}
+
+// stuckParameter returns a count of attempts that a function passes to itself unchanged, or nil. Another function may test it.
+func (m *simulation) stuckParameter(t *trial) *counterTest {
+	fn := t.Frame.Func
+	for i, param := range fn.Params {
+		first := t.cycle.start.Regs[i]
+		changes := func(s *state.State) bool { return s.Regs[i].ID != first.ID }
+		if fn.Type(param.Type).Kind != ir.Int || len(t.states) == 0 || slices.ContainsFunc(t.states, changes) {
+			continue
+		}
+		if isStepped(fn, ir.Reg(i)) || m.guessed(m.Guess.IsAttemptNumber(param.Name)) {
+			return &counterTest{name: param.Name, stuck: true}
+		}
+	}
+	return nil
+}
+
+// isStepped reports whether a function passes a parameter, less or plus one, to itself or to a function that calls it.
+func isStepped(fn *ir.Func, param ir.Reg) bool {
+	var stepped []ir.Reg
+	for _, block := range fn.Blocks {
+		for _, in := range block.Instrs {
+			steps := in.Op == ir.Binary && (token.Token(in.N) == token.ADD || token.Token(in.N) == token.SUB)
+			if steps && in.Args[0] == param && in.Args[1] < 0 && fn.Consts[^in.Args[1]].Int == 1 {
+				stepped = append(stepped, in.Dst)
+			}
+			if callee := fn.Callee(in.Callee); callee != nil && slices.ContainsFunc(in.Args, func(r ir.Reg) bool { return slices.Contains(stepped, r) }) {
+				if body := fn.Unit().Func(callee.Name); body != nil && (body == fn || body.Tangled(fn)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -23,11 +22,13 @@ type table struct {
 // A row is a decision, with the paths that show it.
 type row struct {
 	site.Decision
-	op      *state.Operation
-	repeats []repeat // of op
-	others  []repeat // of every operation that is retried after this failure
-	trace   *state.Trace
-	changed bool // op is sent again with new content
+	op       *state.Operation
+	repeats  []repeat // of op
+	others   []repeat // of every operation that is come back to after this failure
+	trace    *state.Trace
+	changed  bool // op is sent again with new content
+	fedBack  bool // that holds the failure
+	optional bool // a flag or a name that a caller chooses can end the attempts
 }
 
 // decide tries the operations with each failure, those that their code asks about included.
@@ -66,16 +67,17 @@ func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) (*t
 		rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !slices.Contains(tab.ops, r.op) })
 		if len(rows) > 0 {
 			for _, r := range rows {
-				if r.Verdict == site.Retried {
+				if r.Verdict != site.Stopped {
 					rows[0].others = append(rows[0].others, r.repeats...)
 				}
 			}
 			tab.rows = append(tab.rows, rows[0])
 		}
 	}
-	if tab.changesRequest() {
+	if !tab.settleChanges(q) {
 		return nil, newRequest
 	}
+	tab.settleOptions()
 	if r := tab.stoppedElsewhere(all); r != nil {
 		tab.rows = append(tab.rows, r)
 	}
@@ -86,7 +88,6 @@ func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) (*t
 // stoppedElsewhere returns a row for a site that retries every error of its main
 // operation, yet tells apart those of another step of the attempt. It is nil for any other.
 func (tab *table) stoppedElsewhere(all []*row) *row {
-	stops := func(r *row) bool { return r.Verdict != site.Retried && !r.Failure.Context }
 	if slices.ContainsFunc(tab.rows, stops) {
 		return nil
 	}
@@ -104,6 +105,9 @@ func (tab *table) stoppedElsewhere(all []*row) *row {
 // canMeet is produces, but for the errors that a helper offers its callers:
 // only the user's code returns those, and here it can be seen not to.
 func (m *simulation) canMeet(q *study, op *state.Operation, f catalog.Failure) bool {
+	if f == refusal {
+		return q.refused[op.ID]
+	}
 	pkg, _ := calls.SplitSymbol(f.Symbol)
 	offered := q.Frame.Parent != nil && pkg == q.Frame.Func.Unit().Path && op.Callee.Library != nil && f.Name[0] != '"'
 	return produces(op, f) && !offered
@@ -126,6 +130,7 @@ func (m *simulation) judgeRow(t *trial, op *state.Operation, failure catalog.Fai
 		if m.turnsOn(doubt, t.forks, worlds, leaving) {
 			r.Verdict = ""
 		}
+		r.optional = len(t.options) > 0 && len(m.guards(t.options, worlds, leaving)) > 0
 	}
 	if len(worlds) == 0 {
 		return nil
@@ -136,37 +141,13 @@ func (m *simulation) judgeRow(t *trial, op *state.Operation, failure catalog.Fai
 	}
 	r.Test, r.NamedBy, r.StatusTested = r.trace.Test, r.trace.NamedBy, r.trace.StatusTested
 	r.Forgiven = r.Verdict == site.Stopped && r.trace.Forgiven
-	r.changed = slices.ContainsFunc(r.repeats, t.isChanged)
-	if r.Verdict == site.Retried {
+	r.changed = slices.ContainsFunc(r.repeats, isChanged)
+	r.fedBack = slices.ContainsFunc(r.repeats, func(r repeat) bool { return r.op.Work&ofFailure != 0 })
+	if r.Verdict != site.Stopped {
 		r.Response = r.trace.HoldsResponse
-		r.Repaired = r.changed || r.trace.Repaired && r.invitesRepair()
+		r.Repaired = r.changed || r.mends()
 	}
 	return r
-}
-
-// invitesRepair reports whether what the code does after the failure may be there to cure it.
-func (r *row) invitesRepair() bool {
-	switch f := r.Failure; {
-	case f.Status == http.StatusBadRequest || f.Status == http.StatusUnprocessableEntity:
-		return r.Test != "" || r.NamedBy != ""
-	case f.Class == catalog.Permanent || f.Class == catalog.Absent:
-		return true
-	default:
-		return r.Test != "" && (f.Status != 0 || f.Symbol != "" && !f.Ambiguous)
-	}
-}
-
-// isChanged reports whether an operation is sent again with new content. Between counted, paced attempts
-// that have not looked at the failure, a change is incidental, as when a callee tidies its options.
-func (t *trial) isChanged(r repeat) bool {
-	incidental := t.Counted && r.Trace.Pause != nil && r.Trace.Test == "" && r.Trace.NamedBy == ""
-	return r.op.Inputs&ofFailure != 0 || r.op.Inputs&value.FromChange != 0 && !incidental
-}
-
-// changesRequest reports whether every pass sends something new, whatever the failure was.
-func (tab *table) changesRequest() bool {
-	going := slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict == site.Stopped || r.Failure.Status == http.StatusUnauthorized })
-	return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !r.changed })
 }
 
 // ignoresStatus reports whether a failed response passes for a success, because nothing ever looks at it.

@@ -101,9 +101,14 @@ func (m *simulation) exhaust(q *study, r *row, earlier []*exhaustionRun) *exhaus
 	for _, in := range slices.SortedFunc(maps.Keys(t.tests), func(a, b *ir.Instr) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Pos(), b.Pos()))
 	}) {
-		if test := t.tests[in]; test.varied || test.stuck && p.counter == nil {
+		// What moves on to the next item after a success is no count of attempts.
+		isCursor := r.op.Pages && q.cursors[in]
+		if test := t.tests[in]; test.varied || test.stuck && !isCursor && p.counter == nil {
 			p.counter = test
 		}
+	}
+	if p.counter == nil && q.Form == site.Recursion {
+		p.counter = m.stuckParameter(t)
 	}
 	return p
 }

@@ -18,13 +18,15 @@ type helperResult struct {
 	site         site.Site
 	openSettings bool
 	grpc, awaits bool
+	changes      bool
 	notes        []site.Reason
 	rows         []*row // without their paths
 	retried      []int  // the places of the table's operations among those that were tried
 }
 
 func newHelperResult(q *study, found *Observation, tab *table, ops []*state.Operation, notes []site.Reason) *helperResult {
-	p := &helperResult{site: *found.Site, openSettings: found.OpenSettings, grpc: q.GRPC, awaits: q.awaits, notes: notes}
+	p := &helperResult{site: *found.Site, openSettings: found.OpenSettings, grpc: q.GRPC, awaits: q.awaits, notes: notes,
+		changes: q.changesAlways}
 	for _, r := range tab.rows {
 		p.rows = append(p.rows, &row{Decision: r.Decision, op: r.op, trace: r.trace})
 	}
@@ -40,7 +42,7 @@ func (m *simulation) cacheKey(q *study, wild *trial, ops []*state.Operation) val
 		return 0
 	}
 	hash := value.ID(q.cycle.loop).Named(q.Frame.Func.Unit().Path).Named(q.Frame.Func.Name)
-	hash = hash.With(q.Frame.Spot()).With(wild.decided)
+	hash = hash.With(value.ID(len(q.refused))).With(q.Frame.Spot()).With(wild.decided)
 	for _, r := range wild.repeats {
 		hash = hash.With(cmp.Or(r.Trace.Pause, value.Nil).Fingerprint())
 	}
@@ -90,7 +92,7 @@ func (m *simulation) describeCached(q *study, earlier *helperResult, survey *tri
 		tab.ops = append(tab.ops, ops[i])
 	}
 	tab.main, tab.staysOnSuccess, q.GRPC = tab.ops[0], survey.repeatsAny(tab.ops), earlier.grpc
-	q.awaits = q.awaits || earlier.awaits
+	q.awaits, q.changesAlways = q.awaits || earlier.awaits, earlier.changes
 
 	s := earlier.site
 	s.Writes, s.SpentBody = nil, nil

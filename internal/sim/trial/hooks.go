@@ -2,6 +2,7 @@ package trial
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/machine"
@@ -51,6 +52,9 @@ func (t *trial) OnCount(op token.Token, a, b *value.Value) {
 // OnBranch implements [machine.Mode].
 func (t *trial) OnBranch(f *machine.Frame, s *state.State, canBeTrue, canBeFalse bool) {
 	t.observeCounter(f, s)
+	if canBeTrue && canBeFalse && s.Trace.Failed != nil {
+		t.observeOption(f, s)
+	}
 	if canBeTrue != canBeFalse && s.Trace.Failed != nil && t.Failure == scenario.AnyFailure {
 		t.decided += value.ID(f.Block).Named(f.Func.Name).With(value.TruthOf(canBeFalse).ID)
 	}
@@ -91,15 +95,19 @@ func (t *trial) GrowthTaint(f *machine.Frame) value.Taint {
 // RandomPicksItem is false for attempts that are counted as such: they may go to a replica at random, and still be one operation.
 func (t *trial) RandomPicksItem() bool { return !t.Counted }
 
-// Recurses takes the call by which the function under study calls itself for the start of the next pass.
+// Recurses takes the call by which the function under study calls itself, or is called by its callee, for the start of the next pass.
 func (t *trial) Recurses(f *machine.Frame, w state.Path, args []*value.Value) bool {
-	if t.Form != site.Recursion || f != t.Frame {
+	if t.Form != site.Recursion || f != t.Frame && !f.Func.Tangled(t.Frame.Func) {
 		return false
 	}
-	if callee := f.Func.Callee(f.Instr.Callee); callee == nil || callee.Name != f.Func.Name || callee.Pkg != f.Func.Unit().Path {
+	fn := t.Frame.Func
+	if callee := f.Func.Callee(f.Instr.Callee); callee == nil || callee.Name != fn.Name || callee.Pkg != fn.Unit().Path {
 		return false
 	}
-	next := &state.State{Path: w, Regs: make([]*value.Value, f.Func.Regs)}
+	if failed := w.Trace.Failed; f != t.Frame && failed != nil && failed.Top == t.TopID() {
+		return true // the failure is met and answered further down, so the retry is another function's
+	}
+	next := &state.State{Path: w, Regs: make([]*value.Value, fn.Regs)}
 	copy(next.Regs, args)
 	t.recursing = append(t.recursing, next)
 	return true
@@ -108,10 +116,10 @@ func (t *trial) Recurses(f *machine.Frame, w state.Path, args []*value.Value) bo
 // OnFork notes a condition that paths have taken both ways.
 func (t *trial) OnFork(condition value.ID) {
 	if t.forked == nil {
-		t.forked = map[value.ID]bool{}
+		t.forked = map[value.ID]*ir.Instr{}
 	}
-	if !t.forked[condition] {
-		t.forked[condition], t.forks = true, append(t.forks, condition)
+	if t.forked[condition] == nil {
+		t.forked[condition], t.forks = t.m.Top.Instr, append(t.forks, condition)
 	}
 }
 
@@ -127,5 +135,21 @@ func (t *trial) observeUpdate(f *machine.Frame, w *state.Path, key, val *value.V
 func (t *trial) observeIndex(f *machine.Frame, w *state.Path, index *value.Value) {
 	if w.Trace.Failed != nil && t.InBody(f) && index.DependsOn(value.FromCounter) {
 		w.Note().TookItem = true
+	}
+}
+
+// observeOption notes a branch on a flag or a name that the function's caller chooses.
+func (t *trial) observeOption(f *machine.Frame, s *state.State) {
+	reg := f.Instr.Args[0]
+	condition := t.m.Operand(f, s, reg)
+	if condition.Taint&^(value.FromShared|value.FromCheck) != value.FromParam {
+		return
+	}
+	isName := func(r ir.Reg) bool { return r < 0 && f.Func.Consts[^r].Kind == ir.Text }
+	comparesNumbers := slices.ContainsFunc(f.Func.Blocks[f.Block].Instrs, func(in ir.Instr) bool {
+		return in.Dst == reg && in.Op == ir.Binary && !slices.ContainsFunc(in.Args, isName)
+	})
+	if !comparesNumbers {
+		t.options = append(t.options, condition.ID)
 	}
 }

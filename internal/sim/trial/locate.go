@@ -35,6 +35,12 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 	if len(stack) > 1 && t.cycle.library == nil {
 		op.Inputs |= m.InputsOf(&c.Path, stack[1].Args).Taint
 	}
+	if c.Trace.Failed != nil {
+		op.Work = m.InputsOf(&c.Path, c.Params()).Taint
+		if len(stack) > 1 && t.cycle.library == nil {
+			op.Work |= m.InputsOf(&c.Path, withoutReceiver(stack[1])).Taint
+		}
+	}
 	op.UsersCode = c.FuncValue != nil || c.Body != nil
 
 	namer := t.Frame.RootFrame()
@@ -62,4 +68,11 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 		op.Call = m.Pos(t.Frame)
 	}
 	op.Attempt.Chain = m.Chain(namer)
+}
+
+func withoutReceiver(f *machine.Frame) []*value.Value {
+	if f.Func.Method {
+		return f.Args[1:]
+	}
+	return f.Args
 }

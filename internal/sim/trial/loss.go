@@ -211,3 +211,27 @@ func isPassedError(v *value.Value) bool { return v.Type.Error && v.DependsOn(val
 func isParticular(f catalog.Failure) bool {
 	return f.IsAbsence() || f.Symbol != "" || strings.HasPrefix(f.Name, `"`)
 }
+
+// isErrorless holds for a failure that reaches the site as a response or a reply, with a nil error.
+func isErrorless(f catalog.Failure, op *state.Operation, t *state.Trace) bool {
+	return f == refusal || op.HTTP && f.Status != 0 && (t.Forgiven || len(op.Attempt.Chain) == 1)
+}
+
+// describeErrorlessExhaustion looks at a site that keeps the error of its last attempt, for what it does if that attempt had none.
+func (m *simulation) describeErrorlessExhaustion(q *study, s *site.Site, tab *table, seen *exhaustionRun, survey *trial) {
+	if !s.Exhaustion.Followed || s.Exhaustion.Loss != "" || s.Bound.Limit != site.Count || q.ByLibrary && q.Form == site.Client {
+		return
+	}
+	i := slices.IndexFunc(tab.rows, func(r *row) bool {
+		comesBack := r.Verdict == site.Retried || r.Failure == refusal
+		return comesBack && !r.Repaired && !r.op.Soft && isErrorless(r.Failure, r.op, r.trace)
+	})
+	if i < 0 || tab.rows[i].Failure == seen.trial.Failure {
+		return
+	}
+	kept := s.Exhaustion
+	m.describeExhaustion(q, s, tab, m.exhaust(q, tab.rows[i], []*exhaustionRun{{trial: seen.trial}}), survey)
+	if s.Exhaustion.Loss == "" || s.Exhaustion.Loss == site.NoCause || !s.Exhaustion.Returned {
+		s.Exhaustion = kept
+	}
+}

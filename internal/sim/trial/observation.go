@@ -43,6 +43,9 @@ type Conduct struct {
 
 	StaysOnSuccess bool // an operation that has worked can be run again
 	PollsState     bool // that depends on the state of its result
+	FailsOver      bool // each attempt goes to another endpoint
+	Changes        bool // each failure is followed at once by a changed request
+	Bounded        bool // it counts its passes, whatever its counter is called
 	Session        bool // an attempt runs until something ends it
 	Awaits         bool // the code says that it waits for something
 	Reconnects     bool // it says that it makes a lost connection again
@@ -58,6 +61,7 @@ type Operation struct {
 	SQL      bool
 	Writes   bool // it is certainly a write
 	MayWrite bool // or it carries a key as one does
+	Changes  bool // it creates, changes or sends something
 }
 
 // A Reaction is a decision, with what the paths to it have done since the failure.
@@ -88,14 +92,15 @@ func (q *study) conduct(tab *table) Conduct {
 	c := Conduct{
 		Function: calls.LastName(tab.main.Names[0]), Holder: calls.LastName(calls.Declared(q.Frame.Func.Name)), Clauses: q.cycle.names,
 		Counted: q.Counted, ByLibrary: q.ByLibrary, InHelper: q.Frame.Parent != nil,
-		StaysOnSuccess: tab.staysOnSuccess, PollsState: q.polls, Session: q.Session, Awaits: q.awaits, Reconnects: q.Reconnects,
+		StaysOnSuccess: tab.staysOnSuccess, PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.bounded,
+		Session: q.Session, Awaits: q.awaits, Reconnects: q.Reconnects,
 	}
 	for _, op := range tab.ops {
 		k := op.Callee
 		c.Operations = append(c.Operations, Operation{
 			Attempt: op.Attempt, Callee: k.Short, Callback: op.Callback, SQL: op.SQL,
 			Declared: k.Entry != nil && (k.Library == nil || k.Effect() == catalog.Write),
-			Writes:   op.Write != nil && !op.Write.Uncertain, MayWrite: op.MayWrite(),
+			Writes:   op.Write != nil && !op.Write.Uncertain, MayWrite: op.MayWrite(), Changes: q.m.changesState(op),
 		})
 	}
 	for _, r := range tab.rows {

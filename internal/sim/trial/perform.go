@@ -55,8 +55,18 @@ func (t *trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 }
 
 func (t *trial) failures(m *simulation, c *calls.Call, op *state.Operation) []machine.Outcome {
-	if t.Failure == scenario.AnyFailure && slices.ContainsFunc(c.ResultTypes(), models.IsResponseType) {
-		return []machine.Outcome{m.Fail(c, op, false), m.Fail(c, op, true)}
+	if t.Failure == refusal {
+		return m.refuse(c, op)
+	}
+	if t.Failure == scenario.AnyFailure && slices.ContainsFunc(c.ResultTypes(), calls.IsResponseType) {
+		outcomes := []machine.Outcome{m.Fail(c, op, false), m.Fail(c, op, true)}
+		if !op.HTTP && c.Entry == nil {
+			outcomes = append(outcomes, m.Fail(c, answering(op), true))
+		}
+		return outcomes
+	}
+	if t.study.answers[op.ID] {
+		op = answering(op)
 	}
 	return []machine.Outcome{m.Fail(c, op, t.Failure.Status != 0)}
 }

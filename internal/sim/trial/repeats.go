@@ -21,17 +21,17 @@ func (m *simulation) describeRepeats(s *site.Site, tab *table) {
 		}
 		for _, r := range row.others {
 			for sent := r.Trace.Sent; sent != nil; sent = sent.Next {
-				m.describeWrite(s, written, row.Failure, r.Trace.SentBefore.Find(sent.Op.ID), sent.Op)
+				m.describeWrite(s, written, row.Decision, r.Trace.SentBefore.Find(sent.Op.ID), sent.Op)
 				feedsAttempt := sent.Op.ID == r.op.ID || sent.Op.Attempt.Reach == catalog.Local
 				if s.SpentBody == nil && row.Failure.Name != catalog.Refused && feedsAttempt {
 					s.SpentBody = sent.Op.Spent
 				}
 			}
-			if len(s.Inner) == 0 && multiplies(row.Failure) && m.retriesWithin(tab, r) {
+			if len(s.Inner) == 0 && row.Verdict == site.Retried && multiplies(row.Failure) && m.retriesWithin(tab, r) {
 				s.Inner = append(s.Inner, *r.Trace.Inner)
 			}
 		}
-		if row.Verdict == site.Retried && row.trace.ResponseOpen && s.OpenBody == nil {
+		if row.Verdict != site.Stopped && row.trace.ResponseOpen && s.OpenBody == nil {
 			s.OpenBody = &site.Resource{Made: row.op.At.Inner, Used: row.op.Call}
 		}
 	}
@@ -54,7 +54,8 @@ func multiplies(f catalog.Failure) bool {
 }
 
 // describeWrite records a write that is sent again after a failure.
-func (m *simulation) describeWrite(s *site.Site, written map[value.ID]int, failure catalog.Failure, first, again *state.Operation) {
+func (m *simulation) describeWrite(s *site.Site, written map[value.ID]int, d site.Decision, first, again *state.Operation) {
+	failure := d.Failure
 	if first == nil || again.Write == nil || first.Write == nil || again.Pending {
 		return
 	}
@@ -66,7 +67,7 @@ func (m *simulation) describeWrite(s *site.Site, written map[value.ID]int, failu
 		What: again.Write.What, Harm: again.Write.Consequence, Chain: again.Attempt.Chain, Entry: again.Callee.Entry, HTTP: again.HTTP,
 		Request: again.Write.Request, Uncertain: again.Write.Uncertain, Key: compareKeys(first.Write, again.Write),
 	}
-	if failure.Ambiguous {
+	if w.MayRepeat = failure.Ambiguous; w.MayRepeat && d.Verdict == site.Retried {
 		w.Repeated = failure.String()
 		if s.Attempt.GRPC && failure.Code != "" && failure.Name != catalog.Timeout {
 			w.Repeated = failure.Code

@@ -48,10 +48,16 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial) (ops []*st
 		if len(repeats) == 0 {
 			continue
 		}
-		if other := m.otherWork(q, repeats, survey.ops); other.Holds() {
+		q.answers[op.ID] = expectsAnswers(op, repeats)
+		after := m.successOf(survey, op)
+		if after.stays && m.isJudged(q, survey, wild, op, after) {
+			q.judged[op.ID], after.stays = true, false
+		}
+		failsOver := q.Counted && after.leaves && !after.stays && !isLocal(op)
+		if other := otherWork(q, repeats, survey.ops, failsOver); other.Holds() {
 			return nil, about(other, op)
 		}
-		after := m.successOf(survey, op)
+		q.failsOver = q.failsOver || !slices.ContainsFunc(repeats, func(r repeat) bool { return !sendsItem(r) })
 		if op.Pages = after.stays && m.turnsPages(survey, op, after, repeats); op.Pages {
 			ops = append(ops, op)
 		} else if reason := m.goesRoundAnyway(q, wild, op, after); !reason.Holds() {
@@ -60,8 +66,17 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial) (ops []*st
 			rejection = about(reason, op)
 		}
 	}
+	for _, op := range m.foremost(survey.ops, 1) {
+		if m.isRefused(q, survey, op) {
+			q.refused[op.ID], q.judged[op.ID], q.polls = true, true, false
+			q.Failures = append(q.Failures, refusal)
+			if !slices.Contains(ops, op) {
+				ops = append(ops, op)
+			}
+		}
+	}
 	// A loop that can go round without making the attempt is waiting for something else.
-	q.polls = q.polls || !q.Counted && slices.ContainsFunc(survey.idle, func(sent *state.OpList) bool {
+	q.polls = q.polls || !q.bounded && slices.ContainsFunc(survey.idle, func(sent *state.OpList) bool {
 		return !slices.ContainsFunc(ops, func(op *state.Operation) bool { return sent.Find(op.ID) != nil })
 	})
 	return ops, cmp.Or(rejection, failureLeaves)
@@ -76,7 +91,7 @@ func (m *simulation) goesRoundAnyway(q *study, wild *trial, op *state.Operation,
 		switch {
 		case after.movesOn:
 			return successMoves
-		case !anyGuard(after.guards, value.FromResult), !after.paused && !q.Counted:
+		case !anyGuard(after.guards, value.FromResult), !after.paused && !q.bounded:
 			return successRounds
 		case ignored:
 			return resultIgnored

@@ -37,11 +37,14 @@ func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) *Observation {
 }
 
 func (m *simulation) screenCycle(q *study) site.Reason {
-	if q.Counted {
+	if q.bounded {
 		return site.Reason{}
 	}
 	q.Shallow = true
 	survey := m.survey(q)
+	if len(survey.ops) == 0 && q.Loop != 0 && m.engine.testsOutcome(q.Frame.Func, q.Loop) {
+		return site.Reason{} // the operation lies deeper than this look goes
+	}
 	if len(survey.ops) == 0 {
 		return noOperation
 	}

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -10,11 +11,21 @@ import (
 // A study is all the trials of one cycle.
 type study struct {
 	*scenario.Subject
+	m     *simulation
 	cycle *cycle
 	base  value.ID
 
-	awaits        bool // its messages say that it waits for something
-	polls         bool // it also goes round to wait for a state
+	awaits  bool // its messages say that it waits for something
+	polls   bool // it also goes round to wait for a state
+	bounded bool // it counts its passes, by the name of its counter or by what that is used for
+
+	judged  map[value.ID]bool  // the operations that are run again without an error only if their result is taken for a failure
+	answers map[value.ID]bool  // those that give a failed status as a response, though they are not known to speak HTTP
+	refused map[value.ID]bool  // those that are tried with a refusal
+	cursors map[*ir.Instr]bool // the tests of counters that advance with a success
+
+	failsOver     bool // each attempt goes to another endpoint
+	changesAlways bool // each failure is followed at once by a changed request
 	statusIgnored *bool
 }
 
@@ -33,7 +44,11 @@ func (m *simulation) newStudy(c *cycle) *study {
 	subject := scenario.NewSubject(c.frame, c.start, m.Serial, m.engine.failures)
 	subject.Form, subject.Loop, subject.ByLibrary = c.form, c.loop, c.library != nil
 	subject.Counted = m.guessed(m.Guess.CountsAttempts(c.names))
-	return &study{Subject: subject, cycle: c, base: c.frame.Context.With(passesID)}
+	return &study{
+		Subject: subject, m: m, cycle: c, base: c.frame.Context.With(passesID), bounded: subject.Counted || m.engine.countsPasses(c),
+		judged: map[value.ID]bool{}, answers: map[value.ID]bool{},
+		refused: map[value.ID]bool{}, cursors: map[*ir.Instr]bool{},
+	}
 }
 
 // survey runs two passes in which every operation works.
@@ -55,6 +70,9 @@ func (m *simulation) survey(q *study) *trial {
 			q.Usual[op.ID] = true
 		}
 		m.advance(t)
+		for in, test := range t.tests {
+			q.cursors[in] = test.varied
+		}
 		return t
 	}
 }

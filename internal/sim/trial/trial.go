@@ -27,7 +27,8 @@ type trial struct {
 	exits     []machine.Flow
 	died      []state.Path
 	forks     []value.ID
-	forked    map[value.ID]bool
+	forked    map[value.ID]*ir.Instr // the branch that first turned on each
+	options   []value.ID             // those of the forks that turn on a flag or a name which a caller chooses
 	repeats   []repeat
 	late      []repeat // in the pass that stands for all later ones
 	ops       []*state.Operation
@@ -84,9 +85,10 @@ func (t *trial) repeatsOf(op *state.Operation) []repeat {
 	return slices.DeleteFunc(slices.Clone(t.repeats), func(r repeat) bool { return r.op.ID != op.ID })
 }
 
-// repeatsAny reports whether a path has come back to one of the operations, other than for its next page.
+// repeatsAny reports whether a path has come back to one of the operations, other than
+// for its next page, or after a result that was a failure in all but name.
 func (t *trial) repeatsAny(ops []*state.Operation) bool {
-	return slices.ContainsFunc(ops, func(op *state.Operation) bool { return !op.Pages && len(t.repeatsOf(op)) > 0 })
+	return slices.ContainsFunc(ops, func(op *state.Operation) bool { return !op.Pages && !t.study.judged[op.ID] && len(t.repeatsOf(op)) > 0 })
 }
 
 // leaving returns the paths that have left the cycle and that pass a test.

@@ -2,24 +2,20 @@ package trial
 
 import (
 	"cmp"
-	"go/token"
 	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // otherWork returns why every path that comes back to an operation works on something else, if so.
-func (m *simulation) otherWork(q *study, repeats []repeat, usual []*state.Operation) (first site.Reason) {
+// Where a cycle may fail over, another item is only another endpoint.
+func otherWork(q *study, repeats []repeat, usual []*state.Operation, failsOver bool) (first site.Reason) {
 	for _, r := range repeats {
-		reason := otherWorkOn(q, r, usual)
-		if !reason.Holds() {
-			reason = m.skipsItem(q, r)
-		}
+		reason := otherWorkOn(q, r, usual, failsOver)
 		if !reason.Holds() {
 			return reason
 		}
@@ -29,14 +25,14 @@ func (m *simulation) otherWork(q *study, repeats []repeat, usual []*state.Operat
 }
 
 // otherWorkOn is otherWork for one path.
-func otherWorkOn(q *study, r repeat, usual []*state.Operation) site.Reason {
-	op, hurried := r.op, r.Trace.Pause == nil && !q.Counted
+func otherWorkOn(q *study, r repeat, usual []*state.Operation, failsOver bool) site.Reason {
+	op, hurried := r.op, r.Trace.Pause == nil && !q.bounded
 	derived := op.Inputs&value.FromResult != 0 && op.Attempt.Reach == "" && (!op.Attempt.HasContext || q.cycle.form == site.Recursion)
 	numbered := op.Inputs&value.FromCounter != 0 && !op.MayWrite() && (op.Write == nil || !op.HTTP)
 	switch {
 	case r.Trace.Asked:
 		return askedPerson
-	case hurried && r.Trace.TookItem, sendsItem(r):
+	case hurried && r.Trace.TookItem, sendsItem(r) && !failsOver:
 		return nextItem
 	case hurried && slices.ContainsFunc(usual, opensPort):
 		return nextPort
@@ -75,20 +71,4 @@ func opensPort(op *state.Operation) bool {
 	k := op.Callee
 	listens := k.Library != nil && k.Library.Module == "std" && strings.HasPrefix(k.Short, "Listen")
 	return listens && op.Inputs != 0 && op.Inputs&value.FromGlobal == 0
-}
-
-// skipsItem holds where a function that is named for taking the next item, or for asking a person, goes straight on.
-func (m *simulation) skipsItem(q *study, r repeat) site.Reason {
-	if r.Trace.Pause != nil || q.Counted {
-		return site.Reason{}
-	}
-	name := calls.LastName(q.Frame.Func.Name)
-	hit := m.Guess.ReturnsNextItem(name)
-	if !hit.Fired() && r.op.Context == nil && !r.op.Attempt.Remote() {
-		hit = m.Guess.Prompts(name)
-	}
-	if !hit.Fired() {
-		return site.Reason{}
-	}
-	return hit.Reason(token.NoPos)
 }

@@ -170,9 +170,6 @@ connections: [client, conn, connection, session]
 # the first argument of one that dials
 networks: [tcp, tcp4, tcp6, unix]
 
-# one that is named for connecting
-connectors: [connect, reconnect, dial, redial]
-
 # one that makes a lost connection again, or a message that says so
 reconnections: [reconnect*, redial*]
 
