@@ -16,17 +16,30 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("unboundedretry", doc, model, run)
 }
 
-func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
-	endless := func(s *site.Site) bool {
-		return s.Bound.Broken != "" || s.Bound.Limit == site.None || pkg.Strict && s.Bound.Limit == site.Caller
+func check(strict bool) rule.Check {
+	return rule.Check{
+		Kinds: []site.Kind{site.Retry, site.Wait},
+		Flawed: func(s *site.Site) bool {
+			return s.Bound.Broken != "" || s.Bound.Limit == site.None || strict && s.Bound.Limit == site.Caller
+		},
+		Sound: func(s *site.Site) string {
+			switch {
+			case s.Bound.Limit == "":
+				return "what ends the attempts is not known"
+			case s.Bound.Limit == site.Caller:
+				return "a caller's context or channel ends it, which only -strict reports"
+			}
+			return "a count or a deadline ends it"
+		},
+		StrictOnly: []rule.Exemption{
+			rule.Exempt("endless.local", "the attempt is local, with no pause", func(s *site.Site) bool { return s.Trivial() && s.Bound.Broken == "" }),
+			func(s *site.Site) site.Reason { return s.Lasting },
+		},
 	}
-	for _, s := range pkg.Sites {
-		if s.Kind != site.Retry && s.Kind != site.Wait || !s.Owns(endless) {
-			continue
-		}
-		if !pkg.Strict && (s.Trivial() || s.Bound.Meant) && s.Bound.Broken == "" {
-			continue
-		}
+}
+
+func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
+	for _, s := range check(pkg.Strict).Sites(pkg) {
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level(pass, s)).From(rule.Limiter(s)))
 	}

@@ -19,12 +19,23 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 	return rule.New("unkeyedwrite", doc, model, run)
 }
 
+var check = rule.Check{
+	Kinds:  rule.Live,
+	Flawed: func(s *site.Site) bool { return unkeyed(s) != nil },
+	Sound: func(s *site.Site) string {
+		switch {
+		case len(s.Writes) == 0:
+			return "nothing that is sent again is known to be a write"
+		case slices.ContainsFunc(s.Writes, func(w site.Write) bool { return w.Key.State != site.NoKey }):
+			return "the write has a key, or may have one"
+		}
+		return "the write is repeated only after failures that show that nothing happened"
+	},
+}
+
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
-	for _, s := range pkg.Sites {
-		if !s.Owns(func(s *site.Site) bool { return unkeyed(s) != nil }) {
-			continue
-		}
+	for _, s := range check.Sites(pkg) {
 		writes := unkeyed(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, writes, index) }
 		level := rule.ErrorIf(slices.ContainsFunc(writes, (*site.Write).Costly))
@@ -35,7 +46,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 }
 
 func unkeyed(s *site.Site) (writes []*site.Write) {
-	if s.Kind == site.Dead || slices.ContainsFunc(s.Writes, func(w site.Write) bool { return w.Key.State == site.FreshKey }) {
+	if slices.ContainsFunc(s.Writes, func(w site.Write) bool { return w.Key.State == site.FreshKey }) {
 		return nil
 	}
 	for i, w := range s.Writes {

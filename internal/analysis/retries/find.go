@@ -94,6 +94,7 @@ func (f *finder) conclude(found *trial.Observation, fn *ir.Func, origin ir.Origi
 	if s.Form == site.Helper && s.Exhaustion.Loss == site.NoCause && at.Loop == 0 && !fn.Uses(fn.Instr(at.Point).Dst) {
 		s.Exhaustion.Loss = "" // nobody reads the error that lacks its cause
 	}
+	f.findStaleError(found)
 	if found.Costly != "" {
 		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: s.Stmt.Pos(), Func: s.Func, Callee: found.Costly})
 	}

@@ -89,7 +89,7 @@ func (e *Engine) countsPasses(c *cycle) bool {
 		return s.decidesExit() && !s.reaches(func(in *ir.Instr, _ *ir.Block) bool {
 			switch in.Op {
 			case ir.IndexAddr, ir.Index, ir.Lookup, ir.Slice:
-				return s.regs[in.Args[1]]
+				return slices.ContainsFunc(in.Args[1:], func(r ir.Reg) bool { return s.regs[r] })
 			case ir.Call:
 				return canFail(in) && fn.Callee(in.Callee) != nil && e.KnowCallee(fn.Callee(in.Callee)).Body != fn
 			}
@@ -159,6 +159,15 @@ func (e *Engine) leadsBack(from, fn *ir.Func, calls int) bool {
 	return slices.ContainsFunc(from.Blocks, func(block ir.Block) bool {
 		return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool {
 			return in.Op == ir.Call && in.Callee != 0 && e.leadsBack(e.KnowCallee(from.Callee(in.Callee)).Body, fn, calls-1)
+		})
+	})
+}
+
+func callsItself(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Blocks, func(block ir.Block) bool {
+		return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool {
+			callee := fn.Callee(in.Callee)
+			return callee != nil && callee.Name == fn.Name && callee.Pkg == fn.Unit().Path
 		})
 	})
 }

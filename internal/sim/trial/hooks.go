@@ -104,7 +104,11 @@ func (t *trial) Recurses(f *machine.Frame, w state.Path, args []*value.Value) bo
 	if callee := f.Func.Callee(f.Instr.Callee); callee == nil || callee.Name != fn.Name || callee.Pkg != fn.Unit().Path {
 		return false
 	}
-	if failed := w.Trace.Failed; f != t.Frame && failed != nil && failed.Top == t.TopID() {
+	switch failed := w.Trace.Failed; {
+	case f == t.Frame:
+	case failed == nil && callsItself(fn):
+		return false // a later step has gone back to the start, which is no pass of this cycle
+	case failed != nil && failed.Top == t.TopID():
 		return true // the failure is met and answered further down, so the retry is another function's
 	}
 	next := &state.State{Path: w, Regs: make([]*value.Value, fn.Regs)}

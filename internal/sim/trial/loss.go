@@ -40,6 +40,7 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 		returnsError := index >= 0 && o.Result != nil
 		neverCame := returnsError && m.isLookup(tab.main) && m.saysAbsent(&o.Path, o.Result.Parts(len(fn.Results))[index])
 		q.awaits = q.awaits || o.Trace.Awaits || neverCame
+		q.returnsCause = q.returnsCause || m.returnsCause(o)
 		called := o.Trace.Calls.Symbols()
 		out.Calls = append(out.Calls, called...)
 		loss, cancelled := m.lossOf(fn, index, o, tab)

@@ -46,6 +46,7 @@ type Conduct struct {
 	FailsOver      bool // each attempt goes to another endpoint
 	Changes        bool // each failure is followed at once by a changed request
 	Bounded        bool // it counts its passes, whatever its counter is called
+	ReturnsCause   bool // when the attempts run out, some path returns the cause
 	Session        bool // an attempt runs until something ends it
 	Awaits         bool // the code says that it waits for something
 	Reconnects     bool // it says that it makes a lost connection again
@@ -92,7 +93,7 @@ func (q *study) conduct(tab *table) Conduct {
 	c := Conduct{
 		Function: calls.LastName(tab.main.Names[0]), Holder: calls.LastName(calls.Declared(q.Frame.Func.Name)), Clauses: q.cycle.names,
 		Counted: q.Counted, ByLibrary: q.ByLibrary, InHelper: q.Frame.Parent != nil,
-		StaysOnSuccess: tab.staysOnSuccess, PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.bounded,
+		StaysOnSuccess: tab.staysOnSuccess, PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.bounded, ReturnsCause: q.returnsCause,
 		Session: q.Session, Awaits: q.awaits, Reconnects: q.Reconnects,
 	}
 	for _, op := range tab.ops {

@@ -57,7 +57,7 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial) (ops []*st
 		if other := otherWork(q, repeats, survey.ops, failsOver); other.Holds() {
 			return nil, about(other, op)
 		}
-		q.failsOver = q.failsOver || !slices.ContainsFunc(repeats, func(r repeat) bool { return !sendsItem(r) })
+		q.failsOver = q.failsOver || failsOver && !slices.ContainsFunc(repeats, func(r repeat) bool { return !movesOn(r) })
 		if op.Pages = after.stays && m.turnsPages(survey, op, after, repeats); op.Pages {
 			ops = append(ops, op)
 		} else if reason := m.goesRoundAnyway(q, wild, op, after); !reason.Holds() {

@@ -104,7 +104,7 @@ func (m *simulation) describeBound(q *study, s *site.Site, tab *table, main, cou
 	if s.Bound.Limit == site.None && !isTrustworthy(chosen) {
 		s.Bound.Limit = ""
 	}
-	if ctx := tab.main.Context; s.Bound.Limit == site.None && ctx != nil && ctx.Aspect != value.Endless {
+	if s.Bound.Limit == site.None && canBeCancelled(chosen.trial.late[0].op) {
 		// The context fails the operation, and that error may end the attempts.
 		i := slices.IndexFunc(tab.rows, func(r *row) bool { return r.Failure.Name == catalog.Canceled })
 		if i >= 0 && tab.rows[i].Verdict != site.Retried {
@@ -123,6 +123,10 @@ func (m *simulation) describeBound(q *study, s *site.Site, tab *table, main, cou
 			s.Bound.Elapsed = time.Duration(elapsed.Num)
 		}
 	}
+}
+
+func canBeCancelled(op *state.Operation) bool {
+	return op.Context != nil && op.Context.Aspect != value.Endless
 }
 
 // isTrustworthy reports whether the pass that stands for all later ones got to the operation.

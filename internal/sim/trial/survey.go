@@ -26,6 +26,7 @@ type study struct {
 
 	failsOver     bool // each attempt goes to another endpoint
 	changesAlways bool // each failure is followed at once by a changed request
+	returnsCause  bool // some path does when the attempts run out
 	statusIgnored *bool
 }
 

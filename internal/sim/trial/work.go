@@ -32,9 +32,9 @@ func otherWorkOn(q *study, r repeat, usual []*state.Operation, failsOver bool) s
 	switch {
 	case r.Trace.Asked:
 		return askedPerson
-	case hurried && r.Trace.TookItem, sendsItem(r) && !failsOver:
+	case movesOn(r) && !failsOver && (sendsItem(r) || !q.Counted):
 		return nextItem
-	case hurried && slices.ContainsFunc(usual, opensPort):
+	case r.Trace.Pause == nil && !q.Counted && slices.ContainsFunc(usual, opensPort):
 		return nextPort
 	case triesRandomValue(r, usual):
 		return nextDraw
@@ -45,6 +45,9 @@ func otherWorkOn(q *study, r repeat, usual []*state.Operation, failsOver bool) s
 	}
 	return site.Reason{}
 }
+
+// movesOn reports whether a path has taken the next item and uses it, or goes straight on after taking it.
+func movesOn(r repeat) bool { return sendsItem(r) || r.Trace.TookItem && r.Trace.Pause == nil }
 
 // sendsItem reports whether some operation of a pass is given the next item.
 func sendsItem(r repeat) bool {

@@ -44,7 +44,7 @@ func reconnect(l Link) error {
 }
 
 func connectToServer(ctx context.Context, l Link) (err error) {
-	for i := range 3 {
+	for i := range 3 { // want "blindretry"
 		if err = l.Info(ctx); err == nil {
 			break
 		}

@@ -145,7 +145,7 @@ func (c Chat) CreatePool() error {
 }
 
 func promptMenu(ui interface{ DisplayMenu() error }) (err error) {
-	for {
+	for { // want "unboundedretry"
 		if err = ui.DisplayMenu(); err != ErrBeaten {
 			return err
 		}

@@ -1,4 +1,4 @@
-// Package meant holds retries that only the strict profile reports.
+// Package meant holds endless retries that nobody waits for. Only the strict profile reports one that is named so.
 package meant
 
 import (
@@ -13,7 +13,7 @@ import (
 
 func InBackground(url string) {
 	go func() {
-		for {
+		for { // want "unboundedretry"
 			if err := depot.Touch(context.Background(), url); !depot.Transient(err) {
 				return
 			}
@@ -34,7 +34,7 @@ func rateLimited(err error) bool {
 }
 
 func WhileRateLimited(url string) {
-	for attempt := 1; ; attempt++ {
+	for attempt := 1; ; attempt++ { // want "unboundedretry"
 		if err := depot.Touch(context.Background(), url); !rateLimited(err) {
 			log.Print(err)
 			return

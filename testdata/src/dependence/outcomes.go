@@ -1,0 +1,146 @@
+package dependence
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+	"time"
+)
+
+var ErrFog = errors.New("service unavailable")
+
+type Outcome struct {
+	Ticket string
+	Err    error
+}
+
+type Ack struct{ StatusCode int }
+
+type Note struct{ Code string }
+
+type Office interface {
+	Refund(ctx context.Context, cents int) Outcome
+	Lookup(ctx context.Context, name string) (Ack, error)
+	UpdateTimetable(ctx context.Context) (*Note, error)
+	GetTimetable(ctx context.Context) (*Note, error)
+}
+
+func errorInField(ctx context.Context, o Office) (out Outcome) {
+	for n := range 3 { // want "unkeyedwrite"
+		if out = o.Refund(ctx, 5); !os.IsTimeout(out.Err) {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return out
+}
+
+func statusInOwnType(ctx context.Context, o Office) (ack Ack, err error) {
+	for range 3 { // want "hotretry"
+		if ack, err = o.Lookup(ctx, "a"); err != nil || ack.StatusCode < 500 {
+			break
+		}
+	}
+	return ack, err
+}
+
+func codeInReply(ctx context.Context, o Office) error {
+	for n := range 3 { // want "losterror"
+		note, err := o.UpdateTimetable(ctx)
+		if err != nil || note.Code != "later" {
+			return err
+		}
+		time.Sleep(time.Second << n)
+	}
+	return nil
+}
+
+func codeInReplyTold(ctx context.Context, o Office) error {
+	code := ""
+	for n := range 3 {
+		note, err := o.UpdateTimetable(ctx)
+		if err != nil || note.Code != "later" {
+			return err
+		}
+		code = note.Code
+		time.Sleep(time.Second << n)
+	}
+	return fmt.Errorf("timetable: %s", code)
+}
+
+// To read again for what the reply says is to poll.
+func polls(ctx context.Context, o Office) error {
+	for n := range 3 {
+		note, err := o.GetTimetable(ctx)
+		if err != nil || note.Code != "later" {
+			return err
+		}
+		time.Sleep(time.Second << n)
+	}
+	return nil
+}
+
+type Crossing struct{ done bool }
+
+func (c *Crossing) book() {
+	resp, err := http.Post("https://ferry.example/orders", "text/plain", nil)
+	if err == nil {
+		resp.Body.Close()
+		c.done = resp.StatusCode == http.StatusOK
+	}
+}
+
+func stateThatACalleeSets() bool {
+	c := &Crossing{}
+	for n := 0; n < 3 && !c.done; n++ { // want "unkeyedwrite" "blindretry"
+		c.book()
+		time.Sleep(time.Second << n)
+	}
+	return c.done
+}
+
+// The last error is kept, but a status leaves none.
+func nilAfterStatus(url string) (*http.Response, error) {
+	var last error
+	for n := range 3 { // want "losterror"
+		resp, err := http.Get(url)
+		if last = err; err == nil {
+			if resp.StatusCode < 500 {
+				return resp, nil
+			}
+			resp.Body.Close()
+		}
+		time.Sleep(time.Second << n)
+	}
+	return nil, last
+}
+
+func shadowPrinted(ctx context.Context, d Dock) error {
+	var err error
+	for n := range 3 { // want "losterror"
+		err := d.Moor(ctx, "a")
+		if err != ErrFog {
+			return err
+		}
+		log.Print(err)
+		time.Sleep(time.Second << n)
+	}
+	return fmt.Errorf("not moored: %v", err)
+}
+
+func shadowHarmless(ctx context.Context, d Dock) error {
+	var err error
+	for n := range 3 {
+		err := d.Moor(ctx, "a")
+		if err != ErrFog {
+			return err
+		}
+		log.Print(err)
+		time.Sleep(time.Second << n)
+	}
+	err = errors.New("not moored")
+	return err
+}
