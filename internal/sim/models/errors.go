@@ -222,6 +222,8 @@ func (m *Interpreter) examine(c *calls.Call) ([]machine.Outcome, bool) {
 	case c.ResultType().Kind == ir.Bool:
 		if m.inAftermath() {
 			m.escapeTo(c)
+		} else if len(c.Args) > 1 {
+			m.closeResponse(&c.Path, c.Args) // a predicate that is shown the response may close it
 		}
 		return c.Gives(m.judge(c, err)), true
 	case m.wrapsError(c):

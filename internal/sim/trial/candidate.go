@@ -57,7 +57,7 @@ var neverFails = rejected(infallible)
 
 // mayRetryThrough reports whether a function that calls out may be run again by another that it calls.
 func (e *Engine) mayRetryThrough(fn, other *ir.Func) bool {
-	if other == nil || !other.Tangled(fn) {
+	if other == nil || !other.MutuallyRecursive(fn) {
 		return false
 	}
 	takesContext := slices.ContainsFunc(fn.Params, func(p ir.Var) bool { return calls.IsContextType(fn.Type(p.Type)) })

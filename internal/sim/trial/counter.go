@@ -94,7 +94,7 @@ func isStepped(fn *ir.Func, param ir.Reg) bool {
 				stepped = append(stepped, in.Dst)
 			}
 			if callee := fn.Callee(in.Callee); callee != nil && slices.ContainsFunc(in.Args, func(r ir.Reg) bool { return slices.Contains(stepped, r) }) {
-				if body := fn.Unit().Func(callee.Name); body != nil && (body == fn || body.Tangled(fn)) {
+				if body := fn.Unit().Func(callee.Name); body != nil && (body == fn || body.MutuallyRecursive(fn)) {
 					return true
 				}
 			}

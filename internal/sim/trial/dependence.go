@@ -153,7 +153,7 @@ const maxDetour = 3
 
 // leadsBack reports whether a call of from leads to one of fn within a few calls.
 func (e *Engine) leadsBack(from, fn *ir.Func, calls int) bool {
-	if from == fn || from == nil || calls == 0 || !from.Tangled(fn) {
+	if from == fn || from == nil || calls == 0 || !from.MutuallyRecursive(fn) {
 		return from == fn
 	}
 	return slices.ContainsFunc(from.Blocks, func(block ir.Block) bool {

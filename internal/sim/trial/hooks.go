@@ -97,7 +97,7 @@ func (t *trial) RandomPicksItem() bool { return !t.Counted }
 
 // Recurses takes the call by which the function under study calls itself, or is called by its callee, for the start of the next pass.
 func (t *trial) Recurses(f *machine.Frame, w state.Path, args []*value.Value) bool {
-	if t.Form != site.Recursion || f != t.Frame && !f.Func.Tangled(t.Frame.Func) {
+	if t.Form != site.Recursion || f != t.Frame && !f.Func.MutuallyRecursive(t.Frame.Func) {
 		return false
 	}
 	fn := t.Frame.Func
