@@ -24,15 +24,29 @@ inputs:
     description: Build tags, comma-separated.
   sarif-file:
     description: Where to write the findings as SARIF, old ones included.
+  cache:
+    description: Keep retrylint's cache between jobs.
+    default: "true"
 
 runs:
   using: composite
   steps:
+    - name: Restore retrylint's cache
+      id: restore
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/retrylint-cache
+        key: retrylint-${{ runner.os }}-${{ github.job }}-${{ github.sha }}
+        restore-keys: |
+          retrylint-${{ runner.os }}-${{ github.job }}-
+          retrylint-${{ runner.os }}-
     - name: Run retrylint
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       run: bash "$GITHUB_ACTION_PATH/action.sh"
       env:
+        RETRYLINT_CACHE: ${{ runner.temp }}/retrylint-cache
         INPUT_PACKAGES: ${{ inputs.packages }}
         INPUT_ONLY_NEW: ${{ inputs.only-new }}
         INPUT_BASE: ${{ inputs.base }}
@@ -44,3 +58,10 @@ runs:
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         EVENT_BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+    # A job that fails on a finding is the one that will be run again.
+    - name: Save retrylint's cache
+      if: ${{ !cancelled() && inputs.cache == 'true' && steps.restore.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/retrylint-cache
+        key: ${{ steps.restore.outputs.cache-primary-key }}

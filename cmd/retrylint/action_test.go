@@ -47,9 +47,9 @@ func (p place) action(values map[string]string) (outcome, string) {
 	p.write(summary, "")
 	p = p.with("GITHUB_ACTION_PATH="+project, "RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+summary,
 		"GITHUB_BASE_REF="+values["github.base_ref"], "GITHUB_REF="+values["github.ref"])
-	step := action.Runs.Steps[0]
+	step := action.Runs.Steps[1] // between those that restore and save the cache
 	for name, value := range step.Env {
-		p = p.with(name + "=" + expand(value))
+		p = p.with(name + "=" + expand(strings.ReplaceAll(value, "${{ runner.temp }}", temp)))
 	}
 	return p.in(expand(step.Dir)).run("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", expand(step.Run)), p.read(summary)
 }

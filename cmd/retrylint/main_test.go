@@ -31,6 +31,9 @@ func TestMain(m *testing.M) {
 	if bin, err = os.MkdirTemp("", "retrylint"); err != nil {
 		log.Fatal(err)
 	}
+	if err := os.Setenv("RETRYLINT_CACHE", filepath.Join(bin, "cache")); err != nil {
+		log.Fatal(err)
+	}
 	binary = filepath.Join(bin, "retrylint")
 	out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput()
 	if err == nil {

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"fmt"
-	"go/types"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,14 +59,4 @@ func isSlip(typed, path string) bool {
 	}
 	letters := func(s string) string { return strings.Join(strings.FieldsFunc(s, unicode.IsDigit), "") }
 	return letters(typed) != letters(path) && levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(path)) <= 1
-}
-
-// Declares reports whether a package has a "Name" or a "Type.Member".
-func Declares(pkg *types.Package, name string) bool {
-	name, member, isMember := strings.Cut(name, ".")
-	object := pkg.Scope().Lookup(name)
-	if object != nil && isMember {
-		object, _, _ = types.LookupFieldOrMethod(object.Type(), true, pkg, member)
-	}
-	return object != nil
 }

@@ -177,6 +177,7 @@ func (s *Suite) Fingerprint(modules ...string) (string, error) {
 	hash := sha256.New()
 	for _, c := range configs {
 		hash.Write(c.Digest)
+		hash.Write([]byte(strings.Join(c.Dirs, "\x00")))
 	}
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/retrylint/retrylint/internal/code/source"
 	"github.com/retrylint/retrylint/internal/output/plain"
 	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -100,10 +101,6 @@ func viewOf(pass *analysis.Pass) View {
 	for path, pkg := range byPath {
 		view.Packages[path] = pkg.Name()
 	}
-	view.Declares = func(path, name string) bool {
-		// What is known of an import lacks its unexported names.
-		unknowable := byPath[path] != pass.Pkg && !token.IsExported(name)
-		return unknowable || Declares(byPath[path], name)
-	}
+	view.Declares = func(path, name string) bool { return symbol.Declared(byPath[path], name, byPath[path] == pass.Pkg) }
 	return view
 }

@@ -144,14 +144,31 @@ func (p *Program) Export(version string) *Fact {
 		unit:    func() *Unit { return own },
 		encoded: sync.OnceValue(func() []byte { return encode(own) }),
 	}}}
-	byPath := func(a, b parcel) int { return cmp.Compare(a.path, b.path) }
-	for _, imported := range slices.SortedFunc(maps.Values(p.imports), byPath) {
-		if imported.hops < reach {
-			fact.parcels = append(fact.parcels, imported)
-		}
-	}
+	fact.parcels = append(fact.parcels, p.passedOn()...)
 	return fact
+}
+
+// passedOn returns the code of the imports that the package's importers can still reach.
+func (p *Program) passedOn() []parcel {
+	parcels := slices.SortedFunc(maps.Values(p.imports), func(a, b parcel) int { return cmp.Compare(a.path, b.path) })
+	return slices.DeleteFunc(parcels, func(imported parcel) bool { return imported.hops >= reach })
 }
 
 // VersionOnly returns the fact of a package none of whose code is read.
 func VersionOnly(version string) *Fact { return &Fact{version: version} }
+
+// WithoutImports returns the fact with the code of its own package only, as a cache keeps it.
+func (f *Fact) WithoutImports() *Fact {
+	own := *f
+	own.parcels = f.parcels[:min(len(f.parcels), 1)]
+	return &own
+}
+
+// WithImports undoes [Fact.WithoutImports], given the facts of the package's direct imports.
+func (f *Fact) WithImports(imports []*Fact) *Fact {
+	whole := *f
+	if len(f.parcels) > 0 {
+		whole.parcels = append(f.parcels[:1:1], NewProgram(nil, imports).passedOn()...)
+	}
+	return &whole
+}

@@ -186,6 +186,7 @@ const (
 	Sentinel // a constant that is an error, named by Pkg and Str
 	Global   // the address of a package variable, named likewise
 	Function
+	Foreign // a constant of C, whose value is not known; Pkg and Int tell it from the others
 )
 
 // A Const is an operand that is not a register.

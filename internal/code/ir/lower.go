@@ -36,6 +36,7 @@ type lowerer struct {
 	names     map[*ssa.Function]string
 	sentinels map[sentinelKey]string
 	syntax    syntaxIndex
+	foreign   int64 // how many constants of C have been met
 }
 
 type calleeKey struct {
@@ -194,8 +195,9 @@ func (l *lowerer) literal(v *ssa.Const) Const {
 	if v.Value == nil {
 		return c
 	}
-	if v.Value.Kind() == constant.Unknown { // only C knows it
-		return Const{Kind: Absent, Type: c.Type}
+	if v.Value.Kind() == constant.Unknown {
+		l.foreign++
+		return Const{Kind: Foreign, Type: c.Type, Pkg: l.unit.Path, Int: l.foreign}
 	}
 	t := l.unit.Types[c.Type]
 	if name := l.sentinelName(t, v); name != "" {

@@ -1,9 +1,15 @@
 package source
 
 import (
+	_ "embed" // for GateSource
 	"go/ast"
 	"strings"
 )
+
+// GateSource is this file, which alone decides what is read of a dependency. A cache of types has it in its keys.
+//
+//go:embed gate.go
+var GateSource string
 
 // ReadsDependency reports whether a function of a dependency may be a retry
 // helper, or part of one. It needs the signature's syntax only, so that a loader

@@ -12,6 +12,7 @@
 package cgo
 
 import (
+	"embed"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -23,6 +24,11 @@ import (
 
 	"github.com/retrylint/retrylint/internal/code/source"
 )
+
+// Source is the code of this package. A cache of types has it in its keys.
+//
+//go:embed cgo.go declare.go excuse.go
+var Source embed.FS
 
 // A Checked is the outcome of type-checking a package once.
 type Checked struct {

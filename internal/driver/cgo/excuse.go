@@ -78,7 +78,7 @@ func involvesC(statement ast.Node, info *types.Info) (found bool) {
 			return false
 		case *ast.Ident:
 			if object := info.Uses[node]; object != nil {
-				found = found || isC(object.Pkg()) || isUnknown(object) || holdsC(object.Type(), maxDepth)
+				found = found || IsC(object.Pkg()) || isUnknown(object) || holdsC(object.Type(), maxDepth)
 			}
 		}
 		return !found
@@ -86,7 +86,8 @@ func involvesC(statement ast.Node, info *types.Info) (found bool) {
 	return found
 }
 
-func isC(pkg *types.Package) bool {
+// IsC reports whether a package is one that [Check] has made up.
+func IsC(pkg *types.Package) bool {
 	return pkg != nil && pkg.Name() == "C" && strings.HasSuffix(pkg.Path(), "/C")
 }
 
@@ -100,7 +101,7 @@ const maxDepth = 4
 
 // holdsC reports whether a type is one of C's, or a pointer to or a list of such.
 func holdsC(t types.Type, depth int) bool {
-	if named, ok := types.Unalias(t).(*types.Named); ok && isC(named.Obj().Pkg()) {
+	if named, ok := types.Unalias(t).(*types.Named); ok && IsC(named.Obj().Pkg()) {
 		return true
 	}
 	container, ok := t.Underlying().(interface{ Elem() types.Type })

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/driver/run"
 	"github.com/retrylint/retrylint/internal/settings/config"
@@ -16,9 +17,26 @@ import (
 // An analysis does a command's work on one module or workspace.
 type analysis func(*load.Program, *suite.Suite) (*run.Result, error)
 
-// analyze loads what is requested, one module or workspace at a time, and adds up the results.
+// analyze does work that needs the syntax and the types of all that is requested.
 func (c *command) analyze(ctx context.Context, r *request, work analysis) (*run.Result, error) {
-	queries, err := load.Query{Dir: c.dir, Patterns: r.patterns, Tags: r.tags, Tests: r.settings.Tests}.Split(ctx)
+	return c.eachProgram(ctx, r, func(program *load.Program, s *suite.Suite) (*run.Result, error) { return work(program.Whole(), s) })
+}
+
+// results returns the findings and the sites of what is requested, as plain data, most of it from the cache.
+func (c *command) results(ctx context.Context, r *request) (*run.Result, error) {
+	return c.eachProgram(ctx, r, run.Cached)
+}
+
+// eachProgram lists what is requested, one module or workspace at a time, and adds up the results.
+// The programs are not checked yet.
+func (c *command) eachProgram(ctx context.Context, r *request, work analysis) (*run.Result, error) {
+	dir, err := cache.Dir()
+	if err != nil {
+		return nil, err
+	}
+	store := cache.Open(dir)
+	defer store.Trim()
+	queries, err := load.Query{Dir: c.dir, Patterns: r.patterns, Tags: r.tags, Tests: r.settings.Tests, Cache: store}.Split(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +77,7 @@ func (c *command) analyzeQuery(ctx context.Context, query load.Query, settings s
 		}
 	}
 	defer c.progress("analyzing " + count(len(listing.Dirs()), "package"))()
-	program := listing.Check()
+	program := listing.Open()
 	warnings := unmatched(program, configs)
 	if settings.Rules["retrypolicy"] && !slices.ContainsFunc(configs, func(c *config.Config) bool { return c.Policy != nil }) {
 		warnings = append(warnings, load.Problem{Warning: true, Message: "-retrypolicy has no policy to check; name one with -policy, or in .retrylint.yml"})
@@ -85,7 +103,7 @@ func (c *command) sayMisreadings(patterns []string) {
 		}
 		if info, err := os.Stat(word); err == nil && info.IsDir() {
 			c.say("%s is taken for an import path; for the folder, write ./%[1]s", word)
-		} else if name := spelling.Nearest(word, []string{"sites", "baseline", "explain", "policy", "-help", "-version"}); name != "" {
+		} else if name := spelling.Nearest(word, []string{"sites", "baseline", "explain", "policy", "cache", "-help", "-version"}); name != "" {
 			c.say("%s is taken for an import path; did you mean retrylint %s? A command comes before its flags", word, name)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/driver/novelty"
 	"github.com/retrylint/retrylint/internal/driver/repo"
-	"github.com/retrylint/retrylint/internal/driver/run"
 	"github.com/retrylint/retrylint/internal/output/finding"
 	"github.com/retrylint/retrylint/internal/output/report"
 )
@@ -59,7 +58,7 @@ func (b *base) analyze(ctx context.Context, folders []string) {
 	r := b.request.in(b.snapshot)
 	r.patterns = folders
 	quiet := &command{stdout: io.Discard, stderr: io.Discard, dir: b.snapshot.Root}
-	result, err := quiet.analyze(ctx, &r, run.Run)
+	result, err := quiet.results(ctx, &r)
 	if err != nil {
 		b.warn(load.Problem{Message: err.Error()})
 		return

@@ -25,7 +25,7 @@ func (c *command) baseline(ctx context.Context, args []string) (int, error) {
 	if err := c.parse(r, args, baselineHelp); err != nil {
 		return 0, err
 	}
-	result, err := c.analyze(ctx, r, run.Run)
+	result, err := c.results(ctx, r)
 	if err != nil {
 		return 0, err
 	}

@@ -56,7 +56,7 @@ func (c *command) check(ctx context.Context, args []string) (int, error) {
 	if *write {
 		result, err = c.fix(ctx, r, &g)
 	} else {
-		result, err = c.analyze(ctx, r, run.Run)
+		result, err = c.results(ctx, r)
 	}
 	if err != nil {
 		return 0, err

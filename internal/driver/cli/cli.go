@@ -62,6 +62,8 @@ func (c *command) dispatch(ctx context.Context, args []string) (code int, err er
 			return c.sites(ctx, args[1:])
 		case "policy":
 			return c.policy(args[1:])
+		case "cache":
+			return exitClean, c.cache(args[1:])
 		case "help":
 			return c.dispatch(ctx, slices.Concat(args[1:], []string{"-help"}))
 		}

@@ -21,11 +21,12 @@ const checkHelp = `Retrylint finds retries that charge a customer twice, hammer 
 or never end, and fixes them.
 
 Usage:
-  retrylint [flags] [packages]           report findings; the default is ./...
+  retrylint [flags] [packages]           report findings; the default is every module below
   retrylint sites [flags] [packages]     list each retry as retrylint understands it
   retrylint baseline [flags] [packages]  print today's findings, for -baseline
   retrylint explain [rule]               say what a rule reports, and why
   retrylint policy init | check FILE     write a first retry policy, or check one
+  retrylint cache dir | clean            print the cache's folder, or empty it
 
 Examples:
   retrylint -diff ./...                         see the fixes, and -fix to make them

@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"slices"
-
-	"golang.org/x/tools/go/packages"
-
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/settings/config"
 	"github.com/retrylint/retrylint/internal/suite"
@@ -16,14 +12,8 @@ func unmatched(program *load.Program, configs []*config.Config) (warnings []load
 	for _, c := range configs {
 		names = append(names, c.Names...)
 	}
-	loaded := map[string][]*packages.Package{} // with their test variants
-	view := suite.View{Packages: map[string]string{}, Absent: program.Scope().Lacks}
-	for pkg := range packages.Postorder(program.Roots) {
-		loaded[pkg.PkgPath], view.Packages[pkg.PkgPath] = append(loaded[pkg.PkgPath], pkg), pkg.Name
-	}
-	view.Declares = func(path, name string) bool {
-		return slices.ContainsFunc(loaded[path], func(pkg *packages.Package) bool { return pkg.IllTyped || suite.Declares(pkg.Types, name) })
-	}
+	declarations := program.Declarations()
+	view := suite.View{Packages: declarations.Packages(), Declares: declarations.Has, Absent: program.Scope().Lacks}
 	for _, message := range view.Unmatched(names) {
 		warnings = append(warnings, load.Problem{Warning: true, Message: message})
 	}

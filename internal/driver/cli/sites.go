@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/retrylint/retrylint/internal/driver/run"
 	"github.com/retrylint/retrylint/internal/output/retrymap"
 )
 
@@ -25,7 +24,7 @@ func (c *command) sites(ctx context.Context, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	result, err := c.analyze(ctx, r, run.Run)
+	result, err := c.results(ctx, r)
 	if err != nil {
 		return 0, err
 	}

@@ -1,19 +1,13 @@
 package load
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/types"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/tools/go/packages"
 
@@ -21,55 +15,35 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/cgo"
 )
 
-// check checks, in parallel, whatever is still unchecked at and below the roots, and makes them the program's.
-func (p *Program) check(roots []*packages.Package) {
-	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
-	done := map[string]chan struct{}{}
-	var pending []*unit
-	var visit func(id string)
-	visit = func(id string) {
-		u := p.units[id]
-		if u.checked != nil || done[id] != nil {
+// check checks whatever is still unchecked at and below the roots, and makes them the program's.
+func (p *Program) check(roots []*packages.Package, visitor Visitor) {
+	p.walk(roots, func(u *unit) {
+		if u.checked != nil {
 			return
 		}
-		done[id] = make(chan struct{})
-		pending = append(pending, u)
-		for _, imported := range u.listed.Imports {
-			visit(imported.ID)
+		p.checkUnit(u, visitor.Skim == nil || !visitor.Skim(u.listed))
+		if visitor.Visit != nil {
+			visitor.Visit(u.checked)
+			u.checked.Syntax, u.checked.TypesInfo = nil, nil
 		}
-	}
-	for _, root := range roots {
-		visit(root.ID)
-	}
-	named := map[string]bool{}
-	for _, root := range p.listing.roots {
-		named[root.ID] = true
-	}
-
-	var group sync.WaitGroup
-	for _, u := range pending {
-		group.Go(func() {
-			defer close(done[u.listed.ID])
-			for _, imported := range u.listed.Imports {
-				if wait := done[imported.ID]; wait != nil {
-					<-wait
-				}
-			}
-			cores <- struct{}{}
-			p.checkUnit(u, named[u.listed.ID] || p.own(u.listed))
-			<-cores
-		})
-	}
-	group.Wait()
-
-	p.Roots = nil
+	})
+	p.Roots = []*packages.Package{}
 	for _, root := range roots {
 		p.Roots = append(p.Roots, p.units[root.ID].checked)
 	}
 }
 
-// checkUnit checks a package whose imports are checked: whole, or only as far as its importers and the model need.
-func (p *Program) checkUnit(u *unit, whole bool) {
+// walk is [Walk] for the units, whose imports may have been edited since they were listed.
+func (p *Program) walk(roots []*packages.Package, visit func(*unit)) {
+	walk(roots,
+		func(pkg *packages.Package) map[string]*packages.Package { return p.units[pkg.ID].listed.Imports },
+		func(pkg *packages.Package) { visit(p.units[pkg.ID]) })
+}
+
+// checkUnit checks a package whose imports are checked. Of the user's own it takes all, and of a dependency
+// what its importers and the model need. Without bodies, it takes only the declarations of either.
+func (p *Program) checkUnit(u *unit, bodies bool) {
+	whole := p.whole(u)
 	pkg := new(*u.listed)
 	u.checked = pkg
 	pkg.Fset, pkg.TypesInfo, pkg.Errors = p.Fset, &types.Info{}, slices.Clone(pkg.Errors)
@@ -83,12 +57,15 @@ func (p *Program) checkUnit(u *unit, whole bool) {
 		return
 	}
 
-	files, read := p.parse(pkg, whole)
+	if !whole && p.importTypes(u) {
+		return
+	}
+	files, read := p.parse(u)
 	// After an error of the go command or the parser, type errors are only its echoes.
 	echoes := len(pkg.Errors) > 0 || pkg.IllTyped
-	checked := p.checkFiles(pkg, files, read)
+	checked := p.checkFiles(pkg, files, read && bodies)
 	u.withoutC = cgo.Excuse(files, &checked)
-	if pkg.Types = checked.Types; read {
+	if pkg.Types = checked.Types; read && bodies {
 		pkg.Syntax, pkg.TypesInfo = files, checked.Info
 	}
 	for _, err := range checked.Errors {
@@ -102,9 +79,12 @@ func (p *Program) checkUnit(u *unit, whole bool) {
 		pkg.Errors = slices.DeleteFunc(pkg.Errors, func(err packages.Error) bool { return err.Kind != packages.ListError })
 	}
 	pkg.IllTyped = pkg.IllTyped || len(pkg.Errors) > 0
+	if !read && !whole && !pkg.IllTyped {
+		p.exportTypes(u)
+	}
 }
 
-// checkFiles runs the type checker, on the bodies too if they are read.
+// checkFiles runs the type checker, on the bodies too if they are read, or if they tell what C declares.
 func (p *Program) checkFiles(pkg *packages.Package, files []*ast.File, read bool) cgo.Checked {
 	usesC := slices.ContainsFunc(files, source.ImportsC)
 	check := func(into, c *types.Package) cgo.Checked {
@@ -115,7 +95,7 @@ func (p *Program) checkFiles(pkg *packages.Package, files []*ast.File, read bool
 		config := &types.Config{
 			Importer:         importer{pkg.Imports, c},
 			Sizes:            pkg.TypesSizes,
-			IgnoreFuncBodies: !read,
+			IgnoreFuncBodies: !read && !usesC,
 			Error: func(err error) {
 				if e, ok := errors.AsType[types.Error](err); ok {
 					checked.Errors = append(checked.Errors, e)
@@ -137,64 +117,6 @@ func (p *Program) checkFiles(pkg *packages.Package, files []*ast.File, read bool
 // usesSWIG reports whether some of the package's Go code exists only in a build.
 func usesSWIG(pkg *packages.Package) bool {
 	return slices.ContainsFunc(pkg.OtherFiles, func(name string) bool { return strings.HasPrefix(filepath.Ext(name), ".swig") })
-}
-
-// parse returns a package's files, and whether any analyzer reads more of them than their types.
-func (p *Program) parse(pkg *packages.Package, whole bool) (files []*ast.File, read bool) {
-	standard := isStandard(pkg)
-	for _, name := range pkg.GoFiles {
-		text, err := p.ReadFile(name)
-		if err != nil {
-			pkg.Errors = append(pkg.Errors, packages.Error{Msg: err.Error(), Kind: packages.ParseError})
-			continue
-		}
-		if whole {
-			p.textsMu.Lock()
-			p.texts[name] = text
-			p.textsMu.Unlock()
-		}
-		mode := parser.SkipObjectResolution
-		if whole || !standard && bytes.Contains(text, []byte("retrylint:")) {
-			mode |= parser.ParseComments
-			read = true
-		}
-		file, err := parser.ParseFile(p.Fset, name, text, mode)
-		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-			for _, e := range list {
-				pkg.Errors = append(pkg.Errors, packages.Error{Pos: e.Pos.String(), Msg: e.Msg, Kind: packages.ParseError})
-			}
-		}
-		if !whole && !standard && prune(file) {
-			read = true
-		}
-		files = append(files, file)
-	}
-	return files, read
-}
-
-// prune drops the bodies of a dependency's file that the model does not read, and reports whether any is left.
-func prune(file *ast.File) (left bool) {
-	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok {
-			if source.ReadsDependency(file.Name.Name, fn) {
-				left = true
-			} else {
-				fn.Body = nil
-			}
-		}
-	}
-	return left
-}
-
-// ReadFile returns a file's content as the program sees it.
-func (p *Program) ReadFile(name string) ([]byte, error) {
-	p.textsMu.Lock()
-	text, ok := p.texts[name]
-	p.textsMu.Unlock()
-	if ok {
-		return text, nil
-	}
-	return os.ReadFile(name)
 }
 
 func newInfo() *types.Info {

@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/retrylint/retrylint/internal/driver/cache"
 )
 
 // Edit returns the program as it would be if the files had the given content.
@@ -40,23 +42,26 @@ func (p *Program) Edit(ctx context.Context, files map[string][]byte) (*Program, 
 	for seen := map[string]bool{}; len(stale) > 0; stale = stale[1:] {
 		if id := stale[0]; !seen[id] {
 			seen[id] = true
-			next.units[id].checked = nil
+			u := next.units[id]
+			u.checked, u.key, u.sums = nil, cache.Key{}, nil
 			stale = append(stale, importers[id]...)
 		}
 	}
-	next.check(slices.DeleteFunc(slices.Clone(p.listing.roots), func(pkg *packages.Package) bool { return !holdsEdit(pkg) }))
+	next.identify()
+	next.check(slices.DeleteFunc(slices.Clone(p.listing.roots), func(pkg *packages.Package) bool { return !holdsEdit(pkg) }), Visitor{})
 	return next, nil
 }
 
-// Whole returns an edited program with all the roots that the patterns name.
+// Whole returns the program with all the roots that the patterns name, checked.
 func (p *Program) Whole() *Program {
 	next := p.clone()
-	next.check(p.listing.roots)
+	next.check(p.listing.roots, Visitor{})
 	return next
 }
 
 func (p *Program) clone() *Program {
 	next := &Program{Fset: p.Fset, listing: p.listing, units: map[string]*unit{}, texts: maps.Clone(p.texts)}
+	next.changed.Store(p.Changed())
 	for id, u := range p.units {
 		next.units[id] = new(*u)
 	}

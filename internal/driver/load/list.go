@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/retrylint/retrylint/internal/driver/cache"
 )
 
 // A Query is one question to the go command.
@@ -21,6 +23,7 @@ type Query struct {
 	Patterns []string // if there are none, [Query.Split] takes every module at and below Dir
 	Tags     string   // comma-separated build tags
 	Tests    bool
+	Cache    *cache.Store // may be nil
 
 	alone    bool     // its module is no part of the workspace around it
 	optional bool     // the user did not name its patterns, which may so match nothing

@@ -22,8 +22,9 @@ type Scope struct {
 // Scope returns the program's scope.
 func (p *Program) Scope() Scope {
 	s := Scope{analyzed: map[string]bool{}, modules: map[string]string{}, goroot: p.listing.target.GOROOT}
-	for _, pkg := range p.Roots {
-		s.analyzed[pkg.PkgPath] = !pkg.IllTyped
+	for _, pkg := range p.listing.roots {
+		checked := p.units[pkg.ID].checked // only what compiles comes from the cache
+		s.analyzed[pkg.PkgPath] = checked == nil || !checked.IllTyped
 		if pkg.Module != nil {
 			s.modules[pkg.Module.Path] = pkg.Module.Dir
 		}

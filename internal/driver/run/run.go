@@ -2,12 +2,9 @@
 package run
 
 import (
-	"fmt"
 	"go/ast"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
@@ -52,12 +49,16 @@ func (r *Result) Covers(importPath string) bool {
 
 // Add adds another result to r.
 func (r *Result) Add(other *Result) {
+	r.append(other)
+	r.sort()
+}
+
+func (r *Result) append(other *Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Sites = append(r.Sites, other.Sites...)
 	r.Problems = append(r.Problems, other.Problems...)
 	r.Gaps = append(r.Gaps, other.Gaps...)
 	r.Scopes = append(r.Scopes, other.Scopes...)
-	r.sort()
 }
 
 func (r *Result) sort() {
@@ -65,44 +66,47 @@ func (r *Result) sort() {
 	slices.SortStableFunc(r.Sites, func(a, b Site) int { return finding.ComparePositions(a.Span.Start, b.Span.Start) })
 }
 
-// Run applies the suite to the packages that compile.
+// Run applies the suite to the packages that compile, in a program that has been checked.
 func Run(program *load.Program, s *suite.Suite) (*Result, error) {
-	roots := slices.DeleteFunc(slices.Clone(program.Roots), func(pkg *packages.Package) bool { return pkg.IllTyped })
-	// The checker reads files from disk, where the last round's fixes are not.
-	judge := *s.Judge
-	judge.Run = func(pass *analysis.Pass) (any, error) {
-		pass.ReadFile, pass.IgnoredFiles = program.ReadFile, leftOut(pass)
-		return s.Judge.Run(pass)
+	e := newEngine(program, s)
+	for _, pkg := range program.Roots {
+		e.roots[pkg.ID] = true
 	}
-	graph, err := checker.Analyze([]*analysis.Analyzer{s.Model, &judge}, roots, nil)
-	if err != nil {
-		return nil, err
-	}
-	result := &Result{Problems: program.Problems(), Scopes: []load.Scope{program.Scope()}}
-	for action := range graph.All() {
-		if action.Err != nil && !slices.ContainsFunc(action.Deps, func(dep *checker.Action) bool { return dep.Err != nil }) {
-			result.Problems = append(result.Problems, load.Problem{
-				Message: fmt.Sprintf("%s failed on %s: %v", action.Analyzer.Name, action.Package.PkgPath, action.Err),
-			})
+	load.Walk(program.Roots, func(pkg *packages.Package) {
+		if e.ready(pkg) {
+			result, err := e.analyze(pkg)
+			e.record(pkg, outcome{result, err})
 		}
-	}
+	})
+	return e.gather(program), nil
+}
 
-	code := newIndex(program)
-	sites := map[*packages.Package][]*site.Site{}
-	for _, action := range graph.Roots { // the model's come first
-		pkg := action.Package
-		switch outcome := action.Result.(type) {
-		case *site.Package:
-			sites[pkg] = outcome.Sites
-			result.addSites(code, s, pkg, outcome)
-		case []suite.Finding:
-			for _, f := range outcome {
-				result.addFinding(code, pkg, f, sites[pkg])
-			}
+// describe returns what the analyzers have made of a root.
+func (e *engine) describe(pkg *packages.Package, done results) *Result {
+	result, code, described := &Result{}, newIndex(e.program), done[e.suite.Model].(*site.Package)
+	result.addSites(code, e.suite, pkg, described)
+	for _, f := range done[e.suite.Judge].([]suite.Finding) {
+		result.addFinding(code, pkg, f, described.Sites)
+	}
+	return result
+}
+
+// gather adds up the outcomes, in an order that does not depend on which of them the cache held.
+func (e *engine) gather(program *load.Program) *Result {
+	total := &Result{Problems: program.Problems(), Scopes: []load.Scope{program.Scope()}}
+	for pkg := range packages.Postorder(program.Roots) {
+		if err := e.outcomes[pkg.ID].err; err != nil {
+			total.Problems = append(total.Problems, load.Problem{Message: err.Error()})
 		}
 	}
-	result.sort()
-	return result, nil
+	for _, pkg := range program.Listed() {
+		if result := e.outcomes[pkg.ID].result; result != nil {
+			total.append(result)
+			total.Offers = append(total.Offers, result.Offers...)
+		}
+	}
+	total.sort()
+	return total
 }
 
 func (r *Result) addSites(code *index, s *suite.Suite, pkg *packages.Package, described *site.Package) {

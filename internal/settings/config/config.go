@@ -43,8 +43,9 @@ type Config struct {
 	Catalog  *catalog.Catalog
 	Policy   *policy.Policy // nil if there is none
 	Names    []Name
-	Baseline string // the path of the baseline, or empty
-	Digest   []byte // changes with every file and setting that was read
+	Baseline string   // the path of the baseline, or empty
+	Digest   []byte   // changes with every file and setting that was read
+	Dirs     []string // what the paths in those files are relative to, which the digest leaves out
 
 	exclude []exclusion
 }

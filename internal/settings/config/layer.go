@@ -75,7 +75,8 @@ func (s *stack) pushText(path string, text []byte, above []string) error {
 	if err != nil {
 		return err
 	}
-	s.config.absorb(append([]byte(dir), text...))
+	s.config.absorb(text)
+	s.config.Dirs = append(s.config.Dirs, dir)
 	doc, err := document.ParseYAML(path, text)
 	if err != nil {
 		return err
@@ -118,7 +119,8 @@ func (s *stack) pushSource(source Source) error {
 	if err != nil {
 		return err
 	}
-	s.config.absorb(append([]byte(dir), text...))
+	s.config.absorb(text)
+	s.config.Dirs = append(s.config.Dirs, dir)
 	return s.push(doc, dir, nil)
 }
 

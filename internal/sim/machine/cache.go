@@ -59,6 +59,8 @@ func constant(fn *ir.Func, c ir.Const) *value.Value {
 		return value.TextOf(c.Str).Inheriting(value.Provenance{Origin: fn})
 	case ir.Sentinel:
 		return value.SentinelOf(c.Pkg, c.Str, t)
+	case ir.Foreign:
+		return value.UnknownOf(value.ID(c.Int).Named(c.Pkg), t, 0)
 	case ir.Global:
 		name := GlobalID(c.Pkg, c.Str)
 		return &value.Value{
