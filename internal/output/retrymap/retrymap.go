@@ -18,6 +18,8 @@ import (
 type Map struct {
 	Version int     `json:"version"`
 	Sites   []entry `json:"sites"`
+
+	Rejected []rejection `json:"rejected,omitempty"`
 }
 
 // A Format writes a map.
@@ -37,6 +39,7 @@ type entry struct {
 	Package string    `json:"package"`
 	Func    string    `json:"function"`
 	Kind    site.Kind `json:"kind"`
+	Because reason    `json:"because,omitzero"`
 	Form    site.Form `json:"form"`
 	Library string    `json:"library,omitempty"`
 
@@ -110,7 +113,7 @@ func New(sites []run.Site, dir string) *Map {
 
 func describe(s *site.Site) entry {
 	e := entry{
-		Func: s.Func, Kind: s.Kind, Form: s.Form,
+		Func: s.Func, Kind: s.Kind, Because: reasonOf(s.Because), Form: s.Form,
 		Operation: s.Attempt.Name, Reach: s.Attempt.Reach, Effect: s.Attempt.Effect,
 		Limit: s.Bound.Limit, Broken: s.Bound.Broken, Attempts: s.Bound.Attempts, Deadline: secondsOf(s.Bound.Elapsed),
 		Pause: pause{s.Pause.Growth, secondsOf(s.Pause.First), secondsOf(s.Pause.Cap), s.Pause.Uncapped, s.Pause.NoJitter},

@@ -25,6 +25,12 @@ func (m *Map) text(w io.Writer) error {
 		}
 		fmt.Fprintf(&out, "%s:%d:%d: %s", plain.Line(e.File), e.Line, e.Column, m.Describe(i))
 	}
+	if len(m.Sites) > 0 && len(m.Rejected) > 0 {
+		out.WriteByte('\n')
+	}
+	for _, r := range m.Rejected {
+		fmt.Fprintln(&out, plain.Line(fmt.Sprintf("%s:%d:%d: no retry in %s: %s", r.File, r.Line, r.Column, r.Func, r.Because.text)))
+	}
 	_, err := out.WriteTo(w)
 	return err
 }
@@ -35,6 +41,7 @@ func (m *Map) Describe(i int) string {
 	e := m.Sites[i]
 	fmt.Fprintln(&out, plain.Line(fmt.Sprintf("%s in %s (%s)", e.Kind, e.Func, e.form())))
 	for _, row := range [][2]string{
+		{"because", e.Because.text},
 		{"operation", e.operation()},
 		{"writes", e.writes()},
 		{"retried", e.retried()},

@@ -8,10 +8,10 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/models"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/sim/waits"
 )
 
 // Perform lets an operation succeed or fail.
@@ -163,4 +163,4 @@ func isLocal(op *state.Operation) bool {
 }
 
 // contextEnded reports whether a path has seen a context end.
-func contextEnded(w state.Path) bool { return w.Condition.Get(models.ContextDone) == state.WentTrue }
+func contextEnded(w state.Path) bool { return w.Condition.Get(waits.ContextDone) == state.WentTrue }

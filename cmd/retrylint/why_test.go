@@ -1,0 +1,87 @@
+package main
+
+import "testing"
+
+const whySource = `-- a.go --
+package m
+
+import (
+	"context"
+	"time"
+)
+
+type API interface {
+	Fetch(ctx context.Context, name string) error
+}
+
+// Each has a loop over items.
+func Each(ctx context.Context, api API, names []string) {
+	for _, name := range names {
+		if api.Fetch(ctx, name) != nil {
+			continue
+		}
+	}
+}
+
+func Blind(ctx context.Context, api API) (err error) {
+	for n := range 3 {
+		if err = api.Fetch(ctx, "a"); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+
+func waitForIndex(ctx context.Context, api API) (err error) {
+	for n := range 3 {
+		if err = api.Fetch(ctx, "a"); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+
+//retrylint:ignore blindretry the API has no error codes
+func Ignored(ctx context.Context, api API) (err error) {
+	for n := range 3 {
+		if err = api.Fetch(ctx, "a"); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+
+func Once(ctx context.Context, api API, names []string) error {
+	for _, name := range names {
+		return api.Fetch(ctx, name)
+	}
+	return nil
+}
+`
+
+func TestWhy(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, whySource)
+	for place, want := range map[string][]string{
+		"a.go:14":    {"the loop in Each is no retry", "another item", "[work.item]"},
+		"a.go:12":    {"a.go:14:2: the loop in Each"},
+		"a.go:22:2:": {"retry in Blind (loop)", "api.Fetch at a.go:23", "[unseen.interface]", "hotretry        quiet: it pauses"},
+		"a.go:26":    {"retry in Blind", "blindretry      warning: api.Fetch", "weakbackoff     not shown: the rule is off"},
+		"a.go:32":    {"wait in waitForIndex", `("waitForIndex") [guess wait.function]; to overrule: //retrylint:write`},
+		"a.go:43":    {"not shown: a comment ignores it"},
+		"a.go:53":    {"[loop.no-cycle]"},
+		"a.go:9":     {"there is no loop here", "a.go:14: loop in Each"},
+	} {
+		p.lint("why", place).exits(0).says(want...)
+	}
+	p.lint("why", "-strict", "a.go:32").exits(0).says("retry in waitForIndex")
+	p.lint("why", "a.go").exits(2).says("why takes one place")
+	p.lint("why", "b.go:1").exits(2).says("b.go")
+	p.lint("sites").exits(0).says("because     its function is named for waiting")
+
+	p.write("b.go", "package m\n\nvar _ int = \"\"\n")
+	p.lint("why", "a.go:14").exits(2).says("a.go was not analyzed")
+}
