@@ -92,5 +92,20 @@ func lower(pass *analysis.Pass, src *source.Package) (*ir.Program, map[*ir.Func]
 		unit.Marks = append(unit.Marks, ir.Mark{Name: ssautil.FuncName(fn), Effect: string(effect)})
 	}
 	slices.SortFunc(unit.Marks, func(a, b ir.Mark) int { return cmp.Compare(a.Name, b.Name) })
+	if src.Own {
+		locate(pass, src, unit, origins)
+	}
 	return ir.NewProgram(unit, facts), origins
+}
+
+// locate gives a unit what an importer needs to speak of its code.
+func locate(pass *analysis.Pass, src *source.Package, unit *ir.Unit, origins map[*ir.Func]ir.Origin) {
+	if unit.Main = pass.Pkg.Name() == "main"; pass.Module != nil {
+		unit.Module = pass.Module.Path
+	}
+	l := unit.Locate(pass.Fset, src.Files, origins)
+	for _, ignore := range directive.Ignores(pass.Fset, src.Files) {
+		span := ir.Span{From: l.Offset(ignore.From), To: l.Offset(ignore.To)}
+		unit.Ignores = append(unit.Ignores, ir.Ignore{Rule: ignore.Rule, Span: span})
+	}
 }

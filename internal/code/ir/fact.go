@@ -136,6 +136,22 @@ func (p *Program) Near() []*Unit {
 	return units
 }
 
+// All returns all the code that can be seen, in no order.
+func (p *Program) All() []*Unit {
+	units := []*Unit{p.Own}
+	for _, imported := range p.imports {
+		units = append(units, imported.unit())
+	}
+	return units
+}
+
+// From returns the same code, with a copy of one of its units as the package that is analyzed.
+func (p *Program) From(copied *Unit) *Program {
+	view := &Program{Own: copied, imports: maps.Clone(p.imports)}
+	view.imports[p.Own.Path] = parcel{path: p.Own.Path, hops: 1, unit: func() *Unit { return p.Own }}
+	return view
+}
+
 // Export returns the fact of the program's own package.
 func (p *Program) Export(version string) *Fact {
 	own := p.Own

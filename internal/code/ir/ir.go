@@ -5,7 +5,10 @@
 // a call into another package exactly as it follows one into its own.
 package ir
 
-import "go/token"
+import (
+	"go/token"
+	"sync"
+)
 
 // A Unit is the code of one package. It does not change once it is exported.
 type Unit struct {
@@ -20,8 +23,23 @@ type Unit struct {
 	// Marks holds the effects that directives declare.
 	Marks []Mark
 
+	// The rest is set for the user's own packages only.
+	Module  string
+	Main    bool
+	Files   []File
+	Ignores []Ignore
+	// Rewired names the sites, of any package, that this one has studied with their dependencies, and those.
+	Rewired []string
+
 	funcs  map[string]*Func
 	makers map[string]*Func
+	uses   func() *Uses
+}
+
+// An Ignore is the code in which a directive silences a rule.
+type Ignore struct {
+	Rule string
+	Span
 }
 
 // A Maker is the function that gives a variable or a field ("Type.field") its only value.
@@ -48,6 +66,10 @@ type Func struct {
 
 	// Retries lists the retry sites in the function.
 	Retries []Retry
+	// Needs lists the slots behind which its retries make calls that were not followed.
+	Needs []Slot
+	// Sends lists the slots whose values it sends through, which may be set up to retry.
+	Sends []Slot
 
 	unit *Unit
 }
@@ -64,6 +86,7 @@ type Retry struct {
 	Recursive  bool
 	Polls      bool // it asks a condition, and retries only what that condition hides
 	Contention bool // it repeats only what was not done, so it multiplies nothing
+	Handed     bool // the call is handed the client or the helper that retries
 	// Open counts the levels of callers that may still decide something about it.
 	Open int
 }
@@ -91,6 +114,7 @@ type Loop struct {
 	Header  int
 	Parent  int    // from 1, or 0
 	Names   string // the identifiers in its clauses, and its label
+	Head    Span   // its statement, up to the body
 	Endless bool   // it has no condition
 }
 
@@ -149,6 +173,9 @@ type Instr struct {
 	Args   []Reg
 	Name   string
 
+	At   Offset // the position that go/ssa gives it
+	From Offset // of a call: where its expression starts
+
 	pos token.Pos
 }
 
@@ -201,18 +228,23 @@ type Const struct {
 
 // link rebuilds what is not encoded.
 func (u *Unit) link() {
+	u.linkFuncs()
+	for _, t := range u.Types {
+		t.unit = u
+	}
+	for _, c := range u.Callees {
+		c.unit, c.symbol = u, c.Pkg+"."+c.Name
+	}
+}
+
+func (u *Unit) linkFuncs() {
+	u.uses = sync.OnceValue(u.findUses)
 	u.funcs, u.makers = map[string]*Func{}, map[string]*Func{}
 	for _, fn := range u.Funcs {
 		fn.unit, u.funcs[fn.Name] = u, fn
 	}
 	for _, maker := range u.Makers {
 		u.makers[maker.Name] = u.funcs[maker.Func]
-	}
-	for _, t := range u.Types {
-		t.unit = u
-	}
-	for _, c := range u.Callees {
-		c.unit, c.symbol = u, c.Pkg+"."+c.Name
 	}
 }
 
