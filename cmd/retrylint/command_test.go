@@ -206,7 +206,7 @@ func TestInstallFromAFreshClone(t *testing.T) {
 	// With -trimpath, the build cache serves the next clone too.
 	origin.in("../clone").with("GOBIN="+installed.dir, "GOFLAGS=-trimpath").run("go", "install", "./cmd/retrylint").exits(0)
 	p.must(os.RemoveAll(origin.path("../clone")))
-	p.run(installed.path("retrylint"), "./...").exits(1).finds("a.go:4 blindretry")
+	p.run(installed.path("retrylint"), "-fail-on=warning", "./...").exits(1).finds("a.go:4 blindretry")
 }
 
 func TestAConfiguredNameThatMatchesNothing(t *testing.T) {

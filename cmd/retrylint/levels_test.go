@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +29,18 @@ func TestLevels(t *testing.T) {
 	p.write(".retrylint.yml", "minLevel: error\n")
 	p.write("mild/b.go", header("mild")+"//retrylint:ignore blindretry it has no other errors\n"+blind("List"))
 	p.run(binary, "./mild").exits(0).finds()
+}
+
+// Each comment in testdata/levels names a rule and its level on that line.
+func TestLevelOfEachRule(t *testing.T) {
+	needProcesses(t)
+	source := newPlace(t, "").in(project).read("cmd/retrylint/testdata/levels/levels.go")
+	o := newModule(t, "-- a.go --\n"+source).lint()
+	for i, line := range strings.Split(source, "\n") {
+		if _, want, ok := strings.Cut(line, "{ // "); ok {
+			o.says(fmt.Sprintf("a.go:%d:%d: %s: ", i+1, strings.Index(line, "for")+1, want))
+		}
+	}
 }
 
 func TestControlCharactersReachNoLog(t *testing.T) {

@@ -10,6 +10,7 @@ package novelty
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -83,8 +84,8 @@ func (c *Comparison) New(base, head []finding.Finding) []finding.Finding {
 
 	left := slices.DeleteFunc(old, func(f *flaw) bool { return f.twin != nil || !f.onlyIn(c.base, c.head) })
 	arrived := slices.DeleteFunc(slices.Clone(now), func(f *flaw) bool { return f.twin != nil || !f.onlyIn(c.head, c.base) })
-	// The first pass keeps the move of a whole tree from comparing every finding with every other.
-	pair(left, arrived, func(f *flaw) bucket { return bucket{f.Rule, "", f.Func, f.Code} }, c.moved)
+	// Declarations that keep their name come first, so that a copy beside them is the one that is new.
+	pair(left, arrived, func(f *flaw) bucket { return bucket{rule: f.Rule, declaration: f.Func} }, c.moved)
 	pair(left, arrived, func(f *flaw) bucket { return bucket{rule: f.Rule} }, c.moved)
 
 	var fresh []finding.Finding
@@ -132,7 +133,14 @@ func pair(old, now []*flaw, bucketOf func(*flaw) bucket, likeness func(old, now 
 
 // tieBreak chooses among pairs whose code is equally alike.
 func tieBreak(old, now *flaw) (bonus float64) {
-	for _, same := range []bool{old.Message == now.Message, old.Level == now.Level, old.Code == now.Code, old.folder == now.folder} {
+	for _, same := range []bool{
+		old.Message == now.Message,
+		old.Level == now.Level,
+		old.Code == now.Code,
+		old.folder == now.folder,
+		lastName(old.Func) == lastName(now.Func),
+		filepath.Base(old.Start.Filename) == filepath.Base(now.Start.Filename),
+	} {
 		if same {
 			bonus += 1e-6
 		}

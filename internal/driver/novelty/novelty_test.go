@@ -86,6 +86,7 @@ func TestNew(t *testing.T) {
 		"copied":                    {old, api + in("a/a.go", list, get), "List blindretry"},
 		"copied to another package": {old, old + in("b/b.go", list), "List blindretry"},
 		"moved twice":               {old, api + in("b/b.go", get) + in("c/c.go", get), "Get blindretry"},
+		"moved, renamed and copied": {old, edit(api+in("b/b.go", list, get), "Fetch", "Pull"), "List blindretry"},
 		"copied, and then mended":   {old, api + in("a/a.go", mended(get), list), "List blindretry"},
 		"one deleted, one broken":   {api + in("a/a.go", get, mended(list)), api + in("a/a.go", list), "List blindretry"},
 		"another operation":         {old, edit(old, "remote.Fetch", "remote.Browse"), "Get blindretry"},

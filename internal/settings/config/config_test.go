@@ -181,6 +181,8 @@ var mistakes = []struct {
 	{"exclude: legacy", `:1: exclude must be a list, such as [a, b], not "legacy"`, true},
 	{"- tests", `:1: the configuration must be keys with values, not a list`, true},
 	{"tests: true\ntests: false", `:2: "tests" is repeated; it is first on line 1`, false},
+	{"```yaml\ntests: true\n```", `:1: bad YAML: found character that cannot start any token; delete the lines of the Markdown fence`, false},
+	{"tests:\u00a0true\nprofile: strict", `:1: bad YAML: mapping values are not allowed in this context; this line has a no-break space, as text from a web page may`, false},
 	{"rules:\n\thotretry: false", `:2: bad YAML: found character that cannot start any token; indent with spaces, not tabs`, false},
 	{"tests: true\n---\ntests: false", `:2: a second YAML document`, false},
 	{"future: 1\nversion: 2", `:2: version 2 needs a newer retrylint`, true},

@@ -56,6 +56,11 @@ func yamlError(name string, text []byte, err error) error {
 	switch line = min(max(line, 1), len(lines)); {
 	case tabIndent.MatchString(lines[line-1]):
 		cause += "; indent with spaces, not tabs"
+	case strings.HasPrefix(lines[line-1], "```"):
+		cause += "; delete the lines of the Markdown fence"
+	case bytes.ContainsRune(text, '\u00a0'):
+		line = 1 + slices.IndexFunc(lines, func(s string) bool { return strings.ContainsRune(s, '\u00a0') })
+		cause += "; this line has a no-break space, as text from a web page may"
 	case unquotedGlob.MatchString(lines[line-1]):
 		cause += "; put quotes around a pattern that starts with *"
 	}
