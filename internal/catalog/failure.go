@@ -137,3 +137,6 @@ func (f Failure) IsAbsence() bool { return f.Class == Absent || f.Status == http
 
 // IsContention reports whether the failure says "not done, go again".
 func (f Failure) IsContention() bool { return f.Class == Contended }
+
+// IsHopeless reports whether the same request will meet the failure again.
+func (f Failure) IsHopeless() bool { return f.Class == Permanent || f.Class == Business }

@@ -29,6 +29,8 @@ type Decision struct {
 	StatusTested bool      // its status is compared at all
 	Forgiven     bool      // the attempt takes it for a success
 
+	Witness Witness // from the failure of the operation to the verdict
+
 	// The rest is set only for a failure after which some path comes back.
 	Repaired bool // the request is changed before it is sent again
 	Unpaused bool // attempts follow each other with no pause

@@ -22,6 +22,8 @@ type Unit struct {
 	Makers []Maker
 	// Marks holds the effects that directives declare.
 	Marks []Mark
+	// Errors holds what this package, and the imports that it calls, declare.
+	Errors []Declared
 
 	// The rest is set for the user's own packages only.
 	Module  string

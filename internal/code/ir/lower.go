@@ -71,6 +71,7 @@ func Lower(in Input) (*Unit, map[*Func]Origin) {
 		l.unit.Funcs = append(l.unit.Funcs, out)
 	}
 	l.setters()
+	l.declaredErrors()
 	l.unit.link()
 	l.unit.findComponents()
 	return l.unit, origins

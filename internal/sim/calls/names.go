@@ -26,3 +26,8 @@ func SplitSymbol(symbol string) (pkg, name string) {
 	i := strings.LastIndex(symbol, ".")
 	return symbol[:max(i, 0)], symbol[i+1:]
 }
+
+// IsErrorsPackage reports whether a package is errors, or one that stands in for it.
+func IsErrorsPackage(path string) bool {
+	return path == "errors" || path == "github.com/pkg/errors" || path == "github.com/cockroachdb/errors" || path == "golang.org/x/xerrors"
+}

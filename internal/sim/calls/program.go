@@ -2,6 +2,7 @@ package calls
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -20,6 +21,9 @@ type Program struct {
 	Catalog *catalog.Catalog
 	Words   catalog.Words
 	Guess   *guess.Guesser
+
+	// PosOf returns the position of an instruction in any of the user's packages, or none.
+	PosOf func(*ir.Func, *ir.Instr) token.Pos
 
 	Cache  *machine.Cache
 	Serial int // of the latest fresh value
@@ -42,7 +46,8 @@ type Program struct {
 // NewProgram returns the program of one package.
 func NewProgram(code *ir.Program, c *catalog.Catalog) *Program {
 	return &Program{
-		Code: code, Catalog: c, Words: c.Words(), Guess: guess.New(c.Words()), Cache: machine.NewCache(code.Own),
+		PosOf: func(*ir.Func, *ir.Instr) token.Pos { return token.NoPos },
+		Code:  code, Catalog: c, Words: c.Words(), Guess: guess.New(c.Words()), Cache: machine.NewCache(code.Own),
 
 		BySymbol:  map[string]*state.Callee{},
 		Initial:   map[string]*value.Value{},

@@ -26,6 +26,8 @@ type Models interface {
 type Mode interface {
 	// OnEnter is called before a function's first instruction. It reports whether it has run the function itself.
 	OnEnter(f *Frame, s *state.State) bool
+	// OnLeave is called when a function has run, before its returns are merged. It may change them.
+	OnLeave(f *Frame)
 	// OnReach is called before each instruction of a frame that is seeking.
 	OnReach(f *Frame, p ir.Point, states []*state.State)
 	// OnLoop is called at a loop's header. It reports whether it has run the loop itself,
@@ -60,6 +62,9 @@ type Plain struct{}
 
 // OnEnter implements [Mode].
 func (Plain) OnEnter(*Frame, *state.State) bool { return false }
+
+// OnLeave implements [Mode].
+func (Plain) OnLeave(*Frame) {}
 
 // OnReach implements [Mode].
 func (Plain) OnReach(*Frame, ir.Point, []*state.State) {}

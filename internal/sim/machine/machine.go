@@ -69,5 +69,6 @@ func (m *Machine) Enter(f *Frame, w state.Path, args []*value.Value) []Outcome {
 		return nil
 	}
 	m.Region(f, 0, []Flow{{State: s}})
+	m.Mode.OnLeave(f)
 	return m.SettleOutcomes(f.Returns, f.Depth-1)
 }

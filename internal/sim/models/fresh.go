@@ -18,7 +18,8 @@ func (m *Interpreter) drawsFresh(c *calls.Call) bool {
 func (m *Interpreter) newSource(c *calls.Call, l *value.Provenance) {
 	m.Serial++
 	atStart := strings.HasPrefix(c.Frame.RootFrame().Func.Name, "init$")
-	l.Fresh = &value.Source{ID: c.ID, Serial: m.Serial, Maker: c.Text, At: m.Here(), AtStart: atStart}
+	l.Fresh = &value.Source{ID: c.ID, Serial: m.Serial, Maker: c.Text, At: m.Here(), Pos: m.PosOf(c.Frame.Func, c.Frame.Instr),
+		AtStart: atStart}
 }
 
 // freshResults returns the results of a source of fresh values.
