@@ -98,7 +98,7 @@ func retryRows(lib *catalog.Library) []row {
 		entries, options = append(entries, runner.Names...), append(options, runner.Option)
 	}
 	for _, stepper := range r.Steppers {
-		if stepper.Role == catalog.Ongoing || stepper.Role == catalog.Next {
+		if stepper.Role == catalog.Ongoing || stepper.Role == catalog.Next || stepper.Role == catalog.Delays {
 			entries = append(entries, stepper.Names...)
 		}
 	}
@@ -106,6 +106,15 @@ func retryRows(lib *catalog.Library) []row {
 		if option.Zero == catalog.Forever || option.Zero == catalog.Never {
 			traps = append(traps, fmt.Sprintf("0 in %s means %s", code(option.Names...), option.Zero))
 		}
+	}
+	if r.Defaults[catalog.ZeroCap] == string(catalog.NoPause) {
+		traps = append(traps, "a cap of 0 leaves no pause")
+	}
+	if slices.ContainsFunc(options, func(o catalog.Option) bool { return o.Sets[catalog.CapEnds] == "true" }) {
+		traps = append(traps, "reaching the cap ends the attempts")
+	}
+	if slices.Contains(r.NeedCount, catalog.RetryIf) {
+		traps = append(traps, "with no count, the predicate is never asked")
 	}
 	for _, marker := range r.Markers {
 		name := code(marker.Names[0])

@@ -9,6 +9,10 @@
 // Arguments count from 1, without the receiver; 0 means "none".
 package catalog
 
+import (
+	"regexp"
+)
+
 // A Library describes some packages of one module.
 type Library struct {
 	Name     string   `yaml:"name"`     // for people: "cenkalti/backoff v4"
@@ -81,6 +85,8 @@ type Call struct {
 	// makes that one safe.
 	When   []string `yaml:"when"`
 	Unless []string `yaml:"unless"`
+	// Says makes a write only of the calls in whose arguments a field has a text that matches.
+	Says FieldText `yaml:"says"`
 
 	Key KeySlot `yaml:"key"`
 	// KeyFrom is the argument that this call turns into an idempotency key, which
@@ -106,6 +112,18 @@ type Call struct {
 	// Deferred marks a call that reports its failure through its result:
 	// an Err, Result, Scan or Get method, or an Error field.
 	Deferred bool `yaml:"deferred"`
+}
+
+// A FieldText is a test of the text that a field holds.
+type FieldText struct {
+	Field   string `yaml:"field"`
+	Pattern string `yaml:"pattern"` // a regular expression
+}
+
+// Matches reports whether a text matches the pattern.
+func (t FieldText) Matches(text string) bool {
+	matches, _ := regexp.MatchString(t.Pattern, text) // the pattern has been validated
+	return matches
 }
 
 // A KeySlot is where a write takes its idempotency key. A field or parameter

@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strconv"
@@ -175,7 +176,7 @@ func (r *resolver) calls() {
 			}
 		}
 		for _, pattern := range call.Names {
-			if field := call.Key.Field; field != "" && !slices.ContainsFunc(taken, func(s symbol) bool {
+			if field := cmp.Or(call.Says.Field, call.Key.Field); field != "" && !slices.ContainsFunc(taken, func(s symbol) bool {
 				return catalog.Match([]string{pattern}, s.name) && holds(s.signature().Params(), field, 5)
 			}) {
 				r.problem("no argument of", pattern, "has a field", field)
@@ -239,7 +240,11 @@ func embedsUnknown(t types.Type) bool {
 func (r *resolver) retry(retry *catalog.Retry) {
 	options, fields, runners := r.those(isNotField), r.those(isField), r.those(isCalled)
 	for _, option := range retry.Options {
-		r.settings(r.take(options, option.Names), option.Sets)
+		taken := r.take(options, option.Names)
+		r.settings(taken, option.Sets)
+		for _, s := range taken {
+			r.argument(s, option.Strategy, anything)
+		}
 	}
 	for _, field := range retry.Fields {
 		r.settings(r.take(fields, field.Names), field.Sets)
@@ -259,6 +264,8 @@ func (r *resolver) retry(retry *catalog.Retry) {
 		r.take(others, stepper.Names)
 	}
 	r.take(others, retry.Policies)
+	r.take(others, retry.Unanswered)
+	r.take(fields, retry.Strategies)
 }
 
 // A kind is what an argument must be for the use that an entry makes of it.

@@ -1,5 +1,11 @@
 package catalog
 
+import (
+	"maps"
+	"slices"
+	"strconv"
+)
+
 // Retry describes a library that retries: a callback runner, a client, a
 // backoff that a loop consults, or an SDK's built-in retries.
 //
@@ -18,6 +24,13 @@ type Retry struct {
 	On []string `yaml:"on"`
 	// Policies are the library's own predicates, which hold for the failures in On.
 	Policies []string `yaml:"policies"`
+	// Strategies are the fields, named "Type.Field", whose value takes over all of the library's decisions.
+	Strategies []string `yaml:"strategies"`
+	// NeedCount lists the settings that the library ignores when it has no count of attempts.
+	NeedCount []Setting `yaml:"needCount"`
+	// Unanswered are the methods of a response that return zero after a transport error.
+	Unanswered []string `yaml:"unanswered"`
+
 	// BuiltIn marks an SDK whose remote calls retry by themselves. They are no
 	// sites, and count only as the inner layer of a nested retry.
 	BuiltIn bool `yaml:"builtIn"`
@@ -40,8 +53,8 @@ const (
 	Context     Setting = "context"     // a context or stop channel that ends the retry
 	Delay       Setting = "delay"       // the first pause
 	Grows       Setting = "growth"      // a Growth
-	Factor      Setting = "factor"      // by which the pause grows; 1 or less makes it constant
-	MaxDelay    Setting = "maxDelay"    // the cap; zero is none
+	Factor      Setting = "factor"      // by which the pause grows; 1 or less makes it constant, but see Shrinks
+	MaxDelay    Setting = "maxDelay"    // the cap; zero is none, but see ZeroCap
 	Jitter      Setting = "jitter"      // true, or not zero, if the pause has a random part
 	DelayFunc   Setting = "delayFunc"   // computes the pause, in place of all the above
 	RetryAfter  Setting = "retryAfter"  // true if the library obeys the header
@@ -53,6 +66,30 @@ const (
 	AnyMethod   Setting = "anyMethod"   // true lifts SafeMethods
 	LosesCause  Setting = "losesCause"  // true if the final error does not hold the last failure
 	Stop        Setting = "stop"        // what a backoff returns when its time is up; zero makes Elapsed no limit
+)
+
+// The settings in which libraries differ from what their users expect.
+const (
+	Endless      Setting = "endless"      // true lifts the count, whenever that is chosen
+	ZeroCap      Setting = "zeroCap"      // the Growth that a cap of zero leaves, if it is a cap like any other
+	ZeroFactor   Setting = "zeroFactor"   // the Growth that a factor of zero leaves, if that is not constant
+	Shrinks      Setting = "shrinks"      // true if a factor below 1 makes each pause shorter than the last
+	Spreads      Setting = "spread"       // a Spread
+	CapEnds      Setting = "capEnds"      // true if the attempts end when the pause would pass its cap
+	KeepsDefault Setting = "keepsDefault" // true if the failures in On are retried beside RetryIf; false if they never are
+	Buffers      Setting = "buffers"      // true if a client reads a body once, and keeps the bytes
+	Seeks        Setting = "seeks"        // true if it rewinds a body that can be rewound
+	Multipart    Setting = "multipart"    // true if the body is a part of a form
+	SeeksParts   Setting = "seeksParts"   // true if it rewinds such parts
+)
+
+// Spread is the way in which jitter depends on the pause. The zero value means that it is added to it.
+type Spread string
+
+// The spreads.
+const (
+	Scaled  Spread = "scaled"  // it is a share of the pause
+	UpToCap Spread = "upToCap" // it lies between the first pause and the cap
 )
 
 // Growth is the way in which a pause changes from one attempt to the next.
@@ -86,6 +123,13 @@ type Option struct {
 	Negative Meaning  `yaml:"negative"`
 	Adds     bool     `yaml:"adds"`   // a predicate joins the earlier ones, any of which may hold
 	Resets   bool     `yaml:"resets"` // the result carries no settings of the receiver or the arguments
+	// Strategy is the argument that takes over all of the library's decisions, or that makes a value which does.
+	Strategy int `yaml:"strategy"`
+}
+
+// Reads reports whether a setting takes its value from an argument.
+func (o *Option) Reads(arg int) bool {
+	return slices.Contains(slices.Collect(maps.Values(o.Sets)), "$"+strconv.Itoa(arg))
 }
 
 // Protocol is the way in which an operation asks for another attempt.
@@ -127,6 +171,8 @@ type Marker struct {
 	Bare bool `yaml:"bare"`
 	// Overridden is set if the library ignores the marker once it has a RetryIf and a count.
 	Overridden bool `yaml:"overridden"`
+	// NeedsCount is set if the library ignores the marker when it has no count.
+	NeedsCount bool `yaml:"needsCount"`
 }
 
 // Role is what a stepper does for the loop that calls it.
@@ -136,7 +182,8 @@ type Role string
 const (
 	Ongoing Role = "ongoing" // reports whether another attempt is allowed
 	Sleeps  Role = "sleeps"  // counts an attempt and pauses
-	Next    Role = "next"    // counts an attempt and returns the pause, or -1 at the limit
+	Next    Role = "next"    // counts an attempt and returns the pause, or Stop at the limit
+	Delays  Role = "delays"  // counts an attempt and returns the pause, and knows of no limit
 	Counted Role = "count"   // returns the number of attempts so far
 	Reason  Role = "reason"  // returns why the attempts ended, without their cause
 	Reset   Role = "reset"   // starts the count again
@@ -146,4 +193,6 @@ const (
 type Stepper struct {
 	Names []string `yaml:"names"`
 	Role  Role     `yaml:"role"`
+	// Spends is the field of the backoff that holds the attempts that are left, if the call takes one.
+	Spends string `yaml:"spends"`
 }

@@ -154,6 +154,9 @@ func (c Call) validate(at place) {
 	if !methodSyntax().MatchString(c.Method) {
 		at.field("method").errorf("%q is not an HTTP method in capitals", c.Method)
 	}
+	if _, err := regexp.Compile(c.Says.Pattern); err != nil || (c.Says.Field == "") != (c.Says.Pattern == "") {
+		at.field("says").errorf("a field and a regular expression are needed")
+	}
 	if c.Effect == SQL && c.Query == 0 {
 		at.field("query").errorf("effect sql needs the number of the argument that holds the statement")
 	}
@@ -188,10 +191,15 @@ func (r *Retry) validate(at place) {
 	}
 	for i, stepper := range r.Steppers {
 		at.item("steppers", i).names(stepper.Names)
-		oneOf(at.item("steppers", i).field("role"), stepper.Role, Ongoing, Sleeps, Next, Counted, Reason, Reset)
+		oneOf(at.item("steppers", i).field("role"), stepper.Role, Ongoing, Sleeps, Next, Delays, Counted, Reason, Reset)
 	}
 	at.field("on").failures(r.On)
 	at.field("policies").patterns(r.Policies)
+	at.field("strategies").patterns(r.Strategies)
+	at.field("unanswered").patterns(r.Unanswered)
+	for _, setting := range r.NeedCount {
+		oneOf(at.field("needCount"), setting, RetryIf, StopIf, RetryOn, StopOn)
+	}
 }
 
 func (o Option) validate(at place) {
@@ -229,11 +237,13 @@ func among(values ...string) func(string) bool {
 var literals = func() map[Setting]literal {
 	isInt, isBool := parses(strconv.Atoi), among("true", "false")
 	isNumber := parses(func(text string) (float64, error) { return strconv.ParseFloat(text, 64) })
+	isFailure := func(text string) bool { return isStatus(strings.TrimSuffix(text, "+")) || slices.Contains(Codes, text) }
 	var (
 		count    = literal{"a count, forever, ", func(text string) bool { return isInt(text) || text == string(Forever) }}
 		duration = literal{"a duration such as 500ms, ", parses(time.ParseDuration)}
 		flag     = literal{"true, false, ", isBool}
-		failure  = literal{"an HTTP status, a gRPC code, ", func(text string) bool { return isStatus(text) || slices.Contains(Codes, text) }}
+		failure  = literal{"an HTTP status, all from one on as in 500+, a gRPC code, ", isFailure}
+		growth   = literal{"none, constant, linear, exponential, ", among(string(NoPause), string(Constant), string(Linear), string(Exponential))}
 		value    = literal{"", among()}
 	)
 	return map[Setting]literal{
@@ -242,10 +252,13 @@ var literals = func() map[Setting]literal {
 		RetryAfter: flag, SafeMethods: flag, AnyMethod: flag, LosesCause: flag,
 		RetryOn: failure, StopOn: failure,
 		Context: value, DelayFunc: value, RetryIf: value, StopIf: value,
-		Grows:  {"none, constant, linear, exponential, ", among(string(NoPause), string(Constant), string(Linear), string(Exponential))},
-		Factor: {"a number, ", isNumber},
-		Jitter: {"true, false, a number, ", func(text string) bool { return isBool(text) || isNumber(text) }},
-		Stop:   {"a whole number, ", isInt},
+		Endless: flag, Shrinks: flag, CapEnds: flag, KeepsDefault: flag,
+		Buffers: flag, Seeks: flag, Multipart: flag, SeeksParts: flag,
+		Grows: growth, ZeroCap: growth, ZeroFactor: growth,
+		Spreads: {"scaled, upToCap, ", among(string(Scaled), string(UpToCap))},
+		Factor:  {"a number, ", isNumber},
+		Jitter:  {"true, false, a number, ", func(text string) bool { return isBool(text) || isNumber(text) }},
+		Stop:    {"a whole number, ", isInt},
 	}
 }()
 

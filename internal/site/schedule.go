@@ -50,14 +50,26 @@ type Pause struct {
 	Delays []time.Duration // the pauses in order, as far as they are known, without jitter
 	Cap    time.Duration   // the longest pause, if there is one and it is known
 
-	Uncapped   bool // it is known to grow without a cap
-	NoJitter   bool // it is known to have no random part
-	Overflows  int  // the attempt at which a capped pause overflows, or 0
-	RetryAfter bool // the server's Retry-After is read, or may be
-	Deaf       bool // it is a time.Sleep, though a context is at hand
+	Uncapped   bool   // it is known to grow without a cap
+	NoJitter   bool   // it is known to have no random part
+	Overflows  int    // the attempt at which a capped pause overflows, or 0
+	Fades      Fading // why a library's pause comes to nothing
+	RetryAfter bool   // the server's Retry-After is read, or may be
+	Deaf       bool   // it is a time.Sleep, though a context is at hand
 
 	Pos token.Pos // the call, receive or select that waits, or the call that leads to it
 }
+
+// Fading is the way in which a pause that the code asks a library for comes to nothing.
+type Fading string
+
+// The fadings.
+const (
+	ZeroCap     Fading = "zero cap"      // the library holds each pause to its cap, even to one of zero
+	SmallFactor Fading = "small factor"  // each pause is a fraction of the last
+	NoStopValue Fading = "no stop value" // when its time is up, the backoff gives a pause of zero
+	IgnoredStop Fading = "ignored stop"  // the loop sleeps for the negative value that says to stop
+)
 
 // Loss is the way in which the cause of the last failure goes missing.
 type Loss string

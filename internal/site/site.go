@@ -154,6 +154,7 @@ type DeadCause string
 // The causes of a dead retry.
 const (
 	NeverRuns     DeadCause = "never runs"         // the library reads the count as "no attempt"
+	CapEnds       DeadCause = "cap ends"           // the library gives up when its second pause would pass the cap
 	NothingMarked DeadCause = "nothing marked"     // an opt-in library, and no error opts in
 	NeverAsks     DeadCause = "never asks again"   // the condition returns every error
 	FailureLeaves DeadCause = "failure leaves"     // every failure leaves the attempt loop

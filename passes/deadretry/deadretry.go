@@ -34,6 +34,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 
 var messages = map[site.DeadCause]string{
 	site.NeverRuns:     "%s never runs, because this library reads a count of zero as no attempt; give it a positive count",
+	site.CapEnds:       "%s is never retried, because this library gives up when the next pause would pass its cap; raise the cap or remove it",
 	site.NothingMarked: "%s is never retried, because this library retries marked errors only; mark the transient ones",
 	site.NeverAsks:     "%s is never retried, because a returned error ends the backoff; return false and nil for transient errors",
 	site.FailureLeaves: "%s is never retried, because every failure leaves the attempt loop; continue on transient errors",

@@ -41,6 +41,9 @@ var check = rule.Check{
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
 		draft := func() []edit.Proposal { return pause.Add(pass, pkg, s) }
+		if s.Pause.Fades != "" {
+			draft = nil // the setting is to be mended, and only its author knows what was meant
+		}
 		level := rule.ErrorIf(s.Attempt.Reach == catalog.Remote && !waitsOutTimeouts(s))
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level))
 	}
@@ -48,7 +51,8 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 }
 
 func hot(s *site.Site) bool {
-	return s.Attempt.Remote() && (s.Pause.Overflows > 0 || slices.ContainsFunc(s.Retried(), unpaused) && !startsOver(s))
+	vanishes := s.Pause.Overflows > 0 || s.Pause.Fades != ""
+	return s.Attempt.Remote() && (vanishes || slices.ContainsFunc(s.Retried(), unpaused) && !startsOver(s))
 }
 
 // startsOver holds for a write that is made anew only because what it was adding to has gone.
@@ -77,6 +81,8 @@ func message(s *site.Site) string {
 	const harm = "so it hammers a service that is already failing"
 	retried := s.Retried()
 	switch {
+	case s.Pause.Fades != "":
+		return fmt.Sprintf(fadings[s.Pause.Fades], s.Attempt.Name)
 	case s.Pause.Overflows > 0:
 		return fmt.Sprintf("the pause between attempts of %s overflows at attempt %d, before its cap applies; cap the exponent", s.Attempt.Name, s.Pause.Overflows)
 	case s.Pause.First > 0 && s.Pause.First < time.Microsecond:
@@ -86,4 +92,11 @@ func message(s *site.Site) string {
 		return fmt.Sprintf("%s is retried with no pause after %s, %s; pause on every failing path", s.Attempt.Name, failure, harm)
 	}
 	return fmt.Sprintf("%s is retried with no pause, %s; wait longer after each failure", s.Attempt.Name, harm)
+}
+
+var fadings = map[site.Fading]string{
+	site.ZeroCap:     "the pause between attempts of %s is held to a cap of zero, which this library does not read as no cap; set the cap",
+	site.SmallFactor: "the pause between attempts of %s is multiplied by less than 1, so it falls to nothing; give it a factor above 1",
+	site.NoStopValue: "%s is retried with no pause once the backoff's time is up, because its Stop is zero; set Stop, or use the constructor",
+	site.IgnoredStop: "%s is retried with no pause once the backoff has run out, because its Stop is taken for a pause; give up on Stop",
 }

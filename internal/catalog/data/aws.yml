@@ -64,8 +64,20 @@ libraries:
     module: github.com/aws/aws-sdk-go-v2/service/dynamodb
     packages: [github.com/aws/aws-sdk-go-v2/service/dynamodb]
     calls:
-      # Whether these double depends on an expression, which is not read.
-      - {names: [Client.UpdateItem, Client.TransactWriteItems, Client.Execute*]}
+      # An update doubles if it adds to what is there, and no condition stops a second one.
+      - names: [Client.UpdateItem]
+        effect: write
+        harm: apply the update twice
+        says: &adds {field: UpdateExpression, pattern: '(?i)(^|\s)ADD\s|list_append|[\w)]\s*[-+]\s*[:\w#]'}
+        unless: [ConditionExpression]
+        key: {none: true}
+      - names: [Client.TransactWriteItems]
+        effect: write
+        harm: apply the update twice
+        says: *adds
+        unless: [ConditionExpression]
+        key: {field: ClientRequestToken, stored: true}
+      - {names: [Client.Execute*]}
 
   - name: AWS DynamoDB
     module: github.com/aws/aws-sdk-go-v2/service/dynamodb
@@ -76,6 +88,7 @@ libraries:
       defaults: {attempts: "4"}
       fields:
         - {names: [Options.RetryMaxAttempts], sets: {attempts: $1}, zero: default}
+      strategies: [Options.Retryer]
       on: &transient [timeout, reset, refused, "429", "500", "502", "503", "504"]
 
   - name: AWS SDK v2
@@ -96,12 +109,12 @@ libraries:
       defaults: {attempts: "3"}
       options:
         - {names: [WithRetryMaxAttempts], sets: {attempts: $1}, zero: default}
-        - {names: [AddWithMaxAttempts], sets: {attempts: $2}, zero: forever}
+        - {names: [AddWithMaxAttempts], sets: {attempts: $2}, zero: forever, negative: forever}
         - {names: [NopRetryer], sets: {attempts: "1"}}
-        # A retryer of the user's is most often there to turn the SDK's retries off.
-        - {names: [WithRetryer], sets: {attempts: "1"}}
+        - {names: [WithRetryer], strategy: 1}
       fields:
         - {names: [Options.RetryMaxAttempts, Config.RetryMaxAttempts, StandardOptions.MaxAttempts], sets: {attempts: $1}, zero: default}
+      strategies: [Options.Retryer, Config.Retryer]
       on: *transient
 
   - name: AWS SDK v1, DynamoDB
@@ -116,6 +129,7 @@ libraries:
     calls:
       - {names: ["*.*Request", "*Input.*", "*Output.*"], reach: pure}
       - {names: [SQS*.SendMessage*, SNS*.Publish*], effect: write, harm: send the message twice, key: {none: true}}
+      - {names: [DynamoDB*.UpdateItem*], effect: write, harm: apply the update twice, says: *adds, unless: [ConditionExpression], key: {none: true}}
       - {names: [SES*.Send*Email*], effect: write, harm: send the email twice, key: {none: true}}
       - {names: [Kinesis*.PutRecord*, Firehose*.PutRecord*, EventBridge*.PutEvents*], effect: write, harm: publish twice, key: {none: true}}
       - {names: [EC2*.RunInstances*, EC2*.CreateVolume*], effect: write, harm: create it twice, key: {field: ClientToken, stored: true}}
@@ -139,6 +153,7 @@ libraries:
         - {names: [Config.WithMaxRetries], sets: {retries: $1}, negative: default}
       fields:
         - {names: [Config.MaxRetries], sets: {retries: $1}, negative: default}
+      strategies: [Config.Retryer]
       on: *transient
 
   - name: MinIO

@@ -4,10 +4,11 @@ libraries:
   - name: cenkalti/backoff v4
     module: github.com/cenkalti/backoff/v4
     packages: [github.com/cenkalti/backoff/v4]
-    versions: {from: v4.1.1}
+    versions: {from: v4.1.0}
     reach: pure
     retry: &cenkalti4
-      defaults: &cenkalti {attempts: forever, elapsed: 15m, delay: 500ms, growth: exponential, factor: "1.5", maxDelay: 1m, jitter: "true", stop: "-1"}
+      defaults: {attempts: forever, elapsed: 15m, delay: 500ms, growth: exponential, factor: "1.5", maxDelay: 1m, jitter: "true", stop: "-1",
+        spread: scaled, shrinks: "true", zeroCap: none, zeroFactor: none}
       options:
         - {names: [WithMaxRetries], sets: {retries: $2}}
         - &withContext {names: [WithContext], sets: {context: $2}}
@@ -31,14 +32,14 @@ libraries:
         - {names: [Retry*], protocol: error, op: 1}
       markers:
         - {names: [Permanent, PermanentError], mark: stop}
-      steppers: &cenkaltiSteps
+      steppers:
         - {names: ["*.NextBackOff"], role: next}
         - {names: ["*.Reset"], role: reset}
 
-  - name: cenkalti/backoff v4, before v4.1.1
+  - name: cenkalti/backoff v4, before v4.1.0
     module: github.com/cenkalti/backoff/v4
     packages: [github.com/cenkalti/backoff/v4]
-    versions: {before: v4.1.1}
+    versions: {before: v4.1.0}
     reach: pure
     retry:
       <<: *cenkalti4
@@ -62,7 +63,9 @@ libraries:
     packages: [github.com/cenkalti/backoff/v5, github.com/cenkalti/backoff/v6, github.com/cenkalti/backoff/v7]
     reach: pure
     retry:
-      defaults: *cenkalti
+      # An interval that has fallen to zero starts again from the first.
+      defaults: {attempts: forever, elapsed: 15m, delay: 500ms, growth: exponential, factor: "1.5", maxDelay: 1m, jitter: "true", stop: "-1",
+        spread: scaled, shrinks: "true", zeroCap: constant}
       options:
         - {names: [WithMaxTries], sets: {attempts: $1}, zero: forever}
         - {names: [WithMaxElapsedTime], sets: {elapsed: $1}}
@@ -76,12 +79,15 @@ libraries:
       markers:
         - {names: [Permanent, PermanentError], mark: stop}
         - {names: [RetryAfter, RetryAfterError], mark: after}
-      steppers: *cenkaltiSteps
+      steppers:
+        - {names: [ExponentialBackOff.NextBackOff, ConstantBackOff.NextBackOff, ZeroBackOff.NextBackOff], role: delays}
+        - {names: ["*.NextBackOff"], role: next}
+        - {names: ["*.Reset"], role: reset}
 
   - name: avast/retry-go v4
     module: github.com/avast/retry-go/v4
     packages: [github.com/avast/retry-go/v4]
-    versions: {from: v4.5.0}
+    versions: {from: v4.3.4}
     reach: pure
     retry: &avast4
       defaults: {attempts: "10", delay: 100ms, growth: exponential, factor: "2", maxDelay: "0", jitter: "true"}
@@ -103,13 +109,14 @@ libraries:
         - {names: [Do, DoWithData], protocol: error, op: 1}
       markers:
         - {names: [Unrecoverable], mark: stop, overridden: true}
+      needCount: [stopOn]
 
-  - name: avast/retry-go v4, before v4.5.0
+  - name: avast/retry-go v4.3.3
     module: github.com/avast/retry-go/v4
     packages: [github.com/avast/retry-go/v4]
-    versions: {before: v4.5.0}
+    versions: {from: v4.3.3, before: v4.3.4}
     reach: pure
-    retry:
+    retry: &avast433
       <<: *avast4
       options: [*attempts, {names: [AttemptsForError], sets: {stopOn: "?"}}, *context, *retryIf, *delay, *maxDelay, *delayType, *fixed,
         *doubling, *randomDelay, *combine]
@@ -117,6 +124,17 @@ libraries:
         - {names: [Do], protocol: error, op: 1}
       markers: &bareUnrecoverable
         - {names: [Unrecoverable], mark: stop, bare: true, overridden: true}
+      needCount: [retryIf, stopOn]
+
+  - name: avast/retry-go v4, before v4.3.3
+    module: github.com/avast/retry-go/v4
+    packages: [github.com/avast/retry-go/v4]
+    versions: {before: v4.3.3}
+    reach: pure
+    retry:
+      <<: *avast433
+      markers:
+        - {names: [Unrecoverable], mark: stop, bare: true, overridden: true, needsCount: true}
 
   - name: avast/retry-go v3
     module: github.com/avast/retry-go
@@ -137,6 +155,7 @@ libraries:
       <<: *avast4
       runners:
         - {names: [Retrier.Do, RetrierWithData.Do], protocol: error, op: 1}
+      needCount: []
 
   - name: sethvargo/go-retry
     module: github.com/sethvargo/go-retry
@@ -149,8 +168,8 @@ libraries:
         - {names: [NewExponential], sets: {delay: $1, growth: exponential, factor: "2"}}
         - {names: [NewFibonacci], sets: {delay: $1, growth: exponential, factor: "1.618"}}
         - {names: [WithMaxRetries], sets: {retries: $1}}
-        - {names: [WithMaxDuration], sets: {elapsed: $1}}
-        - {names: [WithCappedDuration], sets: {maxDelay: $1}}
+        - {names: [WithMaxDuration], sets: {elapsed: $1}, zero: once}
+        - {names: [WithCappedDuration], sets: {maxDelay: $1, zeroCap: none}}
         - {names: [With*Jitter*], sets: {jitter: "true"}}
       runners:
         - {names: [Do, DoValue], protocol: optIn, op: 3, sets: {context: $1}}
@@ -168,7 +187,7 @@ libraries:
       defaults: {attempts: "?", maxDelay: "0", jitter: "false"}
       options:
         - {names: [WithMaxAttempts], sets: {attempts: $1}, zero: default}
-        - {names: [TryForever], sets: {attempts: forever}}
+        - {names: [TryForever], sets: {attempts: forever, endless: "true"}}
         - {names: [Constant], sets: {delay: $1, growth: constant}}
         - {names: [Exponential, ExponentialSubsecond], sets: {delay: "?", growth: exponential, factor: "?"}}
         - {names: [WithJitter*], sets: {jitter: "true"}}
@@ -187,7 +206,7 @@ libraries:
     packages: [k8s.io/apimachinery/pkg/util/wait]
     reach: pure
     retry:
-      defaults: {attempts: forever, growth: constant, jitter: "false", losesCause: "true"}
+      defaults: {attempts: forever, growth: constant, jitter: "false", losesCause: "true", spread: scaled, shrinks: "true"}
       fields:
         - {names: [Backoff.Steps], sets: {attempts: $1}}
         - {names: [Backoff.Duration], sets: {delay: $1}}
@@ -195,8 +214,8 @@ libraries:
         - {names: [Backoff.Jitter], sets: {jitter: $1}}
         - {names: [Backoff.Cap], sets: {maxDelay: $1}}
       runners:
-        - {names: [ExponentialBackoff], protocol: condition, op: 2}
-        - {names: [ExponentialBackoffWithContext], protocol: condition, op: 3, sets: {context: $1}}
+        - {names: [ExponentialBackoff], protocol: condition, op: 2, sets: {capEnds: "true"}}
+        - {names: [ExponentialBackoffWithContext], protocol: condition, op: 3, sets: {context: $1, capEnds: "true"}}
         - {names: [Poll, PollImmediate], protocol: condition, op: 3, sets: {delay: $1, elapsed: $2}}
         - {names: [PollWithContext, PollImmediateWithContext], protocol: condition, op: 4, sets: {context: $1, delay: $2, elapsed: $3}}
         - {names: [PollUntilContextTimeout], protocol: condition, op: 5, sets: {context: $1, delay: $2, elapsed: $3}, zero: once}
@@ -205,26 +224,28 @@ libraries:
         - {names: [PollUntil, PollImmediateUntil], protocol: condition, op: 2, sets: {delay: $1, context: $3}}
         - {names: [Poll*UntilWithContext, Poll*InfiniteWithContext], protocol: condition, op: 3, sets: {context: $1, delay: $2}}
         - {names: [DelayFunc.Until], protocol: condition, op: 4, sets: {context: $1, attempts: forever}}
+      steppers:
+        - {names: [Backoff.Step], role: delays, spends: Steps}
 
   - name: Kubernetes client-go retry
     module: k8s.io/client-go
     packages: [k8s.io/client-go/util/retry]
     reach: pure
     retry:
-      defaults: {attempts: "?"}
+      defaults: {attempts: "?", spread: scaled, shrinks: "true"}
       options:
         - {names: [DefaultRetry], sets: {attempts: "5", delay: 10ms, growth: constant, jitter: "true"}}
         - {names: [DefaultBackoff], sets: {attempts: "4", delay: 10ms, growth: exponential, factor: "5", jitter: "true"}}
       runners:
-        - {names: [OnError], protocol: error, op: 3, sets: {retryIf: $2}}
-        - {names: [RetryOnConflict], protocol: error, op: 2, sets: {retryOn: "409"}}
+        - {names: [OnError], protocol: error, op: 3, sets: {retryIf: $2, capEnds: "true"}}
+        - {names: [RetryOnConflict], protocol: error, op: 2, sets: {retryOn: "409", capEnds: "true"}}
 
   - name: grafana/dskit backoff
     module: github.com/grafana/dskit
     packages: [github.com/grafana/dskit/backoff]
     reach: pure
     retry:
-      defaults: {attempts: "?", growth: exponential, factor: "2", jitter: "true"}
+      defaults: {attempts: "?", growth: exponential, factor: "2", jitter: "true", spread: scaled, zeroCap: constant}
       options:
         - {names: [New], sets: {context: $1}}
       fields:
@@ -234,7 +255,7 @@ libraries:
       steppers:
         - {names: [Backoff.Ongoing], role: ongoing}
         - {names: [Backoff.Wait], role: sleeps}
-        - {names: [Backoff.NextDelay], role: next}
+        - {names: [Backoff.NextDelay], role: delays}
         - {names: [Backoff.NumRetries], role: count}
         - {names: [Backoff.Err, Backoff.ErrCause], role: reason}
         - {names: [Backoff.Reset], role: reset}
@@ -251,7 +272,7 @@ libraries:
         - {names: [Backoff.Factor], sets: {factor: $1}, zero: default}
         - {names: [Backoff.Jitter], sets: {jitter: $1}}
       steppers:
-        - {names: [Backoff.Duration], role: next}
+        - {names: [Backoff.Duration], role: delays}
         - {names: [Backoff.Attempt], role: count}
         - {names: [Backoff.Reset], role: reset}
 
@@ -275,7 +296,7 @@ libraries:
     reach: pure
     retry:
       # An executor retries only if one of its policies is a retry policy.
-      defaults: {attempts: "1", delay: "0", growth: none, jitter: "false"}
+      defaults: {attempts: "1", delay: "0", growth: none, jitter: "false", zeroCap: constant, shrinks: "true"}
       options:
         - {names: [NewBuilder, NewWithDefaults], sets: {attempts: "3"}}
         - {names: [Builder.WithMaxRetries], sets: {retries: $1}, negative: forever}
@@ -307,7 +328,7 @@ libraries:
       options:
         - {names: [ConstantBackoff], sets: {retries: $1, delay: $2, growth: constant}}
         - {names: [ExponentialBackoff], sets: {retries: $1, delay: $2, growth: exponential, factor: "2"}}
-        - {names: [LimitedExponentialBackoff], sets: {retries: $1, delay: $2, growth: exponential, factor: "2", maxDelay: $3}}
+        - {names: [LimitedExponentialBackoff], sets: {retries: $1, delay: $2, growth: exponential, factor: "2", maxDelay: $3, zeroCap: none}}
         - {names: [WhitelistClassifier, BlacklistClassifier], sets: {retryIf: "?"}}
         - {names: [Retrier.WithInfiniteRetry], sets: {attempts: forever}}
         - {names: [Retrier.SetJitter], sets: {jitter: $1}}
@@ -351,7 +372,16 @@ libraries:
       # Invoke retries only with a retryer, and has no count.
       defaults: {attempts: "1", delay: 1s, growth: exponential, factor: "2", maxDelay: 30s, jitter: "true"}
       options:
-        - {names: [WithRetry], sets: {attempts: "?", retryIf: "?"}}
+        - {names: [WithRetry], strategy: 1}
+        - {names: [OnCodes], sets: {attempts: forever, retryOn: $1}}
+        - {names: [OnHTTPCodes], sets: {attempts: forever, retryOn: $2}}
+        - {names: [OnErrorFunc], sets: {attempts: forever, retryIf: $2}}
         - {names: [WithTimeout], sets: {elapsed: $1}}
+      fields:
+        - {names: [Backoff.Initial], sets: {delay: $1}, zero: default}
+        - {names: [Backoff.Max], sets: {maxDelay: $1}, zero: default}
+        - {names: [Backoff.Multiplier], sets: {factor: $1}, zero: default}
       runners:
         - {names: [Invoke], protocol: error, op: 2, sets: {context: $1}}
+      steppers:
+        - {names: [Backoff.Pause], role: delays}

@@ -14,16 +14,16 @@ libraries:
       - {names: [PostForm, Client.PostForm], reach: remote, effect: http, method: POST, url: 1}
       - {names: [Request.SetBody], setsBody: 1}
 
-  - name: hashicorp/go-retryablehttp v0.7
+  - name: hashicorp/go-retryablehttp, from v0.6.7
     module: github.com/hashicorp/go-retryablehttp
     packages: [github.com/hashicorp/go-retryablehttp]
-    versions: {from: v0.7.0}
+    versions: {from: v0.6.7}
     retry: &retryable
-      defaults: {retries: "4", delay: 1s, growth: exponential, factor: "2", maxDelay: 30s, jitter: "false", retryAfter: "true"}
+      defaults: {retries: "4", delay: 1s, growth: exponential, factor: "2", maxDelay: 30s, jitter: "false", retryAfter: "true", zeroCap: none}
       options:
         - {names: [DefaultBackoff], sets: {growth: exponential, jitter: "false", retryAfter: "true"}}
-        - {names: [LinearJitterBackoff], sets: {growth: linear, jitter: "true", retryAfter: "false"}}
-        - {names: [RateLimitLinearJitterBackoff], sets: {growth: linear, jitter: "true", retryAfter: "true"}}
+        - {names: [LinearJitterBackoff], sets: {growth: linear, jitter: "true", spread: upToCap, retryAfter: "false"}}
+        - {names: [RateLimitLinearJitterBackoff], sets: {growth: linear, jitter: "true", spread: upToCap, retryAfter: "true"}}
       fields:
         - {names: [Client.RetryMax], sets: {retries: $1}}
         - {names: [Client.RetryWaitMin], sets: {delay: $1}}
@@ -36,16 +36,16 @@ libraries:
       policies: [DefaultRetryPolicy, ErrorPropagatedRetryPolicy]
       rewinds: true
 
-  - name: hashicorp/go-retryablehttp, before v0.7.0
+  - name: hashicorp/go-retryablehttp, before v0.6.7
     module: github.com/hashicorp/go-retryablehttp
     packages: [github.com/hashicorp/go-retryablehttp]
-    versions: {before: v0.7.0}
+    versions: {before: v0.6.7}
     retry:
       <<: *retryable
-      defaults: {retries: "4", delay: 1s, growth: exponential, factor: "2", maxDelay: 30s, jitter: "false"}
+      defaults: {retries: "4", delay: 1s, growth: exponential, factor: "2", maxDelay: 30s, jitter: "false", zeroCap: none}
       options:
         - {names: [DefaultBackoff], sets: {growth: exponential, jitter: "false"}}
-        - {names: [LinearJitterBackoff], sets: {growth: linear, jitter: "true"}}
+        - {names: [LinearJitterBackoff], sets: {growth: linear, jitter: "true", spread: upToCap}}
       on: [timeout, reset, refused, "500", "502", "503", "504"]
       policies: [DefaultRetryPolicy]
 
@@ -65,20 +65,31 @@ libraries:
       - {names: [Request.Send], reach: remote, effect: http}
       - {names: [Request.SetHeader*, Client.SetHeader*], header: 1}
       - {names: [Request.SetBody], setsBody: 1}
+      - {names: [Request.SetFileReader], setsBody: 3}
+      - {names: [Request.SetMultipartField], setsBody: 4}
     retry:
-      defaults: {retries: "0", delay: 100ms, growth: exponential, factor: "2", maxDelay: 2s, jitter: "true"}
+      defaults: {retries: "0", delay: 100ms, growth: exponential, factor: "2", maxDelay: 2s, jitter: "true", spread: scaled, zeroCap: constant}
       options:
         - {names: [Client.SetRetryCount], sets: {retries: $1}, negative: never}
         - {names: [Client.SetRetryWaitTime], sets: {delay: $1}}
         - {names: [Client.SetRetryMaxWaitTime], sets: {maxDelay: $1}}
         - {names: [Client.SetRetryAfter], sets: {retryAfter: "true"}}
         - {names: [Client.AddRetryCondition, Request.AddRetryCondition], sets: {retryIf: $1}, adds: true}
-        - {names: [Client.AddRetryAfterErrorCondition], sets: {retryIf: "?"}, adds: true}
+        - {names: [Client.AddRetryAfterErrorCondition], sets: {retryOn: 400+}, adds: true}
         - {names: [Request.SetContext], sets: {context: $1}}
+        - {names: [Client.SetContentLength, Request.SetContentLength], sets: {buffers: $1}}
+        - {names: [Client.SetRetryResetReaders], sets: {seeksParts: $1}}
+        - &parts {names: [Request.SetFileReader, Request.SetMultipartField], sets: {multipart: "true"}}
+      fields:
+        - {names: [Client.RetryCount], sets: {retries: $1}, negative: never}
+        - {names: [Client.RetryWaitTime], sets: {delay: $1}}
+        - {names: [Client.RetryMaxWaitTime], sets: {maxDelay: $1}}
+        - {names: [Client.RetryResetReaders], sets: {seeksParts: $1}}
       runners: &restyRunners
         - names: [Request.Get, Request.Head, Request.Options, Request.Post, Request.Put, Request.Patch, Request.Delete, Request.Execute, Request.Send]
           protocol: request
       on: [timeout, reset, refused]
+      unanswered: [Response.StatusCode, Response.IsSuccess, Response.IsError]
 
   - name: resty v3
     module: resty.dev/v3
@@ -86,18 +97,27 @@ libraries:
     versions: {from: v3.0.0-rc.1}
     reach: pure
     calls: *resty
+    errors:
+      - {names: [RetryConditionStatus5XX], matches: ["500", "502", "503", "504"]}
+      - {names: [RetryConditionStatusTooManyRequests], matches: ["429"]}
+      - {names: [RetryConditionStatusZero], matches: [timeout, reset, refused, opaque]}
     retry: &resty3
-      defaults: {retries: "0", delay: 100ms, growth: exponential, factor: "2", maxDelay: 2s, jitter: "true", retryAfter: "true", safeMethods: "true"}
+      defaults: {retries: "0", delay: 100ms, growth: exponential, factor: "2", maxDelay: 2s, jitter: "true", retryAfter: "true", safeMethods: "true",
+        spread: upToCap, keepsDefault: "true", seeks: "true", seeksParts: "true"}
       options:
         - {names: [Client.SetRetryCount, Request.SetRetryCount], sets: {retries: $1}}
         - {names: [Client.SetRetryWaitTime, Request.SetRetryWaitTime], sets: {delay: $1}}
         - {names: [Client.SetRetryMaxWaitTime, Request.SetRetryMaxWaitTime], sets: {maxDelay: $1}}
         - {names: ["*.SetRetry*Strategy"], sets: {delay: "?", growth: "?", jitter: "?"}}
         - {names: ["*.Set*AllowNonIdempotent*"], sets: {anyMethod: $1}}
-        - {names: ["*.AddRetryConditions", Request.SetRetryConditions], sets: {retryIf: $1}, adds: true}
+        - {names: ["*.AddRetryConditions"], sets: {retryIf: $1}, adds: true}
+        - {names: [Request.SetRetryConditions], sets: {retryIf: $1}}
+        - {names: ["*.SetRetryDefaultConditions"], sets: {keepsDefault: $1}}
+        - *parts
         - {names: [Client.SetContext, Request.SetContext, Request.WithContext], sets: {context: $1}}
       runners: *restyRunners
       on: [timeout]
+      unanswered: [Response.StatusCode, Response.IsStatus*]
 
   - name: resty v3, betas
     module: resty.dev/v3
@@ -108,6 +128,7 @@ libraries:
     retry:
       <<: *resty3
       on: [timeout, "429", "500", "502", "503", "504"]
+      unanswered: [Response.StatusCode, Response.IsSuccess, Response.IsError]
 
   - name: fasthttp
     module: github.com/valyala/fasthttp

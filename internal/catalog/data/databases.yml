@@ -8,6 +8,8 @@ libraries:
       - {names: [Conn.QueryRow, Pool.QueryRow], effect: sql, query: 2, deferred: true}
       - {names: [Tx.Exec, Tx.Query], effect: sql, query: 2, transaction: true}
       - {names: [Tx.QueryRow], effect: sql, query: 2, transaction: true, deferred: true}
+      - {names: [Conn.CopyFrom, Pool.CopyFrom], effect: write, harm: insert the rows twice, key: {none: true}}
+      - {names: [Tx.CopyFrom], effect: write, harm: insert the rows twice, key: {none: true}, transaction: true}
       - {names: [Tx.Commit], effect: commit}
       - {names: [Begin*Func, Conn.Begin*Func, Pool.Begin*Func], effect: commit, transaction: true}
       - {names: [Connect*, New, NewWithConfig, "*.Ping", Pool.Acquire], effect: probe}
@@ -23,6 +25,7 @@ libraries:
     packages: [github.com/jackc/pgx/v5/pgconn]
     reach: remote
     calls:
+      - {names: [PgConn.CopyFrom], effect: write, harm: insert the rows twice, key: {none: true}}
       - {names: [Connect*, PgConn.Ping], effect: probe}
       - {names: [ParseConfig*], reach: pure}
     errors:
@@ -146,7 +149,9 @@ libraries:
       builtIn: true
       defaults: {retries: "3"}
       fields:
-        - {names: ["*Options.MaxRetries"], sets: {retries: $1}, zero: default, negative: once}
+        # A cluster client counts its tries by MaxRedirects. Its MaxRetries is that of each node's client.
+        - {names: [Options.MaxRetries, RingOptions.MaxRetries, FailoverOptions.MaxRetries, UniversalOptions.MaxRetries, ClusterOptions.MaxRedirects],
+          sets: {retries: $1}, zero: default, negative: once}
       on: [timeout, reset, refused]
 
 # SQLSTATE codes: a lost connection or an unknown outcome; a server that is not ready; a duplicate key or a held lock.

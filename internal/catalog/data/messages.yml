@@ -2,11 +2,24 @@
 libraries:
   - name: gomail
     module: gopkg.in/gomail.v2
-    packages: [gopkg.in/gomail.v2]
+    packages: [gopkg.in/gomail.v2, github.com/go-gomail/gomail, gopkg.in/mail.v2, github.com/go-mail/mail, github.com/go-mail/mail/v2]
     reach: remote
     calls:
       - {names: [Send, Dialer.DialAndSend, Sender.Send], effect: write, harm: send the email twice, key: {none: true}}
       - {names: [Dialer.Dial], effect: probe}
+
+  - name: jordan-wright/email
+    module: github.com/jordan-wright/email
+    packages: [github.com/jordan-wright/email]
+    reach: pure
+    calls:
+      - {names: [Email.Send*, Pool.Send], reach: remote, effect: write, harm: send the email twice, key: {none: true}}
+
+  - name: Mailgun
+    module: github.com/mailgun/mailgun-go/v4
+    packages: [github.com/mailgun/mailgun-go/v*]
+    calls:
+      - {names: [Mailgun*.Send, Mailgun*.ReSend], reach: remote, effect: write, harm: send the email twice, key: {none: true}}
 
   - name: wneessen/go-mail
     module: github.com/wneessen/go-mail

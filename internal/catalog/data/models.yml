@@ -5,6 +5,12 @@ libraries:
     packages: [github.com/openai/openai-go/..., github.com/anthropics/anthropic-sdk-go/...]
     reach: pure
     calls:
+      - {names: [BetaThreadMessageService.New, ItemService.New], reach: remote, effect: write, harm: add the message twice, key: {none: true}}
+      - names: [BetaThreadRunService.New, BetaThreadService.NewAndRun, FineTuningJobService.New, BatchService.New, "*MessageBatchService.New", VideoService.New]
+        reach: remote
+        effect: write
+        harm: start the job twice
+        key: {none: true}
       - {names: ["*Service.NewStreaming"], reach: remote, effect: read, deferred: true}
       - names: ["*CompletionService.New", "*MessageService.New", "*ResponseService.New", EmbeddingService.New, ModerationService.New, "*Service.Get", "*Service.List", "*Service.CountTokens"]
         reach: remote
@@ -22,6 +28,8 @@ libraries:
     packages: [github.com/sashabaranov/go-openai]
     reach: pure
     calls:
+      - {names: [Client.CreateMessage], reach: remote, effect: write, harm: add the message twice, key: {none: true}}
+      - {names: [Client.CreateRun, Client.CreateThreadAndRun, Client.CreateFineTuningJob, Client.CreateBatch*], reach: remote, effect: write, harm: start the job twice, key: {none: true}}
       - {names: [Client.Create*Completion*, Client.CreateResponse*, Client.CreateEmbeddings, Client.CreateTrans*, Client.Moderations, Client.List*, Client.Get*], reach: remote, effect: read}
       - {names: [Client.*, "*.Recv*"], reach: remote}
     errors:
@@ -32,6 +40,7 @@ libraries:
     packages: [google.golang.org/genai]
     reach: remote
     calls:
+      - {names: [Models.GenerateVideos*, Batches.Create*, Tunings.Tune], effect: write, harm: start the job twice, key: {none: true}}
       - {names: [Models.*, Chat.Send*], effect: read}
       - {names: [NewClient, Chats.Create], reach: pure}
     errors:

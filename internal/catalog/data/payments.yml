@@ -5,18 +5,26 @@ libraries:
     packages: [github.com/stripe/stripe-go/v*]
     reach: remote
     calls:
-      - names: [v1ChargeService.Create, v1PaymentIntentService.Create, v1PaymentIntentService.Confirm, v1PaymentIntentService.IncrementAuthorization]
+      - names: [v1ChargeService.Create, v1PaymentIntentService.Create, v1PaymentIntentService.Confirm, v1PaymentIntentService.IncrementAuthorization,
+          v1ClimateOrderService.Create]
         effect: write
         harm: charge twice
         key: &stripeKey {field: IdempotencyKey, setter: SetIdempotencyKey}
       - {names: [v1RefundService.Create, v1FeeRefundService.Create, v1CreditNoteService.Create], effect: write, harm: refund twice, key: *stripeKey}
-      - names: [v1Transfer*Service.Create, v1PayoutService.Create, v1TopupService.Create, v1TreasuryOutbound*Service.Create, v1CustomerBalanceTransactionService.Create]
+      - names: [v1Transfer*Service.Create, v1PayoutService.Create, v1TopupService.Create, v1TreasuryOutbound*Service.Create, v1CustomerBalanceTransactionService.Create,
+          v1TreasuryInboundTransferService.Create, v1BillingCreditGrantService.Create]
         effect: write
         harm: move the money twice
         key: *stripeKey
-      - {names: [v1SubscriptionService.Create, v1InvoiceService.Create, v1InvoiceItemService.Create], effect: write, harm: bill twice, key: *stripeKey}
-      - {names: [v1BillingMeterEventService.Create], effect: write, harm: bill twice, unless: [Identifier], key: *stripeKey}
-      - {names: [v1CustomerService.Create, v1AccountService.Create], effect: write, harm: create a duplicate, key: *stripeKey}
+      - names: [v1SubscriptionService.Create, v1SubscriptionScheduleService.Create, v1InvoiceService.Create, v1InvoiceService.AddLines, v1InvoiceItemService.Create]
+        effect: write
+        harm: bill twice
+        key: *stripeKey
+      - {names: [v1InvoiceService.SendInvoice], effect: write, harm: send the email twice, key: *stripeKey}
+      - {names: [v*BillingMeterEventService.Create], effect: write, harm: bill twice, unless: [Identifier], key: *stripeKey}
+      - {names: [v1CustomerService.Create, v1AccountService.Create, v1PersonService.Create, v1PriceService.Create, v1PaymentLinkService.Create, v1QuoteService.Create,
+          v1IssuingCardService.Create, v1IssuingCardholderService.Create, v1WebhookEndpointService.Create], effect: write, harm: create a duplicate, key: *stripeKey}
+      - {names: [v1ProductService.Create, v1CouponService.Create, v1PlanService.Create], effect: write, harm: create a duplicate, unless: [ID], key: *stripeKey}
       - {names: [v*Service.Retrieve*, v*Service.List*, v*Service.Search], effect: read}
       - {names: [v*Service.Update*, v*Service.Delete*, v*Service.Cancel], effect: idempotent}
       - {names: [Params.SetIdempotencyKey], reach: pure, keyFrom: 1}
@@ -50,20 +58,23 @@ libraries:
   - name: Stripe, transfers by package
     module: github.com/stripe/stripe-go/v85
     packages: [github.com/stripe/stripe-go/v*/transfer*, github.com/stripe/stripe-go/v*/payout, github.com/stripe/stripe-go/v*/topup,
-      github.com/stripe/stripe-go/v*/treasury/outbound*, github.com/stripe/stripe-go/v*/customerbalancetransaction]
+      github.com/stripe/stripe-go/v*/treasury/outbound*, github.com/stripe/stripe-go/v*/customerbalancetransaction,
+      github.com/stripe/stripe-go/v*/treasury/inboundtransfer, github.com/stripe/stripe-go/v*/billing/creditgrant]
     calls:
       - {names: [New, Client.New], effect: write, harm: move the money twice, key: *stripeKey}
 
   - name: Stripe, billing by package
     module: github.com/stripe/stripe-go/v85
     packages: [github.com/stripe/stripe-go/v*/subscription, github.com/stripe/stripe-go/v*/invoice, github.com/stripe/stripe-go/v*/invoiceitem,
-      github.com/stripe/stripe-go/v*/billing/meterevent]
+      github.com/stripe/stripe-go/v*/billing/meterevent, github.com/stripe/stripe-go/v*/subscriptionschedule]
     calls:
-      - {names: [New, Client.New], effect: write, harm: bill twice, unless: [Identifier], key: *stripeKey}
+      - {names: [New, Client.New, AddLines, Client.AddLines], effect: write, harm: bill twice, unless: [Identifier], key: *stripeKey}
+      - {names: [SendInvoice, Client.SendInvoice], effect: write, harm: send the email twice, key: *stripeKey}
 
   - name: Stripe, customers by package
     module: github.com/stripe/stripe-go/v85
-    packages: [github.com/stripe/stripe-go/v*/customer, github.com/stripe/stripe-go/v*/account]
+    packages: [github.com/stripe/stripe-go/v*/customer, github.com/stripe/stripe-go/v*/account, github.com/stripe/stripe-go/v*/price,
+      github.com/stripe/stripe-go/v*/paymentlink, github.com/stripe/stripe-go/v*/quote, github.com/stripe/stripe-go/v*/issuing/card*]
     calls:
       - {names: [New, Client.New], effect: write, harm: create a duplicate, key: *stripeKey}
 

@@ -18,10 +18,12 @@ type Statement struct {
 
 var (
 	noise     = regexp.MustCompile(`(?s)'(?:[^']|'')*'|--[^\n]*|/\*.*?\*/`)
-	insert    = regexp.MustCompile(`(?s)^\s*insert\s+into\s+[^\s(]+\s*(?:\(([^)]*)\))?`)
+	insert    = regexp.MustCompile(`(?s)^\s*(?:with\s.*?[\s()])?insert\s+into\s+[^\s(]+\s*(?:\(([^)]*)\))?`)
 	ping      = regexp.MustCompile(`^\s*select\s+1[\s;]*$`)
+	with      = regexp.MustCompile(`^\s*with\s`)
+	changes   = regexp.MustCompile(`\b(?:insert|update|delete|merge)\b|\x00`)
 	begin     = regexp.MustCompile(`^\s*(?:begin|start\s+transaction)\b`)
-	statement = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*\n|/\*.*?\*/)*(?:select\s.*\sfrom\s|insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|(?-i:BEGIN)\b)`)
+	statement = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*\n|/\*.*?\*/)*(?:with\s.*\sas\s*\(|select\s.*\sfrom\s|insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|(?-i:BEGIN)\b)`)
 	guarded   = regexp.MustCompile(`\bon\s+conflict\b|\bon\s+duplicate\s+key\b|\bnot\s+exists\b`)
 	update    = regexp.MustCompile(`(?s)\b(?:update\s.*?\bset|key\s+update)\s(.*?)(?:\bwhere\b(.*))?$`)
 	increment = regexp.MustCompile(`(\w+)\s*=\s*(?:coalesce\s*\(\s*)?(?:\w+\.)?(\w+)\s*(?:,[^)]*\)\s*)?(?:\+|-|\|\|)`)
@@ -37,6 +39,9 @@ func Parse(text string) Statement {
 	text = unquote.Replace(strings.ToLower(noise.ReplaceAllString(text, " ")))
 	if strings.HasPrefix(strings.TrimSpace(text), "select") {
 		return Statement{Reads: true, Pings: ping.MatchString(text)}
+	}
+	if with.MatchString(text) && !changes.MatchString(text) {
+		return Statement{Reads: true}
 	}
 	if begin.MatchString(text) {
 		return Statement{Begins: true}

@@ -22,6 +22,10 @@ var statements = []struct{ text, verb string }{
 	{"UPDATE accounts SET total = net + tax WHERE id = $1", ""},
 	{"UPDATE docs SET body = $1, version = version + 1 WHERE id = $2 AND version = $3", ""},
 	{"UPDATE jobs SET state = 'running', runs = runs + 1 WHERE state = 'queued'", ""},
+	{"WITH t AS (SELECT n FROM rates) INSERT INTO fees (n) SELECT n FROM t", "INSERT"},
+	{"WITH t AS (INSERT INTO fees (n) VALUES ($1) RETURNING n) SELECT n FROM t", "INSERT"},
+	{"WITH t AS (SELECT n FROM rates) INSERT INTO fees (n) SELECT n FROM t ON CONFLICT DO NOTHING", ""},
+	{"WITH t AS (SELECT n FROM rates) SELECT n FROM t", ""},
 	{"DELETE FROM visits WHERE page = $1", ""},
 	{"SELECT n + 1 FROM hits", ""},
 }

@@ -95,10 +95,25 @@ func (d Describer) harmOfCatalogued(c *calls.Call, entry *catalog.Call) string {
 	if set, _ := d.IsSet(&c.Path, c.Params(), entry.When); !set && len(entry.When) > 0 {
 		return ""
 	}
+	if entry.Says.Field != "" && !d.says(c, entry.Says) {
+		return ""
+	}
 	if entry.Harm != "" {
 		return entry.Harm
 	}
 	return cmp.Or(d.recorded(d.Guess.Harm(c.Short)), guess.SomeHarm)
+}
+
+// says reports whether a field of a call's arguments, at any depth, is seen to hold a text that matches.
+func (d Describer) says(c *calls.Call, test catalog.FieldText) (matches bool) {
+	d.Walk(&c.Path, c.Params(), func(v *value.Value) bool {
+		if f := v.Field(test.Field); f != nil && !matches {
+			text := d.PlainKey(&c.Path, f.Value)
+			matches = text != nil && text.Kind == value.Text && test.Matches(text.Str)
+		}
+		return !matches
+	})
+	return matches
 }
 
 // harmOfUnseen judges an interface method, a stub or a func field by its name.

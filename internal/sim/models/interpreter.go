@@ -34,7 +34,7 @@ func NewInterpreter(e *calls.Program) *Interpreter {
 	m := &Interpreter{Run: run, Describer: effects.Describer{Run: run}, Model: waits.Model{Run: run}}
 	m.madeAt = map[value.ID]token.Pos{}
 	m.Machine = machine.New(e.Cache, hooks{m})
-	m.options = options.Reader{Machine: m.Machine, Program: e}
+	m.options = options.Reader{Run: run, Invoke: m.invoke}
 	return m
 }
 

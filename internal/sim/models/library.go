@@ -8,7 +8,6 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/options"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -20,19 +19,74 @@ func (m *Interpreter) callLibrary(c *calls.Call) ([]machine.Outcome, bool) {
 	if r := m.RunnerOf(c); r != nil && m.inAttempts() && r.Protocol != Yields {
 		return m.runInner(r), true
 	}
-	switch {
-	case c.Retrier == nil || c.Runner != nil || c.Body != nil:
+	if c.Retrier == nil || c.Runner != nil || c.Body != nil {
 		return nil, false
+	}
+	switch retry := c.Retrier.Retry; {
 	case c.Marker != nil:
 		return m.applyMarker(c), true
 	case c.Stepper != nil:
 		return m.stepBackoff(c), true
 	case c.Policy:
-		return c.Gives([]*value.Value{m.retriedByDefault(&c.Path, c.Retrier.Retry), value.Nil}[:len(c.Sig.Returns)]...), true
-	case c.Option != nil || c.Entry == nil && (c.ErrorIndex() < 0 || c.Reach == catalog.Pure) && c.ResultType().Kind > ir.String:
+		return c.Gives([]*value.Value{m.retriedByDefault(&c.Path, retry.On), value.Nil}[:len(c.Sig.Returns)]...), true
+	case m.Scenario.Consulting && m.conditionOf(c) != nil:
+		return c.Gives(m.retriedByDefault(&c.Path, m.conditionOf(c))), true
+	case m.isUnanswered(c):
+		zero := value.ZeroOf(c.ResultType())
+		if zero.Kind == value.Number {
+			zero = zero.WithAspect(value.FailedStatus).Tainted(value.FromFailure)
+		}
+		return c.Gives(zero), true
+	case c.Option != nil && c.Entry != nil && c.Entry.SetsBody > 0:
+		s := m.options.SettingsOf(c, c.Option)
+		m.Amend(&c.Path, c.Args[0], func(content *value.Value) { content.Settings = s })
+	case c.Option != nil || c.Entry == nil && onlyBuilds(c):
 		return m.configure(c), true
+	case retry.BuiltIn && isConstructor(c):
+		return m.construct(c), true
 	}
 	return nil, false
+}
+
+// onlyBuilds holds for a call that cannot fail, and returns something that can carry settings.
+func onlyBuilds(c *calls.Call) bool {
+	return (c.ErrorIndex() < 0 || c.Reach == catalog.Pure) && c.ResultType().Kind > ir.String
+}
+
+// isConstructor holds for a function that makes one of its library's clients or configurations, and may fail.
+func isConstructor(c *calls.Call) bool {
+	t := c.ResultType().Base()
+	return !c.IsMethod() && c.Effect() != catalog.Write && t.Kind == ir.Struct && c.Retrier.Covers(t.Pkg)
+}
+
+// conditionOf returns the failures that one of a client's ready-made conditions holds for, or nil if the call is none.
+func (m *Interpreter) conditionOf(c *calls.Call) []string {
+	if entry := m.ErrorEntry(c.Target.Pkg, c.Target.Name); entry != nil && len(c.Args) == 2 {
+		return entry.Matches
+	}
+	return nil
+}
+
+// isUnanswered holds for a call that asks for the status of a response that never came.
+func (m *Interpreter) isUnanswered(c *calls.Call) bool {
+	f := m.current()
+	if f == scenario.AnyFailure || f.Status != 0 || !catalog.Match(c.Retrier.Retry.Unanswered, c.Target.Name) {
+		return false
+	}
+	return m.Scenario.HasFailed(c.Trace) && c.Trace.Failed.HTTP && c.Args[0].DependsOn(value.FromBody)
+}
+
+// construct makes what a constructor returns carry the settings that it is given.
+func (m *Interpreter) construct(c *calls.Call) []machine.Outcome {
+	s := m.options.SettingsOf(c, nil)
+	outcomes := m.external(c)
+	for i, o := range outcomes {
+		if results := slices.Clone(o.Result.Parts(len(c.Sig.Returns))); results[0].Kind == value.Unknown {
+			results[0] = results[0].Inheriting(value.Provenance{Settings: s})
+			outcomes[i].Result = value.TupleOf(results...)
+		}
+	}
+	return outcomes
 }
 
 // configure returns a value that carries the settings of a call.
@@ -83,8 +137,7 @@ func (m *Interpreter) applyMarker(c *calls.Call) []machine.Outcome {
 	failing, fine := m.Branch(c.Path, m.Compare(&c.Path, token.NEQ, err, value.Nil))
 	var outcomes []machine.Outcome
 	if failing != nil {
-		v := &value.Value{Kind: value.ErrorValue, Aspect: value.Marked, ID: c.ID, Type: value.NoType, Pkg: c.Target.Pkg, Str: string(c.Marker.Mark), Fields: []value.Field{{Value: err}}}
-		outcomes = append(outcomes, machine.Outcome{Path: *failing, Result: v.Tainted(m.ProvenanceOf(failing, err).Taint)})
+		outcomes = append(outcomes, machine.Outcome{Path: *failing, Result: m.marked(c, c.Marker.Mark, err)})
 	}
 	if fine != nil {
 		outcomes = append(outcomes, machine.Outcome{Path: *fine, Result: value.Nil})
@@ -92,73 +145,11 @@ func (m *Interpreter) applyMarker(c *calls.Call) []machine.Outcome {
 	return outcomes
 }
 
-// countMember is where a backoff keeps the number of attempts so far.
-const countMember = value.Hole + "count"
-
-// stepBackoff runs a method of a backoff that a hand-written loop consults.
-func (m *Interpreter) stepBackoff(c *calls.Call) []machine.Outcome {
-	w := &c.Path
-	p := m.options.PolicyOf(w, c.Retrier, m.options.SettingsOf(c, nil))
-	count := value.NumberOf(0)
-	if f := m.Load(w, c.Args[0], value.NoType).Field(countMember); f != nil {
-		count = f.Value
-	}
-	setCount := func(n *value.Value) {
-		m.Amend(w, c.Args[0], func(content *value.Value) {
-			*content = *content.Clone().WithMember([]string{countMember}, n, value.Place{})
-			content.Settings = p.Chosen
-		})
-	}
-	limits := p.LimitTaint()
-	switch c.Stepper.Role {
-	case catalog.Counted:
-		if m.inTrial() && m.Scenario.ByLibrary {
-			count = m.Scenario.Count()
-		}
-		return c.Gives(m.Convert(w, count, c.ResultType()))
-	case catalog.Reset:
-		setCount(value.NumberOf(0))
-	case catalog.Reason:
-		return c.Gives(value.UnknownOf(c.ID, c.ResultType(), value.FromCounter))
-	case catalog.Ongoing:
-		more := value.True
-		if attempts := p.Get(catalog.Attempts); attempts.ID != value.NumberOf(options.Forever).ID {
-			more = m.Compare(w, token.LSS, count, attempts)
-		}
-		if limits &^= value.FromCounter; limits != 0 && more != value.False {
-			more = value.UnknownOf(c.ID, value.NoType, more.Taint|limits)
-		}
-		return c.Gives(more)
-	case catalog.Sleeps, catalog.Next:
-		d := value.UnknownOf(c.ID, value.NoType, value.FromCounter)
-		if n, ok := count.Integer(); ok {
-			d = p.Delay(int(n) + 1)
-		}
-		setCount(m.Binary(w, token.ADD, count, value.NumberOf(1), value.NoType).Tainted(value.FromCounter))
-		if c.Stepper.Role == catalog.Sleeps {
-			m.Pause(w, d)
-			break
-		}
-		if limits != 0 {
-			d = value.UnknownOf(c.ID, value.NoType, d.Taint|limits)
-		}
-		return c.Gives(d)
-	}
-	return c.Gives(c.Results(value.Provenance{}, nil)...)
-}
-
-// retriedByDefault returns whether a client retries the current failure when it has no predicate.
-func (m *Interpreter) retriedByDefault(w *state.Path, retry *catalog.Retry) *value.Value {
-	f := m.current()
-	switch {
-	case !m.inTrial():
-		return value.UnknownSetting
-	case !m.Scenario.HasFailed(w.Trace) || w.Trace.Failed.Soft:
-		return value.False
-	case f == scenario.AnyFailure:
-		return undecidedTest("policy")
-	}
-	return value.TruthOf(slices.Contains(retry.On, f.Name))
+// marked returns the error that a call makes of another by putting a mark on it.
+func (m *Interpreter) marked(c *calls.Call, mark catalog.Mark, err *value.Value) *value.Value {
+	v := &value.Value{Kind: value.ErrorValue, Aspect: value.Marked, ID: c.ID, Type: value.NoType}
+	v.Pkg, v.Str, v.Fields = c.Target.Pkg, string(mark), []value.Field{{Value: err}}
+	return v.Tainted(m.ProvenanceOf(&c.Path, err).Taint)
 }
 
 // runInner runs a library's retry that lies within an attempt. Its operation is
@@ -171,7 +162,8 @@ func (m *Interpreter) runInner(r *Runner) []machine.Outcome {
 		if !m.Scenario.HasFailed(o.Trace) {
 			continue
 		}
-		if attempts, known := r.Policy.Get(catalog.Attempts).Integer(); !failedBefore && !o.Trace.Failed.Soft && (!known || attempts != 1) {
+		attempts, known := r.Policy.Get(catalog.Attempts).Integer()
+		if once := known && attempts == 1; !once && !failedBefore && !o.Trace.Failed.Soft {
 			inner := &site.Inner{Chain: m.Chain(m.Scenario.Frame), Library: r.Library}
 			if known && attempts > 0 && r.Policy.LimitTaint()&value.FromCounter != 0 {
 				inner.Attempts = int(attempts)
@@ -188,11 +180,13 @@ func (m *Interpreter) recursiveRetry(c *calls.Call) ([]machine.Outcome, bool) {
 	if !m.inTrial() || c.Body == nil || c.Body != c.Frame.Func {
 		return nil, false
 	}
-	if !m.Scenario.HasFailed(c.Trace) || !slices.ContainsFunc(c.Body.Retries, func(r ir.Retry) bool { return r.Recursive }) {
+	retries := slices.ContainsFunc(c.Body.Retries, func(r ir.Retry) bool { return r.Recursive })
+	if !retries || !m.Scenario.HasFailed(c.Trace) {
 		c.Note().Repaired = c.Trace.Failed != nil
 		return c.Gives(c.Results(value.Provenance{Taint: value.FromResult}, value.Nil)...), true
 	}
-	shared := m.ProvenanceOf(&c.Path, c.Args...).Taint&value.FromInner != 0 && m.ProvenanceOf(&c.Path, c.Frame.Args...).Taint&value.FromCounter != 0
+	shared := m.ProvenanceOf(&c.Path, c.Args...).Taint&value.FromInner != 0 &&
+		m.ProvenanceOf(&c.Path, c.Frame.Args...).Taint&value.FromCounter != 0
 	c.Note().Inner = &site.Inner{Chain: m.ChainTo(c.Frame), Shared: shared}
 	return c.Gives(c.Results(value.Provenance{Taint: value.FromBody}, injectedError)...), true
 }
@@ -202,19 +196,11 @@ func (m *Interpreter) builtInRetry(c *calls.Call, op *state.Operation) *site.Inn
 	if !m.inTrial() || c.Retrier == nil || !c.Retrier.Retry.BuiltIn || op.Attempt.Reach != catalog.Remote {
 		return nil
 	}
-	chosen := m.ProvenanceOf(&c.Path, c.Args...).Settings.Then(&value.Settings{})
-	if c.IsMethod() {
-		chosen = chosen.Then(m.options.Gather(&c.Path, c.Args[0]))
-	}
-	_, explicit := chosen.Choices[catalog.Attempts]
-	if !explicit && m.MentionsOption(c.Retrier, c.Frame) {
+	attempts, explicit := m.options.BuiltIn(c)
+	if attempts == 0 || attempts == 1 {
 		return nil
 	}
-	attempts, known := m.options.PolicyOf(&c.Path, c.Retrier, &value.Settings{Choices: chosen.Choices}).Get(catalog.Attempts).Integer()
-	if !known || attempts == 0 || attempts == 1 {
-		return nil
-	}
-	return &site.Inner{Chain: op.Attempt.Chain, Attempts: int(max(attempts, 0)), Library: c.Retrier, Default: !explicit}
+	return &site.Inner{Chain: op.Attempt.Chain, Attempts: max(attempts, 0), Library: c.Retrier, Default: !explicit}
 }
 
 // MayMark reports whether an operation's error may bear a library's marker.

@@ -1,6 +1,9 @@
 package options
 
 import (
+	"go/token"
+	"maps"
+
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -10,10 +13,34 @@ import (
 type Policy struct {
 	*catalog.Retry
 	Chosen, Defaults *value.Settings
+
+	CutShort bool // the cap on the pause ends the attempts before their count does
 }
 
+// PolicyOf completes some settings, and settles those that overrule others.
 func (m Reader) PolicyOf(w *state.Path, library *catalog.Library, chosen *value.Settings) Policy {
-	return Policy{library.Retry, chosen, m.Apply(w, library, &catalog.Option{Sets: library.Retry.Defaults}, nil)}
+	defaults := m.Apply(w, library, &catalog.Option{Sets: library.Retry.Defaults}, nil)
+	p := Policy{Retry: library.Retry, Chosen: chosen, Defaults: defaults}
+	if p.IsTrue(catalog.Endless) {
+		p = p.withAttempts(value.NumberOf(Forever), chosen.Choices[catalog.Endless].Pos)
+	}
+	if attempts := p.attemptsUnderCap(); attempts != nil {
+		p = p.withAttempts(attempts, chosen.Choices[catalog.MaxDelay].Pos)
+		p.CutShort = attempts.Kind == value.Number
+	}
+	if !p.Counts() && len(p.NeedCount) > 0 {
+		p.Chosen = &value.Settings{Library: chosen.Library, Open: chosen.Open, Choices: maps.Clone(p.Chosen.Choices)}
+		for _, name := range p.NeedCount {
+			delete(p.Chosen.Choices, name)
+		}
+	}
+	return p
+}
+
+func (p Policy) withAttempts(attempts *value.Value, pos token.Pos) Policy {
+	choice := value.Choice{Values: []*value.Value{attempts}, Pos: pos}
+	p.Chosen = p.Chosen.Then(&value.Settings{Choices: map[catalog.Setting]value.Choice{catalog.Attempts: choice}})
+	return p
 }
 
 // All returns the values of a setting, which may be none.
@@ -27,7 +54,7 @@ func (p Policy) All(name catalog.Setting) []*value.Value {
 	return p.Defaults.Choices[name].Values
 }
 
-// Get returns the value of a setting, or absent.
+// Get returns the value of a setting, or [value.Absent].
 func (p Policy) Get(name catalog.Setting) *value.Value {
 	if values := p.All(name); len(values) > 0 {
 		return values[len(values)-1]
@@ -35,57 +62,27 @@ func (p Policy) Get(name catalog.Setting) *value.Value {
 	return value.Absent
 }
 
+// IsTrue reports whether a flag is known to be set.
 func (p Policy) IsTrue(name catalog.Setting) bool {
 	v := p.Get(name)
 	return v.Kind == value.Truth && v.Num != 0
 }
 
-func asFloat(v *value.Value) (float64, bool) {
-	if v.Kind == value.Float {
-		return v.Float, true
-	}
-	return float64(v.Num), v.Kind == value.Number
-}
+// Counts reports whether there is a count of attempts, or may be.
+func (p Policy) Counts() bool { return p.Get(catalog.Attempts).ID != value.NumberOf(Forever).ID }
 
-// Delay returns the pause after an attempt, counted from 1.
-func (p Policy) Delay(attempt int) *value.Value {
-	growth := catalog.Growth(p.Get(catalog.Grows).Str)
-	d, known := asFloat(p.Get(catalog.Delay))
-	factor, hasFactor := asFloat(p.Get(catalog.Factor))
-	limit, hasLimit := asFloat(p.Get(catalog.MaxDelay))
-	var t value.Taint
-	if jitter := p.Get(catalog.Jitter); jitter.Kind == value.Unknown {
-		t = value.FromUnseen
-	} else if !jitter.Empty() && jitter.ID != value.FloatOf(0).ID {
-		t = value.FromRandom
-	}
-	switch {
-	case growth == catalog.NoPause:
-		return value.NumberOf(0)
-	case growth == catalog.Constant && !known:
-		return value.UnknownOf(16, value.NoType, t|value.FromParam)
-	case !known, growth == "", growth == catalog.Exponential && !hasFactor, !hasLimit && p.Get(catalog.MaxDelay) != value.Absent && growth != catalog.Constant:
-		return value.UnknownOf(value.ID(17).With(value.ID(attempt)), value.NoType, t|value.FromCounter)
-	case growth == catalog.Linear:
-		d, t = d*float64(attempt), t|value.FromCounter
-	case growth == catalog.Exponential && factor > 1:
-		for range min(attempt-1, 100) {
-			d *= factor
-		}
-		t |= value.FromCounter
-	}
-	if limit > 0 {
-		d = min(d, limit)
-	}
-	return value.NumberOf(int64(min(d, 1<<62))).Tainted(t)
+// hasTimeLimit reports whether a time limit is set, or may be.
+func (p Policy) hasTimeLimit() bool {
+	elapsed := p.Get(catalog.Elapsed)
+	return elapsed != value.Absent && (elapsed.Kind != value.Number || elapsed.Num > 0)
 }
 
 // LimitTaint returns what can end the attempts, as the taint of a condition.
 func (p Policy) LimitTaint() (t value.Taint) {
-	if attempts := p.Get(catalog.Attempts); attempts.ID != value.NumberOf(Forever).ID {
+	if p.Counts() {
 		t |= value.FromCounter
 	}
-	if elapsed := p.Get(catalog.Elapsed); elapsed != value.Absent && (elapsed.Kind != value.Number || elapsed.Num > 0) && !p.Get(catalog.Stop).Empty() {
+	if p.hasTimeLimit() && !p.Get(catalog.Stop).Empty() {
 		t |= value.FromClock
 	}
 	if ctx := p.Get(catalog.Context); ctx != value.Absent && ctx.Aspect != value.Endless && ctx.Kind != value.Null {

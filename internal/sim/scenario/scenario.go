@@ -69,6 +69,14 @@ type Subject struct {
 	MarksAgain      bool // it marks an error as retryable for a library
 	ReadsRetryAfter bool
 	Reconnects      bool // its messages say that it makes a lost connection again
+
+	Backoffs map[value.ID]Backoff // by the pause that one has given
+}
+
+// A Backoff is what is known of the library's backoff that a pause comes from.
+type Backoff struct {
+	Fading  func(attempts int) site.Fading
+	MayStop bool // in place of a pause, it may have said that the attempts are over
 }
 
 // NewSubject returns the subject of a retry that starts in a frame, from a state, after the fresh value with that serial.
@@ -76,6 +84,7 @@ func NewSubject(f *machine.Frame, start *state.State, serial int, failures []cat
 	return &Subject{
 		Frame: f, Start: start, FirstSerial: serial, Failures: slices.Clone(failures), Allowance: FuelPerCall,
 		Usual: map[value.ID]bool{}, Untyped: map[string]bool{}, premises: map[string]catalog.Failure{},
+		Backoffs: map[value.ID]Backoff{},
 	}
 }
 

@@ -19,6 +19,8 @@ func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
 		switch {
 		case r.Policy.Get(catalog.Attempts).Empty():
 			return site.NeverRuns
+		case r.Policy.CutShort && r.Policy.Get(catalog.Attempts).Num == 1:
+			return site.CapEnds
 		case !neverAgain || m.MayMark(op) || len(m.Costly) > 0:
 		case r.Protocol == catalog.OptIn && !q.MarksAgain:
 			return site.NothingMarked

@@ -40,13 +40,39 @@ func (m *simulation) describePause(q *study, s *site.Site, p *exhaustionRun) {
 	}
 	if r := q.cycle.library; r != nil {
 		pause.Pos = cmp.Or(r.Policy.Chosen.Choices[catalog.Delay].Pos, pause.Pos)
-		obeys := r.Policy.Get(catalog.RetryAfter)
-		pause.RetryAfter = pause.RetryAfter || !obeys.Empty() && obeys != value.Absent && r.Protocol == catalog.Request
+		pause.RetryAfter = pause.RetryAfter || r.ObeysRetryAfter(&q.Start.Path)
 		if growth := r.Policy.Get(catalog.Grows); pause.Growth == "" && growth.Kind == value.Text {
 			pause.Growth = catalog.Growth(growth.Str)
 		}
 	}
+	if pause.Fades = m.fadingOf(q, s, p); pause.Fades != "" {
+		pause.Overflows = 0
+	}
 	s.Pause = pause
+}
+
+// fadingOf returns why the pause that a library gives comes to nothing, or "".
+func (m *simulation) fadingOf(q *study, s *site.Site, p *exhaustionRun) site.Fading {
+	if s.Bound.Limit == "" || s.Bound.Limit == site.Count && s.Bound.Attempts == 0 || len(p.pauses) == 0 {
+		return ""
+	}
+	last := cmp.Or(p.pauses[len(p.pauses)-1], value.Nil)
+	if r := q.cycle.library; r != nil {
+		// The operation may pause by itself as well.
+		if pacing := r.Pacing(&q.Start.Path); last.ID == pacing.Delay(len(p.pauses)).ID {
+			return pacing.Fading(s.Bound.Attempts)
+		}
+		return ""
+	}
+	backoff, given := q.Backoffs[last.ID]
+	endless := s.Bound.Limit == site.None || s.Bound.Limit == site.Caller
+	switch {
+	case !given:
+		return ""
+	case backoff.MayStop && endless && !m.Examined[last.ID]:
+		return site.IgnoredStop
+	}
+	return backoff.Fading(s.Bound.Attempts)
 }
 
 // shape works out how a pause grows from its first values, which depend on all.

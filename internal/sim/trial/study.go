@@ -32,7 +32,7 @@ func (e *Engine) Study(fn *ir.Func, candidate ir.Retry) *Observation {
 // describe returns what the trials of a cycle show.
 func (m *simulation) describe(q *study) *Observation {
 	if r := q.cycle.library; r != nil {
-		if attempts, known := r.Policy.Get(catalog.Attempts).Integer(); known && attempts == 1 {
+		if attempts, known := r.Policy.Get(catalog.Attempts).Integer(); known && attempts == 1 && !r.Policy.CutShort {
 			return rejected(singleAttempt)
 		}
 	}

@@ -97,7 +97,7 @@ func V4NoPause(ctx context.Context, s Service) error {
 func V4LoopIgnoresStop(s Service) error {
 	ctx := context.Background()
 	b := v4.NewExponentialBackOff()
-	for { // want "unboundedretry"
+	for { // want "unboundedretry" "hotretry"
 		if err := s.Fetch(ctx); !transient(err) {
 			return err
 		}
