@@ -18,7 +18,9 @@ type Settings struct {
 	Rules     map[string]bool // rules turned on or off by name
 	Tests     bool            // report in test code too
 	Generated bool            // report in generated files
-	MinLevel  string          // "error" leaves the warnings out
+
+	UnsafeFixes bool   // suggest the unsafe fixes too, which a driver cannot tell from the others
+	MinLevel    string // "error" leaves the warnings out
 }
 
 // New returns an analyzer for each rule, named after it. A rule that is off
@@ -37,7 +39,9 @@ func New(settings Settings) []*analysis.Analyzer {
 			Rules:     settings.Rules,
 			Tests:     settings.Tests,
 			Generated: settings.Generated,
-			MinLevel:  rule.Level(settings.MinLevel),
+
+			UnsafeFixes: settings.UnsafeFixes,
+			MinLevel:    rule.Level(settings.MinLevel),
 		}
 	}).Analyzers()
 }

@@ -140,7 +140,7 @@ func Get(api interface{ Fetch() error }) error {
 func TestFixesSuitTheCodeAroundThem(t *testing.T) {
 	t.Parallel()
 	p := newModule(t, fixShapes)
-	o := p.lint("-strict", "-diff").exits(1)
+	o := p.lint("-strict", "-unsafe-fixes", "-diff").exits(1)
 	if strings.Contains(o.stderr, "did not fix") {
 		t.Error(o.stderr)
 	}

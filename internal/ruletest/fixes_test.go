@@ -18,15 +18,35 @@ import (
 	"testing"
 )
 
+// safeCases is the folder whose golden files show the safe fixes alone. All others show the unsafe ones too.
+const safeCases = "safe"
+
 func TestFixes(t *testing.T) {
 	t.Parallel()
 	dir := copyOfCases(t)
 	original := sources(t, dir)
-	found := places(t, original, lint(t, dir, pattern()))
+	findings := lint(t, dir, pattern())
+	found := places(t, original, findings)
+	unsafe := map[string]string{}
+	for i, place := range found {
+		for _, fix := range findings[i].fixes {
+			if fix.Unsafe {
+				unsafe[path.Dir(findings[i].file)] += path.Base(place) + ": " + fix.Message + "\n"
+			}
+		}
+	}
 
-	retrylint(t, dir, "-fix", pattern())
+	var safe map[string]string
+	if *only == "..." || strings.HasPrefix(*only, safeCases) {
+		retrylint(t, dir, "-fix", "./"+safeCases+"/...")
+		safe = sources(t, dir)
+	}
+	retrylint(t, dir, "-fix", "-unsafe-fixes", pattern())
 	fixed := sources(t, dir)
 	for name, text := range fixed {
+		if strings.HasPrefix(name, safeCases+"/") {
+			text = safe[name]
+		}
 		if text == original[name] {
 			text = ""
 		} else if formatted, err := format.Source([]byte(text)); err != nil || string(formatted) != text {
@@ -42,13 +62,14 @@ func TestFixes(t *testing.T) {
 		if !slices.Contains(found, place) {
 			t.Errorf("a fix brought a new finding: %s", place)
 		}
-		if len(left[i].edits) > 0 {
+		if len(left[i].fixes) > 0 {
 			t.Errorf("a fix is still on offer: %s", place)
 		}
 		unfixed[path.Dir(left[i].file)] += path.Base(place) + "\n"
 	}
 	for name := range fixed {
 		golden(t, filepath.Join(cases, path.Dir(name), "unfixed.golden"), unfixed[path.Dir(name)])
+		golden(t, filepath.Join(cases, path.Dir(name), "unsafe.golden"), unsafe[path.Dir(name)])
 	}
 }
 
@@ -87,27 +108,30 @@ func TestEachFixCompilesAlone(t *testing.T) {
 		return os.Open(strings.TrimSpace(goCommand(t, dir, "list", "-export", "-f", "{{.Export}}", importPath)))
 	})}
 	for _, f := range lint(t, dir, pattern()) {
-		if len(f.edits) == 0 {
-			continue
-		}
-		edited := maps.Clone(files)
-		slices.SortStableFunc(f.edits, func(a, b textEdit) int { return a.Start - b.Start })
-		for _, e := range slices.Backward(f.edits) {
-			name := relative(dir, e.Filename)
-			edited[name] = edited[name][:e.Start] + e.New + edited[name][e.End:]
-		}
-		var syntax []*ast.File
-		for name, text := range edited {
-			if path.Dir(name) == path.Dir(f.file) && !strings.HasSuffix(name, "_test.go") {
-				file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
-				check(t, err)
-				syntax = append(syntax, file)
+		for _, fix := range f.fixes {
+			var syntax []*ast.File
+			for name, text := range withEdits(dir, files, fix.Edits) {
+				if path.Dir(name) == path.Dir(f.file) && !strings.HasSuffix(name, "_test.go") {
+					file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
+					check(t, err)
+					syntax = append(syntax, file)
+				}
+			}
+			if _, err := config.Check(path.Dir(f.file), fset, syntax, nil); err != nil {
+				t.Errorf("%s:%d: after the fix of %s: %v", f.file, f.line, f.rule, err)
 			}
 		}
-		if _, err := config.Check(path.Dir(f.file), fset, syntax, nil); err != nil {
-			t.Errorf("%s:%d: after the fix of %s: %v", f.file, f.line, f.rule, err)
-		}
 	}
+}
+
+func withEdits(dir string, files map[string]string, edits []textEdit) map[string]string {
+	edited := maps.Clone(files)
+	slices.SortStableFunc(edits, func(a, b textEdit) int { return a.Start - b.Start })
+	for _, e := range slices.Backward(edits) {
+		name := relative(dir, e.Filename)
+		edited[name] = edited[name][:e.Start] + e.New + edited[name][e.End:]
+	}
+	return edited
 }
 
 func TestVetFixConverges(t *testing.T) {
@@ -120,7 +144,7 @@ func TestVetFixConverges(t *testing.T) {
 		goCommand(t, dir, "build", pattern())
 		if maps.Equal(before, sources(t, dir)) {
 			for _, f := range lint(t, dir, pattern()) {
-				if len(f.edits) > 0 {
+				if len(f.fixes) > 0 && !f.fixes[0].Unsafe {
 					t.Errorf("%s:%d: go vet never applied the fix of %s", f.file, f.line, f.rule)
 				}
 			}

@@ -96,7 +96,13 @@ type finding struct {
 	file          string // relative to the module
 	line          int
 	rule, message string
-	edits         []textEdit
+	fixes         []fix
+}
+
+type fix struct {
+	Message string
+	Unsafe  bool
+	Edits   []textEdit
 }
 
 type textEdit struct {
@@ -114,7 +120,7 @@ func lint(t *testing.T, dir string, args ...string) []finding {
 	for decoder.More() {
 		var packages map[string]map[string][]struct {
 			Posn, Message string
-			Fixes         []struct{ Edits []textEdit } `json:"suggested_fixes"`
+			Fixes         []fix `json:"suggested_fixes"`
 		}
 		check(t, decoder.Decode(&packages))
 		for _, rules := range packages {
@@ -123,9 +129,7 @@ func lint(t *testing.T, dir string, args ...string) []finding {
 					at := position.FindStringSubmatch(d.Posn)
 					f := finding{file: relative(dir, at[1]), rule: rule, message: d.Message}
 					f.line, _ = strconv.Atoi(at[2])
-					if len(d.Fixes) > 0 {
-						f.edits = d.Fixes[0].Edits
-					}
+					f.fixes = d.Fixes
 					findings = append(findings, f)
 				}
 			}

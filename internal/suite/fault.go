@@ -29,7 +29,7 @@ func faultFindings(pass *analysis.Pass, u *setup, files fileList, faults []site.
 		}
 		message := fmt.Sprintf("%s was not analyzed because of a bug in retrylint (%s); to go on without it, exclude its file in .retrylint.yml",
 			cmp.Or(fault.Func, "package "+pass.Pkg.Name()), fault.Cause)
-		findings = append(findings, Finding{Fault, rule.AtPos(fault.Pos, message, nil)})
+		findings = append(findings, Finding{Rule: Fault, Finding: rule.AtPos(fault.Pos, message, nil)})
 	}
 	return findings
 }
@@ -83,7 +83,7 @@ func (s *Suite) try(pass *analysis.Pass, a *analysis.Analyzer, described *site.P
 		return nil, err
 	}
 	for _, f := range result.([]rule.Finding) {
-		findings = append(findings, Finding{a.Name, f})
+		findings = append(findings, Finding{Rule: a.Name, Finding: f})
 	}
 	return findings, nil
 }

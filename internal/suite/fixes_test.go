@@ -1,13 +1,18 @@
 package suite
 
 import (
+	"cmp"
 	"go/ast"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 )
@@ -35,5 +40,123 @@ func TestFixesAreDraftedOnlyForReportedFindings(t *testing.T) {
 	}
 	if _, err := checker.Analyze(s.Analyzers(), pkgs, nil); err != nil || !slices.Equal(drafted, []string{"plain"}) {
 		t.Errorf("drafted the fixes of %q, %v", drafted, err)
+	}
+}
+
+const flawedRetry = `package m
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+var (
+	ErrCardDeclined = errors.New("card declined")
+	ErrBusy         = errors.New("busy")
+)
+
+type Bank interface{ Balance(context.Context) error }
+
+type Context = context.Context
+
+func balance(ctx Context, bank Bank) (err error) {
+	for n := range 5 {
+		if err = bank.Balance(ctx); err == nil {
+			break
+		}
+		//HERE
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+`
+
+// judged returns what becomes of the blind retries in some files when their fixes put code at each //HERE.
+func judged(t *testing.T, pkgs []*packages.Package, settings Settings, unsafe string, code func(file string) string) []Finding {
+	t.Helper()
+	s := newSuite(settings)
+	blind := s.passes[slices.IndexFunc(s.passes, func(r Rule) bool { return r.Name == "blindretry" })].Analyzer
+	run := blind.Run
+	blind.Run = func(pass *analysis.Pass) (any, error) {
+		result, err := run(pass)
+		findings := result.([]rule.Finding)
+		for i, found := range findings {
+			findings[i].Draft = func() []edit.Proposal {
+				f := edit.New(pass, found.Pos)
+				f.Aim = edit.Aim{Cures: true, Stops: func(f catalog.Failure) bool { return f.Class == catalog.Business }}
+				f.Doubt(unsafe)
+				f.Insert(f.File.Comments[0].Pos(), f.Sprintf(code(filepath.Base(pass.Fset.File(found.Pos).Name())))+"\n")
+				return f.Done("Mend it")
+			}
+		}
+		return findings, err
+	}
+	graph, err := checker.Analyze([]*analysis.Analyzer{s.Judge}, pkgs, nil)
+	if err != nil || graph.Roots[0].Err != nil {
+		t.Fatal(err, graph.Roots[0].Err)
+	}
+	return slices.DeleteFunc(graph.Roots[0].Result.([]Finding), func(f Finding) bool { return f.Rule != "blindretry" })
+}
+
+const stopOnDecline = "if errors.Is(err, ErrCardDeclined) { break }"
+
+func TestAFixIsCheckedBySimulatingIt(t *testing.T) {
+	pkgs := load(t, repository(t, map[string]string{"m.go": flawedRetry}))
+	for code, refusal := range map[string]string{
+		stopOnDecline:                                           "",
+		stopOnDecline + "; $log.Println(err)":                   "",
+		"missing()":                                             "would not compile: undefined: missing",
+		"println(err)":                                          "the finding would remain",
+		"if !errors.Is(err, ErrBusy) { break }":                 "would stop, where the code tries again",
+		stopOnDecline + "; if n >= 0 { continue }":              "would be reported by hotretry",
+		stopOnDecline + "; if n == 1 { break }":                 "would make 2 attempts, not 5",
+		"if errors.Is(err, ErrCardDeclined) || n < 9 { break }": "the result",
+	} {
+		f := judged(t, pkgs, Settings{}, "", func(string) string { return code })[0]
+		if !strings.Contains(f.Refusal, refusal) || (refusal == "") != (len(f.Fixes) == 1) || len(f.SuggestedFixes) != len(f.Fixes) {
+			t.Errorf("%s: got %d fixes and the refusal %q, want %q", code, len(f.Fixes), f.Refusal, refusal)
+		}
+	}
+}
+
+func TestABadFixCostsNoOtherOfItsBatch(t *testing.T) {
+	_, function, _ := strings.Cut(flawedRetry, "func balance")
+	files := map[string]string{"m.go": flawedRetry}
+	for _, name := range []string{"a", "b", "c"} {
+		files[name+".go"] = "package m\n\nimport \"time\"\n\nfunc " + name + function
+	}
+	code := map[string]string{"a.go": "missing()", "c.go": "println()"}
+	var fixed []string
+	for _, f := range judged(t, load(t, repository(t, files)), Settings{}, "", func(file string) string {
+		return cmp.Or(code[file], "if $errors.Is(err, ErrCardDeclined) { break }")
+	}) {
+		if len(f.Fixes) > 0 {
+			fixed = append(fixed, f.Site.Func)
+		}
+	}
+	slices.Sort(fixed)
+	if want := []string{"b", "balance"}; !slices.Equal(fixed, want) {
+		t.Errorf("fixed %q, want %q", fixed, want)
+	}
+}
+
+func TestDriversGetAnUnsafeFixOnlyIfAskedTo(t *testing.T) {
+	pkgs := load(t, repository(t, map[string]string{"m.go": flawedRetry}))
+	for _, test := range []struct {
+		settings Settings
+		want     []string
+	}{
+		{Settings{}, nil},
+		{Settings{UnsafeFixes: true}, []string{"Mend it (unsafe: check that it is so)"}},
+	} {
+		f := judged(t, pkgs, test.settings, "it is so", func(string) string { return stopOnDecline })[0]
+		var got []string
+		for _, fix := range f.SuggestedFixes {
+			got = append(got, fix.Message)
+		}
+		if !slices.Equal(got, test.want) || len(f.Fixes) != 1 {
+			t.Errorf("%+v: drivers get %q of %d fixes", test.settings, got, len(f.Fixes))
+		}
 	}
 }

@@ -9,16 +9,22 @@ import (
 	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/analysis/budget"
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/output/plain"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings/directive"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// A Finding is a diagnostic of one rule. It carries at most one fix.
+// A Finding is a diagnostic of one rule. Its one suggested fix, if any, is that which drivers are to make.
 type Finding struct {
 	Rule string
 	rule.Finding
+
+	Fixes   []edit.Proposal // those that have passed the check: a safe one, an unsafe one, or both in that order
+	Chosen  int             // the index of the one that is suggested
+	Advice  string          // without a fix: what to change by hand
+	Refusal string          // without a fix: why one that was drafted has failed the check
 }
 
 // judge returns a package's findings, in the order of the rules.
@@ -87,7 +93,7 @@ func (s *Suite) applyDirectives(pass *analysis.Pass, u *setup, findings []Findin
 	// A fault may have cost the very finding that a directive is there for.
 	complete := len(pass.ResultOf[s.Model].(*site.Package).Faults) == 0
 	for _, d := range directives.Mistakes(func(rule string) bool { return complete && u.Rules[rule] }) {
-		findings = append(findings, Finding{directive.Rule, rule.Finding{Diagnostic: d}})
+		findings = append(findings, Finding{Rule: directive.Rule, Finding: rule.Finding{Diagnostic: d}})
 	}
 	return findings
 }

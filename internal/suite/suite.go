@@ -31,10 +31,13 @@ type Settings struct {
 	Rules     map[string]bool // rules turned on or off by name
 	Tests     bool            // report in test code too
 	Generated bool            // report in generated files
-	MinLevel  rule.Level      // the lowest level that is reported
-	FailOn    rule.Level      // the lowest level that fails the command
+
+	UnsafeFixes bool       // suggest the unsafe fixes too
+	MinLevel    rule.Level // the lowest level that is reported
+	FailOn      rule.Level // the lowest level that fails the command
 
 	Standard   bool // the standard library is itself the code under analysis
+	NoFixes    bool // draft no fix: the driver has no use for any
 	AllFixes   bool // offer fixes that conflict too: the driver settles that itself
 	NoBaseline bool // take no notice of a configured baseline: the driver applies it itself
 	OneFile    bool // offer no fix that edits another file than its finding's
@@ -50,6 +53,7 @@ type Suite struct {
 
 	settings func() Settings
 	callers  *analysis.Analyzer
+	history  *analysis.Analyzer
 	passes   []Rule // the rules as their packages make them
 
 	mu     sync.Mutex
@@ -63,10 +67,11 @@ func New(settings func() Settings) *Suite {
 	s.Model = s.perSetup(retries.New(s.Source, nil), func(u *setup) *analysis.Analyzer { return u.model })
 	s.Agents = agents.New(s.Source)
 	s.callers = budget.New(s.Source, s.Model, s.Agents, s.policyOf)
+	s.history = recordHistory(s.Source, s.Model, s.Agents, s.callers)
 	s.Judge = &analysis.Analyzer{
 		Name:       "retryjudge",
 		Doc:        "run retrylint's rules, and settle what each reports",
-		Requires:   []*analysis.Analyzer{s.Source, s.Model},
+		Requires:   []*analysis.Analyzer{s.Source, s.Model, s.history},
 		ResultType: reflect.TypeFor[[]Finding](),
 		Run:        func(pass *analysis.Pass) (any, error) { return s.judge(pass) },
 	}

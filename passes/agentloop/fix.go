@@ -41,12 +41,31 @@ type guarding struct {
 	declarations []string // to go before the loop
 	counters     []string // to start again when a person has spoken
 	newLabel     string
+	head         string // of the loop that a recursion becomes
 }
 
-// guard adds whichever of its two guards a loop lacks.
+// guard adds whichever of its two guards a loop lacks. Where its tool calls are out of reach, the limit alone is worth having.
 func guard(pass *analysis.Pass, loop *agents.Loop) []edit.Proposal {
+	proposals := addGuards(pass, loop, !loop.Notices)
+	if !loop.Limited && !loop.Notices {
+		proposals = append(proposals, addGuards(pass, loop, false)...)
+	}
+	if !loop.Limited {
+		return append(proposals, edit.Advise("Count the calls of the model in %s, and return an error after %d", loop.Func, maxSteps)...)
+	}
+	return append(proposals, edit.Advise("Keep the name and the arguments of the last tool call in %s, and stop when they come %d times", loop.Func, maxRepeats)...)
+}
+
+func addGuards(pass *analysis.Pass, loop *agents.Loop, repeats bool) []edit.Proposal {
 	g := &guarding{Fix: edit.New(pass, loop.Stmt.Pos()), loop: loop, body: edit.LoopBody(loop.Stmt)}
-	if g.Fix == nil || g.body == nil || g.jumps() {
+	if g.Fix == nil {
+		return nil
+	}
+	call, recursive := loop.Stmt.(*ast.CallExpr)
+	if recursive && g.Func(call.Pos()) != nil && !loop.Limited && len(loop.Inputs) == 0 {
+		g.body = g.Func(call.Pos()).Body
+	}
+	if g.body == nil || g.jumps() {
 		return nil
 	}
 	var titles []string
@@ -54,11 +73,15 @@ func guard(pass *analysis.Pass, loop *agents.Loop) []edit.Proposal {
 		g.limitSteps()
 		titles = append(titles, fmt.Sprintf("after %d steps", maxSteps))
 	}
-	if !loop.Notices {
+	if g.Aim.Partial = !loop.Notices && !repeats; repeats {
 		g.detectRepeats()
 		titles = append(titles, "when a tool call comes three times in a row")
 	}
-	g.Before(loop.Stmt, strings.Join(g.declarations, "\n"))
+	if recursive {
+		g.Iterate(call, strings.Join(g.declarations, "\n"), g.head)
+	} else {
+		g.Before(loop.Stmt, strings.Join(g.declarations, "\n"))
+	}
 	if g.newLabel != "" {
 		g.Label(loop.Stmt, g.newLabel)
 	}
@@ -88,9 +111,12 @@ func (g *guarding) limitSteps() {
 	limit := g.Name("maxSteps", "stepLimit")
 	g.declarations = append(g.declarations, fmt.Sprintf("const %s = %d", limit, maxSteps))
 	stop := g.stop("the model gave no final answer in %d steps", limit)
-	if loop, ok := g.loop.Stmt.(*ast.ForStmt); ok && loop.Init == nil && loop.Post == nil && len(g.loop.Inputs) == 0 {
+	loop, _ := g.loop.Stmt.(*ast.ForStmt)
+	if _, recursive := g.loop.Stmt.(*ast.CallExpr); recursive || loop != nil && loop.Init == nil && loop.Post == nil && len(g.loop.Inputs) == 0 {
 		step := g.Name("step", "turn")
-		g.LoopHead(loop, step+" := 0", step+"++")
+		if g.head = fmt.Sprintf("for %s := 0; ; %[1]s++", step); !recursive {
+			g.LoopHead(loop, step+" := 0", step+"++")
+		}
 		g.Prepend(g.body, edit.Block(fmt.Sprintf("if %s == %s", step, limit), stop))
 		return
 	}

@@ -18,14 +18,15 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifi
 	if r == nil {
 		return nil
 	}
+	// The author has chosen the failures to stop on.
+	r.Aim.Stops = func(catalog.Failure) bool { return true }
 	if labelBreaks(r) {
 		return r.Done("Make the break leave the loop")
 	}
 	if useOwnMarker(r) {
 		return r.Done("Use the stop marker of the version that runs the retry")
 	}
-	stop.OnPermanent(r, index)
-	return r.Done("Stop on errors that another attempt cannot cure")
+	return append(stop.OnPermanent(pass, pkg, s, index, stop.Hopeless(r, index)), stop.Advice(r, index)...)
 }
 
 // labelBreaks mends a break that leaves only its switch, if the code after the loop reports the error.
@@ -34,15 +35,8 @@ func labelBreaks(r *attempt.Retry) bool {
 	if a == nil || r.Site.Form != site.Loop || len(a.IdleBreaks()) == 0 || !a.Reported(a.OnError()) {
 		return false
 	}
-	var label string
-	if labeled, ok := r.Parent(r.Site.Stmt).(*ast.LabeledStmt); ok {
-		label = labeled.Label.Name
-	} else {
-		label = r.Name("attempts", "retry")
-		r.Label(r.Site.Stmt, label)
-	}
 	for _, jump := range a.IdleBreaks() {
-		r.Insert(jump.End(), " "+label)
+		r.Insert(jump.End(), " "+r.LoopLabel())
 	}
 	return true
 }

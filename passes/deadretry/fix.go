@@ -24,7 +24,7 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifi
 		leaveOnSuccess(r)
 		return r.Done("Leave the loop on success")
 	case mayWriteTwice(s):
-		return nil
+		return edit.Advise("Give %s an idempotency key first, or a working retry would repeat its effect", s.Attempt.Name)
 	case s.Dead == site.NeverRuns:
 		r.SetCount()
 		return r.Done("Give the retry a positive count")
@@ -102,7 +102,7 @@ func goRound(a *attempt.Attempt) {
 // leaveOnSuccess breaks where success reaches the end of the pass.
 func leaveOnSuccess(r *attempt.Retry) {
 	attempts := r.Attempts()
-	if len(attempts) == 0 || r.Site.Form != site.Loop {
+	if len(attempts) == 0 || r.Site.Form != site.Loop || countsSuccesses(r) {
 		return
 	}
 	end := func(a *attempt.Attempt) bool {
@@ -120,4 +120,12 @@ func leaveOnSuccess(r *attempt.Retry) {
 	case len(attempts) == 1 && a.Resp == nil:
 		a.Put(a.End(), edit.Block("if "+a.ErrName()+" == nil", "break"))
 	}
+}
+
+// countsSuccesses reports whether the loop's condition reads something that its body changes, and so may want several.
+func countsSuccesses(r *attempt.Retry) bool {
+	loop, ok := r.Site.Stmt.(*ast.ForStmt)
+	return ok && loop.Cond != nil && loop.Post != nil && slices.ContainsFunc(r.Free(loop.Cond), func(id *ast.Ident) bool {
+		return slices.ContainsFunc(r.Stores(r.Var(id)), func(store edit.Store) bool { return edit.Holds(r.Body, store.Node.Pos()) })
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
@@ -43,6 +44,9 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifi
 			replace(r, read, errs)
 		}
 	}
+	// A failure whose text matches by accident is now treated like the others.
+	other := func(f catalog.Failure) bool { return f.Symbol == "" }
+	r.Aim = edit.Aim{Stops: other, Retries: other}
 	return r.Done("Test the error with errors.Is")
 }
 

@@ -26,7 +26,7 @@ func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 	if r == nil {
 		return nil
 	}
-	set := edit.NewSet(r.Fix)
+	set := r.Set()
 	for _, resp := range attempt.Responses(r.Fix, r.Stmts) {
 		if l := (leak{r, resp}); resp.Field == "" && l.closeInAttempt(l.open(r.Edges(l.flow()))) {
 			return set.Done(title)

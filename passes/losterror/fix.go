@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -35,7 +34,7 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal
 		a.Record(last)
 		r.AddCause(last)
 	}
-	return r.Done("Keep the last error")
+	return append(r.Done("Keep the last error"), edit.Advise("Keep the error of each attempt in a variable, and have %s report it when they run out", s.Func)...)
 }
 
 // madeError returns the new error or the sentinel that a statement returns, or nil.
@@ -53,6 +52,10 @@ func madeError(r *attempt.Retry, ret *ast.ReturnStmt) ast.Expr {
 // lastFailure returns the name of a variable that holds the last failure at pos, and whether that is never nil.
 func lastFailure(a *attempt.Attempt, pos token.Pos) (name string, certain bool) {
 	counted := a.Site.Bound.Limit == site.Count
+	if a.Resp == nil && a.Repeats(pos) && pos > a.Statement(a.Stmt).End() && a.Parent(a.Statement(a.Stmt)) == a.Body {
+		p := a.At(edit.Enclosing[ast.Stmt](a.Fix, pos))
+		return a.Expose(p), p.Failed
+	}
 	if a.Err != nil && a.Resp == nil && a.Visible(a.Err, pos) {
 		return a.Err.Name(), counted && !slices.ContainsFunc(a.Rounds(), func(p attempt.Point) bool { return !p.Failed })
 	}
@@ -62,48 +65,4 @@ func lastFailure(a *attempt.Attempt, pos token.Pos) (name string, certain bool) 
 	}
 	name = a.Declare(pos)
 	return name, a.Record(name) && counted
-}
-
-// wrap adds the last failure to the error that says that the attempts have run out.
-func wrap(a *attempt.Attempt, ret *ast.ReturnStmt) {
-	made := madeError(a.Retry, ret)
-	last, certain := lastFailure(a, ret.Pos())
-	if certain && extendMessage(a, made, last) {
-		return
-	}
-	same := func(e ast.Expr) bool { return a.Var(e) != nil && a.Var(e) == a.Var(made) }
-	if !a.GoAtLeast("go1.20") || slices.ContainsFunc(a.Pass.Files, func(file *ast.File) bool { return a.Compares(file, same) }) {
-		a.Abandon()
-	}
-	if certain {
-		a.Insert(made.Pos(), a.Sprintf(`$fmt.Errorf("%%w: %%w", `))
-	} else {
-		a.Insert(made.Pos(), a.Sprintf("$errors.Join("))
-	}
-	a.Insert(made.End(), ", "+last+")")
-}
-
-// extendMessage ends the message of errors.New or fmt.Errorf with the cause.
-func extendMessage(a *attempt.Attempt, made ast.Expr, cause string) bool {
-	call, ok := made.(*ast.CallExpr)
-	if !ok || len(call.Args) == 0 || call.Ellipsis.IsValid() {
-		return false
-	}
-	fn := a.Callee(call)
-	message, ok := call.Args[0].(*ast.BasicLit)
-	if !ok || fn == nil || strings.Contains(message.Value, "%[") || strings.Contains(message.Value, "%w") && !a.GoAtLeast("go1.20") {
-		return false
-	}
-	text, quote := message.Value[:len(message.Value)-1], message.Value[:1]
-	switch fn.FullName() {
-	case "errors.New":
-		a.Replace(call.Fun, a.Sprintf("$fmt.Errorf"))
-		text = strings.ReplaceAll(text, "%", "%%")
-	case "fmt.Errorf":
-	default:
-		return false
-	}
-	a.Replace(message, text+": %w"+quote)
-	a.AddArg(call, cause)
-	return true
 }

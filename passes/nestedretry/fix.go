@@ -18,6 +18,11 @@ import (
 // fixes turns the inner retry off, if it is set up for this caller alone and the outer
 // retry sees to the same failures. Shared code is left alone, as its other callers rely on it.
 func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, inner *site.Inner) []edit.Proposal {
+	advice := edit.Advise("Remove the retry in %s, or make it stop on the error with which the inner one gives up", s.Func)
+	return append(turnOff(pass, pkg, s, inner), advice...)
+}
+
+func turnOff(pass *analysis.Pass, pkg *site.Package, s *site.Site, inner *site.Inner) []edit.Proposal {
 	r := attempt.New(pass, pkg, s)
 	if r == nil || len(inner.Chain) == 0 || len(s.Inner) > 1 || !takesOver(s) {
 		return nil

@@ -16,35 +16,37 @@ import (
 )
 
 // fixes corrects the code's own classification where it can, and otherwise adds a test ahead of it.
-func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) []edit.Proposal {
-	for _, mend := range []func(*attempt.Retry, *classifier.Index){unlist, extendStopList, stopFirst} {
-		r := attempt.New(pass, pkg, s)
-		if r == nil {
-			return nil
-		}
-		mend(r, index)
-		if fixes := r.Done("Stop on errors that another attempt cannot cure"); fixes != nil {
-			return fixes
-		}
+func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index) (proposals []edit.Proposal) {
+	failures, own := hopeless(s), attempt.New(pass, pkg, s)
+	if own == nil {
+		return nil
 	}
-	return nil
+	stops := func(f catalog.Failure) bool { return stop.Hopeless(own, index)(f) || slices.Contains(failures, f) }
+	for _, mend := range []func(*attempt.Retry, *classifier.Index){unlist, extendStopList, stopOnSentinels} {
+		r := attempt.New(pass, pkg, s)
+		r.Aim = edit.Aim{Stops: stops, Cures: true}
+		mend(r, index)
+		proposals = append(proposals, r.Done(stop.Title)...)
+	}
+	// A test of every hopeless status goes too far if the code retries only the few that it names.
+	if slices.ContainsFunc(failures, isBadRequest) && !slices.ContainsFunc(failures, isSentinel) {
+		proposals = append(proposals, stop.OnPermanent(pass, pkg, s, index, stops)...)
+	}
+	return append(proposals, edit.Advise("Make the test that decides on another attempt of %s reject %s", s.Attempt.Name, failures[0])...)
 }
 
-func stopFirst(r *attempt.Retry, index *classifier.Index) {
-	failures := hopeless(r.Site)
-	if !slices.ContainsFunc(failures, func(f catalog.Failure) bool { return f.Status == 0 && f.Code == "" }) {
-		// The test stops every hopeless status. That goes too far if the code
-		// retries only the few that it names, or repairs one and sends it again.
-		if slices.ContainsFunc(failures, isBadRequest) && !slices.ContainsFunc(r.Site.Retried(), func(d site.Decision) bool { return d.Repaired }) {
-			stop.OnPermanent(r, index)
-		}
-		return
-	}
+func isSentinel(f catalog.Failure) bool { return f.Status == 0 && f.Code == "" }
+
+// stopOnSentinels adds a test of the sentinels that the code's own lets through.
+func stopOnSentinels(r *attempt.Retry, _ *classifier.Index) {
 	var sentinels []types.Object
-	for _, f := range failures {
+	for _, f := range hopeless(r.Site) {
 		sentinel := sentinelOf(r, f)
 		if sentinel == nil {
 			return
+		}
+		if r.Site.Decision(f.Name).Test != "" {
+			classifier.Overrule(r, f)
 		}
 		sentinels = append(sentinels, sentinel)
 	}

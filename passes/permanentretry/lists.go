@@ -2,7 +2,6 @@ package permanentretry
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"net/http"
@@ -17,75 +16,21 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// deciders returns the site's declaration, and the predicates and tables of its file that it consults.
-func deciders(r *attempt.Retry, index *classifier.Index) []ast.Node {
-	found := []ast.Node{r.Decl}
-	for i := 0; i < len(found); i++ {
-		for n := range ast.Preorder(found[i]) {
-			id, _ := n.(*ast.Ident)
-			var decl ast.Node
-			switch obj := r.Info.Uses[id].(type) {
-			case *types.Func:
-				if results := obj.Signature().Results(); results.Len() == 1 && results.At(0).Type() == types.Typ[types.Bool] && index.Declaration(obj) != nil {
-					decl = index.Declaration(obj)
-				}
-			case *types.Var:
-				if obj.Kind() == types.PackageVar && !edit.IsError(obj.Type()) && edit.Holds(r.File, obj.Pos()) {
-					decl = edit.Enclosing[*ast.ValueSpec](r.Fix, obj.Pos())
-				}
-			}
-			if decl != nil && edit.Holds(r.File, decl.Pos()) && !slices.Contains(found, decl) {
-				found = append(found, decl)
-			}
-		}
-	}
-	return found
-}
-
-// names reports whether an expression is the status, the gRPC code, the code string or the sentinel of a failure.
-func names(info *types.Info, e ast.Expr, f catalog.Failure) bool {
-	if value := info.Types[e].Value; value != nil {
-		switch number, _ := strconv.Atoi(value.String()); {
-		case value.Kind() == constant.String:
-			return f.Status == 0 && f.Text != "" && constant.StringVal(value) == f.Text
-		case edit.IsNamed(info.TypeOf(e), "google.golang.org/grpc/codes", "Code"):
-			return number == slices.Index(catalog.Codes, f.Code)
-		default:
-			return f.Status != 0 && number == f.Status
-		}
-	}
-	v, ok := info.Uses[edit.NameOf(e)].(*types.Var)
-	return ok && v.Kind() == types.PackageVar && (v.Pkg().Path()+"."+v.Name() == f.Symbol || v.Name() == f.Symbol)
-}
-
-// mentions returns the expressions in the deciders that name a failure.
-func mentions(r *attempt.Retry, roots []ast.Node, f catalog.Failure) (found []ast.Expr) {
-	for _, root := range roots {
-		ast.Inspect(root, func(n ast.Node) bool {
-			e, ok := n.(ast.Expr)
-			if ok = ok && names(r.Info, e, f); ok {
-				found = append(found, e)
-			}
-			return !ok
-		})
-	}
-	return found
-}
-
 // unlist takes each hopeless failure out of the one list that names it. Since
 // that list is why the failure is retried, it then stops like any other.
 func unlist(r *attempt.Retry, index *classifier.Index) {
 	if r.Site.Decision(catalog.Unlisted).Verdict != site.Stopped && r.Site.Decision(catalog.Opaque).Verdict != site.Stopped {
 		return
 	}
-	roots := deciders(r, index)
+	roots := index.Deciders(r)
 	lists, gone := [][]ast.Expr{}, []ast.Expr{}
 	for _, f := range hopeless(r.Site) {
+		classifier.Overrule(r, f)
 		// A status may reach the test as the sentinel that the operation makes of it.
-		if test := r.Site.Decision(f.Name).Test; test != "" && f.Symbol == "" && len(mentions(r, roots, f)) == 0 {
+		if test := r.Site.Decision(f.Name).Test; test != "" && f.Symbol == "" && len(classifier.Mentions(r, roots, f)) == 0 {
 			f = catalog.Failure{Symbol: test}
 		}
-		named := mentions(r, roots, f)
+		named := classifier.Mentions(r, roots, f)
 		if len(named) != 1 {
 			r.Abandon()
 			return
@@ -182,9 +127,9 @@ func extendStopList(r *attempt.Retry, index *classifier.Index) {
 	if slices.ContainsFunc(failures, func(f catalog.Failure) bool { return !isBadRequest(f) }) {
 		return
 	}
-	roots := deciders(r, index)
+	roots := index.Deciders(r)
 	for _, d := range r.Site.Decisions {
-		named := mentions(r, roots, d.Failure)
+		named := classifier.Mentions(r, roots, d.Failure)
 		if d.Verdict != site.Stopped || d.Failure.Status == 0 || len(named) != 1 {
 			continue
 		}
@@ -200,7 +145,7 @@ func extendStopList(r *attempt.Retry, index *classifier.Index) {
 
 func countStops(r *attempt.Retry, roots []ast.Node, list []ast.Expr) (n int) {
 	for _, d := range r.Site.Decisions {
-		if d.Verdict == site.Stopped && slices.ContainsFunc(mentions(r, roots, d.Failure), func(e ast.Expr) bool {
+		if d.Verdict == site.Stopped && slices.ContainsFunc(classifier.Mentions(r, roots, d.Failure), func(e ast.Expr) bool {
 			return list[0].Pos() <= e.Pos() && e.End() <= list[len(list)-1].End()
 		}) {
 			n++

@@ -42,6 +42,7 @@ func lowerCount(pass *analysis.Pass, s *site.Site, attempts int) []edit.Proposal
 		}
 	}
 	count, _ := f.IntOf(literal)
+	f.Aim.Limit = true
 	f.Replace(literal, strconv.Itoa(int(count)-s.Bound.Attempts+attempts))
 	return f.Done(fmt.Sprintf("Stop after %d attempts", attempts))
 }

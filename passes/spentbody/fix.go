@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"net/http"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -26,16 +27,43 @@ func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 	if r == nil {
 		return nil
 	}
+	if repeatsPost(r) {
+		r.Doubt("the server can take this request twice, as it has no idempotency key and will now really be repeated")
+	}
 	b, ok := spent(r)
 	switch {
 	case !ok:
-		return nil
+		return edit.Advise("Make the reader inside the attempt, or seek back to its start before each call of %s", s.Attempt.Name)
 	case b.field != "":
 		return b.Done(b.buffer())
 	case isRequest(b.v.Type()):
 		return b.Done(b.rewindRequest())
 	}
 	return b.Done(b.renewReader())
+}
+
+// repeatsPost reports whether a write without a key, or any such POST or PATCH, is tried again when it may have gone through.
+// The spent body is then all that keeps it from happening twice.
+func repeatsPost(r *attempt.Retry) bool {
+	if _, ambiguous := r.Site.Ambiguous(); !ambiguous {
+		return false
+	}
+	if len(r.Site.Writes) > 0 {
+		return slices.ContainsFunc(r.Site.Writes, func(w site.Write) bool { return w.Key.State != site.StableKey && w.Repeated != "" })
+	}
+	for n := range ast.Preorder(r.Decl) {
+		call, ok := n.(*ast.CallExpr)
+		if !ok {
+			continue
+		}
+		if r.Calls(call, "net/http.Post", "(*net/http.Client).Post") || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+			method, _ := r.StringOf(arg)
+			return method == http.MethodPost || method == http.MethodPatch
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // spent returns the variable that holds the body: the only one that can, or the one that the model points at.
@@ -173,7 +201,7 @@ func (b body) builtInMemory() bool {
 	if !ok {
 		return false
 	}
-	_, builder := edit.NewSet(b.Fix).Declaration(b.Callee(call))
+	_, builder := b.Set().Declaration(b.Callee(call))
 	if builder == nil {
 		return false
 	}

@@ -78,6 +78,7 @@ func (b body) buffer() string {
 }
 
 func (b body) readAll(before ast.Stmt, data, source string) string {
+	b.Doubt("the body always fits in memory")
 	name, release := b.v.Name()+b.field, ""
 	if closer, _, _ := types.LookupFieldOrMethod(b.v.Type(), true, nil, "Close"); closer != nil && b.field == "" && !b.closed() && b.v.Kind() == types.LocalVar {
 		release = "defer " + name + ".Close()"

@@ -14,9 +14,11 @@ import (
 
 func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal {
 	r := attempt.New(pass, pkg, s)
-	switch {
-	case r == nil:
+	if r == nil {
 		return nil
+	}
+	r.Aim.Limit = true
+	switch {
 	case s.Bound.Broken == site.StuckCounter:
 		advance(r)
 		return r.Done("Count every attempt")
@@ -30,7 +32,17 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal
 	default:
 		limit(r)
 	}
-	return r.Done("Limit the attempts and return the last error")
+	if isMeantToLast(r) {
+		r.Doubt("the retry may give up, as it seems to be meant to go on until it works")
+	}
+	return append(r.Done("Limit the attempts and return the last error"), advice(r)...)
+}
+
+func advice(r *attempt.Retry) []edit.Proposal {
+	if !r.ReturnsError(r.Site.Stmt.Pos()) {
+		return edit.Advise("Give %s an error result, and return the last error from it after a number of attempts", r.Site.Func)
+	}
+	return edit.Advise("Count the attempts in %s, and return the last error when they run out", r.Site.Func)
 }
 
 // limit gives up, on each way to another attempt, once the attempts have run out.

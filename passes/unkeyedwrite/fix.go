@@ -1,6 +1,7 @@
 package unkeyedwrite
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -17,31 +18,67 @@ import (
 )
 
 func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.Write, index *classifier.Index) []edit.Proposal {
-	if keyed := key.Add(pass, pkg, s, writes); keyed != nil {
-		return keyed
+	proposals, w := key.Add(pass, pkg, s, writes), writes[0]
+	// Giving up the retries after a timeout is a loss, so it is only for an API that is not known to offer anything better.
+	if slices.ContainsFunc(writes, hasSlot) {
+		slot := cmp.Or(w.Key.Slot, "the key")
+		return append(proposals, edit.Advise("Make a key before the attempts, and pass it down to %s as %s", cmp.Or(w.What, s.Attempt.Name), slot)...)
 	}
-	// Giving up the retries after a timeout is a loss, so it is only for an API that offers nothing better.
-	r := attempt.New(pass, pkg, s)
-	if r == nil || slices.ContainsFunc(writes, hasSlot) || s.Attempt.GRPC || s.Attempt.HTTP || s.Attempt.Call == nil {
-		return nil
+	if r := attempt.New(pass, pkg, s); r != nil && s.Attempt.Call != nil && writesOnce(r, w) {
+		retryUnsent(r, index, w)
+		proposals = append(proposals, r.Done("Retry only when nothing was sent")...)
 	}
-	test := index.Unsent(r, index.Of(s, s.Attempt.Call), writes[0])
-	switch {
-	case test == nil:
-		return nil
-	case s.Decision(catalog.Refused).Verdict == site.Retried:
-		stop.When(r, test)
-	default:
-		replaceClassifier(r, test)
-	}
-	return r.Done("Retry only when nothing was sent, as the call takes no idempotency key")
+	return append(proposals, edit.Advise("Have the receiver of %s drop repeats by an ID that is made before the attempts, or stop after %s",
+		cmp.Or(w.What, s.Attempt.Name), w.Repeated)...)
 }
 
 func hasSlot(w *site.Write) bool {
-	if w.HTTP {
-		return len(w.Chain) > 0 && w.Chain[len(w.Chain)-1].Pos.IsValid()
-	}
 	return w.Key.Slot != "" || w.Entry != nil && w.Entry.Key.Field+w.Entry.Key.Option+w.Entry.Key.Setter != ""
+}
+
+// writesOnce reports whether an attempt makes just this write. After a second that was never sent, the first would be repeated.
+func writesOnce(r *attempt.Retry, w *site.Write) bool {
+	return len(r.Site.Writes) == 1 && !slices.ContainsFunc(w.Chain, func(link site.Step) bool {
+		f := r.Set().At(link.Pos)
+		if f == nil || f == r.Fix && !r.Repeats(link.Pos) {
+			return false
+		}
+		call := edit.Enclosing[*ast.CallExpr](f, link.Pos)
+		for n := range f.Around(link.Pos) {
+			if edit.LoopBody(n) != nil && !edit.Holds(n, r.Site.Stmt.Pos()) {
+				return true
+			}
+		}
+		return f != r.Fix && call != nil && len(f.References(f.Callee(call))) > 1
+	})
+}
+
+// retryUnsent stops the retry on every failure after which the write may have happened.
+func retryUnsent(r *attempt.Retry, index *classifier.Index, w *site.Write) {
+	s := r.Site
+	r.Aim = edit.Aim{Cures: true, Stops: func(f catalog.Failure) bool { return f.Name != catalog.Refused || s.Attempt.GRPC }}
+	index.DoubtListed(r, func(f catalog.Failure) bool { return f.Ambiguous })
+	retried := func(test func(catalog.Failure) bool) bool {
+		return slices.ContainsFunc(s.Decisions, func(d site.Decision) bool { return d.Verdict != site.Stopped && test(d.Failure) })
+	}
+	if a := r.Attempt(); a != nil && a.Resp != nil {
+		if retried(func(f catalog.Failure) bool { return f.Ambiguous && f.Status != 0 }) {
+			serverError := a.Sprintf("%s >= ${net/http}.StatusInternalServerError", a.Status())
+			stop.OnResponse(a, stop.Late, serverError, "// The server may have carried out the request all the same.")
+		}
+		if !retried(func(f catalog.Failure) bool { return f.Ambiguous && f.Status == 0 }) {
+			return
+		}
+	}
+	switch test := index.Unsent(r, index.Of(s, s.Attempt.Call), w); {
+	case test == nil:
+		r.Abandon()
+	case s.Decision(catalog.Refused).Verdict == site.Retried:
+		stop.When(r, test)
+	default:
+		r.Aim.Retries = func(f catalog.Failure) bool { return !f.Ambiguous }
+		replaceClassifier(r, test)
+	}
 }
 
 // replaceClassifier serves a site that retries just the ambiguous failures: a narrower test would leave it nothing to retry.

@@ -59,6 +59,7 @@ type fixer struct {
 	result  *run.Result
 	plan    Plan
 
+	paths    paths
 	editable func(run.Offer) bool
 	skipped  map[identity]bool // unwanted or refused
 	careful  map[string]bool   // packages whose fixes broke together, so that they take one a round
@@ -78,6 +79,7 @@ func Make(ctx context.Context, program *load.Program, s *suite.Suite, filter Fil
 	if err != nil {
 		return nil, err
 	}
+	f.paths = pathsIn(program)
 	f.skipped = unwanted(result.Findings, wanted)
 	if f.editable, err = editable(ctx); err != nil {
 		return nil, err
@@ -151,7 +153,7 @@ func (f *fixer) round(ctx context.Context, offers []run.Offer) error {
 	}
 	f.program, f.result = program, result
 	for name := range files {
-		f.edited[name] = true
+		f.edited[f.paths.of(name)[0]] = true
 	}
 	for _, offer := range offers {
 		f.made[placeOf(offer.Finding)]++

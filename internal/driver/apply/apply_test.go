@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/output/finding"
 	"github.com/retrylint/retrylint/internal/suite"
 )
@@ -50,6 +51,7 @@ func scripted(pass *analysis.Pass) (any, error) {
 func fixable(pos token.Pos, message string, edits ...analysis.TextEdit) suite.Finding {
 	f := suite.Finding{Rule: "blindretry"}
 	f.Pos, f.Message, f.SuggestedFixes = pos, message, []analysis.SuggestedFix{{TextEdits: edits}}
+	f.Fixes = []edit.Proposal{{Edits: edits}}
 	return f
 }
 
@@ -105,15 +107,14 @@ func TestRounds(t *testing.T) {
 			refusal: "undefined: missing",
 		},
 		"a fix that does not parse": {before: "func f() { print(`(`) }\n", refusal: "would not compile"},
-		"a name that a test declares": {
-			before:  "func f() { print(`h()`, `func h() {}`) }\n",
-			others:  "-- a_test.go --\npackage m\n\nvar h int\n",
-			refusal: "h is already declared in a_test.go",
-		},
 		"an import cycle": {
 			before:  "func f() { print(`b.F()`, ``, `;import \"example.com/m/b\"`) }\n",
 			others:  "-- b/b.go --\npackage b\n\nimport _ \"example.com/m\"\n\nfunc F() {}\n",
 			refusal: "could not import example.com/m/b",
+		},
+		"imports out of order, and code that gofmt would rewrite": {
+			before: "import (\n\t\"os\"\n\t\"io\"\n)\n\nfunc g() (int) {\n    return 1\n}\n\nfunc f() {\n\tprint(`println( io.EOF,os.Args )`)\n\t_, _ = io.EOF, os.Args\n}\n",
+			after:  "import (\n\t\"os\"\n\t\"io\"\n)\n\nfunc g() (int) {\n    return 1\n}\n\nfunc f() {\n\tprintln(io.EOF, os.Args)\n\t_, _ = io.EOF, os.Args\n}\n",
 		},
 		"layout that gofmt would change elsewhere": {
 			before: "var x   =   1\n\n// f is fixed.\nfunc f() { print(`println( x )`) }\n",
@@ -267,5 +268,36 @@ func TestModuleCacheIsLeftAlone(t *testing.T) {
 	must(t, err)
 	if len(plan.Changes) != 0 || len(plan.Left.Findings) != 1 {
 		t.Errorf("got %+v, want the finding and no change", plan)
+	}
+}
+
+func TestFileInTwoPackagesIsFixedOnceForBoth(t *testing.T) {
+	const before = "package m\n\nfunc f() { print(`h()`, `func h() {}`) }\n"
+	for other, fixed := range map[string]bool{"var g int": true, "var h int": false} {
+		dir := module(t, "-- a/a.go --\n"+before+"-- b/other.go --\npackage m\n\n"+other+"\n")
+		must(t, os.Symlink("../a/a.go", filepath.Join(dir, "b", "a.go")))
+		plan, err := makePlan(t, dir)
+		must(t, err)
+		must(t, plan.Write())
+		if got := read(t, filepath.Join(dir, "a", "a.go")); (got != before) != fixed || len(plan.Changes) > 1 || plan.Left.Failed() {
+			t.Errorf("beside %q: %d changes leave\n%s", other, len(plan.Changes), got)
+		}
+	}
+}
+
+func TestInterruptLeavesNothingBehind(t *testing.T) {
+	const a = "package m\n\nfunc f() { print(`println()`) }\n"
+	dir := module(t, "-- a.go --\n"+a)
+	plan, err := makePlan(t, dir)
+	must(t, err)
+	interrupts := make(chan os.Signal, 1)
+	interrupts <- os.Interrupt
+	if err := plan.write(interrupts); err == nil {
+		t.Error("an interrupted run succeeds")
+	}
+	entries, err := os.ReadDir(dir)
+	must(t, err)
+	if got := read(t, filepath.Join(dir, "a.go")); got != a || len(entries) != 2 {
+		t.Errorf("a.go holds %q, and the directory %v", got, entries)
 	}
 }

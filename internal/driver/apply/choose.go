@@ -68,13 +68,27 @@ func editable(ctx context.Context) (func(run.Offer) bool, error) {
 	}, nil
 }
 
+// wants reports whether a fix is still to be tried.
+func (f *fixer) wants(offer run.Offer) bool {
+	id := identify(offer.Finding)
+	underOtherName := func(e finding.Edit) bool { return f.paths.of(e.Start.Filename)[0] != e.Start.Filename }
+	if f.skipped[id] || f.skipped[id.kind()] || f.made[id.place] >= maxPerFunction {
+		return false
+	}
+	return f.editable(offer) && !slices.ContainsFunc(offer.Fixes[0].Edits, underOtherName)
+}
+
 // choose returns the fixes of the next round: the foremost of each function, if it goes with the others of its package.
 func (f *fixer) choose() (chosen []run.Offer) {
 	together := map[*packages.Package]*conflict.Set{}
 	taken := map[place]bool{}
 	for _, offer := range f.result.Offers { // by package, then by the priority of the rule
+		if len(offer.Raw.SuggestedFixes) == 0 {
+			continue // its fix is unsafe, and those are not asked for
+		}
+		offer.Fixes = offer.Fixes[offer.Raw.Chosen:]
 		id := identify(offer.Finding)
-		if taken[id.place] || f.skipped[id] || f.skipped[id.kind()] || f.made[id.place] >= maxPerFunction || !f.editable(offer) {
+		if taken[id.place] || !f.wants(offer) {
 			continue
 		}
 		if together[offer.In] == nil {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -39,7 +40,9 @@ func (f *fixer) rewrite(offers []run.Offer) (files map[string][]byte, ok bool) {
 			f.blame(offers, owners[name], "the result would not compile: "+err.Error())
 			ok = false
 		}
-		files[name] = []byte(text)
+		for _, path := range f.paths.of(name) {
+			files[path] = []byte(text)
+		}
 	}
 	return files, ok
 }
@@ -68,24 +71,23 @@ func apply(old string, edits []udiff.Edit) (string, error) {
 	return text, err
 }
 
-// layout removes what gofmt may add to code without moving any: white space, and empty lines in a doc comment.
-var layout = strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", "//", "")
-
-// formatChanges formats the edited text, and then puts back what gofmt would change in the old one anyway.
+// formatChanges formats what the edits have written. A file that is not gofmt-clean keeps all its other lines as they are.
 func formatChanges(old, edited string) (string, error) {
 	formatted, err := format.Source([]byte(edited))
 	if err != nil {
 		return "", err
 	}
-	base, err := format.Source([]byte(old))
-	if err != nil {
-		return "", err
+	if base, err := format.Source([]byte(old)); err != nil || string(base) == old {
+		return string(formatted), err
 	}
-	changes := udiff.Lines(string(base), string(formatted))
-	quirks := slices.DeleteFunc(udiff.Lines(string(base), old), func(quirk udiff.Edit) bool {
-		// Lines that gofmt moves, as it does imports, would be put back by halves.
-		return layout.Replace(quirk.New) != layout.Replace(string(base[quirk.Start:quirk.End])) ||
-			slices.ContainsFunc(changes, func(c udiff.Edit) bool { return c.Start <= quirk.End && quirk.Start <= c.End })
+	written := udiff.Lines(edited, old) // their ranges are the lines that are new
+	layout := slices.DeleteFunc(udiff.Lines(edited, string(formatted)), func(change udiff.Edit) bool {
+		// Lines that gofmt moves, as it does imports, would be moved by halves.
+		return !slices.Equal(tokens(change.New), tokens(edited[change.Start:change.End])) ||
+			!slices.ContainsFunc(written, func(lines udiff.Edit) bool { return lines.Start <= change.Start && change.End <= lines.End })
 	})
-	return udiff.Apply(string(base), append(changes, quirks...))
+	return udiff.Apply(edited, layout)
 }
+
+// tokens returns a text without its white space.
+func tokens(text string) []rune { return slices.DeleteFunc([]rune(text), unicode.IsSpace) }

@@ -1,13 +1,7 @@
 package apply
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -33,10 +27,6 @@ func (f *fixer) refuse(offer run.Offer, why string) {
 
 // compiles reports whether every edited package type-checks, and blames those that do not.
 func (f *fixer) compiles(program *load.Program, offers []run.Offer) bool {
-	before := map[string]*packages.Package{}
-	for _, offer := range offers {
-		before[offer.In.ID] = offer.In
-	}
 	// Dependencies come first, and the importers of a package that is blamed get another chance.
 	blamed := map[*packages.Package]bool{}
 	for pkg := range packages.Postorder(program.Roots) {
@@ -45,14 +35,12 @@ func (f *fixer) compiles(program *load.Program, offers []run.Offer) bool {
 				blamed[pkg] = true
 			}
 		}
-		if before[pkg.ID] == nil || blamed[pkg] {
-			continue
+		i := slices.IndexFunc(offers, func(offer run.Offer) bool { return offer.In.ID == pkg.ID })
+		if i < 0 && pkg.IllTyped && slices.Contains(program.Roots, pkg) {
+			i = slices.IndexFunc(offers, func(offer run.Offer) bool { return f.paths.shares(pkg, offer.In) })
 		}
-		if pkg.IllTyped {
-			f.blame(offers, pkg.ID, "the result would not compile: "+firstError(pkg))
-			blamed[pkg] = true
-		} else if name, file := clash(before[pkg.ID], pkg); name != "" {
-			f.blame(offers, pkg.ID, name+" is already declared in "+file)
+		if i >= 0 && !blamed[pkg] && pkg.IllTyped {
+			f.blame(offers, offers[i].In.ID, "the result would not compile: "+firstError(pkg))
 			blamed[pkg] = true
 		}
 	}
@@ -66,51 +54,6 @@ func firstError(pkg *packages.Package) string {
 		}
 	}
 	return ""
-}
-
-// clash returns a name that the fixes add to a package, and the file outside this
-// build that already declares it: a test, or a file for another system.
-func clash(before, after *packages.Package) (name, file string) {
-	added := slices.DeleteFunc(after.Types.Scope().Names(), func(name string) bool { return before.Types.Scope().Lookup(name) != nil })
-	if len(added) == 0 {
-		return "", ""
-	}
-	entries, _ := os.ReadDir(after.Dir) // the go command has just read it
-	for _, entry := range entries {
-		path := filepath.Join(after.Dir, entry.Name())
-		if !strings.HasSuffix(path, ".go") || slices.Contains(after.GoFiles, path) {
-			continue
-		}
-		tree, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-		if err != nil || tree.Name.Name != after.Name {
-			continue
-		}
-		for _, declared := range topLevelNames(tree) {
-			if slices.Contains(added, declared.Name) {
-				return declared.Name, entry.Name()
-			}
-		}
-	}
-	return "", ""
-}
-
-func topLevelNames(file *ast.File) (names []*ast.Ident) {
-	ast.Inspect(file, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.File, *ast.GenDecl:
-			return true
-		case *ast.FuncDecl:
-			if node.Recv == nil {
-				names = append(names, node.Name)
-			}
-		case *ast.TypeSpec:
-			names = append(names, node.Name)
-		case *ast.ValueSpec:
-			names = append(names, node.Names...)
-		}
-		return false
-	})
-	return names
 }
 
 // cures reports whether every fix has removed its finding, and refuses those that have not.

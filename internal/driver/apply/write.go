@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -17,14 +19,28 @@ import (
 
 // Write replaces the changed files, each at one stroke. It replaces none until
 // the new content of all is on disk, and none if one has changed since it was read.
+//
+// An interrupt is held back meanwhile. Before the first file is replaced it
+// cancels the writing, and after that it comes too late, so nothing is left half done.
 func (p *Plan) Write() error {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(interrupts)
+	return p.write(interrupts)
+}
+
+func (p *Plan) write(interrupts <-chan os.Signal) error {
+	changes, err := p.distinct()
+	if err != nil {
+		return err
+	}
 	var staged []string
 	defer func() {
 		for _, name := range staged {
 			_ = os.Remove(name) // it is gone already unless something failed, and that error matters more
 		}
 	}()
-	for _, change := range p.Changes {
+	for _, change := range changes {
 		name, err := change.stage()
 		if name != "" {
 			staged = append(staged, name)
@@ -33,12 +49,31 @@ func (p *Plan) Write() error {
 			return fmt.Errorf("nothing was fixed: %w", err)
 		}
 	}
-	for i, change := range p.Changes {
+	if len(interrupts) > 0 {
+		return errors.New("interrupted: nothing was fixed")
+	}
+	for i, change := range changes {
 		if err := os.Rename(staged[i], repo.Resolve(change.Name)); err != nil {
-			return fmt.Errorf("only %d of %d files were fixed: %w", i, len(p.Changes), err)
+			return fmt.Errorf("only %d of %d files were fixed: %w", i, len(changes), err)
 		}
 	}
 	return nil
+}
+
+// distinct returns one change for each file, which the plans of several modules may reach by different paths.
+func (p *Plan) distinct() (changes []Change, err error) {
+	seen := map[string]Change{}
+	for _, change := range p.Changes {
+		first, again := seen[repo.Resolve(change.Name)]
+		if again && !bytes.Equal(first.New, change.New) {
+			return nil, fmt.Errorf("nothing was fixed: %s and %s are one file, and its modules need different fixes; fix them one at a time",
+				first.Name, change.Name)
+		}
+		if !again {
+			seen[repo.Resolve(change.Name)], changes = change, append(changes, change)
+		}
+	}
+	return changes, nil
 }
 
 // stage writes the new content beside the file, under a name that the go command ignores.
@@ -68,7 +103,11 @@ func (c Change) stage() (name string, err error) {
 
 // Diff writes the changes as a patch that git apply takes, with paths from root.
 func (p *Plan) Diff(w io.Writer, root string) error {
-	for _, change := range p.Changes {
+	changes, err := p.distinct()
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
 		path := repo.Path(root, change.Name)
 		from, to := patchName("a/"+path), patchName("b/"+path)
 		_, err := fmt.Fprintf(w, "diff --git %s %s\n%s", from, to, udiff.Unified(from, to, string(change.Old), string(change.New)))

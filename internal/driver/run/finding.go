@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/output/finding"
 	"github.com/retrylint/retrylint/internal/output/plain"
 	"github.com/retrylint/retrylint/internal/rule"
@@ -23,7 +23,9 @@ func (x *index) finding(pkg *packages.Package, d suite.Finding, sites []*site.Si
 		Message: d.Message,
 		Dir:     pkg.Dir,
 		Package: pkg.PkgPath,
-		Fixes:   x.fixes(pkg, d.SuggestedFixes),
+		Fixes:   x.fixes(pkg, d.Fixes...),
+		Advice:  d.Advice,
+		Refusal: d.Refusal,
 	}
 	if file := fileAt(pkg, d.Pos); file != nil {
 		text, _ := x.program.ReadFile(pkg.Fset.File(d.Pos).Name()) // the program holds the user's files in memory
@@ -41,17 +43,17 @@ func (x *index) finding(pkg *packages.Package, d suite.Finding, sites []*site.Si
 }
 
 // fixes leaves out those whose edits are not in the user's files, such as cgo's translation of them.
-func (x *index) fixes(pkg *packages.Package, suggested []analysis.SuggestedFix) []finding.Fix {
+func (x *index) fixes(pkg *packages.Package, proposals ...edit.Proposal) []finding.Fix {
 	var fixes []finding.Fix
-	for _, s := range suggested {
-		fix := finding.Fix{Title: s.Message}
-		for _, e := range s.TextEdits {
+	for _, s := range proposals {
+		fix := finding.Fix{Title: s.Title, Unsafe: s.Unsafe}
+		for _, e := range s.Edits {
 			span := finding.Span{Start: pkg.Fset.PositionFor(e.Pos, false), End: pkg.Fset.PositionFor(cmp.Or(e.End, e.Pos), false)}
 			if slices.Contains(pkg.GoFiles, span.Start.Filename) {
 				fix.Edits = append(fix.Edits, finding.Edit{Span: span, Text: string(e.NewText)})
 			}
 		}
-		if len(fix.Edits) > 0 && len(fix.Edits) == len(s.TextEdits) {
+		if len(fix.Edits) > 0 && len(fix.Edits) == len(s.Edits) {
 			fixes = append(fixes, fix)
 		}
 	}

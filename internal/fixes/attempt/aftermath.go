@@ -10,19 +10,63 @@ import (
 
 // Reported reports whether the failure is, by the time that a point is reached, in a variable that is read after the loop.
 func (a *Attempt) Reported(p Point) bool {
+	if p.Answered && a.Resp != nil {
+		return a.responseAt(p)&responded == kept || a.Outside(a.Resp) && a.statusReadLater()
+	}
 	for assign := range edit.Within[*ast.AssignStmt](a.Body) {
-		if assign != a.Stmt && (assign.Pos() >= p.Pos || a.leftBefore(assign, p) || !a.mentionsErr(assign) && (a.Resp == nil || !a.Uses(assign, a.Resp))) {
+		if assign != a.Stmt && (assign.Pos() >= p.Pos || a.leftBefore(assign, p) || !a.mentionsErr(assign)) {
 			continue
 		}
 		for _, v := range a.assigned(assign) {
-			// A response is no error, so the attempt's own results do not tell of its status.
-			tells := assign != a.Stmt || v == a.Err && !p.Answered && a.Resp == nil || v == a.Resp && a.statusReadLater()
-			if tells && a.Outside(v) && a.readLater(v) {
+			if (assign != a.Stmt || v == a.Err && !p.Answered) && a.Outside(v) && a.readLater(v) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// testsCountLater reports whether the code after the loop tells failure from success by the number of attempts.
+func (a *Attempt) testsCountLater() bool {
+	loop, ok := a.Site.Stmt.(*ast.ForStmt)
+	if !ok || loop.Cond == nil {
+		return false
+	}
+	_, after := a.Siblings(loop)
+	return slices.ContainsFunc(a.Free(loop.Cond), func(id *ast.Ident) bool {
+		v := a.Var(id)
+		return v != nil && isCount(v.Type()) && a.Changes(v) && slices.ContainsFunc(after, func(stmt ast.Stmt) bool {
+			branch, ok := stmt.(*ast.IfStmt)
+			return ok && a.Uses(branch.Cond, v)
+		})
+	})
+}
+
+// onlyGivesUp reports whether all that follows the loop is a return that no caller can tell from any other failure:
+// of a new error that wraps nothing, or, as when the last attempt has returned already, of none.
+func (a *Attempt) onlyGivesUp() bool {
+	_, after := a.Siblings(a.Site.Stmt)
+	if len(after) == 0 {
+		return false
+	}
+	ret, ok := after[0].(*ast.ReturnStmt)
+	if !ok || len(ret.Results) == 0 {
+		return false
+	}
+	last := ret.Results[len(ret.Results)-1]
+	call, made := last.(*ast.CallExpr)
+	isError := func(arg ast.Expr) bool { return edit.IsError(a.TypeOf(arg)) }
+	return a.IsNil(last) || made && MakesError(a.Info, call) && !slices.ContainsFunc(call.Args, isError)
+}
+
+// lastError returns the variable, seen from a point, in which the attempts keep a failure for the code after the loop, or nil.
+func (a *Attempt) lastError(p Point) *types.Var {
+	for _, v := range a.assigned(a.Body) {
+		if edit.IsError(v.Type()) && a.Outside(v) && a.readLater(v) && a.Visible(v, p.Pos) {
+			return v
+		}
+	}
+	return nil
 }
 
 func (a *Attempt) statusReadLater() bool {
@@ -49,7 +93,7 @@ func (a *Attempt) readLater(v *types.Var) bool {
 func (a *Attempt) logged(p Point) bool {
 	return slices.ContainsFunc(edit.List(p.owner), func(stmt ast.Stmt) bool {
 		_, call := stmt.(*ast.ExprStmt)
-		return call && stmt.End() <= p.Pos && a.mentionsErr(stmt)
+		return call && stmt.End() <= p.Pos && (a.mentionsErr(stmt) || p.Answered && a.ReadsStatus(stmt))
 	})
 }
 

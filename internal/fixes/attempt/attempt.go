@@ -28,6 +28,8 @@ type Retry struct {
 	Body    *ast.BlockStmt // of the loop, of Op, or of the function that jumps or recurs; nil if out of sight
 	Call    *ast.CallExpr  // of a library, a helper or a client
 	Package *site.Package  // set by New only
+
+	label string // that the fix has given the loop
 }
 
 // New starts a fix of a site. It returns nil if the site's file cannot be edited.

@@ -78,6 +78,11 @@ func (r *Retry) Attempts() []*Attempt {
 	return append(attempts, earlier...)
 }
 
+// HoldsResponse reports whether a failed status reaches the retry's own code as a response, and not as an error.
+func (r *Retry) HoldsResponse() bool {
+	return slices.ContainsFunc(r.Attempts(), func(a *Attempt) bool { return a.Resp != nil })
+}
+
 func (a *Attempt) endsRetry() bool {
 	p := a.OnError()
 	return a.Site.Kind != site.Dead && a.Resp == nil && (p.Answered || p.Failed && a.Leaves(edit.List(p.owner)))

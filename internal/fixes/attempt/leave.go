@@ -12,11 +12,6 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// StatusError returns an error that names the status of the attempt's response.
-func (a *Attempt) StatusError() string {
-	return a.Sprintf(`$fmt.Errorf("unexpected status %%d", %s)`, a.Status())
-}
-
 // cause returns an expression for the failure at a point, after the statement that it needs, if any.
 // The expression is empty if there is no failure to name.
 func (a *Attempt) cause(p Point) (prepare, cause string) {
@@ -29,6 +24,8 @@ func (a *Attempt) cause(p Point) (prepare, cause string) {
 		return "", ""
 	case p.Answered && hasResponse:
 		return "", a.StatusError()
+	case hasResponse && a.responseAt(p)&(answered|kept) == 0:
+		return "", a.ErrName()
 	case p.Answered:
 		return "", ""
 	case a.Err != nil && !a.Visible(a.Err, p.Pos) && a.isPastClause(p):
@@ -62,7 +59,7 @@ func (a *Attempt) testedAround(p Point) *types.Var {
 
 // Release returns the statement that closes the attempt's response, unless that is done by the time that a point is reached.
 func (a *Attempt) Release(p Point) string {
-	if a.Resp == nil || p.Failed || !edit.IsNamed(a.Resp.Type(), "net/http", "Response") || p.Pos < a.Stmt.Pos() {
+	if a.Resp == nil || p.Failed && !p.Answered || !edit.IsNamed(a.Resp.Type(), "net/http", "Response") || p.Pos < a.Stmt.Pos() {
 		return ""
 	}
 	for n := range ast.Preorder(a.Body) {
@@ -87,17 +84,24 @@ func (a *Attempt) leftBefore(n ast.Node, p Point) bool {
 
 // Leave returns the statements by which a hand-written retry stops early at a point, for the given cause.
 //
-// Where the code after the loop reports the last failure, they break, so that
-// its wrapping, cleaning up and falling back still happen.
+// Where it can, it goes the way of running out of attempts, so that the code's own
+// error, log line, cleaning up and falling back all still happen, for this failure.
 func (a *Attempt) Leave(p Point, cause string) string {
-	exhausts := a.Site.Bound.Limit == site.Count && a.hasExit() && a.canBreak(p) && a.Site.Exhaustion.Loss == ""
-	switch {
+	exhausts := a.Site.Bound.Limit == site.Count && a.hasExit() && !a.testsCountLater()
+	hidden := a.Site.Exhaustion.Loss == site.Swallowed || a.Site.Exhaustion.Loss == site.AlwaysNil
+	switch last := a.lastError(p); {
+	case a.ReturnsError(p.Pos) && (hidden || a.Site.Exhaustion.Loss != "" && a.onlyGivesUp()):
+		// That way would lose the failure, and does nothing else.
 	case exhausts && a.Reported(p):
-		return "break"
-	case exhausts && !a.ReturnsError(p.Pos) && a.logged(p):
-		return "break"
-	case exhausts && !a.ReturnsError(p.Pos):
-		return a.Log(p.Pos, cause) + "\nbreak"
+		return a.breakAt(p)
+	case exhausts && last != nil:
+		return last.Name() + " = " + cause + "\n" + a.breakAt(p)
+	case exhausts && a.ReturnsError(p.Pos) && (a.onlyGivesUp() || a.Repeats(a.Site.Exhaustion.Pos) || a.Breaks() && !a.logged(p)):
+		// What follows the loop may be meant for a success.
+	case exhausts && (a.ReturnsError(p.Pos) || a.logged(p)):
+		return a.breakAt(p)
+	case exhausts:
+		return a.Log(p.Pos, cause) + "\n" + a.breakAt(p)
 	case !a.ReturnsError(p.Pos) && a.logged(p):
 		return a.quit(p, "")
 	case !a.ReturnsError(p.Pos):
@@ -182,9 +186,6 @@ func (a *Attempt) GiveUp(p Point, attempts string) string {
 	switch {
 	case !a.ReturnsError(p.Pos) && cause == "":
 		a.Abandon()
-	case a.Func(p.Pos).Sig.Results().Len() == 0 && !a.InMain(p.Pos) && len(a.Site.Writes) == 0:
-		// Giving up a write loses one message. Giving up a connection leaves the process broken, and no caller would know.
-		a.Abandon()
 	case !a.ReturnsError(p.Pos):
 		return prepare + a.quit(p, cause)
 	case cause == "":
@@ -246,6 +247,22 @@ func (a *Attempt) hasExit() bool {
 	return a.Site.Form == site.Loop
 }
 
-func (a *Attempt) canBreak(p Point) bool {
-	return a.target(&ast.BranchStmt{TokPos: p.owner.End() - 1, Tok: token.BREAK}) == a.Site.Stmt
+// breakAt returns the statement that leaves the site's loop from a point.
+func (a *Attempt) breakAt(p Point) string {
+	if a.target(&ast.BranchStmt{TokPos: p.owner.End() - 1, Tok: token.BREAK}) == a.Site.Stmt {
+		return "break"
+	}
+	return "break " + a.LoopLabel()
+}
+
+// LoopLabel returns the label of the site's loop, which it gives one if need be.
+func (r *Retry) LoopLabel() string {
+	if labeled, ok := r.Parent(r.Site.Stmt).(*ast.LabeledStmt); ok {
+		return labeled.Label.Name
+	}
+	if r.label == "" {
+		r.label = r.Name("attempts", "retry")
+		r.Label(r.Site.Stmt, r.label)
+	}
+	return r.label
 }

@@ -2,6 +2,7 @@ package attempt
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -9,22 +10,54 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // Limit declares the most attempts that are made, before the statement that holds n, and returns the constant's name.
 func (r *Retry) Limit(n ast.Node, count catalog.Setting) string {
+	name, declaration := r.LimitName(count)
+	if declaration != "" {
+		r.Before(n, declaration)
+	}
+	return name
+}
+
+// LimitName returns the name of the most attempts that are made, and its declaration unless the package has one.
+func (r *Retry) LimitName(count catalog.Setting) (name, declaration string) {
 	choices := []string{"maxAttempts", "attemptLimit"}
 	if count == catalog.Retries {
 		choices = []string{"maxRetries", "retryLimit"}
 	}
-	name := r.Name(choices...)
-	r.Before(n, r.Constant(name, count))
-	return name
+	if own := r.ownLimit(); own != "" && r.HandWritten() {
+		return own, ""
+	}
+	name = r.Name(choices...)
+	return name, r.constant(name, count)
 }
 
-// Constant returns the declaration of a limit.
-func (r *Retry) Constant(name string, count catalog.Setting) string {
+var limitNames = catalog.List{"max attempts", "max retries", "max tries", "default max attempts", "default max retries"}
+
+// ownLimit returns the name of the package's constant for the number of attempts, if it has just one and no policy overrules it.
+func (r *Retry) ownLimit() string {
+	var found []string
+	for _, name := range r.Pass.Pkg.Scope().Names() {
+		limit, ok := r.Pass.Pkg.Scope().Lookup(name).(*types.Const)
+		if !ok || !limitNames.Is(name) || types.Default(limit.Type()) != types.Typ[types.Int] {
+			continue
+		}
+		if n, _ := constant.Int64Val(limit.Val()); n > 1 && r.Visible(limit, r.Site.Stmt.Pos()) && edit.Reachable(r.Pass, limit, r.Decl.Pos()) {
+			found = append(found, name)
+		}
+	}
+	if len(found) != 1 || r.Package.Pace != site.DefaultPace || r.Site.Kind == site.Wait {
+		return ""
+	}
+	return found[0]
+}
+
+// constant returns the declaration of a limit.
+func (r *Retry) constant(name string, count catalog.Setting) string {
 	attempts := r.Package.Pace.Attempts
 	// What a wait waits for takes time to come up, however short the pause is.
 	if pause := r.Site.Pause; r.Site.Kind == site.Wait && r.Package.Pace == site.DefaultPace && pause.Growth == catalog.Constant && pause.First > 0 {

@@ -78,11 +78,16 @@ func (a *Attempt) primed() bool {
 }
 
 // stateAt returns what is known before a statement, or at the end of a list if next is nil.
-func (a *Attempt) stateAt(list []ast.Stmt, next ast.Stmt) (state State) {
+func (a *Attempt) stateAt(list []ast.Stmt, next ast.Stmt) State {
 	flow := a.outcomes()
 	if a.primed() {
 		flow.Start = failed
 	}
+	return a.flowAt(flow, list, next)
+}
+
+// flowAt is stateAt for any flow.
+func (r *Retry) flowAt(flow Flow, list []ast.Stmt, next ast.Stmt) (state State) {
 	flow.Pass = func(stmt ast.Stmt, before, after State) {
 		if stmt == next {
 			state = before
@@ -90,7 +95,7 @@ func (a *Attempt) stateAt(list []ast.Stmt, next ast.Stmt) (state State) {
 			state = after
 		}
 	}
-	a.Edges(flow)
+	r.Edges(flow)
 	return state
 }
 

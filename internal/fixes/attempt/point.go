@@ -166,21 +166,33 @@ func (r *Retry) assigned(n ast.Node) []*types.Var {
 
 // Rounds returns places such that every way to another attempt passes one, and success passes none.
 func (a *Attempt) Rounds() []Point {
-	jumps := a.jumps(a.Body)
-	fallsOff := slices.ContainsFunc(a.Edges(a.outcomes()), func(e Edge) bool { return e.Stmt == nil })
 	first := a.OnError()
-	covered := !slices.ContainsFunc(jumps, func(jump ast.Stmt) bool { return jump.Pos() < first.Pos || jump.Pos() > first.owner.End() })
-	if first.Failed && covered && (!fallsOff || first.owner == a.Body) {
+	passedBy := func(jump ast.Stmt) bool { return jump.Pos() < first.Pos || jump.Pos() > first.owner.End() }
+	if first.Failed && !slices.ContainsFunc(a.jumps(a.Body), passedBy) && (!a.fallsOff() || first.owner == a.Body) {
 		return []Point{first}
 	}
-	var points []Point
-	for _, jump := range jumps {
+	return a.lastPoints()
+}
+
+// lastPoints returns the place before the pause on each way to another attempt.
+func (a *Attempt) lastPoints() (points []Point) {
+	for _, jump := range a.jumps(a.Body) {
 		points = append(points, a.beforePause(a.Parent(a.Statement(jump)), a.Statement(jump)))
 	}
-	if fallsOff {
+	if a.fallsOff() {
 		points = append(points, a.beforePause(a.Body, nil))
 	}
 	return points
+}
+
+// fallsOff reports whether the end of the loop's body leads to another attempt.
+func (a *Attempt) fallsOff() bool {
+	return slices.ContainsFunc(a.Edges(a.outcomes()), func(e Edge) bool { return e.Stmt == nil })
+}
+
+// At returns the place before a statement of the attempts.
+func (a *Attempt) At(stmt ast.Stmt) Point {
+	return a.point(a.Parent(a.Statement(stmt)), a.Statement(stmt))
 }
 
 // beforePause returns the place in a block before its pause, if nothing but simple statements lies between that and next.
@@ -222,6 +234,9 @@ func (a *Attempt) Put(p Point, text string) {
 	case first:
 		a.name(stmt, text)
 		return
+	case a.needsElse(p) && strings.HasPrefix(text, "if "):
+		a.Insert(a.heads().End(), " else "+text)
+		return
 	case a.Err == nil || a.heads() != nil && p.Pos >= stmt.End() && !a.Visible(a.Err, p.Pos):
 		a.name(stmt, "")
 	case !a.Visible(a.Err, p.Pos) && strings.Contains(text, a.Err.Name()):
@@ -236,6 +251,25 @@ func (a *Attempt) Put(p Point, text string) {
 	}
 }
 
+// needsElse reports whether a test at a point must go into an else of the if statement that declares the
+// attempt's error, as that name cannot be declared above it. Only a limit may be tested earlier than planned.
+func (a *Attempt) needsElse(p Point) bool {
+	branch := a.heads()
+	if branch == nil || branch.Else != nil || a.canSplit() || a.Parent(branch) != p.owner || p.Pos < branch.End() {
+		return false
+	}
+	_, after := a.Siblings(branch)
+	return a.diverts(branch.Body, failed|answered) && (a.Aim.Limit || len(after) == 0 || after[0] == p.Next)
+}
+
+// canSplit reports whether the attempt can be taken out of the if statement that it heads.
+func (a *Attempt) canSplit() bool {
+	return !slices.ContainsFunc(a.Stmt.(*ast.AssignStmt).Lhs, func(lhs ast.Expr) bool {
+		v := a.Var(lhs)
+		return v != nil && v.Pos() == lhs.Pos() && !a.CanDeclare(v.Name(), a.Statement(a.Stmt))
+	})
+}
+
 // name makes the attempt a statement of its own, followed by the given ones.
 func (a *Attempt) name(stmt ast.Stmt, then string) {
 	if a.named {
@@ -246,10 +280,8 @@ func (a *Attempt) name(stmt ast.Stmt, then string) {
 		then += "\n"
 	}
 	if branch := a.heads(); branch != nil {
-		for _, lhs := range a.Stmt.(*ast.AssignStmt).Lhs {
-			if v := a.Var(lhs); v != nil && v.Pos() == lhs.Pos() && !a.CanDeclare(v.Name(), stmt) {
-				a.Abandon()
-			}
+		if !a.canSplit() {
+			a.Abandon()
 		}
 		a.Splice(branch.Pos(), a.Stmt.Pos(), "")
 		a.Splice(a.Stmt.End(), branch.Cond.Pos(), "\n"+then+"if ")
@@ -267,4 +299,15 @@ func (a *Attempt) name(stmt ast.Stmt, then string) {
 	}
 	a.Splice(a.Stmt.Pos(), a.Failing.Pos(), list+" := ")
 	a.Insert(a.Failing.End(), "\n"+then+head+list)
+}
+
+// Expose makes sure that code at a point after the attempt's statement can name its error, and returns that name.
+func (a *Attempt) Expose(p Point) string {
+	switch {
+	case a.Err == nil || a.heads() != nil && !a.Visible(a.Err, p.Pos):
+		a.name(a.Statement(a.Stmt), "")
+	case !a.Visible(a.Err, p.Pos):
+		a.Abandon()
+	}
+	return a.ErrName()
 }

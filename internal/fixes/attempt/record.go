@@ -3,6 +3,7 @@ package attempt
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/fixes/edit"
@@ -25,6 +26,7 @@ func (a *Attempt) Record(name string) (always bool) {
 	always = true
 	recorded := false
 	for _, p := range points {
+		p = a.beforeGivingUp(p)
 		switch prepare, cause := a.cause(p); {
 		case cause == "":
 			always = false
@@ -41,6 +43,47 @@ func (a *Attempt) Record(name string) (always bool) {
 		a.Abandon()
 	}
 	return always
+}
+
+// beforeGivingUp moves a point above the tests by which the loop is left after the same failure.
+func (a *Attempt) beforeGivingUp(p Point) Point {
+	for _, stmt := range slices.Backward(edit.List(p.owner)) {
+		if stmt.Pos() >= p.Pos {
+			continue
+		}
+		if stmt.Pos() < a.Statement(a.Stmt).End() {
+			break
+		}
+		earlier := a.At(stmt)
+		if earlier.Failed != p.Failed || earlier.Answered != p.Answered {
+			break
+		}
+		// After an answer, a test may as well be the one for success.
+		if branch, ok := stmt.(*ast.IfStmt); ok && a.Leaves(branch.Body.List) && (p.Failed || edit.Holds(branch.Cond, a.Site.Bound.Pos)) {
+			p = earlier
+		}
+	}
+	return p
+}
+
+// HoldsFailure reports whether a variable has been given the last failure by the time that a pause at pos is reached.
+func (a *Attempt) HoldsFailure(v *types.Var, pos token.Pos) bool {
+	if v == a.Err && pos < a.Stmt.Pos() && a.Primed() != nil {
+		return a.Resp == nil
+	}
+	const unset, set State = 1, 2
+	flow := Flow{Start: unset, Step: func(n ast.Node, s State) State {
+		if n != a.Stmt && slices.Contains(a.assigned(n), v) {
+			return set
+		}
+		return s
+	}}
+	holds := func(p Point) bool { return v == a.Err && p.Failed || a.flowAt(flow, edit.List(p.owner), p.Next) == set }
+	points := a.lastPoints()
+	if stmt := edit.Enclosing[ast.Stmt](a.Fix, pos); pos > a.Stmt.End() && stmt != nil && stmt.Pos() == pos {
+		points = []Point{a.At(stmt)}
+	}
+	return len(points) > 0 && !slices.ContainsFunc(points, func(p Point) bool { return !holds(p) })
 }
 
 // AddCause joins the last failure to the error of a library that reports only that it gave up.

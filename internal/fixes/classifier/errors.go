@@ -23,6 +23,12 @@ import (
 
 // An Index answers for the operations of one package.
 type Index struct {
+	*survey
+	fresh bool // the package's own classifiers are not used
+}
+
+// A survey is what has been worked out of a package so far.
+type survey struct {
 	pass  *analysis.Pass
 	pkg   *site.Package
 	decls map[*types.Func]*ast.FuncDecl
@@ -32,8 +38,11 @@ type Index struct {
 
 // New returns an index of the package. It reads nothing until it is asked.
 func New(pass *analysis.Pass, pkg *site.Package) *Index {
-	return &Index{pass: pass, pkg: pkg}
+	return &Index{survey: &survey{pass: pass, pkg: pkg}}
 }
+
+// WithoutClassifiers returns an index that writes its own tests, whatever the package has.
+func (x *Index) WithoutClassifiers() *Index { return &Index{x.survey, true} }
 
 func (x *Index) words() catalog.Words { return x.pkg.Catalog.Words() }
 
@@ -61,13 +70,12 @@ type Errors struct {
 	Own   []types.Object // sentinels and error types, of whatever class
 	Lossy bool           // some error may arrive as text only
 
-	flattened []*ast.CallExpr // make an error of a status, as text only
+	flattened []flattened
 	grpc      bool
 	noRows    bool // it scans a single row
 	sqlState  bool
 	files     bool // it opens local files
-	transport bool // it sends HTTP requests
-	statuses  bool // it looks at their status
+	smtp      bool
 }
 
 // Of returns the errors that can come out of a call or a function value, at a site.
@@ -79,7 +87,6 @@ func (x *Index) Of(s *site.Site, operation ast.Node) *Errors {
 		w.node(call)
 	}
 	w.files = w.files && s.Attempt.Reach == catalog.Local
-	w.transport = w.transport && !w.statuses && !w.Lossy
 	return w.Errors
 }
 
@@ -98,8 +105,6 @@ func (w *walk) node(root ast.Node) {
 		switch n := n.(type) {
 		case *ast.BinaryExpr:
 			return !edit.IsError(info.TypeOf(n.X)) // an error that is compared is not returned
-		case *ast.SelectorExpr:
-			w.statuses = w.statuses || n.Sel.Name == "StatusCode"
 		case *ast.Ident:
 			w.add(info.Uses[n])
 		case *ast.CompositeLit:
@@ -136,7 +141,7 @@ func (w *walk) callee(obj types.Object) {
 		w.Lossy = true
 	case decl != nil:
 		w.node(decl.Body)
-		w.flattened = append(w.flattened, flattenedStatuses(w.pass.TypesInfo, decl.Body)...)
+		w.flattened = append(w.flattened, flattenedIn(w.pass.TypesInfo, decl.Body)...)
 	case obj.Pkg() == nil:
 	case fn != nil && w.isStandard(fn.Pkg()):
 		w.standard(fn)
@@ -152,14 +157,14 @@ func (w *walk) standard(fn *types.Func) {
 		w.sqlState = true
 	case "os":
 		w.files = true
-	case "net/http":
-		w.transport = true
+	case "net/smtp":
+		w.smtp = true
 	}
 }
 
 // add notes a sentinel of the user's own. A library's are many, and their names say too little.
 func (w *walk) add(obj types.Object) {
-	if v, ok := obj.(*types.Var); ok && v.Kind() == types.PackageVar && isErrorVar(v) && w.own(v.Pkg()) {
+	if v, ok := obj.(*types.Var); ok && v.Kind() == types.PackageVar && isErrorVar(v) && (w.own(v.Pkg()) || w.declared(v) == catalog.Business) {
 		w.note(v)
 	}
 }
@@ -168,7 +173,7 @@ func (w *walk) addType(name *types.TypeName) {
 	if name.Pkg() == nil || errorType(name) == nil || name.Parent() != name.Pkg().Scope() {
 		return
 	}
-	if w.own(name.Pkg()) || w.carries(name) && !w.isStandard(name.Pkg()) {
+	if w.own(name.Pkg()) || w.declared(name) == catalog.Business || w.carries(name) && !w.isStandard(name.Pkg()) {
 		w.note(name)
 	}
 }

@@ -84,7 +84,7 @@ func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient 
 		keepsStatus = keepsStatus || obj.Name() == statusErrorName
 		grpc = grpc || obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes"
 	}
-	flattened := len(e.inFile(r.Fix)) > 0
+	flattened := len(e.editable(r.Fix)) > 0
 	if alwaysHolds(decl) || transient && !grpc && !seesTimeouts(decl, knows) || flattened && !keepsStatus || e.grpc && !grpc {
 		return false
 	}

@@ -28,7 +28,7 @@ func errorType(name *types.TypeName) types.Type {
 
 // statusOf returns the selector that reads an error type's HTTP status, or "",
 // and the selector of the response that must not be nil for that, if any.
-func statusOf(name *types.TypeName) (response, status string) {
+func (x *Index) statusOf(name *types.TypeName) (response, status string) {
 	for _, field := range []string{"StatusCode", "HTTPStatusCode", "HTTPStatus", "Status", "Code", "statusCode", "status", "code", "Response"} {
 		var pkg *types.Package
 		if !name.Exported() {
@@ -39,11 +39,11 @@ func statusOf(name *types.TypeName) (response, status string) {
 			if edit.IsNamed(member.Type(), "net/http", "Response") {
 				return "." + field, "." + field + ".StatusCode"
 			}
-			if member.Type() == types.Typ[types.Int] && len(index) == 1 && isHTTP(name, field) {
+			if member.Type() == types.Typ[types.Int] && len(index) == 1 && x.isHTTP(name, field) {
 				return "", "." + field
 			}
 		case *types.Func:
-			if sig := member.Signature(); sig.Params().Len() == 0 && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Int] && isHTTP(name, field) {
+			if sig := member.Signature(); sig.Params().Len() == 0 && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Int] && x.isHTTP(name, field) {
 				return "", "." + field + "()"
 			}
 		}
@@ -52,23 +52,37 @@ func statusOf(name *types.TypeName) (response, status string) {
 }
 
 // CarryStatus reports whether one of the errors is of a type that holds an HTTP status.
-func (e *Errors) CarryStatus() bool {
+func (x *Index) CarryStatus(e *Errors) bool {
 	return slices.ContainsFunc(e.Own, func(obj types.Object) bool {
 		name, ok := obj.(*types.TypeName)
 		if !ok {
 			return false
 		}
-		_, status := statusOf(name)
+		_, status := x.statusOf(name)
 		return status != ""
 	})
 }
 
-// isHTTP reports whether the names of a type and of its number show that to be an HTTP status, and not an exit code or the like.
-func isHTTP(name *types.TypeName, member string) bool {
+// isHTTP reports whether the number in an error type is an HTTP status, and not an exit code or that of another protocol.
+// A library's plain Code or Status is one only if the catalog says so.
+func (x *Index) isHTTP(name *types.TypeName, member string) bool {
+	if entry := x.entryOf(name); entry != nil && entry.Status != "" {
+		return entry.Status == member
+	}
 	if local.In(name.Name()) {
 		return false
 	}
-	return len(member) > len("status") || name.Name() == "Error" || remote.In(name.Name())
+	return len(member) > len("status") || x.own(name.Pkg()) && name.Name() == "Error" || remote.In(name.Name())
+}
+
+// entryOf returns what the catalog or the configuration says of an error, or nil.
+func (x *Index) entryOf(obj types.Object) *catalog.Error {
+	for _, lib := range x.pkg.Catalog.Package(obj.Pkg().Path(), "") {
+		if i := slices.IndexFunc(lib.Errors, func(e catalog.Error) bool { return catalog.Match(e.Names, obj.Name()) }); i >= 0 {
+			return &lib.Errors[i]
+		}
+	}
+	return nil
 }
 
 var (
@@ -114,66 +128,34 @@ func losesAll(info *types.Info, body *ast.BlockStmt) bool {
 	return loses
 }
 
-// flattenedStatuses returns the returned errors that hold a response's status as text only.
-func flattenedStatuses(info *types.Info, body *ast.BlockStmt) []*ast.CallExpr {
-	var calls []*ast.CallExpr
-	for ret := range edit.Within[*ast.ReturnStmt](body) {
-		for _, result := range ret.Results {
-			if call, ok := result.(*ast.CallExpr); ok && attempt.MakesError(info, call) && !holdsError(info, call) && responseIn(info, call) != nil {
-				calls = append(calls, call)
-			}
-		}
-	}
-	return calls
-}
-
-// responseIn returns the response whose status an error's text names, or nil.
-func responseIn(info *types.Info, call *ast.CallExpr) *ast.Ident {
-	for sel := range edit.Within[*ast.SelectorExpr](call) {
-		if id, ok := sel.X.(*ast.Ident); ok && strings.HasPrefix(sel.Sel.Name, "Status") && edit.IsNamed(info.TypeOf(id), "net/http", "Response") {
-			return id
-		}
-	}
-	return nil
-}
-
-// inFile returns the flattened statuses that a fix can reach.
-func (e *Errors) inFile(f *edit.Fix) []*ast.CallExpr {
-	return slices.DeleteFunc(slices.Clone(e.flattened), func(call *ast.CallExpr) bool { return !edit.Holds(f.File, call.Pos()) })
-}
-
-// keepStatuses makes errors that name a status carry it too. Their text stays as it is.
-func (e *Errors) keepStatuses(f *edit.Fix) {
-	for _, call := range e.inFile(f) {
-		f.Insert(call.Pos(), "&"+statusError(f)+"{"+responseIn(f.Info, call).Name+".StatusCode, ")
-		f.Insert(call.End(), "}")
-	}
-}
-
-const statusErrorName = "statusError"
-
-func statusError(f *edit.Fix) string {
-	return f.Helper(statusErrorName, `
-// statusError is an error that carries the HTTP status that caused it.
-type statusError struct {
+// refusals are the statuses with which the same request would be refused again, with their names in net/http.
+var refusals = []struct {
 	code int
-	error
-}`)
+	name string
+}{
+	{400, "BadRequest"}, {401, "Unauthorized"}, {402, "PaymentRequired"}, {403, "Forbidden"}, {404, "NotFound"},
+	{405, "MethodNotAllowed"}, {410, "Gone"}, {413, "RequestEntityTooLarge"}, {415, "UnsupportedMediaType"}, {422, "UnprocessableEntity"},
 }
 
-// PermanentStatus returns the name of a function that tells whether an HTTP status is not worth another attempt.
-func PermanentStatus(f *edit.Fix) string {
-	return f.Helper("isPermanentStatus", `
+// Refused returns the condition under which an HTTP status is not worth another attempt. It leaves out those that the fix may not stop on.
+func Refused(r *attempt.Retry, status string) string {
+	var cases, except string
+	for i, refusal := range refusals {
+		name := "${net/http}.Status" + refusal.name
+		cases += name + [...]string{", ", ", ", ",\n"}[i%3]
+		if r.Aim.Stops != nil && !r.Aim.Stops(catalog.StatusFailure(refusal.code)) {
+			except += r.Sprintf(" && %s != "+name, status)
+		}
+	}
+	return r.Helper("isPermanentStatus", `
 // isPermanentStatus reports whether the same request would be refused again.
 func isPermanentStatus(code int) bool {
 	switch code {
-	case ${net/http}.StatusBadRequest, ${net/http}.StatusUnauthorized, ${net/http}.StatusPaymentRequired,
-		${net/http}.StatusForbidden, ${net/http}.StatusNotFound, ${net/http}.StatusMethodNotAllowed, ${net/http}.StatusGone,
-		${net/http}.StatusRequestEntityTooLarge, ${net/http}.StatusUnsupportedMediaType, ${net/http}.StatusUnprocessableEntity:
+	case `+strings.TrimSuffix(cases, ", ")+`:
 		return true
 	}
 	return false
-}`)
+}`) + "(" + status + ")" + except
 }
 
 // forms returns the types under which an error type is returned. With a value

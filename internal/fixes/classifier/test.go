@@ -60,8 +60,8 @@ func (t *Test) holds(err string, failed, want bool) string {
 // Test returns the test for an operation's errors, adding to the fix what that needs.
 // It returns nil, and adds nothing, if no error is known that time cannot cure.
 func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
-	flattened := len(e.inFile(r.Fix)) > 0
-	if existing := x.existing(r, e); existing != nil {
+	flattened := len(e.editable(r.Fix)) > 0
+	if existing := x.existing(r, e); existing != nil && !x.fresh {
 		e.keepStatuses(r.Fix)
 		return existing
 	}
@@ -70,8 +70,8 @@ func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
 	if e.noRows && sql != nil {
 		sentinels = append(sentinels, sql.Scope().Lookup("ErrNoRows"))
 	}
-	switch rest := len(kinds) > 0 || flattened || e.grpc || e.files || x.postgres(e); {
-	case !rest && len(sentinels) == 0 && !e.transport:
+	switch rest := len(kinds) > 0 || flattened || e.grpc || e.files || e.smtp || x.postgres(e); {
+	case !rest && len(sentinels) == 0:
 		return nil
 	case !rest && len(sentinels) > 0 && len(sentinels) <= 2:
 		return Is(r.Fix, sentinels)
@@ -85,7 +85,7 @@ func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
 	} else {
 		e = x.shared(r, e)
 	}
-	return Call(x.writePermanent(r.Fix, name, e), false)
+	return Call(x.writePermanent(r, name, e), false)
 }
 
 // shared adds the errors of the package's other blind retries, so that they all use one classifier.
@@ -105,8 +105,8 @@ func (x *Index) shared(r *attempt.Retry, e *Errors) *Errors {
 	all := &Errors{}
 	all.merge(x.union)
 	all.merge(e)
+	all.flattened = e.flattened
 	all.Own = slices.DeleteFunc(all.Own, func(obj types.Object) bool { return !edit.Reachable(x.pass, obj, r.Decl.Pos()) })
-	all.transport = e.transport
 	return all
 }
 
@@ -116,8 +116,7 @@ func (e *Errors) merge(other *Errors) {
 			e.Own = append(e.Own, obj)
 		}
 	}
-	e.flattened = append(e.flattened, other.flattened...)
-	e.grpc, e.files = e.grpc || other.grpc, e.files || other.files
+	e.grpc, e.files, e.smtp = e.grpc || other.grpc, e.files || other.files, e.smtp || other.smtp
 	e.noRows, e.sqlState = e.noRows || other.noRows, e.sqlState || other.sqlState
 }
 
@@ -134,7 +133,7 @@ func (x *Index) hopeless(e *Errors) (sentinels, kinds []types.Object) {
 		name, isType := obj.(*types.TypeName)
 		if isType {
 			// A type may say that its failure passes whatever its status: GitHub's rate limit is a 403.
-			if _, status := statusOf(name); status != "" && !x.words().Transient.In(obj.Name()) || x.final(obj) {
+			if _, status := x.statusOf(name); status != "" && !x.words().Transient.In(obj.Name()) || x.final(obj) {
 				kinds = append(kinds, obj)
 			}
 		} else if x.final(obj) {
@@ -144,11 +143,22 @@ func (x *Index) hopeless(e *Errors) (sentinels, kinds []types.Object) {
 	return sentinels, kinds
 }
 
+// declared returns the class that the configuration or the catalog gives an error, or "".
+func (x *Index) declared(obj types.Object) catalog.Class {
+	if entry := x.entryOf(obj); entry != nil {
+		return entry.Class
+	}
+	return ""
+}
+
 var missing = catalog.List{"not found", "notfound", "not exist", "no such"}
 
 // final reports whether the name of an error says that another attempt is of no use.
 // A name that also speaks of a passing state, as ErrInvalidConnection does, does not.
 func (x *Index) final(obj types.Object) bool {
+	if class := x.declared(obj); class != "" && x.own(obj.Pkg()) || class == catalog.Business {
+		return class == catalog.Business || class == catalog.Permanent
+	}
 	name := obj.Name()
 	class := x.words().Classify(name).Class
 	passing := x.words().Transient.In(name) || x.words().Ambiguous.In(name) || garbled.In(name)

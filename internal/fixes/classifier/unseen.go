@@ -69,28 +69,42 @@ func (x *Index) noteFlow(n ast.Node) {
 	}
 }
 
+// implementations returns the methods of the package that an interface's method may be.
+func (f *flows) implementations(obj types.Object) []*types.Func {
+	fn, ok := obj.(*types.Func)
+	if !ok || fn.Signature().Recv() == nil {
+		return nil
+	}
+	contract, ok := fn.Signature().Recv().Type().Underlying().(*types.Interface)
+	return slices.DeleteFunc(slices.Clone(f.methods[fn.Name()]), func(method *types.Func) bool {
+		return !ok || !types.Implements(types.NewPointer(symbol.Named(method.Signature().Recv().Type())), contract)
+	})
+}
+
 // unseen works out what a function value, an interface's method or another package's function may return.
 func (w *walk) unseen(obj types.Object) {
 	w.Lossy = true
 	flows := w.packageFlows()
+	targets := flows.implementations(obj)
+	for _, method := range targets {
+		w.callee(method)
+	}
 	for _, value := range flows.values[obj] {
 		w.callee(w.objectOf(value))
 		w.node(value)
 	}
-	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil {
-		if contract, ok := fn.Signature().Recv().Type().Underlying().(*types.Interface); ok {
-			for _, method := range flows.methods[fn.Name()] {
-				if types.Implements(types.NewPointer(symbol.Named(method.Signature().Recv().Type())), contract) {
-					w.callee(method)
-				}
-			}
-		}
-	}
-	if obj.Pkg() == w.pass.Pkg {
+	switch {
+	case obj.Pkg() != w.pass.Pkg:
+		w.scanOther(obj.Pkg(), obj.Name())
+	case len(targets)+len(flows.values[obj]) == 0:
 		// What the package declares and never returns is there for others to return.
 		w.scan(obj.Pkg(), func(declared types.Object) bool { return !flows.returned[declared] })
-	} else {
-		w.scanOther(obj.Pkg(), obj.Name())
+	}
+	// The configuration declares an error because operations return it.
+	for _, pkg := range append([]*types.Package{w.pass.Pkg}, w.pass.Pkg.Imports()...) {
+		if w.own(pkg) || pkg == obj.Pkg() {
+			w.scan(pkg, func(other types.Object) bool { return w.declared(other) == catalog.Business })
+		}
 	}
 	if !w.own(obj.Pkg()) {
 		return
@@ -102,7 +116,8 @@ func (w *walk) unseen(obj types.Object) {
 	}
 }
 
-// neighbours returns the packages, among those imported here, that a function's signature names.
+// neighbours returns the packages, among those imported here, that a function's signature names. For one that
+// the simulation follows they are all of the module's: the check of the fix shows whether it returns their errors.
 func (w *walk) neighbours(obj types.Object) []*types.Package {
 	var named []*types.Package
 	if sig, ok := obj.Type().Underlying().(*types.Signature); ok {
@@ -112,7 +127,11 @@ func (w *walk) neighbours(obj types.Object) []*types.Package {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(w.pass.Pkg.Imports()), func(pkg *types.Package) bool { return !slices.Contains(named, pkg) })
+	fn, ok := obj.(*types.Func)
+	followed := ok && obj.Pkg() != w.pass.Pkg && (fn.Signature().Recv() == nil || !types.IsInterface(fn.Signature().Recv().Type()))
+	return slices.DeleteFunc(slices.Clone(w.pass.Pkg.Imports()), func(pkg *types.Package) bool {
+		return !slices.Contains(named, pkg) && (!followed || !w.own(pkg))
+	})
 }
 
 // Each hopeless error of a package is likely from any of its functions only if it has few, and is about one subject.
@@ -151,7 +170,7 @@ func (x *Index) carries(obj types.Object) bool {
 	if !ok || !name.Exported() || errorType(name) == nil {
 		return false
 	}
-	_, status := statusOf(name)
+	_, status := x.statusOf(name)
 	return status != "" && (x.own(name.Pkg()) || name.Name() == "Error" || remote.In(name.Name()))
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
@@ -51,7 +52,8 @@ func (p *predicate) declare(name, doc string) string {
 }
 
 // writePermanent adds the classifier of some errors to the package, and returns the name that it gets.
-func (x *Index) writePermanent(f *edit.Fix, name string, e *Errors) string {
+func (x *Index) writePermanent(r *attempt.Retry, name string, e *Errors) string {
+	f := r.Fix
 	p := &predicate{Fix: f, index: x}
 	if e.grpc {
 		p.body = []string{grpcCodes}
@@ -59,21 +61,21 @@ func (x *Index) writePermanent(f *edit.Fix, name string, e *Errors) string {
 	sentinels, kinds := x.hopeless(e)
 	for _, obj := range kinds {
 		more := ""
-		if response, status := statusOf(obj.(*types.TypeName)); response != "" {
-			more = " && @" + response + " != nil && " + PermanentStatus(f) + "(@" + status + ")"
+		if response, status := x.statusOf(obj.(*types.TypeName)); response != "" {
+			more = " && @" + response + " != nil && " + Refused(r, "@"+status)
 		} else if status != "" {
-			more = " && " + PermanentStatus(f) + "(@" + status + ")"
+			more = " && " + Refused(r, "@"+status)
 		}
 		p.asNamed(obj.(*types.TypeName), more)
 	}
-	if len(e.inFile(f)) > 0 && !slices.ContainsFunc(kinds, func(obj types.Object) bool { return obj.Name() == statusError(f) }) {
-		p.as("statusErr", "*"+statusError(f), " && "+PermanentStatus(f)+"(@.code)")
+	if len(e.editable(f)) > 0 && !slices.ContainsFunc(kinds, func(obj types.Object) bool { return obj.Name() == statusError(f) }) {
+		p.as("statusErr", "*"+statusError(f), " && "+Refused(r, "@.code"))
 	}
 	if x.postgres(e) {
 		p.asSQLState(`$strings.HasPrefix(@.SQLState(), "22") || $strings.HasPrefix(@.SQLState(), "42")`)
 	}
-	if e.transport && f.GoAtLeast("go1.20") {
-		p.as("certErr", "*${crypto/tls}.CertificateVerificationError", "")
+	if e.smtp {
+		p.as("reply", "*${net/textproto}.Error", " && @.Code >= 500")
 	}
 	p.is(sentinels...)
 	if e.noRows {

@@ -1,6 +1,6 @@
 // Package edit holds the parts that suggested fixes are made of.
 //
-// A [Fix] gathers the edits for one finding, all in one file. Whatever turns
+// A [Fix] gathers the edits for one finding in one declaration, and a [Set] those in several. Whatever turns
 // out to be impossible or unsafe on the way marks the fix as abandoned, so that
 // the code that builds it needs no error checks: [Fix.Done] then returns nothing.
 //
@@ -28,21 +28,18 @@ type Fix struct {
 	Info *types.Info
 	File *ast.File
 	Decl ast.Decl // the top-level declaration that is being fixed
+	Aim  Aim      // what the fix is to change in the behavior of its retry
 
+	set       *Set
 	root      inspector.Cursor
 	lines     *token.File
 	src       []byte
 	edits     []analysis.TextEdit
 	imports   map[string]string // the imports to add, by local name
 	names     map[string]bool   // the names that this fix declares
-	helpers   map[string]string // the name given to each helper, by its source
+	helpers   []helper
+	unsafe    string
 	abandoned bool
-}
-
-// A Proposal is a finished fix.
-type Proposal struct {
-	Title string // an order, such as "Move the key before the loop"
-	Edits []analysis.TextEdit
 }
 
 // New starts a fix of the top-level declaration that holds pos. It returns nil
@@ -61,7 +58,7 @@ func New(pass *analysis.Pass, pos token.Pos) *Fix {
 	return &Fix{
 		Pass: pass, Info: pass.TypesInfo, File: file, Decl: file.Decls[i],
 		root: inspector.New([]*ast.File{file}).Root(), lines: lines, src: src,
-		imports: map[string]string{}, names: map[string]bool{}, helpers: map[string]string{},
+		imports: map[string]string{}, names: map[string]bool{},
 	}
 }
 
@@ -77,14 +74,20 @@ func fileAt(pass *analysis.Pass, pos token.Pos) *ast.File {
 // Abandon gives the fix up.
 func (f *Fix) Abandon() { f.abandoned = true }
 
+// Doubt makes the fix an unsafe one. The text completes "check that ...". The first doubt is the one that is told.
+func (f *Fix) Doubt(check string) { f.unsafe = cmp.Or(f.unsafe, check) }
+
 // Done returns the fix under a title. It returns nil if the fix is empty or was abandoned.
-func (f *Fix) Done(title string) []Proposal {
-	if f.abandoned || len(f.edits) == 0 {
+func (f *Fix) Done(title string) []Proposal { return f.Set().Done(title) }
+
+// finish returns the edits of the file with those of its imports, or nil if they cannot all be made.
+func (f *Fix) finish() []analysis.TextEdit {
+	if f.abandoned {
 		return nil
 	}
 	f.dropUnusedImports()
 	f.addImports()
-	slices.SortStableFunc(f.edits, func(a, b analysis.TextEdit) int { return cmp.Or(int(a.Pos-b.Pos), int(a.End-b.End)) })
+	f.sortEdits()
 	for i, e := range f.edits {
 		if i > 0 && f.edits[i-1].End > e.Pos {
 			return nil
@@ -93,7 +96,11 @@ func (f *Fix) Done(title string) []Proposal {
 			f.edits[i].NewText = bytes.ReplaceAll(e.NewText, []byte("\n"), []byte("\r\n"))
 		}
 	}
-	return []Proposal{{Title: title, Edits: f.edits}}
+	return f.edits
+}
+
+func (f *Fix) sortEdits() {
+	slices.SortStableFunc(f.edits, func(a, b analysis.TextEdit) int { return cmp.Or(int(a.Pos-b.Pos), int(a.End-b.End)) })
 }
 
 // GoAtLeast reports whether the file may use what came with a release such as "go1.22".

@@ -16,36 +16,65 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-// Helper adds a top-level function, or a type without methods, to the package and returns its name.
+// A helper is a top-level declaration that a fix may need.
+type helper struct {
+	name    string
+	source  string // as it was asked for
+	renamed string // under its name; empty if the package has it
+}
+
+// Helper returns the name of a top-level function, constant or type, which is added to the package if the fix uses it.
 //
-// The source is the function, declared and documented under the name that it
-// would like to have, with imports written as for Sprintf. If the package has
-// that very function from an earlier fix, it is used again. If the name means
-// something else, the function gets another.
+// The source is its declaration, documented, under the name that it would like
+// to have, with imports written as for Sprintf. A type's methods follow it. If
+// the package has that very declaration from an earlier fix, it is used again.
+// If the name means something else in any build of the package, it gets another.
 func (f *Fix) Helper(name, source string) string {
-	if given, ok := f.helpers[source]; ok {
-		return given
+	if i := slices.IndexFunc(f.helpers, func(h helper) bool { return h.source == source }); i >= 0 {
+		return f.helpers[i].name
 	}
-	renamed := func(to string) string {
-		return regexp.MustCompile(`(?m)^(// |func |type )`+name+`\b`).ReplaceAllString(strings.TrimSpace(source), "${1}"+to)
-	}
-	present := false
-	given := firstFree([]string{name}, func(name string) bool {
+	declaring := regexp.MustCompile(`(?m)^(// |func |const |type |func \(\w+ \*)` + name + `\b`)
+	h, present := helper{source: source}, false
+	h.name = firstFree([]string{name}, func(name string) bool {
 		if f.names[name] || f.declares(name) {
 			return true
 		}
-		present = f.hasHelper(name, renamed(name))
+		h.renamed = declaring.ReplaceAllString(strings.TrimSpace(source), "${1}"+name)
+		present = f.hasHelper(name, h.renamed)
 		return !present && f.takenInPackage(name)
 	})
-	f.helpers[source], f.names[given] = given, true
-	if !present {
-		text, err := format.Source([]byte(f.expand(renamed(given)) + "\n"))
+	if present {
+		h.renamed = ""
+	}
+	f.helpers, f.names[h.name] = append(f.helpers, h), true
+	return h.name
+}
+
+// declareHelpers adds the helpers that the edits use, but for those that another part of the fix has declared.
+func (f *Fix) declareHelpers(declared map[string]string) {
+	var code []string
+	for _, e := range f.edits {
+		code = append(code, string(e.NewText))
+	}
+	var needed []helper
+	for _, h := range slices.Backward(f.helpers) { // one may use those that were asked for before it
+		if h.renamed != "" && slices.ContainsFunc(code, func(text string) bool { return Names(text, h.name) }) {
+			code, needed = append(code, h.renamed), append(needed, h)
+		}
+	}
+	for _, h := range slices.Backward(needed) {
+		if other, done := declared[h.name]; done {
+			f.abandoned = f.abandoned || other != h.renamed
+			continue
+		}
+		declared[h.name] = h.renamed
+		text, err := format.Source([]byte(f.expand(h.renamed) + "\n"))
 		if err != nil {
 			f.Abandon()
 		}
 		f.add(f.File.FileEnd, f.File.FileEnd, "\n"+string(text))
 	}
-	return given
+	f.helpers = nil
 }
 
 func (f *Fix) takenInPackage(name string) bool {
@@ -64,7 +93,8 @@ func (f *Fix) hasHelper(name, source string) bool {
 	if there == nil || there.File != f.File && !inEveryBuild(f.Pass, there.File) {
 		return false
 	}
-	return slices.Equal(scan(there.Text(there.Decl)), scan(there.expand(source)))
+	declaration, _, _ := strings.Cut(source, "\n\nfunc (") // without the methods
+	return slices.Equal(scan(there.Text(there.Decl)), scan(there.expand(declaration)))
 }
 
 // inEveryBuild reports whether a file is compiled whatever the platform and the tags, and not for tests only.

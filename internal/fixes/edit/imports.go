@@ -97,7 +97,8 @@ func (f *Fix) importAs(importPath, name string) string {
 		choices[1] = "grpc" + name
 	}
 	local := firstFree(choices, func(name string) bool {
-		return f.imports[name] != importPath && (f.names[name] || f.declares(name) || f.atFileLevel(name) != nil)
+		taken := f.names[name] || f.declares(name) || f.atFileLevel(name) != nil
+		return f.imports[name] != importPath && (taken || declaredElsewhere(f.Pass, name))
 	})
 	f.imports[local], f.names[local] = importPath, true
 	return local + "."

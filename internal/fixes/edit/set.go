@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -15,8 +16,13 @@ type Set struct {
 	fixes []*Fix
 }
 
-// NewSet starts a set with the fix of the declaration that holds the finding.
-func NewSet(first *Fix) *Set { return &Set{first.Pass, []*Fix{first}} }
+// Set returns the set that the fix is part of. The first fix of a set is that of the declaration with the finding.
+func (f *Fix) Set() *Set {
+	if f.set == nil {
+		f.set = &Set{f.Pass, []*Fix{f}}
+	}
+	return f.set
+}
 
 // At returns the fix of the declaration that holds pos. It returns nil if that
 // lies in generated code, or in another file that only some builds have.
@@ -28,7 +34,7 @@ func (s *Set) At(pos token.Pos) *Fix {
 	if f == nil || f.File != s.fixes[0].File && (ast.IsGenerated(f.File) || !inEveryBuild(s.pass, f.File)) {
 		return nil
 	}
-	s.fixes = append(s.fixes, f)
+	f.set, s.fixes = s, append(s.fixes, f)
 	return f
 }
 
@@ -47,32 +53,34 @@ func (s *Set) Declaration(fn *types.Func) (*Fix, *ast.FuncDecl) {
 
 // Done is [Fix.Done] for the whole set, which stands or falls as one.
 func (s *Set) Done(title string) []Proposal {
+	p := Proposal{Title: title, Aim: s.fixes[0].Aim}
 	var files []*Fix
+	declared := map[string]string{}
 	for _, f := range s.fixes {
-		if f.abandoned {
+		if f.declareHelpers(declared); f.abandoned {
 			return nil
 		}
+		p.Unsafe = cmp.Or(p.Unsafe, f.unsafe)
 		if i := slices.IndexFunc(files, func(other *Fix) bool { return other.File == f.File }); i >= 0 {
 			files[i].absorb(f)
 		} else {
 			files = append(files, f)
 		}
 	}
-	var edits []analysis.TextEdit
 	for _, f := range files {
 		if len(f.edits) == 0 {
 			continue
 		}
-		done := f.Done(title)
-		if done == nil {
+		edits := f.finish()
+		if edits == nil {
 			return nil
 		}
-		edits = append(edits, done[0].Edits...)
+		p.Edits = append(p.Edits, edits...)
 	}
-	if len(edits) == 0 {
+	if len(p.Edits) == 0 {
 		return nil
 	}
-	return []Proposal{{Title: title, Edits: edits}}
+	return []Proposal{p}
 }
 
 // absorb takes over another fix of the same file, so that the imports are settled once for both.

@@ -10,11 +10,15 @@ import (
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
-// header returns the header that carries the key: the one that the code already knows, or the standard one.
+// header returns the header that carries the key: one that the code already sends to the service, or else the standard one.
 func (k *fixer) header() string {
-	if slot := k.write.Key.Slot; strings.Contains(slot, "-") && !strings.Contains(slot, " ") {
+	if slot := k.write.Key.Slot; isHeaderName(slot) {
 		return slot
 	}
+	if header := k.headerOfService(); header != "" {
+		return header
+	}
+	k.Doubt("the server reads Idempotency-Key, as net/http itself may repeat a request that has it")
 	return "Idempotency-Key"
 }
 
@@ -147,11 +151,14 @@ func (k *fixer) inBuilder(s step, _ *types.Signature, key *key) bool {
 	builder, text := k.TypeOf(method.X), types.Typ[types.String]
 	name, params, header := k.entry(s).Key.Setter, []types.Type{text}, ""
 	if k.entry(s).Effect == catalog.HTTP {
-		name, params, header = "SetHeader", []types.Type{text, text}, fmt.Sprintf("%q, ", k.header())
+		name, params = "SetHeader", []types.Type{text, text}
 	}
 	setter, _, _ := types.LookupFieldOrMethod(builder, true, k.Pass.Pkg, name)
 	if fn, ok := setter.(*types.Func); !ok || !hasSignature(fn, params, builder) {
 		return false
+	}
+	if k.entry(s).Effect == catalog.HTTP {
+		header = fmt.Sprintf("%q, ", k.header())
 	}
 	separator := "."
 	if !s.SameLine(method.X.End(), method.Sel.Pos()) {

@@ -39,7 +39,7 @@ func newFixer(pass *analysis.Pass, pkg *site.Package, pos token.Pos, s *site.Sit
 		return nil
 	}
 	return &fixer{
-		Retry: attempt.Of(f, s), pkg: pkg, set: edit.NewSet(f), keyWords: pkg.Catalog.Words().Keys,
+		Retry: attempt.Of(f, s), pkg: pkg, set: f.Set(), keyWords: pkg.Catalog.Words().Keys,
 		threaded: map[*ast.FuncDecl]keyed{}, served: map[*ast.CallExpr]bool{}, stored: map[*types.Var]bool{},
 	}
 }

@@ -26,10 +26,10 @@ func Separate(pass *analysis.Pass, pkg *site.Package, shared site.SharedKey) []e
 		return nil
 	case shared.Sharing == site.HoistedKey:
 		k.sink(shared, value)
-		return k.set.Done("Make an idempotency key for each item (the server must honour it)")
+		return k.set.Done("Make an idempotency key for each item")
 	}
 	k.renew(shared.Set, value)
-	return k.set.Done("Make an idempotency key for each operation (the server must honour it)")
+	return k.set.Done("Make an idempotency key for each operation")
 }
 
 // valueAt returns the key that the call, field or map entry at pos sets, or nil.

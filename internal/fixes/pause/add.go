@@ -29,6 +29,7 @@ func (p *fixer) add() string {
 	case worthless || slices.ContainsFunc(p.waits, func(w wait) bool { return p.tiny(w.delay) }):
 		p.lengthenWaits()
 	case p.Op == nil:
+		p.Aim.Partial = true // the finding names one path, and another may be beyond this fix
 		p.pauseWhereSkipped()
 		return "Pause on every failing path"
 	}
@@ -71,7 +72,17 @@ func (p *fixer) pauseEverywhere() {
 	if c.manual {
 		text += "\n" + c.name + "++"
 	}
-	p.Prepend(body, text)
+	if call := p.Site.Attempt.Call; call != nil && p.givesUpAtTop(call) {
+		p.Before(call, text)
+	} else {
+		p.Prepend(body, text)
+	}
+}
+
+// givesUpAtTop reports whether the count is tested in the body before the call, so that a pause above that would be idle.
+func (p *fixer) givesUpAtTop(call *ast.CallExpr) bool {
+	bound := p.Site.Bound.Pos
+	return edit.Holds(p.Body, bound) && bound < call.Pos() && edit.Holds(p.Body, call.Pos()) && p.Parent(p.Statement(call)) == p.Body
 }
 
 // place returns a node that stands for new code at pos.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -12,19 +13,19 @@ import (
 )
 
 const backoffSource = `
-// backoffDelay returns the pause after that many failed attempts. It %s,
-// and gains up to half at random, so that clients which fail together do not retry together.
+// backoffDelay returns the pause after that many failed attempts. It %s, and gains up to
+// half at random, so that clients which fail together do not retry together. It never exceeds the limit.
 func backoffDelay(failures int, first, limit $time.Duration) $time.Duration {
-	delay := $math.Min(%s, float64(limit))
+	delay := $math.Min(%s, float64(limit)/1.5)
 	return $time.Duration(delay * (1 + ${%s}.Float64()/2))
 }`
 
 // backoff returns a call that computes the pause, by the policy's growth.
 func (p *fixer) backoff(failures, first, limit string) string {
-	how, formula := "doubles up to the limit", "float64(first)*$math.Pow(2, float64(failures-1))"
+	how, formula := "doubles", "float64(first)*$math.Pow(2, float64(failures-1))"
 	switch p.Package.Pace.Growth {
 	case catalog.Linear:
-		how, formula = "grows in equal steps up to the limit", "float64(first)*float64(failures)"
+		how, formula = "grows in equal steps", "float64(first)*float64(failures)"
 	case catalog.Constant:
 		how, formula = "does not grow", "float64(first)"
 	}
@@ -32,8 +33,11 @@ func (p *fixer) backoff(failures, first, limit string) string {
 	if p.GoAtLeast("go1.22") && p.Dependency(random) == nil {
 		random += "/v2"
 	}
-	return fmt.Sprintf("%s(%s, %s, %s)", p.Helper("backoffDelay", fmt.Sprintf(backoffSource, how, formula, random)), failures, first, limit)
+	return fmt.Sprintf("%s(%s, %s, %s)", p.Helper("backoffDelay", fmt.Sprintf(backoffSource, how, formula, random)), failures, tight(first), tight(limit))
 }
+
+// tight spaces a product as gofmt does among several arguments.
+func tight(duration string) string { return strings.ReplaceAll(duration, " * ", "*") }
 
 // paced returns a call that computes the pause from a first one.
 func (p *fixer) paced(failures string, first time.Duration) string {
@@ -45,7 +49,7 @@ const roomToGrow = 4
 
 func (p *fixer) limit(first time.Duration) time.Duration {
 	switch {
-	case p.Site.Pause.Cap > first:
+	case p.Site.Pause.Cap > first && !p.Site.Pause.RetryAfter:
 		return p.Site.Pause.Cap
 	case p.Package.Pace.Cap > first:
 		return p.Package.Pace.Cap
@@ -102,9 +106,13 @@ func (p *fixer) reschedule(w wait, delay func(failures string) string) {
 	p.Retire(text, old)
 }
 
-// first returns the user's first pause, unless it is no pause or shorter than a policy allows.
+// first returns the user's first pause, unless it is no pause, the server's, or shorter than a policy allows.
 func (p *fixer) first() time.Duration {
-	if p.tooShort(p.Site.Pause.First) {
+	written := slices.ContainsFunc(p.waits, func(w wait) bool {
+		length, _ := p.constant(p.setting(w))
+		return time.Duration(length) == p.Site.Pause.First
+	})
+	if p.tooShort(p.Site.Pause.First) || p.Site.Pause.RetryAfter && !written {
 		return p.Package.Pace.First
 	}
 	return p.Site.Pause.First

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
@@ -141,6 +142,10 @@ func (p *fixer) applyIdiom(use ast.Expr, obj types.Object) bool {
 	if i < 0 || p.hasOwnDelay() || idioms[i].change == addArgument && strings.Contains(idioms[i].code, "LIMIT") && p.chooses(catalog.MaxDelay) {
 		return false
 	}
+	// It panics on less than a millisecond, which Constant takes.
+	if strings.Contains(idioms[i].code, "Subsecond") && !p.atLeastAMillisecond(use) {
+		return false
+	}
 	code := strings.NewReplacer("lib.", p.Qualifier(obj.Pkg()), "FIRST", p.firstOf(use), "LIMIT", p.Duration(p.limit(p.first()))).Replace(idioms[i].code)
 	switch idioms[i].change {
 	case addArgument:
@@ -158,6 +163,13 @@ func (p *fixer) applyIdiom(use ast.Expr, obj types.Object) bool {
 		}
 	}
 	return true
+}
+
+// atLeastAMillisecond reports whether the first pause that firstOf gives for a use is known to be that long.
+func (p *fixer) atLeastAMillisecond(use ast.Expr) bool {
+	arg := use.(*ast.CallExpr).Args[0]
+	length, known := p.constant(arg)
+	return known && (p.tiny(arg) || time.Duration(length) >= time.Millisecond)
 }
 
 // endOfChain returns the last of the calls that go on setting up a builder, as each overrides those before it.

@@ -22,6 +22,7 @@ type fixer struct {
 	counts       string   // what a counter that the fix adds would count
 	counter      *counter // made on first use
 	lastResponse string   // the variable that carries a response to the next attempt, once there is one
+	obeys        bool     // some pause is as long as the server asks
 }
 
 // build returns the fix that mend makes, under the title that it returns.
@@ -30,9 +31,13 @@ func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixe
 	if r == nil {
 		return nil
 	}
-	p := &fixer{Retry: r, counts: "failures", set: edit.NewSet(r.Fix)}
-	p.waits = p.findWaits()
-	return p.set.Done(mend(p))
+	p := &fixer{Retry: r, counts: "failures", set: r.Set()}
+	p.waits, p.Aim.Pause = p.findWaits(), true
+	title := mend(p)
+	if p.obeys {
+		p.capServerWait()
+	}
+	return p.set.Done(title)
 }
 
 // Add returns the fix for attempts that follow each other at once.

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/fixes/stop"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -23,7 +24,7 @@ func retryAfter(resp *${net/http}.Response, atLeast $time.Duration) $time.Durati
 	}
 	var asked $time.Duration
 	value := resp.Header.Get("Retry-After")
-	if seconds, err := $strconv.Atoi(value); err == nil {
+	if seconds, err := $strconv.ParseUint(value, 10, 32); err == nil {
 		asked = $time.Duration(seconds) * $time.Second
 	} else if date, err := ${net/http}.ParseTime(value); err == nil {
 		asked = $time.Until(date)
@@ -45,7 +46,32 @@ func (p *fixer) throttled() (attempt.Response, bool) {
 }
 
 func (p *fixer) retryAfter(resp, atLeast string) string {
+	p.obeys = true
 	return fmt.Sprintf("%s(%s, %s)", p.Helper("retryAfter", retryAfterSource), resp, atLeast)
+}
+
+// capServerWait gives up when the server asks for a longer pause than the cap, since a shorter one would be of no use.
+func (p *fixer) capServerWait() {
+	resp, _ := p.throttled()
+	attempts := p.Attempts()
+	i := slices.IndexFunc(attempts, func(a *attempt.Attempt) bool { return a.Stmt == resp.Assign })
+	if i < 0 {
+		p.Abandon()
+		return
+	}
+	a := attempts[i]
+	a.Resp = resp.Var
+	most := p.Duration(p.Site.Pause.Cap)
+	if p.Site.Pause.Cap <= p.Package.Pace.Cap {
+		most = p.Helper("maxRetryAfter", `
+// maxRetryAfter is the longest pause that a server may ask for. Past it, a retry gives up.
+const maxRetryAfter = `+p.Duration(p.Package.Pace.Cap))
+	}
+	cond := p.retryAfter(plain(resp), "0") + " > " + most
+	if _, late := a.AfterStatus(); !late || !a.HandWritten() { // a success may have the header too
+		cond = p.Sprintf("%s.StatusCode == ${net/http}.StatusTooManyRequests && %s", plain(resp), cond)
+	}
+	stop.OnResponse(a, stop.Late, cond, "")
 }
 
 // atLeast returns a delay for pos that the server may lengthen, if it is throttling.

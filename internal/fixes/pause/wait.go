@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -97,7 +98,8 @@ func (p *fixer) replaceSleep(w wait, text string) {
 }
 
 // heedsContext is false for an operation that takes no context: it may be a cleanup that is meant to outlive one.
-func (p *fixer) heedsContext() bool { return p.Site.Attempt.HasContext || p.Package.Strict }
+// A wait whose length the server chooses ends with the context all the same.
+func (p *fixer) heedsContext() bool { return p.Site.Attempt.HasContext || p.Package.Strict || p.obeys }
 
 // pause returns a new wait for the place of a node.
 func (p *fixer) pause(at ast.Node, delay string) string {
@@ -124,6 +126,8 @@ func (p *fixer) interruptible(at ast.Node, delay string) string {
 	case mayReturn && p.ReturnsError(at.Pos()):
 		return choice("\n\t" + p.Return(at.Pos(), p.cause(ctx, at.Pos())))
 	case p.mayBreak(at):
+		// The timeout may be the context's own.
+		p.Aim.Stops = func(f catalog.Failure) bool { return f.Context || f.Name == catalog.Timeout }
 		return choice("") + "\n" + edit.Block("if "+ctx+".Err() != nil", "break")
 	case mayReturn && fn.Sig.Results().Len() == 0:
 		return choice("\n\treturn")
@@ -148,9 +152,10 @@ func (p *fixer) context(pos token.Pos) string {
 
 // cause returns the context's error, with the last failure if that is at hand.
 func (p *fixer) cause(ctx string, pos token.Pos) string {
+	a := p.Attempt()
 	for _, v := range p.Locals(pos) {
-		if edit.IsError(v.Type()) && p.Changes(v) && p.GoAtLeast("go1.20") {
-			return p.Sprintf("$errors.Join(%s.Err(), %s)", ctx, v.Name())
+		if a != nil && edit.IsError(v.Type()) && p.GoAtLeast("go1.20") && a.HoldsFailure(v, pos) {
+			return p.Sprintf(`$fmt.Errorf("%%w; last failure: %%w", %s.Err(), %s)`, ctx, v.Name())
 		}
 	}
 	return ctx + ".Err()"

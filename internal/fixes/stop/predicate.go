@@ -129,7 +129,7 @@ func (p *predicate) response() types.Type {
 func (p *predicate) refuseStatus() {
 	literal, t := p.value.(*ast.FuncLit), p.response()
 	resp := p.Param(literal, "resp", func(other types.Type) bool { return other == t })
-	p.guard(literal, resp+" != nil && "+classifier.PermanentStatus(p.Fix)+"("+resp+attempt.StatusOf(t)+")")
+	p.guard(literal, resp+" != nil && "+classifier.Refused(p.Retry, resp+attempt.StatusOf(t)))
 }
 
 func (p *predicate) guard(literal *ast.FuncLit, cond string) {

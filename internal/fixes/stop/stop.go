@@ -5,17 +5,51 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
+
+	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
-// OnPermanent stops the retry on the failures of its operation that time
-// cannot cure. It abandons the fix if none is known, or there is no way to stop.
-func OnPermanent(r *attempt.Retry, index *classifier.Index) {
+// Title is that of every fix that stops on permanent failures.
+const Title = "Stop on errors that another attempt cannot cure"
+
+// Hopeless returns the test for the failures that a retry may be made to stop on: not those that may
+// pass, nor one that it repairs, nor one that it lists, for that shows that it has its reasons to go on.
+func Hopeless(r *attempt.Retry, index *classifier.Index) func(catalog.Failure) bool {
+	return func(f catalog.Failure) bool {
+		d := r.Site.Decision(f.Name)
+		passes := f.Class == catalog.Transient || f.Class == catalog.Contended
+		return f.Context || !passes && !d.Repaired && !index.Lists(r, d)
+	}
+}
+
+// OnPermanent returns the fixes that stop a retry on those failures of its operation that time
+// cannot cure and that pass a test. They differ in where they stop and how they tell, the best first.
+func OnPermanent(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifier.Index, stops func(catalog.Failure) bool) []edit.Proposal {
+	var proposals []edit.Proposal
+	for _, way := range []struct {
+		index *classifier.Index
+		place Place
+	}{{index, Late}, {index.WithoutClassifiers(), Late}, {index, Early}} {
+		r := attempt.New(pass, pkg, s)
+		if r == nil {
+			return nil
+		}
+		r.Aim = edit.Aim{Stops: stops, Cures: true}
+		index.DoubtListed(r, stops)
+		onPermanent(r, way.index, way.place)
+		proposals = edit.Alternatives(proposals, r.Done(Title))
+	}
+	return proposals
+}
+
+func onPermanent(r *attempt.Retry, index *classifier.Index, place Place) {
+	onStatus := func(a *attempt.Attempt) { OnResponse(a, place, classifier.Refused(r, a.Status()), "") }
 	if p := predicateOf(r); p != nil && p.response() != nil {
 		p.refuseStatus()
 		return
@@ -31,7 +65,7 @@ func OnPermanent(r *attempt.Retry, index *classifier.Index) {
 			continue
 		}
 		errs := index.Of(r.Site, a.Failing)
-		if a.Resp != nil && r.Site.Decision("400").StatusTested && !errs.CarryStatus() {
+		if a.Resp != nil && r.Site.Decision("400").StatusTested && !index.CarryStatus(errs) {
 			onStatus(a)
 			return
 		}
@@ -72,7 +106,7 @@ func at(r *attempt.Retry, a *attempt.Attempt, test *classifier.Test) {
 // inCondition adds the test to a loop that goes on "while err != nil", if it also ends when its count runs out.
 func inCondition(a *attempt.Attempt, p attempt.Point, test *classifier.Test) bool {
 	loop, ok := a.Site.Stmt.(*ast.ForStmt)
-	if !ok || !p.Failed || p.Pos > a.Stmt.Pos() || a.Leave(p, a.ErrName()) != "break" || p.Next != loop.Body.List[0] {
+	if !ok || !p.Failed || p.Pos > a.Stmt.Pos() || p.Next != loop.Body.List[0] || a.Leave(p, a.ErrName()) != "break" {
 		return false
 	}
 	for _, operand := range attempt.Operands(loop.Cond, token.LAND) {
@@ -96,44 +130,6 @@ func asLastAttempt(a *attempt.Attempt, test *classifier.Test) bool {
 		a.Insert(last.End(), " && "+test.Again(a.ErrName(), p.Failed))
 	}
 	return true
-}
-
-// refused returns the condition under which the response at a point is not worth another attempt.
-func refused(a *attempt.Attempt, p attempt.Point) string {
-	cond := classifier.PermanentStatus(a.Fix) + "(" + a.Status() + ")"
-	if p.Answered {
-		return cond
-	}
-	return a.ErrName() + " == nil && " + cond
-}
-
-func onStatus(a *attempt.Attempt) {
-	if last, p, stops := a.LastAttempt(); a.HandWritten() && last != nil && stops && !p.Failed && a.Visible(a.Resp, last.End()) {
-		a.Insert(last.End(), " || "+refused(a, p))
-		return
-	}
-	p := a.OnStatus()
-	cond := refused(a, p)
-	answered := p
-	answered.Answered = true
-	if !a.HandWritten() {
-		if predicateOf(a.Retry) != nil && overridden(a.Retry) {
-			a.Abandon()
-		}
-		stop := a.Stop(p, a.Returned(p, a.StatusError()))
-		if !strings.HasPrefix(stop, "return") {
-			a.Put(p, edit.Block("if "+cond, stop))
-			return
-		}
-		a.Put(p, edit.Block("if "+cond, a.Release(answered), stop))
-		return
-	}
-	leave := a.Leave(answered, a.StatusError())
-	if leave == "break" && a.Outside(a.Resp) {
-		a.Put(p, edit.Block("if "+cond, leave))
-		return
-	}
-	a.Put(p, edit.Block("if "+cond, a.Release(answered), leave))
 }
 
 func overridden(r *attempt.Retry) bool {

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
@@ -30,7 +31,10 @@ type Finding struct {
 
 	Cause Cause  // the zero value if the cure lies with the finding itself
 	Trace []Step // the evidence
-	Fixes []Fix  // alternatives, the safest first
+	Fixes []Fix  // alternatives: a safe one, an unsafe one, or both in that order
+
+	Advice  string // without a fix: what to change by hand
+	Refusal string // without a fix: why one that was drafted has failed its check
 }
 
 // A Span is a stretch of one file, whose name is absolute.
@@ -44,9 +48,13 @@ type Step struct {
 
 // A Fix is a set of edits that are made together.
 type Fix struct {
-	Title string
-	Edits []Edit
+	Title  string
+	Unsafe string // completes "check that ..."; empty for a safe fix
+	Edits  []Edit
 }
+
+// Caption returns the title of a fix, with what the user must check if it is unsafe.
+func (f Fix) Caption() string { return edit.Caption(f.Title, f.Unsafe) }
 
 // An Edit replaces a span. Its positions take no notice of //line directives.
 type Edit struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/retrylint/retrylint/internal/output/plain"
 )
 
-// These types have the shape of go vet's -json output.
+// These types have the shape of go vet's -json output, with a few more fields.
 type (
 	vetTree       map[string]map[string][]vetDiagnostic // by package, then by rule
 	vetDiagnostic struct {
@@ -17,6 +17,7 @@ type (
 		vetNote
 		SuggestedFixes []vetFix  `json:"suggested_fixes,omitempty"`
 		Related        []vetNote `json:"related,omitempty"`
+		Advice         string    `json:"advice,omitempty"`
 	}
 	vetNote struct {
 		Posn    string `json:"posn"`
@@ -25,6 +26,7 @@ type (
 	}
 	vetFix struct {
 		Message string    `json:"message"`
+		Unsafe  bool      `json:"unsafe,omitempty"`
 		Edits   []vetEdit `json:"edits"`
 	}
 	vetEdit struct {
@@ -38,9 +40,9 @@ type (
 func (r *Report) json(w io.Writer) error {
 	tree := vetTree{}
 	for _, f := range r.Findings {
-		d := vetDiagnostic{Category: string(f.Level), vetNote: vetNote{f.Start.String(), f.End.String(), f.Message}}
+		d := vetDiagnostic{Category: string(f.Level), Advice: f.Advice, vetNote: vetNote{f.Start.String(), f.End.String(), f.Message}}
 		for _, fix := range f.Fixes {
-			suggested := vetFix{Message: fix.Title}
+			suggested := vetFix{Message: fix.Caption(), Unsafe: fix.Unsafe != ""}
 			for _, e := range fix.Edits {
 				suggested.Edits = append(suggested.Edits, vetEdit{e.Start.Filename, e.Start.Offset, e.End.Offset, e.Text})
 			}

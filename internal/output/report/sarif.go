@@ -170,7 +170,7 @@ func (r *Report) sarifFixes(f finding.Finding) (fixes []sarifFix) {
 			}
 			changes[i].Replacements = append(changes[i].Replacements, sarifReplacement{at.Region, sarifText{Text: edit.Text}})
 		}
-		fixes = append(fixes, sarifFix{sarifMessage(fix.Title), changes})
+		fixes = append(fixes, sarifFix{sarifMessage(fix.Caption()), changes})
 	}
 	return fixes
 }

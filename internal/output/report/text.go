@@ -41,7 +41,7 @@ func (r *Report) text(w io.Writer) error {
 
 func caption(f finding.Finding) string { return fmt.Sprintf("%s: %s:", f.Rule, f.Level) }
 
-// details returns a line for each step of a finding's trace, with paths from dir, and one for its fix.
+// details returns a line for each step of a finding's trace, with paths from dir, and for what can be done about it.
 func (r *Report) details(dir string, f finding.Finding) (lines []string) {
 	for _, step := range f.Trace {
 		step.Start.Column = 0
@@ -51,8 +51,18 @@ func (r *Report) details(dir string, f finding.Finding) (lines []string) {
 		}
 		lines = append(lines, place+": "+plain.Line(step.Message))
 	}
-	if len(f.Fixes) > 0 {
-		lines = append(lines, "fix: "+plain.Line(f.Fixes[0].Title)+" (retrylint -fix)")
+	for _, fix := range f.Fixes {
+		if fix.Unsafe == "" {
+			lines = append(lines, "fix: "+plain.Line(fix.Title)+" (retrylint -fix)")
+		} else {
+			lines = append(lines, "unsafe fix: "+plain.Line(fix.Title+"; check that "+fix.Unsafe)+" (retrylint -fix -unsafe-fixes)")
+		}
+	}
+	if f.Refusal != "" {
+		lines = append(lines, "no fix: "+plain.Line(f.Refusal))
+	}
+	if f.Advice != "" {
+		lines = append(lines, "by hand: "+plain.Line(f.Advice))
 	}
 	return lines
 }

@@ -13,6 +13,7 @@ func Define(flags *flag.FlagSet, settings *suite.Settings) {
 	flags.BoolVar(&settings.Strict, "strict", false, "use the strict profile: more rules, and fewer exemptions")
 	flags.BoolVar(&settings.Tests, "tests", false, "also report in test files")
 	flags.TextVar(&settings.MinLevel, "min-level", settings.MinLevel, "report nothing below `level`: warning (the default) or error")
+	flags.BoolVar(&settings.UnsafeFixes, "unsafe-fixes", false, "also make the fixes that need a check of yours")
 	flags.StringVar(&settings.Config, "config", "", "read settings from `file`, not from the nearest .retrylint.yml")
 	flags.StringVar(&settings.Policy, "policy", "", "check retries against the policy in `file`")
 }

@@ -1,0 +1,99 @@
+package losterror
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/fixes/attempt"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
+)
+
+// wrap adds the last failure to the error that says that the attempts have run out.
+func wrap(a *attempt.Attempt, ret *ast.ReturnStmt) {
+	made := madeError(a.Retry, ret)
+	last, certain := lastFailure(a, ret.Pos())
+	if text := messageOf(a, made); text != "" && edit.HoldsText(a.Pass, text) {
+		a.Doubt(fmt.Sprintf("the code that quotes %q accepts a longer message", text))
+	}
+	if certain {
+		a.Replace(made, withCause(a, made, last))
+		return
+	}
+	// With no failure to name, the error stays as it is.
+	values := a.Between(ret.Pos(), made.Pos())
+	a.Before(ret, edit.Block("if "+last+" != nil", values+withCause(a, made, last)))
+}
+
+// messageOf returns the longest fixed part of the text of a new error, or of a sentinel of the package, or "".
+func messageOf(a *attempt.Attempt, made ast.Expr) string {
+	if sentinel := a.Var(made); sentinel != nil {
+		if there := a.Set().At(sentinel.Pos()); there != nil {
+			for _, store := range there.Stores(sentinel) {
+				made = cmp.Or(store.Value, made)
+			}
+		}
+	}
+	for literal := range edit.Within[*ast.BasicLit](made) {
+		if text, ok := a.StringOf(literal); ok {
+			return slices.MaxFunc(verb.Split(text, -1), func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+		}
+	}
+	return ""
+}
+
+var verb = regexp.MustCompile(`%[^a-zA-Z]*[a-zA-Z]`)
+
+// withCause returns an error that says what another does, and then why, on the same line.
+func withCause(a *attempt.Attempt, made ast.Expr, cause string) string {
+	if extended := extendMessage(a, made, cause); extended != "" {
+		return extended
+	}
+	same := func(e ast.Expr) bool { return a.Var(e) != nil && a.Var(e) == a.Var(made) }
+	if !a.GoAtLeast("go1.20") || slices.ContainsFunc(a.Pass.Files, func(file *ast.File) bool { return a.Compares(file, same) }) {
+		a.Abandon()
+	}
+	if call, ok := made.(*ast.CallExpr); ok && !attempt.MakesError(a.Info, call) {
+		a.Doubt("callers use errors.As on the result, and no type assertion")
+	} else if v, ok := a.Info.Uses[edit.NameOf(made)].(*types.Var); ok && v.Exported() {
+		a.Doubt("callers use errors.Is on " + v.Name() + ", and not ==")
+	}
+	return a.Sprintf(`$fmt.Errorf("%%w: %%w", %s, %s)`, a.Text(made), cause)
+}
+
+// wrappers holds the functions that do for a cause what those of github.com/pkg/errors do without one.
+var wrappers = map[string]string{"github.com/pkg/errors.New": "Wrap", "github.com/pkg/errors.Errorf": "Wrapf"}
+
+func calleeName(a *attempt.Attempt, e ast.Expr) string {
+	if call, ok := e.(*ast.CallExpr); ok && a.Callee(call) != nil {
+		return a.Callee(call).FullName()
+	}
+	return ""
+}
+
+// extendMessage returns a call of errors.New or fmt.Errorf with the cause at the end of its message, or "".
+func extendMessage(a *attempt.Attempt, made ast.Expr, cause string) string {
+	call, ok := made.(*ast.CallExpr)
+	if wrapper, known := wrappers[calleeName(a, made)]; known && !call.Ellipsis.IsValid() {
+		return a.Qualifier(a.Callee(call).Pkg()) + wrapper + "(" + cause + ", " + a.Between(call.Lparen+1, call.End())
+	}
+	if !ok || !a.Calls(call, "errors.New", "fmt.Errorf") || call.Ellipsis.IsValid() {
+		return ""
+	}
+	message, ok := call.Args[0].(*ast.BasicLit)
+	if !ok || strings.Contains(message.Value, "%[") || strings.Contains(message.Value, "%w") && !a.GoAtLeast("go1.20") {
+		return ""
+	}
+	text, quote := strings.TrimSuffix(message.Value[:len(message.Value)-1], "."), message.Value[:1]
+	if a.Calls(call, "errors.New") {
+		text = strings.ReplaceAll(text, "%", "%%")
+	}
+	last := call.Args[len(call.Args)-1]
+	extended := a.Sprintf("$fmt.Errorf") + a.Between(call.Lparen, message.Pos()) + text + ": %w" + quote +
+		a.Between(message.End(), last.End()) + ", " + cause + a.Between(last.End(), call.End())
+	return strings.ReplaceAll(extended, "\n"+a.Indent(call.Pos()), "\n")
+}

@@ -1,0 +1,28 @@
+// Package agent holds an agent loop that is a tail call.
+package agent
+
+import "context"
+
+type ToolCall struct{ ID, Name, Arguments string }
+
+type Message struct {
+	Role, Content, ToolCallID string
+	ToolCalls                 []ToolCall
+}
+
+type Model interface {
+	Complete(ctx context.Context, history []Message) (Message, error)
+}
+
+func converse(ctx context.Context, model Model, tools map[string]func(string) string, history []Message) (string, error) {
+	answer, err := model.Complete(ctx, history)
+	if err != nil || len(answer.ToolCalls) == 0 {
+		return answer.Content, err
+	}
+	results := []Message{answer}
+	for _, call := range answer.ToolCalls {
+		// The tool's output goes back as it is.
+		results = append(results, Message{Role: "tool", ToolCallID: call.ID, Content: tools[call.Name](call.Arguments)})
+	}
+	return converse(ctx, model, tools, append(history, results...)) // want "agentloop"
+}

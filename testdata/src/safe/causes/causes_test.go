@@ -1,0 +1,3 @@
+package causes
+
+const wantSilence = "no sounding was taken"
