@@ -92,6 +92,16 @@ func TestTheBaseHasWhatGitLeavesOut(t *testing.T) {
 	}
 }
 
+func TestAWorkspaceThatGOWORKNames(t *testing.T) {
+	needProcesses(t)
+	p := newModule(t, "-- a.go --\n"+buggy("m")+"-- ci.work --\ngo 1.26\n\nuse .\n")
+	p.commit()
+	p.write("new.go", header("m")+blind("New"))
+	p = p.with("GOWORK=" + p.path("ci.work"))
+	p.lint("-new-from-rev=HEAD").exits(1).finds("new.go:4 blindretry")
+	p.lint("-staged").exits(0)
+}
+
 func TestSubmodulesAndWorktrees(t *testing.T) {
 	needProcesses(t)
 	lib := newPlace(t, "-- a.go --\n"+careful("lib")+classifies+"\n"+blind("Old"))

@@ -21,6 +21,7 @@ type base struct {
 	commit     string
 	request    request // as the user gave it
 	dir        string  // the user's working directory
+	workspace  string  // the user's GOWORK
 
 	snapshot *repo.Snapshot
 	analyzed []string // folders of the snapshot
@@ -57,6 +58,7 @@ func (b *base) analyze(ctx context.Context, folders []string) {
 	b.analyzed = append(b.analyzed, folders...)
 	r := b.request.in(b.snapshot)
 	r.patterns = folders
+	defer useWorkspace(b.snapshot, b.workspace)()
 	quiet := &command{stdout: io.Discard, stderr: io.Discard, dir: b.snapshot.Root}
 	result, err := quiet.results(ctx, &r)
 	if err != nil {
@@ -81,6 +83,17 @@ func (b *base) close() {
 	if b.snapshot != nil {
 		b.snapshot.Remove()
 	}
+}
+
+// useWorkspace leads a GOWORK that names a file into a snapshot, until the function that it returns is called.
+// The go command and the loader both take it from the environment.
+func useWorkspace(snapshot *repo.Snapshot, workspace string) (restore func()) {
+	if !filepath.IsAbs(workspace) {
+		return func() {}
+	}
+	before := os.Getenv("GOWORK")
+	_ = os.Setenv("GOWORK", snapshot.Path(workspace)) // it fails only on a NUL, which no variable holds
+	return func() { _ = os.Setenv("GOWORK", before) }
 }
 
 // in returns the request with its absolute paths led into a snapshot, as far as that has the files.

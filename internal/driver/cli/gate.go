@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
@@ -65,7 +66,7 @@ func (g *gate) openRepository(ctx context.Context, c *command, r *request) error
 			return err
 		}
 		for _, commit := range commits {
-			g.bases = append(g.bases, &base{repository: repository, commit: commit, request: *r, dir: c.dir})
+			g.bases = append(g.bases, &base{repository: repository, commit: commit, request: *r, dir: c.dir, workspace: os.Getenv("GOWORK")})
 		}
 	}
 	if g.staged {
@@ -82,6 +83,7 @@ func (c *command) enterIndex(ctx context.Context, repository *repo.Repository, r
 	for _, missing := range c.index.Missing {
 		c.say("warning: %s", missing)
 	}
+	useWorkspace(c.index, os.Getenv("GOWORK")) // for the rest of the command
 	c.dir, *r = c.index.Path(c.dir), r.in(c.index)
 	return nil
 }
