@@ -51,8 +51,7 @@ func unlist(r *attempt.Retry, index *classifier.Index) {
 // turnOff makes a row of a table say not to retry.
 func turnOff(r *attempt.Retry, row ast.Expr) bool {
 	for pair := range edit.Within[*ast.KeyValueExpr](row) {
-		transient, known := classifier.Polarity(types.ExprString(pair.Key))
-		if known && transient && types.ExprString(pair.Value) == "true" {
+		if r.Guess.PicksRetries(types.ExprString(pair.Key)).Fired() && types.ExprString(pair.Value) == "true" {
 			r.Replace(pair.Value, "false")
 			return true
 		}

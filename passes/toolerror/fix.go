@@ -15,6 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/analysis/agents"
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/guess"
 )
 
 // An explaining is the fix of one handler.
@@ -31,7 +32,7 @@ func explain(pass *analysis.Pass, known *catalog.Catalog, handler *agents.Handle
 	if e.Fix == nil {
 		return nil
 	}
-	e.helper = e.Helper("toolFailure", helperSource(e.Fix, known.Words()))
+	e.helper = e.Helper("toolFailure", helperSource(e.Fix, guess.New(known.Words())))
 	for _, failure := range handler.Failures {
 		mended := true
 		switch {

@@ -8,6 +8,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/guess"
 )
 
 // A timeout gets a warning, since a model that is told to retry a payment will.
@@ -29,18 +30,19 @@ func toolFailure(code string, err error) string {
 }`
 
 // helperSource returns the helper, which knows the package's own sentinels and its own test for a transient error.
-func helperSource(f *edit.Fix, words catalog.Words) string {
+func helperSource(f *edit.Fix, guesser *guess.Guesser) string {
 	var sentinels, classifier string
 	scope := f.Pass.Pkg.Scope()
 	for _, name := range scope.Names() {
 		switch obj := scope.Lookup(name); {
 		case !edit.Reachable(f.Pass, obj, f.Decl.Pos()):
 		case isSentinel(obj):
-			if class := words.Classify(name).Class; class != "" {
+			if named, _ := guesser.Class(name); named.Class != "" {
+				class := named.Class
 				code := strings.Join(catalog.Split(name)[1:], "_")
 				sentinels += fmt.Sprintf("\tcase $errors.Is(err, %s):\n\t\tcode, retryable = %q, %t\n", name, code, class == catalog.Transient || class == catalog.Contended)
 			}
-		case saysTransient(obj) && classifier == "":
+		case saysTransient(guesser, obj) && classifier == "":
 			classifier = fmt.Sprintf("\tcase err != nil && %s(err):\n\t\tcode, retryable = \"unavailable\", true\n", name)
 		}
 	}
@@ -58,8 +60,7 @@ func isSentinel(obj types.Object) bool {
 }
 
 // saysTransient reports whether an object is a function that holds for the errors to retry.
-func saysTransient(obj types.Object) bool {
+func saysTransient(guesser *guess.Guesser, obj types.Object) bool {
 	_, isFunc := obj.(*types.Func)
-	transient, known := classifier.Polarity(obj.Name())
-	return isFunc && known && transient && classifier.IsPredicate(obj.Type())
+	return isFunc && guesser.PicksRetries(obj.Name()).Fired() && classifier.IsPredicate(obj.Type())
 }

@@ -4,12 +4,9 @@ import (
 	"go/ast"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/site"
 )
-
-var foreverWords = catalog.List{"forever", "for ever", "indefinite*", "infinite*", "endless*", "unlimited", "until", "never give up", "on purpose"}
 
 // isMeantToLast reports whether the code shows that its retry was written to be endless, so that a limit is the author's decision.
 func isMeantToLast(r *attempt.Retry) bool {
@@ -22,7 +19,7 @@ func isMeantToLast(r *attempt.Retry) bool {
 	case !r.HandWritten() && s.Bound.Pos.IsValid():
 		return true // a setting turns the limit off
 	}
-	return foreverWords.In(s.Func) || foreverWords.In(commentsOn(r))
+	return r.Guess.SaysForever(s.Func).Fired() || r.Guess.SaysForever(commentsOn(r)).Fired()
 }
 
 // commentsOn returns the text of the comments in the site's declaration, and above it.

@@ -89,7 +89,7 @@ func replaceClassifier(r *attempt.Retry, test *classifier.Test) {
 		if !ok || !classifier.IsPredicate(fn.Type()) || !r.Repeats(n.Pos()) && !edit.Holds(r.Site.Stmt, n.Pos()) {
 			return true
 		}
-		if transient, known := classifier.Polarity(fn.Name()); transient && (known || catalog.List{"timeout"}.In(fn.Name())) {
+		if name := fn.Name(); r.Guess.PicksRetries(name).Fired() || r.Guess.AboutTimeouts(name).Fired() && !r.Guess.PicksStops(name).Fired() {
 			used = append(used, n.(ast.Expr))
 		}
 		return false

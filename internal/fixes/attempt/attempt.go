@@ -12,6 +12,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -28,6 +29,7 @@ type Retry struct {
 	Body    *ast.BlockStmt // of the loop, of Op, or of the function that jumps or recurs; nil if out of sight
 	Call    *ast.CallExpr  // of a library, a helper or a client
 	Package *site.Package  // set by New only
+	Guess   *guess.Guesser // it has the words of the configuration only if Package is set
 
 	label string // that the fix has given the loop
 }
@@ -36,13 +38,10 @@ type Retry struct {
 func New(pass *analysis.Pass, pkg *site.Package, s *site.Site) *Retry {
 	r := Of(edit.New(pass, s.Stmt.Pos()), s)
 	if r != nil {
-		r.Package = pkg
+		r.Package, r.Guess = pkg, guess.New(pkg.Catalog.Words())
 	}
 	return r
 }
-
-// Words returns the lists by which names are understood.
-func (r *Retry) Words() catalog.Words { return r.Package.Catalog.Words() }
 
 // HandWritten reports whether the site is a loop, a goto or a recursion.
 func (r *Retry) HandWritten() bool {
@@ -55,7 +54,7 @@ func Of(f *edit.Fix, s *site.Site) *Retry {
 	if f == nil {
 		return nil
 	}
-	r := &Retry{Fix: f, Site: s}
+	r := &Retry{Fix: f, Site: s, Guess: guess.New(catalog.Words{})}
 	if s == nil {
 		return r
 	}

@@ -7,16 +7,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-)
-
-var (
-	sleepWords = catalog.List{"sleep*", "wait", "pause"}
-	logWords   = catalog.List{
-		"log", "logf", "logln", "print*", "trace", "tracef", "debug*", "info", "infof", "infow", "infoln",
-		"warn", "warnf", "warnw", "warnln", "warning*", "error", "errorf", "errorw", "errorln",
-	}
 )
 
 // Sleeps reports whether a call does nothing but wait. Besides the one that the simulation saw waiting,
@@ -26,7 +17,7 @@ func (r *Retry) Sleeps(call *ast.CallExpr) bool {
 		return true
 	}
 	name, sig := r.callee(call)
-	if sig == nil || !sleepWords.In(name) {
+	if sig == nil || !r.Guess.OnlyWaits(name).Fired() {
 		return false
 	}
 	params, results := slices.Collect(sig.Params().Variables()), slices.Collect(sig.Results().Variables())
@@ -45,7 +36,7 @@ func (r *Retry) Logs(call *ast.CallExpr) bool {
 		return true
 	}
 	name, sig := r.callee(call)
-	return sig != nil && logWords.Starts(name) && sig.Variadic() && sig.Results().Len() == 0
+	return sig != nil && r.Guess.OnlyLogs(name).Fired() && sig.Variadic() && sig.Results().Len() == 0
 }
 
 // callee returns the name and the signature of the function, method or variable that is called.

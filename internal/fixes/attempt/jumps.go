@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -69,15 +68,13 @@ func (r *Retry) Pauses(stmt ast.Stmt) bool {
 	return edit.Holds(stmt, r.Site.Pause.Pos)
 }
 
-var announcements = catalog.List{"retrying", "will retry", "retry in", "again"}
-
 // announces reports whether a statement tells someone that another attempt is coming.
 func (r *Retry) announces(stmt ast.Stmt) bool {
 	if _, ok := stmt.(*ast.ExprStmt); !ok {
 		return false
 	}
 	for literal := range edit.Within[*ast.BasicLit](stmt) {
-		if text, _ := r.StringOf(literal); announcements.In(text) {
+		if text, _ := r.StringOf(literal); r.Guess.AnnouncesRetry(text).Fired() {
 			return true
 		}
 	}

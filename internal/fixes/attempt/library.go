@@ -165,15 +165,12 @@ func (r *Retry) ownStop() *types.Func {
 	}
 	for _, name := range helper.Pkg().Scope().Names() {
 		fn, ok := helper.Pkg().Scope().Lookup(name).(*types.Func)
-		if ok && StopWords.Is(name) && fn.Signature().Params().Len() == 1 && lastIsError(fn.Signature().Params()) && lastIsError(fn.Signature().Results()) {
+		if ok && r.Guess.MarksFinal(name).Fired() && fn.Signature().Params().Len() == 1 && lastIsError(fn.Signature().Params()) && lastIsError(fn.Signature().Results()) {
 			return fn
 		}
 	}
 	return nil
 }
-
-// StopWords name the functions that mark an error as final, or that test for such an error.
-var StopWords = catalog.List{"permanent", "fatal", "terminal", "unrecoverable", "nonretryable", "non retryable", "no retry", "stop", "abort"}
 
 // Param returns the name of a literal's parameter of some type, giving it one if it has none.
 func (r *Retry) Param(literal *ast.FuncLit, name string, wanted func(types.Type) bool) string {

@@ -36,14 +36,12 @@ func (r *Retry) LimitName(count catalog.Setting) (name, declaration string) {
 	return name, r.constant(name, count)
 }
 
-var limitNames = catalog.List{"max attempts", "max retries", "max tries", "default max attempts", "default max retries"}
-
 // ownLimit returns the name of the package's constant for the number of attempts, if it has just one and no policy overrules it.
 func (r *Retry) ownLimit() string {
 	var found []string
 	for _, name := range r.Pass.Pkg.Scope().Names() {
 		limit, ok := r.Pass.Pkg.Scope().Lookup(name).(*types.Const)
-		if !ok || !limitNames.Is(name) || types.Default(limit.Type()) != types.Typ[types.Int] {
+		if !ok || !r.Guess.LimitConstant(name).Fired() || types.Default(limit.Type()) != types.Typ[types.Int] {
 			continue
 		}
 		if n, _ := constant.Int64Val(limit.Val()); n > 1 && r.Visible(limit, r.Site.Stmt.Pos()) && edit.Reachable(r.Pass, limit, r.Decl.Pos()) {

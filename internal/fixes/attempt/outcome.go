@@ -119,7 +119,8 @@ func (a *Attempt) IdleBreaks() []*ast.BranchStmt {
 // saysStop reports whether the names in a test show that it picks the errors to stop on.
 func (r *Retry) saysStop(test ast.Expr) bool {
 	not, negated := test.(*ast.UnaryExpr)
-	class := r.Words().Classify(types.ExprString(test)).Class
+	named, _ := r.Guess.Class(types.ExprString(test))
+	class := named.Class
 	if negated && not.Op == token.NOT {
 		return class == catalog.Transient
 	}

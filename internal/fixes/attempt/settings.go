@@ -157,13 +157,13 @@ func (r *Retry) CountOf(c Choice, own bool) catalog.Setting {
 			return setting
 		}
 	}
-	switch name := strings.ToLower(c.Name); {
-	case !own || !r.Words().Counters.In(c.Name) || c.Value != nil && !isCount(r.TypeOf(c.Value)):
+	if !own || c.Value != nil && !isCount(r.TypeOf(c.Value)) {
 		return ""
-	case strings.Contains(name, "retr"):
-		return catalog.Retries
 	}
-	return catalog.Attempts
+	if count, hit := r.Guess.CountSetting(c.Name); hit.Fired() {
+		return count
+	}
+	return ""
 }
 
 func isCount(t types.Type) bool {

@@ -17,6 +17,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -31,6 +32,7 @@ type Index struct {
 type survey struct {
 	pass  *analysis.Pass
 	pkg   *site.Package
+	guess *guess.Guesser
 	decls map[*types.Func]*ast.FuncDecl
 	union *Errors
 	flows *flows
@@ -38,13 +40,17 @@ type survey struct {
 
 // New returns an index of the package. It reads nothing until it is asked.
 func New(pass *analysis.Pass, pkg *site.Package) *Index {
-	return &Index{survey: &survey{pass: pass, pkg: pkg}}
+	return &Index{survey: &survey{pass: pass, pkg: pkg, guess: guess.New(pkg.Catalog.Words())}}
 }
 
 // WithoutClassifiers returns an index that writes its own tests, whatever the package has.
 func (x *Index) WithoutClassifiers() *Index { return &Index{x.survey, true} }
 
-func (x *Index) words() catalog.Words { return x.pkg.Catalog.Words() }
+// named returns the failure that an error's name stands for.
+func (x *Index) named(obj types.Object) catalog.Failure {
+	f, _ := x.guess.Class(obj.Name())
+	return f
+}
 
 // Declaration returns the syntax of a function of the package, or nil.
 func (x *Index) Declaration(fn *types.Func) *ast.FuncDecl {

@@ -12,23 +12,6 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-var (
-	againWords = catalog.List{"transient", "temporary", "retryable", "retriable", "recoverable", "retry", "retrying"}
-	negations  = catalog.List{"non", "not", "no", "dont", "never"}
-)
-
-// Polarity tells from the name of a predicate whether it holds for the errors to retry.
-func Polarity(name string) (transient, known bool) {
-	transient, words := true, catalog.Split(name)
-	for i, word := range words {
-		if again := againWords.Is(word); again || attempt.StopWords.Is(word) {
-			negated := i > 0 && negations.Is(words[i-1])
-			transient, known = transient && again != negated, true
-		}
-	}
-	return transient, known
-}
-
 // IsPredicate reports whether t is that of a func(error) bool.
 func IsPredicate(t types.Type) bool {
 	sig, ok := t.Underlying().(*types.Signature)
@@ -44,7 +27,8 @@ func (x *Index) existing(r *attempt.Retry, e *Errors) *Test {
 		if fn == nil || !IsPredicate(fn.Type()) {
 			continue
 		}
-		transient, known := Polarity(name)
+		transient := x.guess.PicksRetries(name).Fired()
+		known := transient || x.guess.PicksStops(name).Fired()
 		decl := x.Declaration(fn)
 		if known && decl != nil && r.Visible(fn, r.Site.Stmt.Pos()) && edit.Reachable(x.pass, fn, r.Decl.Pos()) && x.sound(r, fn) && x.fits(r, decl, e, transient) {
 			return Call(name, transient)
@@ -85,14 +69,14 @@ func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient 
 		grpc = grpc || obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes"
 	}
 	flattened := len(e.editable(r.Fix)) > 0
-	if alwaysHolds(decl) || transient && !grpc && !seesTimeouts(decl, knows) || flattened && !keepsStatus || e.grpc && !grpc {
+	if alwaysHolds(decl) || transient && !grpc && !x.seesTimeouts(decl, knows) || flattened && !keepsStatus || e.grpc && !grpc {
 		return false
 	}
 	_, kinds := x.hopeless(e)
 	return (e.grpc || flattened || slices.ContainsFunc(e.Own, func(obj types.Object) bool { return knows[obj] })) &&
 		!slices.ContainsFunc(e.Own, func(obj types.Object) bool {
 			if transient {
-				return !knows[obj] && !x.final(obj) && (slices.Contains(kinds, obj) || x.words().Classify(obj.Name()).Class == catalog.Transient)
+				return !knows[obj] && !x.final(obj) && (slices.Contains(kinds, obj) || x.named(obj).Class == catalog.Transient)
 			}
 			return !knows[obj] && x.final(obj)
 		})
@@ -112,18 +96,16 @@ func (x *Index) mentions(decl *ast.FuncDecl, seen map[types.Object]bool) map[typ
 }
 
 // seesTimeouts reports whether a predicate of what to retry asks about timeouts, or retries what it does not know.
-func seesTimeouts(decl *ast.FuncDecl, knows map[types.Object]bool) bool {
+func (x *Index) seesTimeouts(decl *ast.FuncDecl, knows map[types.Object]bool) bool {
 	if ret, ok := decl.Body.List[len(decl.Body.List)-1].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
 		if text := types.ExprString(ret.Results[0]); text == "true" || strings.HasPrefix(text, "!") || strings.HasSuffix(text, "!= nil") {
 			return true
 		}
 	}
 	for obj := range knows {
-		if timeouts.In(obj.Name()) || obj.Pkg() != nil && obj.Pkg().Path() == "net" {
+		if x.guess.AboutTimeouts(obj.Name()).Fired() || obj.Pkg() != nil && obj.Pkg().Path() == "net" {
 			return true
 		}
 	}
 	return false
 }
-
-var timeouts = catalog.List{"timeout", "deadline", "temporary"}

@@ -69,10 +69,7 @@ func (x *Index) isHTTP(name *types.TypeName, member string) bool {
 	if entry := x.entryOf(name); entry != nil && entry.Status != "" {
 		return entry.Status == member
 	}
-	if local.In(name.Name()) {
-		return false
-	}
-	return len(member) > len("status") || x.own(name.Pkg()) && name.Name() == "Error" || remote.In(name.Name())
+	return x.guess.HoldsHTTPStatus(name.Name(), member, x.own(name.Pkg())).Fired()
 }
 
 // entryOf returns what the catalog or the configuration says of an error, or nil.
@@ -84,11 +81,6 @@ func (x *Index) entryOf(obj types.Object) *catalog.Error {
 	}
 	return nil
 }
-
-var (
-	local  = catalog.List{"exit", "process", "command", "cmd", "signal"}
-	remote = catalog.List{"status", "http", "api", "response", "request", "server", "service", "client", "upstream", "gateway"}
-)
 
 // flattens reports whether a call makes a new error of the text of another.
 func flattens(info *types.Info, call *ast.CallExpr) bool {

@@ -133,7 +133,7 @@ func (x *Index) hopeless(e *Errors) (sentinels, kinds []types.Object) {
 		name, isType := obj.(*types.TypeName)
 		if isType {
 			// A type may say that its failure passes whatever its status: GitHub's rate limit is a 403.
-			if _, status := x.statusOf(name); status != "" && !x.words().Transient.In(obj.Name()) || x.final(obj) {
+			if _, status := x.statusOf(name); status != "" && !x.guess.PassingError(obj.Name()).Fired() || x.final(obj) {
 				kinds = append(kinds, obj)
 			}
 		} else if x.final(obj) {
@@ -151,21 +151,10 @@ func (x *Index) declared(obj types.Object) catalog.Class {
 	return ""
 }
 
-var missing = catalog.List{"not found", "notfound", "not exist", "no such"}
-
-// final reports whether the name of an error says that another attempt is of no use.
-// A name that also speaks of a passing state, as ErrInvalidConnection does, does not.
+// final reports whether another attempt is of no use after an error.
 func (x *Index) final(obj types.Object) bool {
 	if class := x.declared(obj); class != "" && x.own(obj.Pkg()) || class == catalog.Business {
 		return class == catalog.Business || class == catalog.Permanent
 	}
-	name := obj.Name()
-	class := x.words().Classify(name).Class
-	passing := x.words().Transient.In(name) || x.words().Ambiguous.In(name) || garbled.In(name)
-	return class == catalog.Business || class == catalog.Permanent && (!passing || negated.In(name)) || class == catalog.Absent && missing.In(name)
+	return x.guess.FinalError(obj.Name()).Fired()
 }
-
-var (
-	garbled = catalog.List{"conn", "response", "checksum"}
-	negated = catalog.List{"non", "not", "nonretryable", "unrecoverable", "permanent"}
-)

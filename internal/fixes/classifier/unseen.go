@@ -111,7 +111,7 @@ func (w *walk) unseen(obj types.Object) {
 	}
 	for _, pkg := range w.neighbours(obj) {
 		w.scan(pkg, func(other types.Object) bool {
-			return w.carries(other) || w.words().Classify(other.Name()).Class == catalog.Business
+			return w.carries(other) || w.named(other).Class == catalog.Business
 		})
 	}
 }
@@ -134,12 +134,6 @@ func (w *walk) neighbours(obj types.Object) []*types.Package {
 	})
 }
 
-// Each hopeless error of a package is likely from any of its functions only if it has few, and is about one subject.
-const (
-	fewErrors = 4
-	fewTypes  = 40
-)
-
 // scanOther notes the errors of another package. If one type carries its statuses, or if it has many
 // errors or types, they are about single operations: they count if they are refusals, or are named after this one.
 func (w *walk) scanOther(pkg *types.Package, operation string) {
@@ -157,10 +151,12 @@ func (w *walk) scanOther(pkg *types.Package, operation string) {
 			subjects++
 		}
 	}
+	all := !general && w.guess.FewErrors(pkg.Name(), hopeless, subjects).Fired()
 	w.scan(pkg, func(obj types.Object) bool {
-		class := w.words().Classify(obj.Name()).Class
-		return !general && hopeless <= fewErrors && subjects <= fewTypes || w.carries(obj) || class == catalog.Business || class == catalog.Transient ||
-			slices.ContainsFunc(catalog.Split(obj.Name()), func(word string) bool { return slices.Contains(catalog.Split(operation), word) })
+		if class := w.named(obj).Class; class == catalog.Business || class == catalog.Transient {
+			return true
+		}
+		return all || w.carries(obj) || w.guess.NamedAfter(obj.Name(), operation).Fired()
 	})
 }
 
@@ -171,7 +167,7 @@ func (x *Index) carries(obj types.Object) bool {
 		return false
 	}
 	_, status := x.statusOf(name)
-	return status != "" && (x.own(name.Pkg()) || name.Name() == "Error" || remote.In(name.Name()))
+	return status != "" && (x.own(name.Pkg()) || x.guess.GeneralError(name.Name()).Fired())
 }
 
 func (w *walk) scan(pkg *types.Package, relevant func(types.Object) bool) {

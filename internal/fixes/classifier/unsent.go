@@ -77,7 +77,7 @@ func (x *Index) OwnSymbol(name string) bool {
 func (p *predicate) addUndone(s *site.Site, own []types.Object) (kept []string) {
 	for _, obj := range own {
 		switch name, isType := obj.(*types.TypeName); {
-		case undone(p.index.words().Classify(obj.Name())):
+		case undone(p.index.named(obj)):
 			if kept = append(kept, obj.Name()); isType {
 				p.asNamed(name, "")
 			} else {

@@ -36,7 +36,7 @@ func (k *fixer) keyField(s step, t types.Type) (field *types.Var, promoted bool)
 		return nil, false
 	}
 	for field := range fields.Fields() {
-		named := k.keyWords.In(field.Name()) || field.Name() == k.entry(s).Key.Field
+		named := k.isKey(field.Name()) || field.Name() == k.entry(s).Key.Field
 		if named && (field.Exported() || field.Pkg() == k.Pass.Pkg) && (isString(field.Type()) || isStringPointer(field.Type())) {
 			return field, false
 		}

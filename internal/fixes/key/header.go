@@ -113,7 +113,7 @@ func (k *fixer) inHeaders(s step, sig *types.Signature, key *key) bool {
 		entry, set := "%q: %s", "%s[%q] = %s"
 		if m, ok := param.Type().Underlying().(*types.Map); ok && edit.IsNamed(param.Type(), "net/http", "Header") {
 			entry, set = "%q: {%s}", "%s.Set(%q, %s)"
-		} else if !ok || !isString(m.Key()) || !isString(m.Elem()) || !(catalog.List{"header*", "hdr*"}).In(param.Name()) {
+		} else if !ok || !isString(m.Key()) || !isString(m.Elem()) || !k.guess.HeaderMap(param.Name()).Fired() {
 			continue
 		}
 		switch arg := ast.Unparen(arg).(type) {

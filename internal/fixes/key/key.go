@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -24,7 +24,7 @@ type fixer struct {
 	*attempt.Retry // the retry before which the key is made
 	pkg            *site.Package
 	set            *edit.Set
-	keyWords       catalog.List
+	guess          *guess.Guesser
 	write          *site.Write
 
 	threaded map[*ast.FuncDecl]keyed
@@ -39,7 +39,7 @@ func newFixer(pass *analysis.Pass, pkg *site.Package, pos token.Pos, s *site.Sit
 		return nil
 	}
 	return &fixer{
-		Retry: attempt.Of(f, s), pkg: pkg, set: f.Set(), keyWords: pkg.Catalog.Words().Keys,
+		Retry: attempt.Of(f, s), pkg: pkg, set: f.Set(), guess: guess.New(pkg.Catalog.Words()),
 		threaded: map[*ast.FuncDecl]keyed{}, served: map[*ast.CallExpr]bool{}, stored: map[*types.Var]bool{},
 	}
 }
@@ -122,10 +122,13 @@ func (k *fixer) leadsToOtherWrite(call *ast.CallExpr) bool {
 	return slices.ContainsFunc(k.Site.Writes, func(w site.Write) bool { return passes(&w, call) && !slices.Equal(w.Chain, k.write.Chain) })
 }
 
+// isKey reports whether a name is that of an idempotency key.
+func (k *fixer) isKey(name string) bool { return k.guess.KeyInText(name).Fired() }
+
 // namesKey reports whether e is a constant that names a key's header or field.
 func (k *fixer) namesKey(e ast.Expr) bool {
 	name, _ := k.StringOf(e)
-	return k.keyWords.In(name)
+	return k.isKey(name)
 }
 
 func isString(t types.Type) bool {

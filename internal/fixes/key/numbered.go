@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
@@ -65,11 +66,17 @@ func (k *fixer) counts(e ast.Expr) bool {
 	})
 }
 
-// A verb, with the separator and the label before it: the "-try-%d" of "%s-try-%d".
-var (
-	verb  = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z]`)
-	label = regexp.MustCompile(`(?i)[^a-z0-9%]*((attempt|retry|try)[^a-z0-9%]*)?$`)
-)
+var verb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z]`)
+
+// unlabeled returns the text before an attempt's number without its separator and its label: the "-try-" of "%s-try-%d".
+func (k *fixer) unlabeled(text string) string {
+	separates := func(r rune) bool { return r != '%' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	text = strings.TrimRightFunc(text, separates)
+	if rest := strings.TrimRightFunc(text, unicode.IsLetter); k.guess.AttemptLabel(text[len(rest):]).Fired() {
+		return strings.TrimRightFunc(rest, separates)
+	}
+	return text
+}
 
 func (k *fixer) sprintfWithout(call *ast.CallExpr) (kept []ast.Expr, text string) {
 	format, _ := k.StringOf(call.Args[0])
@@ -81,7 +88,7 @@ func (k *fixer) sprintfWithout(call *ast.CallExpr) (kept []ast.Expr, text string
 	rest, done := "", 0
 	for i, arg := range call.Args[1:] {
 		if k.counts(arg) {
-			rest += label.ReplaceAllString(format[done:verbs[i][0]], "")
+			rest += k.unlabeled(format[done:verbs[i][0]])
 		} else {
 			rest, kept, args = rest+format[done:verbs[i][1]], append(kept, arg), append(args, k.Text(arg))
 		}
@@ -108,7 +115,7 @@ func (k *fixer) sumWithout(e ast.Expr) (kept []ast.Expr, text string) {
 			return nil, ""
 		}
 		if n := len(kept); n > 0 {
-			if before, ok := k.StringOf(kept[n-1]); ok && label.ReplaceAllString(before, "") == "" {
+			if before, ok := k.StringOf(kept[n-1]); ok && k.unlabeled(before) == "" {
 				kept = kept[:n-1]
 			}
 		}

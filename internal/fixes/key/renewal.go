@@ -73,7 +73,7 @@ func (k *fixer) setBefore(stmt ast.Stmt) bool {
 	}
 	for e := range edit.Within[ast.Expr](k.Decl) {
 		id, _ := e.(*ast.Ident)
-		member := id != nil && k.Info.Uses[id] != nil && k.Info.Uses[id].Parent() == nil && k.keyWords.In(id.Name)
+		member := id != nil && k.Info.Uses[id] != nil && k.Info.Uses[id].Parent() == nil && k.isKey(id.Name)
 		if e.Pos() < k.Site.Stmt.Pos() && !k.Repeats(e.Pos()) && (member || k.namesKey(e)) {
 			return true
 		}

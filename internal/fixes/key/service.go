@@ -92,7 +92,7 @@ func (k *fixer) servicesOf(f *edit.Fix, depth int) (found []service) {
 		}
 		params := f.Callee(call).Signature().Params()
 		for i, arg := range call.Args[:min(len(call.Args), params.Len())] {
-			if s := serviceAt(f, arg); s != (service{}) && strings.EqualFold(params.At(i).Name(), "url") {
+			if s := serviceAt(f, arg); s != (service{}) && k.guess.Address(params.At(i).Name()).Fired() {
 				found = append(found, s)
 			}
 		}

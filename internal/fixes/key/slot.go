@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
@@ -39,7 +38,7 @@ func (k *fixer) entry(s step) catalog.Call {
 func (k *fixer) inArgument(s step, sig *types.Signature, key *key) bool {
 	for i, arg := range s.call.Args[:min(len(s.call.Args), sig.Params().Len())] {
 		if text, ok := k.StringOf(arg); ok && text == "" && isString(sig.Params().At(i).Type()) &&
-			(k.entry(s).Key.Arg == i+1 || k.keyWords.In(sig.Params().At(i).Name()) || k.carriesKey(s.target(), i, maxDepth)) {
+			(k.entry(s).Key.Arg == i+1 || k.isKey(sig.Params().At(i).Name()) || k.carriesKey(s.target(), i, maxDepth)) {
 			s.Replace(arg, key.expr())
 			return true
 		}
@@ -53,7 +52,7 @@ func (k *fixer) carriesKey(fn *types.Func, i, depth int) bool {
 		return false
 	}
 	param := fn.Origin().Signature().Params().At(i)
-	if k.keyWords.In(param.Name()) {
+	if k.isKey(param.Name()) {
 		return true
 	}
 	f, decl := k.set.Declaration(fn.Origin())
@@ -70,15 +69,10 @@ func (k *fixer) carriesKey(fn *types.Func, i, depth int) bool {
 	})
 }
 
-// siblingWords may follow a function's name in that of its keyed variant.
-var siblingWords = catalog.List{"with", "key", "keyed", "once", "as", "idempoten*"}
-
 // inSibling calls the variant of the function that takes a key, such as postKeyed for post.
 func (k *fixer) inSibling(s step, sig *types.Signature, key *key) bool {
 	for _, sibling := range k.relatives(s.target()) {
-		suffix, ok := strings.CutPrefix(strings.ToLower(sibling.Name()), strings.ToLower(s.target().Name()))
-		words := catalog.Split(sibling.Name()[len(sibling.Name())-len(suffix):])
-		if !ok || slices.ContainsFunc(words, func(word string) bool { return !siblingWords.Is(word) }) || edit.Holds(s.Decl, sibling.Pos()) ||
+		if !k.guess.KeyedVariant(sibling.Name(), s.target().Name()).Fired() || edit.Holds(s.Decl, sibling.Pos()) ||
 			!types.Identical(sibling.Signature().Results(), sig.Results()) || sibling.Signature().Variadic() != sig.Variadic() {
 			continue
 		}
@@ -137,7 +131,7 @@ func (k *fixer) keyFunc(s step, params []types.Type, result types.Type) *types.F
 		return nil
 	}
 	return lookup(s.target().Pkg(), func(fn *types.Func) bool {
-		named := fn.Name() == k.entry(s).Key.Option || k.keyWords.In(fn.Name())
+		named := fn.Name() == k.entry(s).Key.Option || k.isKey(fn.Name())
 		return named && (fn.Exported() || fn.Pkg() == k.Pass.Pkg) && hasSignature(fn, params, result)
 	})
 }

@@ -74,7 +74,7 @@ func (k *fixer) operationKey(calls []step, value string, t types.Type, name stri
 func (k *fixer) unsentKey(setup ast.Stmt, top step) string {
 	for _, v := range k.Locals(setup.Pos()) {
 		stores := k.Stores(v)
-		if !k.keyWords.In(v.Name()) || !isString(v.Type()) || v.Kind() != types.LocalVar || len(stores) != 1 || k.Parent(stores[0].Node) != k.Parent(setup) {
+		if !k.isKey(v.Name()) || !isString(v.Type()) || v.Kind() != types.LocalVar || len(stores) != 1 || k.Parent(stores[0].Node) != k.Parent(setup) {
 			continue
 		}
 		if _, drawn := stores[0].Value.(*ast.CallExpr); drawn && k.Visible(v, top.node().Pos()) &&
@@ -103,7 +103,7 @@ func newIdempotencyKey() string {
 func (k *fixer) maker() string {
 	const googleUUID = "github.com/google/uuid"
 	own := lookup(k.Pass.Pkg, func(fn *types.Func) bool {
-		return k.keyWords.In(fn.Name()) && catalog.List{"new", "generate", "random"}.Starts(fn.Name()) && hasSignature(fn, nil, types.Typ[types.String])
+		return k.guess.KeyMaker(fn.Name()).Fired() && hasSignature(fn, nil, types.Typ[types.String])
 	})
 	switch uuid := k.Dependency(googleUUID); {
 	case own != nil && k.set.At(own.Pos()) != nil && !edit.Holds(k.Decl, own.Pos()):

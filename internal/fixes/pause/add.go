@@ -94,7 +94,7 @@ func (p *fixer) unusedDelay(body *ast.BlockStmt) *types.Var {
 		return nil
 	}
 	for _, v := range p.Locals(body.Rbrace) {
-		if edit.Holds(body, v.Pos()) && edit.IsNamed(v.Type(), "time", "Duration") && p.Words().Pauses.In(v.Name()) {
+		if edit.Holds(body, v.Pos()) && edit.IsNamed(v.Type(), "time", "Duration") && p.Guess.PauseVariable(v.Name()).Fired() {
 			return v
 		}
 	}
@@ -166,8 +166,8 @@ func (p *fixer) lengthenWaits() {
 		if _, fixed := p.constant(old); fixed && !p.tiny(old) {
 			continue
 		}
-		if unit := unitIn(old); unit != "" {
-			p.retune(w, old, p.Sprintf("%s * $time.%s", p.operand(old), unit))
+		if unit := p.unitIn(old); unit != 0 {
+			p.retune(w, old, p.operand(old)+" * "+p.Duration(unit))
 		} else {
 			p.reschedule(w, func(failures string) string { return p.paced(failures, p.Package.Pace.First) })
 		}
@@ -181,14 +181,11 @@ func (p *fixer) operand(e ast.Expr) string {
 	return p.Text(e)
 }
 
-// unitIn returns the unit that a name in the expression says was meant, or "".
-func unitIn(e ast.Expr) (unit string) {
+// unitIn returns the unit that a name in the expression says was meant, or 0.
+func (p *fixer) unitIn(e ast.Expr) (unit time.Duration) {
 	for id := range edit.Within[*ast.Ident](e) {
-		switch {
-		case catalog.List{"* seconds", "* secs", "* sec"}.Ends(id.Name):
-			unit = "Second"
-		case catalog.List{"* milliseconds", "* millis", "* ms"}.Ends(id.Name):
-			unit = "Millisecond"
+		if named, hit := p.Guess.Unit(id.Name); hit.Fired() {
+			unit = named
 		}
 	}
 	return unit

@@ -100,8 +100,8 @@ func (p *fixer) configureLibrary() bool {
 // configureHelper knows the delay of the user's own helper by its name, or as a duration argument that is no limit.
 func (p *fixer) configureHelper() bool {
 	return p.lengthenSetting(nil, func(c attempt.Choice) bool {
-		named := c.Call == p.Call || p.Words().Pauses.In(c.Name) || catalog.List{"interval", "base", "initial"}.In(c.Name)
-		return slices.Contains(c.Sets, catalog.Delay) || named && !catalog.List{"max*", "cap", "limit", "timeout", "deadline", "jitter"}.In(c.Name)
+		named := c.Call == p.Call || p.Guess.PauseSetting(c.Name).Fired()
+		return slices.Contains(c.Sets, catalog.Delay) || named && !p.Guess.OtherDuration(c.Name).Fired()
 	})
 }
 

@@ -177,8 +177,6 @@ func (p *fixer) mayBreak(at ast.Node) bool {
 	return false
 }
 
-var cleanups = []string{"Unlock", "RUnlock", "Close", "Rollback", "Release", "Done"}
-
 // cleansUp reports whether leaving outer from a node would skip a call that releases something.
 func (p *fixer) cleansUp(at, outer ast.Node) bool {
 	for n := range p.Around(at.Pos()) {
@@ -198,7 +196,7 @@ func (p *fixer) releases(stmt ast.Stmt) bool {
 	switch stmt.(type) {
 	case *ast.ExprStmt, *ast.AssignStmt, *ast.ReturnStmt:
 		for call := range edit.Within[*ast.CallExpr](stmt) {
-			if fn := p.Callee(call); fn != nil && slices.Contains(cleanups, fn.Name()) {
+			if fn := p.Callee(call); fn != nil && p.Guess.Releases(fn.Name()).Fired() {
 				return true
 			}
 		}

@@ -43,8 +43,7 @@ func slotType(r *attempt.Retry, c attempt.Choice) types.Type {
 
 // isOwnSlot reports whether a parameter or a field of the user's own helper takes the errors to retry.
 func isOwnSlot(r *attempt.Retry, name string, t types.Type) bool {
-	transient, known := classifier.Polarity(name)
-	return r.Site.Form == site.Helper && known && transient && classifier.IsPredicate(t)
+	return r.Site.Form == site.Helper && r.Guess.PicksRetries(name).Fired() && classifier.IsPredicate(t)
 }
 
 // byPredicate gives the test to a library or a helper as its predicate, where that is the way to stop it.

@@ -1,4 +1,4 @@
-package classifier
+package guess
 
 import "testing"
 
@@ -9,7 +9,7 @@ func TestPolarity(t *testing.T) {
 		{true, false}: {"isTimeout", "check", ""},
 	} {
 		for _, name := range names {
-			if transient, known := Polarity(name); [2]bool{transient, known} != want {
+			if transient, known := polarity(name); [2]bool{transient, known} != want {
 				t.Errorf("%s: transient %t and known %t, want %v", name, transient, known, want)
 			}
 		}
