@@ -11,6 +11,12 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
+// convertsToolErrors tells a package's setting. A mistake in its setup has failed the analyzers that come first.
+func (s *Suite) convertsToolErrors(pass *analysis.Pass) bool {
+	u, err := s.setupOf(pass)
+	return err == nil && u.ToolMiddleware
+}
+
 // explainAgents completes the verdicts of the two rules that judge no sites: it ties each
 // finding to its loop or its handler, and adds the reasons for those that have none.
 func explainAgents(pass *analysis.Pass, found *agents.Package, verdicts []Verdict) []Verdict {

@@ -65,7 +65,7 @@ func New(settings func() Settings) *Suite {
 	s := &Suite{settings: sync.OnceValue(settings), setups: map[origin]*setup{}}
 	s.Source = s.perSetup(source.New(nil), func(u *setup) *analysis.Analyzer { return u.source })
 	s.Model = s.perSetup(retries.New(s.Source, nil), func(u *setup) *analysis.Analyzer { return u.model })
-	s.Agents = agents.New(s.Source)
+	s.Agents = agents.New(s.Source, s.convertsToolErrors)
 	s.callers = budget.New(s.Source, s.Model, s.Agents, s.policyOf)
 	s.history = recordHistory(s.Source, s.Model, s.Agents, s.callers)
 	s.Judge = &analysis.Analyzer{

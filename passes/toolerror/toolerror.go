@@ -29,11 +29,18 @@ func run(pass *analysis.Pass, settings *site.Package, pkg *agents.Package) (find
 		worst := slices.MaxFunc(handler.Failures, func(a, b agents.Failure) int { return cmp.Compare(a.Flaw, b.Flaw) })
 		if worst.Flaw >= lightest {
 			draft := func() []edit.Proposal { return explain(pass, settings.Catalog, handler, lightest) }
-			findings = append(findings, rule.AtPos(worst.Pos, message(handler, worst), draft).As(rule.Warning))
+			f := rule.AtPos(worst.Pos, message(handler, worst), draft).As(rule.Warning)
+			if worst.Raised && pass.Pkg.Name() != "main" {
+				f.Related = []analysis.RelatedInformation{{Pos: worst.Pos, Message: unseenMiddleware}}
+			}
+			findings = append(findings, f)
 		}
 	}
 	return findings
 }
+
+const unseenMiddleware = "nothing in this package or its imports converts the error; " +
+	"if a middleware in an importer does, set toolMiddleware: true in .retrylint.yml"
 
 func message(handler *agents.Handler, failure agents.Failure) string {
 	const remedy = "a code, whether a retry can help, and the cause"
@@ -43,11 +50,15 @@ func message(handler *agents.Handler, failure agents.Failure) string {
 	}
 	switch {
 	case failure.Raised:
-		return fmt.Sprintf("the tool in %s returns a Go error%s, which the SDK sends as a protocol error that the model never reads; return an error result with %s", handler.Func, when, remedy)
+		return fmt.Sprintf("the tool in %s returns a Go error%s, which the SDK sends as a protocol error "+
+			"that the model never reads; return an error result with %s", handler.Func, when, remedy)
 	case failure.Flaw == agents.Vague:
-		return fmt.Sprintf("the tool in %s tells the model only %.60q%s, so it can but call again; give it %s", handler.Func, failure.Text, when, remedy)
+		return fmt.Sprintf("the tool in %s tells the model only %.60q%s, so it can but call again; give it %s",
+			handler.Func, failure.Text, when, remedy)
 	case failure.Flaw == agents.Hidden:
-		return fmt.Sprintf("the tool in %s answers %.60q however %s fails, so the model cannot tell what to do; give it %s", handler.Func, failure.Text, failure.Op, remedy)
+		return fmt.Sprintf("the tool in %s answers %.60q however %s fails, so the model cannot tell what to do; give it %s",
+			handler.Func, failure.Text, failure.Op, remedy)
 	}
-	return fmt.Sprintf("the tool in %s does not tell the model what kind of failure it met%s; give it a code, and say whether a retry can help", handler.Func, when)
+	return fmt.Sprintf("the tool in %s does not tell the model what kind of failure it met%s; "+
+		"give it a code, and say whether a retry can help", handler.Func, when)
 }

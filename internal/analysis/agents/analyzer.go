@@ -19,7 +19,10 @@ import (
 )
 
 // New returns the analyzer whose result is a *Package. It reads the code that src, made by source.New, provides.
-func New(src *analysis.Analyzer) *analysis.Analyzer {
+//
+// A server is put together above its handlers, and facts only travel up. So converted tells
+// whether the settings say that a middleware there makes results of a package's Go errors.
+func New(src *analysis.Analyzer, converted func(*analysis.Pass) bool) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:       "retryagents",
 		Doc:        "find and describe agent loops and tool handlers",
@@ -35,7 +38,7 @@ func New(src *analysis.Analyzer) *analysis.Analyzer {
 			if code.SSA == nil || !relevant(pass, code.Files) {
 				return &Package{Skipped: offTopic}, nil
 			}
-			return newSurvey(pass, code, false).describe(), nil
+			return newSurvey(pass, code, converted(pass)).describe(), nil
 		},
 	}
 }

@@ -45,7 +45,7 @@ const step = `
 const params = "(ctx context.Context, past []Message)"
 
 func analyzerFor(src *analysis.Analyzer) *analysis.Analyzer {
-	return New(src)
+	return New(src, func(*analysis.Pass) bool { return false })
 }
 
 func sourceAnalyzer() *analysis.Analyzer {

@@ -27,7 +27,7 @@ func analyze(t *testing.T, archive string) *budget.Package {
 	options := retries.Options{Catalog: catalog.New(catalog.File{})}
 	p := &policy.Policy{Entries: []*policy.Entry{{Sinks: []symbol.Symbol{bury}}}}
 	a := budget.New(src, retries.New(src, func() retries.Options { return options }),
-		agents.New(src), func(*analysis.Pass) *policy.Policy { return p })
+		agents.New(src, func(*analysis.Pass) bool { return false }), func(*analysis.Pass) *policy.Policy { return p })
 	found := codetest.Result[*budget.Package](t, a, codetest.Load(t, archive))
 	if len(found.Faults) > 0 {
 		t.Fatal(found.Faults)

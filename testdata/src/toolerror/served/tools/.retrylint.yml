@@ -1,1 +1,1 @@
-rules: {toolerror: false}
+toolMiddleware: true

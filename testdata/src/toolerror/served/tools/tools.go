@@ -1,4 +1,4 @@
-// Package tools leaves its errors to the middleware of the package above.
+// Package tools leaves its errors to the middleware of the package above, as its configuration says.
 package tools
 
 import (
