@@ -18,8 +18,10 @@ type Package struct {
 	SharedKeys []SharedKey // in source order
 	Faults     []Fault     // functions on which the model itself failed
 	Unfinished []Unfinished
-	Strict     bool // the strict profile is on
-	Pace       Pace // the numbers that fixes write
+	Rewirings  []Rewiring
+	Unsettled  []token.Pos // the sites and the calls that an importer may report, once it has wired them
+	Strict     bool        // the strict profile is on
+	Pace       Pace        // the numbers that fixes write
 	Catalog    *catalog.Catalog
 
 	// OnSilence, if it is set, is told why the rule that is running leaves a site alone.
@@ -83,6 +85,10 @@ type Site struct {
 
 	// Policy is the function that decides what a retrying client retries, if other functions can share it.
 	Policy string
+	// Wiring lists what the description takes to be behind interfaces and in fields.
+	Wiring []Binding
+	// Imported is the path of the site's package, if that is not the analyzed one. See [Rewiring].
+	Imported string
 
 	// Lasting is how a site with no limit shows that it is to go on until it works, if it does.
 	Lasting Reason
@@ -97,6 +103,8 @@ type Site struct {
 	SpentBody  *Resource // a reader that the next attempt sends again
 	OpenBody   *Resource // a failed response that is never closed
 	Dead       DeadCause // for Kind Dead
+	Futile     *Futility // why the site is dead, for some causes, or why its attempts are in vain
+	Leftover   *Leftover
 	ReadsText  bool      // the decision reads the error's text
 	TextTest   token.Pos // where it does
 }

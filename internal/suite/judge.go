@@ -45,9 +45,9 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 			findings = append(findings, s.run(pass, rule.Analyzer)...)
 		}
 	}
-	findings = applyLevels(u, s.applyDirectives(pass, u, findings))
+	findings = applyLevels(u, s.applyDirectives(pass, u, s.addWired(pass, u, findings)))
 
-	files := filesOf(pass)
+	files, imported := filesOf(pass), s.importedFindings(pass)
 	findings = append(findings, faultFindings(pass, u, files, described.Faults)...)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !u.reports(files.at(f.Pos)) })
 	if findings, err = applyBaseline(pass, u, files, findings, described.Sites); err != nil {
@@ -60,7 +60,7 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 			findings[i].Cause = rule.Cause{}
 		}
 	}
-	return findings, nil
+	return append(findings, imported...), nil
 }
 
 // applyLevels gives findings the levels that the setup fixes, and drops those below its lowest.
@@ -90,6 +90,7 @@ func (s *Suite) applyDirectives(pass *analysis.Pass, u *setup, findings []Findin
 	if !u.Rules[directive.Rule] {
 		return findings
 	}
+	keepDirectives(directives, pass.ResultOf[s.Model].(*site.Package).Unsettled)
 	// A fault may have cost the very finding that a directive is there for.
 	complete := len(pass.ResultOf[s.Model].(*site.Package).Faults) == 0
 	for _, d := range directives.Mistakes(func(rule string) bool { return complete && u.Rules[rule] }) {

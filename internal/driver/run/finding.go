@@ -30,6 +30,8 @@ func (x *index) finding(pkg *packages.Package, d suite.Finding, sites []*site.Si
 	if file := fileAt(pkg, d.Pos); file != nil {
 		text, _ := x.program.ReadFile(pkg.Fset.File(d.Pos).Name()) // the program holds the user's files in memory
 		f.Identify(file, text, d.Pos, sites)
+	} else if d.Site != nil && d.Site.Imported != "" {
+		f.IdentifyImported(d.Site)
 	}
 	if d.Cause.Pos.IsValid() {
 		f.Cause = finding.Cause{Span: x.span(d.Cause.Pos, d.Cause.End), Name: d.Cause.Name, Call: plain.Line(rule.CallMessage(d.Finding))}

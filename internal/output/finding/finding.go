@@ -28,6 +28,8 @@ type Finding struct {
 	Code string
 	// Digest stands for Code in a baseline.
 	Digest string
+	// Imported is set if it was found in the package that wires the site, and not in the site's own.
+	Imported bool
 
 	Cause Cause  // the zero value if the cure lies with the finding itself
 	Trace []Step // the evidence

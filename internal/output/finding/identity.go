@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"go/ast"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,6 +39,15 @@ func (f *Finding) Identify(file *ast.File, text []byte, pos token.Pos, sites []*
 		sum := sha256.Sum256([]byte(f.Code))
 		f.Digest = hex.EncodeToString(sum[:4])
 	}
+}
+
+// IdentifyImported is [Finding.Identify] for a site that an importer of its package has described, without its syntax.
+func (f *Finding) IdentifyImported(s *site.Site) {
+	f.Imported, f.Package, f.Dir, f.Func = true, s.Imported, filepath.Dir(f.Start.Filename), s.Func
+	f.Operation, f.Writes = operation(f.Rule, s)
+	f.Code = s.Attempt.Name
+	sum := sha256.Sum256([]byte(f.Code))
+	f.Digest = hex.EncodeToString(sum[:4])
 }
 
 // innermost returns the first node of a path that is of either type, or nil.

@@ -21,6 +21,7 @@ type Program struct {
 	Catalog *catalog.Catalog
 	Words   catalog.Words
 	Guess   *guess.Guesser
+	Wiring  Wiring // may be nil
 
 	// PosOf returns the position of an instruction in any of the user's packages, or none.
 	PosOf func(*ir.Func, *ir.Instr) token.Pos
