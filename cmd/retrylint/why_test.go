@@ -81,6 +81,8 @@ func TestWhy(t *testing.T) {
 	p.lint("why", "a.go").exits(2).says("why takes one place")
 	p.lint("why", "b.go:1").exits(2).says("b.go")
 	p.lint("sites").exits(0).says("because     its function is named for waiting")
+	p.lint("sites", "-all").exits(0).says("a.go:14:2: no retry in Each: the next pass works on another item")
+	p.lint("sites", "-all", "-json").exits(0).says(`"rejected"`, `"id": "work.item"`, `"id": "wait.function"`)
 
 	p.write("b.go", "package m\n\nvar _ int = \"\"\n")
 	p.lint("why", "a.go:14").exits(2).says("a.go was not analyzed")

@@ -26,15 +26,10 @@ var check = rule.Check{
 		switch {
 		case !s.Attempt.Remote():
 			return "the attempt is not known to be remote"
-		case len(s.Retried()) == 0:
-			return "it is not known which failures are retried"
 		case s.Pause.Growth == catalog.NoPause:
 			return "it makes one more attempt only, or changes the request, or its failures need no time to clear"
 		}
 		return "it pauses between attempts, or may"
-	},
-	StrictOnly: []rule.Exemption{
-		rule.Exempt("hot.timeouts", "its few attempts follow only timeouts, which pace them", waitsOutTimeouts),
 	},
 }
 
@@ -44,7 +39,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		if s.Pause.Fades != "" {
 			draft = nil // the setting is to be mended, and only its author knows what was meant
 		}
-		level := rule.ErrorIf(s.Attempt.Reach == catalog.Remote && !waitsOutTimeouts(s))
+		level := rule.ErrorIf(s.Attempt.Reach == catalog.Remote && len(s.Retried()) > 0 && !waitsOutTimeouts(s))
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level))
 	}
 	return findings
@@ -52,13 +47,13 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 
 func hot(s *site.Site) bool {
 	vanishes := s.Pause.Overflows > 0 || s.Pause.Fades != ""
-	return s.Attempt.Remote() && (vanishes || slices.ContainsFunc(s.Retried(), unpaused) && !startsOver(s))
+	return s.Attempt.Remote() && (vanishes || slices.ContainsFunc(s.MayRetry(), unpaused) && !startsOver(s))
 }
 
 // startsOver holds for a write that is made anew only because what it was adding to has gone.
 func startsOver(s *site.Site) bool {
 	return s.Attempt.Effect == catalog.Idempotent && s.Bound.Limit == site.Count &&
-		!slices.ContainsFunc(s.Retried(), func(d site.Decision) bool { return unpaused(d) && d.Failure.Class != catalog.Absent })
+		!slices.ContainsFunc(s.MayRetry(), func(d site.Decision) bool { return unpaused(d) && d.Failure.Class != catalog.Absent })
 }
 
 // fewAttempts is how many attempts may be paced by nothing but their own timeouts.
@@ -73,7 +68,7 @@ func waitsOutTimeouts(s *site.Site) bool {
 // unpaused holds for a failure that a pause would give time to clear, and that gets none.
 func unpaused(d site.Decision) bool {
 	needsTime := d.Failure.Class == catalog.Transient || d.Failure.Class == catalog.Absent || d.Failure.Status != 0 && d.Failure.Class != catalog.Contended ||
-		d.Failure.Name == catalog.Opaque
+		d.Failure.Name == catalog.Opaque || d.Failure.Name == catalog.Refusal
 	return d.Unpaused && needsTime && !d.Repaired && !d.Failure.Context && d.Attempts != 2
 }
 
@@ -87,7 +82,7 @@ func message(s *site.Site) string {
 		return fmt.Sprintf("the pause between attempts of %s overflows at attempt %d, before its cap applies; cap the exponent", s.Attempt.Name, s.Pause.Overflows)
 	case s.Pause.First > 0 && s.Pause.First < time.Microsecond:
 		return fmt.Sprintf("%s is retried after a pause of %v, %s; give the pause a unit", s.Attempt.Name, s.Pause.First, harm)
-	case slices.ContainsFunc(retried, func(d site.Decision) bool { return !d.Unpaused }):
+	case slices.ContainsFunc(retried, unpaused) && slices.ContainsFunc(retried, func(d site.Decision) bool { return !d.Unpaused }):
 		failure := retried[slices.IndexFunc(retried, unpaused)].Failure
 		return fmt.Sprintf("%s is retried with no pause after %s, %s; pause on every failing path", s.Attempt.Name, failure, harm)
 	}

@@ -167,10 +167,10 @@ libraries:
       - {names: [Unmount, Unlink*, Rmdir, Rename*, Kill, Exec], effect: blunt}
     errors: &errnos
       - {names: [ECONNRESET, ECONNABORTED, EPIPE, ENETRESET], matches: [reset]}
-      - {names: [ECONNREFUSED, EHOSTUNREACH, EHOSTDOWN, ENETUNREACH, ENETDOWN, EADDRNOTAVAIL], matches: [refused]}
+      - {names: [ECONNREFUSED, EHOSTUNREACH, EHOSTDOWN, ENETUNREACH, ENETDOWN], matches: [refused]}
       - {names: [ETIMEDOUT], matches: [timeout]}
       - names: [EINTR, EAGAIN, EWOULDBLOCK, EBUSY, ETXTBSY, EEXIST, ENOTEMPTY, ERANGE, EOVERFLOW, E2BIG, EMSGSIZE, ENOBUFS, ENOMEM,
-          EINPROGRESS, EALREADY, EADDRINUSE, EDEADLK, ESTALE]
+          EINPROGRESS, EALREADY, EADDRINUSE, EADDRNOTAVAIL, EDEADLK, ESTALE]
         class: contention
       - {names: [ENOENT, ESRCH, ENXIO, ENODEV, ECHILD], class: absent}
       - {names: [EMFILE, ENFILE, EIO], class: transient}

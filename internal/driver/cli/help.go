@@ -23,6 +23,7 @@ or never end, and fixes them.
 Usage:
   retrylint [flags] [packages]           report findings; the default is every module below
   retrylint sites [flags] [packages]     list each retry as retrylint understands it
+  retrylint why [flags] FILE:LINE        say why a loop or a call is reported, or not
   retrylint baseline [flags] [packages]  print today's findings, for -baseline
   retrylint explain [rule]               say what a rule reports, and why
   retrylint policy init | check FILE     write a first retry policy, or check one

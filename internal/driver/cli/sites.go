@@ -17,6 +17,7 @@ func (c *command) sites(ctx context.Context, args []string) (int, error) {
 	r := newRequest("retrylint sites")
 	var formatFlags formatFlags
 	formatFlags.define(r.flags, "text, json or markdown")
+	all := r.flags.Bool("all", false, "list the candidates that are no retries too, each with the reason")
 	if err := c.parse(r, args, sitesHelp); err != nil {
 		return 0, err
 	}
@@ -31,5 +32,11 @@ func (c *command) sites(ctx context.Context, args []string) (int, error) {
 	if len(result.Sites) == 0 && !result.Failed() {
 		c.say("no retries were found")
 	}
-	return exitCode(result, false), format(retrymap.New(result.Sites, c.dir), c.stdout)
+	retries := retrymap.New(result.Sites, c.dir)
+	if *all {
+		for _, rejected := range result.Rejected {
+			retries.Reject(rejected.At, rejected.Func, rejected.Because, c.dir)
+		}
+	}
+	return exitCode(result, false), format(retries, c.stdout)
 }

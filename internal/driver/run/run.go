@@ -3,6 +3,7 @@ package run
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/packages"
@@ -17,6 +18,7 @@ import (
 type Result struct {
 	Findings []finding.Finding // sorted
 	Sites    []Site            // sorted; only those in files that are reported
+	Rejected []Rejection       // sorted; the candidates in those files that are no sites
 	Problems []load.Problem    // the program's, and those of the analysis
 	Gaps     []load.Problem    // those of the Problems that tell of a retry that was given up
 	Scopes   []load.Scope      // what was looked at
@@ -35,6 +37,13 @@ type Site struct {
 	*site.Site
 	Span    finding.Span
 	Package string // the import path
+}
+
+// A Rejection is a candidate that is no site.
+type Rejection struct {
+	At      token.Position
+	Func    string
+	Because site.Reason
 }
 
 // Failed reports whether some of the code that was asked for could not be analyzed.
@@ -56,6 +65,7 @@ func (r *Result) Add(other *Result) {
 func (r *Result) append(other *Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Sites = append(r.Sites, other.Sites...)
+	r.Rejected = append(r.Rejected, other.Rejected...)
 	r.Problems = append(r.Problems, other.Problems...)
 	r.Gaps = append(r.Gaps, other.Gaps...)
 	r.Scopes = append(r.Scopes, other.Scopes...)
@@ -63,6 +73,7 @@ func (r *Result) append(other *Result) {
 
 func (r *Result) sort() {
 	r.Findings = finding.Sort(r.Findings)
+	slices.SortStableFunc(r.Rejected, func(a, b Rejection) int { return finding.ComparePositions(a.At, b.At) })
 	slices.SortStableFunc(r.Sites, func(a, b Site) int { return finding.ComparePositions(a.Span.Start, b.Span.Start) })
 }
 
@@ -113,6 +124,15 @@ func (r *Result) addSites(code *index, s *suite.Suite, pkg *packages.Package, de
 	for _, found := range described.Sites {
 		if file := fileAt(pkg, found.Stmt.Pos()); file != nil && s.Reports(pkg.Fset, file) {
 			r.Sites = append(r.Sites, Site{Site: found, Span: code.span(found.Stmt.Pos(), found.Stmt.End()), Package: pkg.PkgPath})
+		}
+	}
+	for _, c := range described.Candidates {
+		if c.Site != nil || c.Rejection.ID == site.Infallible {
+			continue
+		}
+		if file := fileAt(pkg, c.Stmt.Pos()); file != nil && s.Reports(pkg.Fset, file) {
+			c.Rejection.Pos = token.NoPos
+			r.Rejected = append(r.Rejected, Rejection{pkg.Fset.Position(c.Stmt.Pos()), c.Func, c.Rejection})
 		}
 	}
 	for _, fn := range described.Unfinished {

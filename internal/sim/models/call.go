@@ -9,6 +9,7 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // NewCall returns the call that a frame's current instruction makes.
@@ -95,6 +96,9 @@ func (m *Interpreter) dispatch(c *calls.Call) []machine.Outcome {
 	}
 	if m.mode.EntersAgain(c) {
 		return nil
+	}
+	if m.inTrial() && m.Scenario.Form == site.Recursion && c.Symbol() == "time.AfterFunc" {
+		return m.runLater(c)
 	}
 	m.rewind(c)
 	if outcomes, ok := m.intrinsic(c); ok {

@@ -17,6 +17,9 @@ import (
 
 // spawn runs a go statement.
 func (m *Interpreter) spawn(f *machine.Frame, w state.Path, args []*value.Value) []machine.Outcome {
+	if m.mode.Recurses(f, w, args) {
+		return nil
+	}
 	if m.inAttempts() && m.holdsOwnChannel(&w, args) {
 		if c := m.NewCall(f, w, args); c.Body != nil && len(c.Body.Loops) == 0 {
 			return m.call(c)
@@ -40,4 +43,14 @@ func CarriesOutcome(channel *ir.Type) bool {
 	t := channel.Elem()
 	isError := func(v ir.Var) bool { return calls.IsErrorType(t.Of(v.Type)) }
 	return calls.IsErrorType(t) || slices.ContainsFunc(t.Base().Vars, isError)
+}
+
+// runLater runs the function that time.AfterFunc is given, after its pause, as that may be the next attempt.
+func (m *Interpreter) runLater(c *calls.Call) []machine.Outcome {
+	m.Pause(&c.Path, c.Args[0])
+	outcomes := m.invoke(c, c.Path, c.Args[1], func(*ir.Type) *value.Value { return nil })
+	for i := range outcomes {
+		outcomes[i].Result = value.UnknownOf(c.ID, c.ResultType(), 0)
+	}
+	return outcomes
 }

@@ -156,7 +156,7 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 	hasBody := op.HTTP && op.Method != http.MethodHead && c.ResultType().Is("net/http", "Response")
 	t.SinceFailure = state.SinceFailure{ResponseOpen: answered && hasBody, Reported: t.Reported && t.Failed != nil}
 	t.Failed, t.FailedPass, t.SentBefore = op, m.Scenario.Pass, t.Sent
-	t.Hits++
+	t.Hits, t.Answered = t.Hits+1, answered
 	if op.BuiltIn != nil && slices.Contains(op.BuiltIn.Library.Retry.On, m.current().Name) {
 		t.Inner = op.BuiltIn
 	}

@@ -13,6 +13,7 @@ import (
 type Trace struct {
 	Failed       *Operation // the operation that fails on this path, if any
 	FailedPass   int        // the pass in which it last did
+	Answered     bool       // it then gave a response or a reply
 	Hits         int        // how often it did in that pass
 	Sent         *OpList    // the operations of this pass
 	SentBefore   *OpList    // those of the pass in which it last failed, up to the failure
@@ -122,7 +123,8 @@ func (t *Trace) Failure() value.ID {
 
 // Apart reports whether two paths must never be merged.
 func (t *Trace) Apart(other *Trace) bool {
-	return t.Failure() != other.Failure() || t.FailedPass != other.FailedPass || t.Broke != other.Broke
+	sameFailure := t.Failure() == other.Failure() && t.FailedPass == other.FailedPass && t.Answered == other.Answered
+	return !sameFailure || t.Broke != other.Broke
 }
 
 // Merge returns the trace of two paths that become one. It errs on the side of silence: what excuses a site on

@@ -25,17 +25,16 @@ func (e *Engine) Candidates(fn *ir.Func) (candidates []Candidate) {
 	for b, block := range fn.Blocks {
 		for i := range block.Instrs {
 			in, at := &block.Instrs[i], ir.Retry{Point: ir.Point{Block: b, Index: i}}
-			if in.Op != ir.Call {
-				continue
-			}
-			if callee := fn.Callee(in.Callee); callee != nil && e.KnowCallee(callee).Body == fn {
+			switch {
+			case e.targetOf(fn, in) == fn:
 				if at.Recursive = true; !recursive {
 					candidates = append(candidates, Candidate{at, e.screen(fn, at)})
 				}
 				recursive = true
-			} else if e.mayRetry(fn, in) {
+			case in.Op != ir.Call:
+			case e.mayRetry(fn, in):
 				candidates = append(candidates, Candidate{Retry: at})
-			} else if detour == nil && callee != nil && e.mayRetryThrough(fn, e.KnowCallee(callee).Body) {
+			case detour == nil && e.mayRetryThrough(fn, e.detourOf(fn, in)):
 				detour = &ir.Retry{Point: at.Point, Recursive: true}
 			}
 		}
@@ -54,15 +53,6 @@ func (e *Engine) Candidates(fn *ir.Func) (candidates []Candidate) {
 }
 
 var neverFails = rejected(infallible)
-
-// mayRetryThrough reports whether a function that calls out may be run again by another that it calls.
-func (e *Engine) mayRetryThrough(fn, other *ir.Func) bool {
-	if other == nil || !other.MutuallyRecursive(fn) {
-		return false
-	}
-	takesContext := slices.ContainsFunc(fn.Params, func(p ir.Var) bool { return calls.IsContextType(fn.Type(p.Type)) })
-	return (takesContext || e.SummaryOf(fn).Remote) && e.leadsBack(other, fn, maxDetour)
-}
 
 // mayRetry reports whether a call may run a library, a helper, a retrying client or an iterator.
 func (e *Engine) mayRetry(fn *ir.Func, in *ir.Instr) bool {

@@ -88,31 +88,6 @@ func (m *simulation) carriedOver(f *machine.Frame, loop int, s *state.State) (va
 	return values
 }
 
-func (m *simulation) recursion(f *machine.Frame, start *state.State) *cycle {
-	c := &cycle{form: site.Recursion, frame: f, start: start}
-	for i, param := range f.Func.Params {
-		c.carried = append(c.carried, ir.Reg(i))
-		c.names += " " + param.Name
-	}
-	returned := map[*state.State]machine.Outcome{}
-	c.pass = func(t *trial) (again []*state.State, exits []machine.Flow) {
-		f.Returns, t.recursing = nil, nil
-		m.Region(f, 0, machine.FlowsTo(0, t.states))
-		for _, o := range f.Returns {
-			s := &state.State{Path: o.Path}
-			returned[s], exits = o, append(exits, machine.Flow{State: s})
-		}
-		return m.Settle(t.recursing, c.carried, f.Depth), exits
-	}
-	c.follow = func(exits []machine.Flow) (outcomes []machine.Outcome) {
-		for _, exit := range exits {
-			outcomes = append(outcomes, returned[exit.State])
-		}
-		return outcomes
-	}
-	return c
-}
-
 func (m *simulation) runnerCycle(r *models.Runner, start *state.State, p ir.Point) *cycle {
 	f, at := r.Call.Frame, r.Call.Frame.Instr
 	c := &cycle{form: site.Library, frame: f, start: start, library: r, names: r.Call.Short}

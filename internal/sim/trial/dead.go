@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
@@ -40,7 +42,7 @@ func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
 		samples := r.op.Inputs&value.FromRandom != 0 && r.op.Attempt.Effect == catalog.Read
 		return samples || r.op.Inputs&(value.FromItem|value.FromChange) != 0
 	})
-	if !after.stays || after.paused || moves || slices.ContainsFunc(after.guards, func(g guard) bool {
+	if !after.stays || after.paused || moves || countsSuccesses(q, survey, wild) || slices.ContainsFunc(after.guards, func(g guard) bool {
 		return g.Taint&(value.FromCounter|value.FromContext) == 0 || g.Taint&(value.FromResult|value.FromUnseen) != 0
 	}) {
 		return ""
@@ -52,4 +54,13 @@ func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
 		return site.FailureLeaves
 	}
 	return ""
+}
+
+// countsSuccesses reports whether a loop can end on something that a success advances and a failure does not.
+func countsSuccesses(q *study, survey, wild *trial) bool {
+	c := q.cycle
+	return slices.ContainsFunc(c.carried, func(r ir.Reg) bool {
+		moved := func(t *trial) bool { return t.before.Regs[r].Fingerprint() != c.start.Regs[r].Fingerprint() }
+		return !calls.IsErrorType(typeOfCarried(c, r)) && !moved(wild) && moved(survey) && sliceFrom(c.frame.Func, c.loop, nil, r).decidesExit()
+	})
 }

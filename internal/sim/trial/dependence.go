@@ -91,7 +91,7 @@ func (e *Engine) countsPasses(c *cycle) bool {
 			case ir.IndexAddr, ir.Index, ir.Lookup, ir.Slice:
 				return slices.ContainsFunc(in.Args[1:], func(r ir.Reg) bool { return s.regs[r] })
 			case ir.Call:
-				return canFail(in) && fn.Callee(in.Callee) != nil && e.KnowCallee(fn.Callee(in.Callee)).Body != fn
+				return canFail(in) && in.Callee != 0 && e.targetOf(fn, in) != fn
 			}
 			return false
 		})
@@ -148,26 +148,14 @@ func picksItems(fn *ir.Func, loop int) bool {
 	})
 }
 
-// maxDetour is how many functions may stand between a function and its call of itself.
-const maxDetour = 3
-
-// leadsBack reports whether a call of from leads to one of fn within a few calls.
-func (e *Engine) leadsBack(from, fn *ir.Func, calls int) bool {
-	if from == fn || from == nil || calls == 0 || !from.MutuallyRecursive(fn) {
-		return from == fn
+// find returns the first instruction of a function that passes a test, or nil.
+func find(fn *ir.Func, test func(*ir.Instr) bool) *ir.Instr {
+	for _, block := range fn.Blocks {
+		for i := range block.Instrs {
+			if test(&block.Instrs[i]) {
+				return &block.Instrs[i]
+			}
+		}
 	}
-	return slices.ContainsFunc(from.Blocks, func(block ir.Block) bool {
-		return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool {
-			return in.Op == ir.Call && in.Callee != 0 && e.leadsBack(e.KnowCallee(from.Callee(in.Callee)).Body, fn, calls-1)
-		})
-	})
-}
-
-func callsItself(fn *ir.Func) bool {
-	return slices.ContainsFunc(fn.Blocks, func(block ir.Block) bool {
-		return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool {
-			callee := fn.Callee(in.Callee)
-			return callee != nil && callee.Name == fn.Name && callee.Pkg == fn.Unit().Path
-		})
-	})
+	return nil
 }

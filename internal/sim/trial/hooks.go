@@ -9,7 +9,6 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
-	"github.com/retrylint/retrylint/internal/site"
 )
 
 // This file makes a trial the mode of its interpreter.
@@ -94,28 +93,6 @@ func (t *trial) GrowthTaint(f *machine.Frame) value.Taint {
 
 // RandomPicksItem is false for attempts that are counted as such: they may go to a replica at random, and still be one operation.
 func (t *trial) RandomPicksItem() bool { return !t.Counted }
-
-// Recurses takes the call by which the function under study calls itself, or is called by its callee, for the start of the next pass.
-func (t *trial) Recurses(f *machine.Frame, w state.Path, args []*value.Value) bool {
-	if t.Form != site.Recursion || f != t.Frame && !f.Func.MutuallyRecursive(t.Frame.Func) {
-		return false
-	}
-	fn := t.Frame.Func
-	if callee := f.Func.Callee(f.Instr.Callee); callee == nil || callee.Name != fn.Name || callee.Pkg != fn.Unit().Path {
-		return false
-	}
-	switch failed := w.Trace.Failed; {
-	case f == t.Frame:
-	case failed == nil && callsItself(fn):
-		return false // a later step has gone back to the start, which is no pass of this cycle
-	case failed != nil && failed.Top == t.TopID():
-		return true // the failure is met and answered further down, so the retry is another function's
-	}
-	next := &state.State{Path: w, Regs: make([]*value.Value, fn.Regs)}
-	copy(next.Regs, args)
-	t.recursing = append(t.recursing, next)
-	return true
-}
 
 // OnFork notes a condition that paths have taken both ways.
 func (t *trial) OnFork(condition value.ID) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
@@ -32,14 +33,11 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 		t.Session = true
 	}
 	op.Top = t.TopID()
-	if len(stack) > 1 && t.cycle.library == nil {
-		op.Inputs |= m.InputsOf(&c.Path, stack[1].Args).Taint
-	}
 	if c.Trace.Failed != nil {
 		op.Work = m.InputsOf(&c.Path, c.Params()).Taint
-		if len(stack) > 1 && t.cycle.library == nil {
-			op.Work |= m.InputsOf(&c.Path, withoutReceiver(stack[1])).Taint
-		}
+	}
+	if len(stack) > 1 && t.cycle.library == nil {
+		t.addCallersInputs(c, op, stack[1])
 	}
 	op.UsersCode = c.FuncValue != nil || c.Body != nil
 
@@ -70,9 +68,18 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 	op.Attempt.Chain = m.Chain(namer)
 }
 
-func withoutReceiver(f *machine.Frame) []*value.Value {
-	if f.Func.Method {
-		return f.Args[1:]
+// addCallersInputs has an operation depend on what the site's own call is given, in case that was lost on the way down.
+// A catalogued call shows all that it sends, so only an item or a random choice is passed on to it.
+func (t *trial) addCallersInputs(c *calls.Call, op *state.Operation, called *machine.Frame) {
+	passed := ^value.Taint(0)
+	if c.Entry != nil && c.Reach == catalog.Remote {
+		passed = value.FromItem | value.FromRandom | value.FromClock
 	}
-	return f.Args
+	op.Inputs |= t.m.InputsOf(&c.Path, called.Args).Taint & passed
+	if params := called.Args; c.Trace.Failed != nil {
+		if called.Func.Method {
+			params = params[1:]
+		}
+		op.Work |= t.m.InputsOf(&c.Path, params).Taint & passed
+	}
 }

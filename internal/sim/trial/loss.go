@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -35,8 +36,11 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 		usual = append(usual, o.Trace.Calls.Symbols()...)
 	}
 
-	kept := false
+	kept, owesCause := false, q.returnsCause
 	for _, o := range endings {
+		if owesCause { // where other failures are returned, a line in the log does not tell the caller
+			o.Note().Reported = false
+		}
 		returnsError := index >= 0 && o.Result != nil
 		neverCame := returnsError && m.isLookup(tab.main) && m.saysAbsent(&o.Path, o.Result.Parts(len(fn.Results))[index])
 		q.awaits = q.awaits || o.Trace.Awaits || neverCame
@@ -133,6 +137,9 @@ func (m *simulation) lossOf(fn *ir.Func, index int, o machine.Outcome, tab *tabl
 		return unlessReported(o, site.Swallowed), false
 	}
 	err := o.Result.Parts(len(fn.Results))[index]
+	if m.isKnownNil(&o.Path, err) {
+		err = value.Nil
+	}
 	switch cause := m.ProvenanceOf(&o.Path, err).Taint; {
 	case cause&value.FromContext != 0:
 		return "", true
@@ -148,6 +155,15 @@ func (m *simulation) lossOf(fn *ir.Func, index int, o machine.Outcome, tab *tabl
 		return "", false // it wraps the error of a first attempt, which the caller made
 	}
 	return unlessReported(o, site.NoCause), false
+}
+
+// isKnownNil reports whether a path has tested a value, and found it nil.
+func (m *simulation) isKnownNil(w *state.Path, v *value.Value) bool {
+	test, holds := m.Compare(w, token.EQL, v, value.Nil), state.WentTrue
+	if test.Num != 0 { // the test is kept as its negation
+		holds = state.WentFalse
+	}
+	return v.Kind == value.Unknown && test.Kind != value.Truth && w.Condition.Get(test.ID) == holds
 }
 
 func (m *simulation) attemptSetsError(tab *table) bool {

@@ -29,7 +29,8 @@ func (tab *table) settleChanges(q *study) bool {
 	}
 	unpaused := func(r *row) bool { return r.trace.Pause == nil }
 	if all(func(r *row) bool { return r.changed }) {
-		if all(func(r *row) bool { return r.fedBack }) || !q.bounded && all(unpaused) {
+		searches := !q.bounded || !q.Counted && isLocal(tab.main)
+		if all(func(r *row) bool { return r.fedBack }) || searches && all(unpaused) {
 			return false
 		}
 		q.changesAlways = all(unpaused)
@@ -46,7 +47,13 @@ func (tab *table) settleChanges(q *study) bool {
 
 // settleOptions leaves undecided the failures that a caller can have end the attempts, where it cannot have them all.
 // Such a site tells failures apart, whether or not this caller asks it to.
+// So are those after which a cursor is stepped whose item nothing uses: it may be a policy that has been told of them.
 func (tab *table) settleOptions() {
+	for _, r := range tab.retried() {
+		if r.trace.TookItem && r.trace.Pause == nil && !slices.ContainsFunc(r.repeats, movesOn) {
+			r.Verdict = ""
+		}
+	}
 	if slices.ContainsFunc(tab.retried(), func(r *row) bool { return !r.optional }) && !slices.ContainsFunc(tab.rows, stops) {
 		for _, r := range tab.retried() {
 			if r.optional {

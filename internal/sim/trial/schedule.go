@@ -41,7 +41,9 @@ func (m *simulation) describeSchedule(q *study, s *site.Site, tab *table, survey
 		p := runs[key]
 		// Where an inner retry or an SDK's waiter has just made its attempts, the pace is its own.
 		pacedWithin := r.trace.Hits > 1 || r.trace.Inner != nil && !r.trace.Inner.Default || m.guessed(m.Guess.PacesItself(r.op.Callee.Short))
-		r.Unpaused, r.Attempts, r.Delays = p.unpaused() && !pacedWithin, p.bound.Attempts, p.delays()
+		// A cursor whose item nothing uses may be a backoff, and so may an unseen call that is asked what to do.
+		mayPause := r.trace.TookItem || r.Verdict == "" && r.trace.Repaired
+		r.Unpaused, r.Attempts, r.Delays = p.unpaused() && !pacedWithin && !mayPause, p.bound.Attempts, p.delays()
 		// A pause that is worked out from the answer, in its body or out of sight, is the one that the server asks for.
 		q.ReadsRetryAfter = q.ReadsRetryAfter || slices.ContainsFunc(p.pauses, func(v *value.Value) bool {
 			return v != nil && v.Kind == value.Unknown && r.Failure.Status == http.StatusTooManyRequests && v.DependsOn(value.FromFailure|value.FromBody)

@@ -24,6 +24,7 @@ func (e *Engine) screen(fn *ir.Func, candidate ir.Retry) *Observation {
 	if candidate.Recursive {
 		c = m.recursion(f, start)
 	} else {
+		m.startCounters(f, candidate.Loop, start)
 		c = m.loopCycle(f, candidate.Loop, start)
 	}
 	rejection := m.screenCycle(m.newStudy(c))
@@ -52,6 +53,13 @@ func (m *simulation) screenCycle(q *study) site.Reason {
 	if len(ops) > 0 || m.isPoller(survey) {
 		return site.Reason{}
 	}
+	// What a call does with its arguments is for the study to see, if the call has a body that reaches out and success leaves.
+	byArguments := rejection.ID == nextNumber.ID || rejection.ID == nextResult.ID
+	if byArguments && slices.ContainsFunc(survey.ops, func(op *state.Operation) bool {
+		return op.Callee.Body != nil && op.Attempt.Remote() && len(survey.repeatsOf(op)) == 0
+	}) {
+		return site.Reason{}
+	}
 	return rejection
 }
 
@@ -73,4 +81,21 @@ func unknownState(fn *ir.Func) *state.State {
 		set(ir.Reg(i), v.Type)
 	}
 	return s
+}
+
+// startCounters gives a loop's integers the constants that they start from, so that a step back cancels a step on.
+func (m *simulation) startCounters(f *machine.Frame, loop int, s *state.State) {
+	header := f.Func.Loops[loop-1].Header
+	for b, block := range f.Func.Blocks {
+		for _, edge := range block.Succs {
+			if edge.To != header || f.Func.Within(b, loop) {
+				continue
+			}
+			for _, phi := range f.Func.Blocks[header].Phis {
+				if first := phi.Args[edge.Pred]; first < 0 && f.Func.Type(phi.Type).Kind == ir.Int {
+					s.Regs[phi.Dst] = m.Operand(f, s, first)
+				}
+			}
+		}
+	}
 }

@@ -46,8 +46,13 @@ func otherWorkOn(q *study, r repeat, usual []*state.Operation, failsOver bool) s
 	return site.Reason{}
 }
 
-// movesOn reports whether a path has taken the next item and uses it, or goes straight on after taking it.
-func movesOn(r repeat) bool { return sendsItem(r) || r.Trace.TookItem && r.Trace.Pause == nil }
+// movesOn reports whether a path has taken the next item and uses it, or goes straight on with something that may be it.
+func movesOn(r repeat) bool {
+	const mayBeItem = value.FromUnseen | value.FromResult | value.FromChange | value.FromCounter
+	varies := r.op.Work&mayBeItem != 0 || r.op.Work&(value.FromShared|value.FromParam) == value.FromShared || r.op.Inputs&value.FromChange != 0
+	showsAll := r.op.Callee.Entry != nil && r.op.Attempt.Remote()
+	return sendsItem(r) || r.Trace.TookItem && r.Trace.Pause == nil && (varies || !showsAll)
+}
 
 // sendsItem reports whether some operation of a pass is given the next item.
 func sendsItem(r repeat) bool {

@@ -200,7 +200,7 @@ func SentinelOf(pkg, name string, t *ir.Type) *Value {
 
 // Filled reports whether a string is certainly not empty.
 func (v *Value) Filled() bool {
-	return v.NonNil && v.Fresh != nil || strings.Trim(v.Str, Hole) != "" && v.Kind == Text
+	return v.Aspect == ErrorText || v.NonNil && v.Fresh != nil || strings.Trim(v.Str, Hole) != "" && v.Kind == Text
 }
 
 // IsNonNil reports whether the value is certainly not nil.

@@ -7,6 +7,7 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -143,4 +144,66 @@ func shadowHarmless(ctx context.Context, d Dock) error {
 	}
 	err = errors.New("not moored")
 	return err
+}
+
+// A walk up the folders is a search, though a test of the path bounds it.
+func findChart(dir string) (string, error) {
+	for {
+		if _, err := os.ReadFile(filepath.Join(dir, "chart")); err == nil {
+			return dir, nil
+		}
+		parent := filepath.Dir(dir)
+		if len(parent) >= len(dir) {
+			return "", ErrFog
+		}
+		dir = parent
+	}
+}
+
+// The loop gathers successes, so it is meant to go on after one.
+func soundings(ctx context.Context, d Dock, wanted int) (got int) {
+	for attempts := 0; attempts < 2*wanted && got < wanted; attempts++ {
+		if d.Moor(ctx, "a") == nil {
+			got++
+		}
+	}
+	return got
+}
+
+// The result of the pause takes the place of the attempt's error.
+func moorAndRest(ctx context.Context, d Dock) (err error) {
+	for range 3 { // want "losterror"
+		if err = d.Moor(ctx, "a"); !errors.Is(err, ErrFog) {
+			break
+		}
+		if err = rest(ctx); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func rest(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(time.Second):
+		return nil
+	}
+}
+
+// A logged status leaves the caller with no response and no error.
+func tideTable(url string) (*http.Response, error) {
+	var last error
+	for range 3 { // want "losterror"
+		resp, err := http.Get(url)
+		if last = err; err == nil && resp.StatusCode != http.StatusServiceUnavailable {
+			return resp, nil
+		} else if err == nil {
+			resp.Body.Close()
+			log.Print("unavailable: ", resp.Status)
+		}
+		time.Sleep(time.Second)
+	}
+	return nil, last
 }

@@ -58,3 +58,37 @@ func (p *Pilot) enter(ctx context.Context, left int) error {
 	}
 	return nil
 }
+
+func (p *Pilot) moorByClosure() error {
+	var try func() error
+	try = func() error {
+		err := p.dock.Moor(context.Background(), "a")
+		if errors.Is(err, ErrFog) {
+			time.Sleep(time.Second)
+			return try() // want "unboundedretry"
+		}
+		return err
+	}
+	return try()
+}
+
+func (p *Pilot) moorInNewGoroutine() {
+	if errors.Is(p.dock.Moor(context.Background(), "a"), ErrFog) {
+		time.Sleep(time.Second)
+		go p.moorInNewGoroutine() // want "unboundedretry"
+	}
+}
+
+func (p *Pilot) moorByTimer(ctx context.Context) {
+	if errors.Is(p.dock.Moor(context.WithoutCancel(ctx), "a"), ErrFog) {
+		time.AfterFunc(time.Second, func() { p.moorByTimer(ctx) }) // want "unboundedretry"
+	}
+}
+
+// A timer that is set after a success too is a schedule.
+func (p *Pilot) moorHourly(ctx context.Context) {
+	if errors.Is(p.dock.Moor(context.WithoutCancel(ctx), "a"), ErrFog) {
+		println("fog")
+	}
+	time.AfterFunc(time.Hour, func() { p.moorHourly(ctx) })
+}

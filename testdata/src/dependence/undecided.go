@@ -79,7 +79,7 @@ type Dock interface {
 }
 
 func (f *Ferry) endless(ctx context.Context, d Dock) error {
-	for {
+	for { // want "hotretry"
 		if err := d.Moor(ctx, "a"); err == nil || !f.Worth(err) {
 			return err
 		}

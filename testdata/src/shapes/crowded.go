@@ -128,7 +128,7 @@ func FindsNewDisk(ctx context.Context, h Host, id string) (string, error) {
 }
 
 func ResendsOnlyAfterTimeout(ctx context.Context, c Cluster) (err error) {
-	for range 3 {
+	for range 3 { // want "hotretry"
 		var timeout interface{ Timeout() bool }
 		if _, err = c.Call(ctx, "gas"); !errors.As(err, &timeout) || !timeout.Timeout() {
 			break

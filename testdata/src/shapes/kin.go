@@ -141,7 +141,7 @@ func StreamsChunks(ctx context.Context, produce func(context.Context) (<-chan st
 }
 
 func RetransmitsAfterSilence(ctx context.Context, d Daemon, attempts int) (err error) {
-	for range attempts {
+	for range attempts { // want "hotretry"
 		if err = d.Info(ctx); !os.IsTimeout(err) {
 			break
 		}
