@@ -17,7 +17,6 @@ var (
 	Wires             = wires
 	Notices           = notices
 	Mail              = mail
-	NaturalKeys       = naturalKeys
 	Databases         = databases
 	Upserts           = upserts
 	KeySetters        = keySetters

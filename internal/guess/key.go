@@ -3,6 +3,7 @@ package guess
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/site"
@@ -14,7 +15,16 @@ const (
 )
 
 var (
+	deliveryHeaders = custom("deliveryHeaders")
+	parties         = custom("parties")
+	uniqueColumns   = custom("uniqueColumns")
+)
+
+var (
 	keyName     = define("key.name", site.ByName, "the server deduplicates by this", listKeys)
+	keyDelivery = define("key.delivery", site.ByName, "the receiver deduplicates by this header", listKeys)
+	keyCoarse   = define("key.coarse-time", site.ByThreshold, "the time is the same in every attempt", "a key that holds no time")
+	keyParty    = define("key.party", site.ByName, "the ID is that of another thing than the write creates", listIdentities)
 	keyText     = define("key.text", site.ByMessage, "a key is written into this text", listKeys)
 	keySetter   = define("key.setter", site.ByName, "the call gives a request its key", listKeys)
 	keyTable    = define("key.table", site.ByName, "the value is the name of a key, and no key", listKeys)
@@ -29,6 +39,10 @@ func (g *Guesser) KeyName(name string) Hit {
 	const shortest, longest = 5, 48
 	if len(name) < shortest || len(name) > longest {
 		return Hit{}
+	}
+	// Only a header has a hyphen. A field named WebhookID is that of a subscription.
+	if strings.Contains(name, "-") && deliveryHeaders.Ends(name) {
+		return g.fire(keyDelivery, name, true)
 	}
 	return g.fire(keyName, name, g.words.Keys.Ends(name) || g.words.Keys.In(name) && keyNouns.Ends(name))
 }
@@ -57,18 +71,34 @@ func (g *Guesser) IdentityField(name, payload string) Hit {
 
 // IdentityParam fires for a parameter that identifies the thing that a function creates.
 func (g *Guesser) IdentityParam(name, short string) Hit {
-	return g.fire(keyIdentity, name, g.words.Identities.Is(name) && (name != "id" || strings.HasPrefix(short, "Create")))
+	// Unless the function creates the thing, a bare ID is that of its customer or its account.
+	bare := name == "id" || name == "uid"
+	return g.fire(keyIdentity, name, g.words.Identities.Is(name) && (!bare || strings.HasPrefix(short, "Create")))
 }
 
-// UniqueColumn fires for the columns of an INSERT if one of them is likely to be unique.
-func (g *Guesser) UniqueColumn(columns []string) Hit {
-	for i, column := range columns {
-		// By custom, a table's own key comes first.
-		if g.KeyName(column).Fired() || g.words.Identities.Is(column) || i == 0 && naturalKeys.Ends(column) {
-			return g.fire(keyColumn, column, true)
-		}
+// Party fires for a part of a payload, given by its names, that the operation refers to and does not create.
+func (g *Guesser) Party(part, operation string) Hit {
+	return g.fire(keyParty, part, parties.Ends(part) && !Mentions(operation, part))
+}
+
+// Mentions reports whether the name or the path of an operation holds the last word of another name, or its plural.
+func Mentions(operation, name string) bool {
+	words := catalog.Split(name)
+	if len(words) == 0 {
+		return false
 	}
-	return Hit{}
+	last := strings.TrimSuffix(words[len(words)-1], "s")
+	return slices.ContainsFunc(catalog.Split(operation), func(word string) bool { return strings.TrimSuffix(word, "s") == last })
+}
+
+// CoarseTime fires for a moment that is cut down to a multiple of so long a time.
+func (g *Guesser) CoarseTime(unit time.Duration) Hit {
+	return g.fire(keyCoarse, unit.String(), unit >= time.Hour)
+}
+
+// UniqueColumn fires for a column of an INSERT that is likely to be unique.
+func (g *Guesser) UniqueColumn(column string) Hit {
+	return g.fire(keyColumn, column, g.words.Identities.Is(column) || uniqueColumns.Ends(column))
 }
 
 // Upsert fires for an option that makes a creation harmless to repeat.

@@ -17,7 +17,6 @@ var (
 	wires             = custom("wires")
 	notices           = custom("notices")
 	mail              = custom("mail")
-	naturalKeys       = custom("naturalKeys")
 	databases         = custom("databases")
 	upserts           = custom("upserts")
 	keySetters        = custom("keySetters")

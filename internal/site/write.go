@@ -8,6 +8,7 @@ import (
 
 // A Write is an effect that happens twice if it is sent twice.
 type Write struct {
+	Name  string        // the attempt's call that makes it, in the user's words
 	What  string        // "POST /orders", "INSERT", "PaymentIntents.Create"
 	Harm  string        // completes "it can ...": "charge twice"
 	Chain []Step        // from the attempt down to the call that writes
@@ -16,21 +17,20 @@ type Write struct {
 
 	// Request is the call that builds the *http.Request, if there is one.
 	Request token.Pos
-	// Repeated is an ambiguous failure after which this write is sent again; empty if there is none.
+	// Repeated is a failure after which this write is sent again, though it may have happened; empty if there is none.
 	Repeated string
+	// Later is the step that has that failure, if the write itself has succeeded.
+	Later string
 	// MayRepeat is set if some ambiguous failure is not known to stop the attempts.
 	MayRepeat bool
 	// Uncertain is set when the call may be a harmless one, so that only a key that changes gives it away.
 	Uncertain bool
+	// Minor is set when the write is neither catalogued nor declared, and nothing says that it moves money,
+	// places an order or sends a person a message.
+	Minor bool
 
 	Key Key
 }
-
-// SomeHarm is the Harm of a write of which nothing more is known.
-const SomeHarm = "take effect twice"
-
-// Costly reports whether more is known of the write than that it is a POST or a PATCH.
-func (w *Write) Costly() bool { return !w.HTTP || w.Harm != SomeHarm }
 
 // KeyState tells what a write's idempotency key is worth.
 type KeyState string
@@ -44,11 +44,12 @@ const (
 
 // A Key is the value by which a server recognizes a repeated write.
 type Key struct {
-	State KeyState
-	Slot  string    // the header, field or parameter that carries it, or could
-	Set   token.Pos // the call, field or map entry that puts it there
-	Made  token.Pos // for a fresh key: the call that draws it
-	Maker string    // for a fresh key: "uuid.NewString", "time.Now", or empty if it is the attempt number
+	State  KeyState
+	Slot   string    // the header, field or parameter that carries it, or could
+	Set    token.Pos // the call, field or map entry that puts it there
+	Made   token.Pos // for a fresh key: the call that draws it
+	Passed bool      // it is what a caller passes, which may be nothing
+	Maker  string    // for a fresh key: "uuid.NewString", "time.Now", or empty if it is the attempt number
 }
 
 // Sharing is the way in which different operations come to have one key.

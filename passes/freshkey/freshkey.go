@@ -27,7 +27,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
 		w := freshlyKeyed(s)
 		message := fmt.Sprintf("%s gets a new idempotency key from %s on each attempt, so it can %s; make the key once, before the attempts",
-			s.Attempt.Name, cmp.Or(w.Key.Maker, "the attempt number"), w.Harm)
+			w.Name, cmp.Or(w.Key.Maker, "the attempt number"), w.Harm)
 		draft := func() []edit.Proposal { return key.Steady(pass, pkg, s, w) }
 		findings = append(findings, rule.At(s, w.Chain, message, draft))
 	}

@@ -38,9 +38,9 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
 		writes := unkeyed(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, writes, index) }
-		level := rule.ErrorIf(slices.ContainsFunc(writes, (*site.Write).Costly))
+		level := rule.ErrorIf(!writes[0].Minor)
 		cause := rule.Sender(pass, s, writes[0].Chain)
-		findings = append(findings, rule.At(s, writes[0].Chain, message(s, writes[0]), draft).As(level).From(cause))
+		findings = append(findings, rule.At(s, writes[0].Chain, message(writes[0]), draft).As(level).From(cause))
 	}
 	return findings
 }
@@ -54,15 +54,24 @@ func unkeyed(s *site.Site) (writes []*site.Write) {
 			writes = append(writes, &s.Writes[i])
 		}
 	}
+	// The gravest is the one that the finding names.
+	if i := slices.IndexFunc(writes, func(w *site.Write) bool { return !w.Minor }); i > 0 {
+		writes[0], writes[i] = writes[i], writes[0]
+	}
 	return writes
 }
 
-func message(s *site.Site, w *site.Write) string {
-	op := s.Attempt.Name
+func message(w *site.Write) string {
+	op := w.Name
 	if w.What != "" && !strings.HasSuffix(op, w.What) {
 		op += " (" + w.What + ")"
 	}
 	switch {
+	case w.Later != "" && w.Entry != nil && (w.Entry.Key.None || w.Entry.Effect == catalog.SQL):
+		return fmt.Sprintf("%s has succeeded when %s fails, and is repeated, so it can %s; move it out of the retry", op, w.Later, w.Harm)
+	case w.Later != "":
+		return fmt.Sprintf("%s has succeeded when %s fails, and is repeated with no idempotency key, so it can %s; "+
+			"move it out of the retry, or send one key with every attempt", op, w.Later, w.Harm)
 	case w.Entry != nil && w.Entry.Key.None:
 		return fmt.Sprintf("%s is repeated after %s, so it can %s; it takes no idempotency key, so retry only when nothing was sent", op, w.Repeated, w.Harm)
 	case w.Entry != nil && w.Entry.Effect == catalog.SQL:

@@ -21,9 +21,18 @@ func openLevels(found *trial.Observation) int {
 		return found.Via.Open - 1
 	case found.OpenSettings && (found.Helper == nil || found.Via.Open > 1):
 		return 1
+	case found.Helper == nil && takesKey(found.Site):
+		return 1
 	}
 	return 0
 }
+
+// takesKey reports whether a site's write has a key only if its caller passes one.
+func takesKey(s *site.Site) bool {
+	return s != nil && slices.ContainsFunc(s.Writes, func(w site.Write) bool { return w.Key.Passed && w.Repeated != "" })
+}
+
+func isUnkeyed(w site.Write) bool { return w.Key.State == site.NoKey }
 
 // tellsMore reports whether a call of a helper is a site of its own: it chooses the operation, or changes how it is retried.
 func tellsMore(found, helper *trial.Observation) bool {
@@ -40,15 +49,20 @@ func tellsMore(found, helper *trial.Observation) bool {
 	s, h := found.Site, helper.Site
 	changesBound := s.Bound.Limit == site.None && h.Bound.Limit != site.None || s.Bound.Attempts != h.Bound.Attempts
 	dropsPause := s.Pause.Growth == catalog.NoPause && h.Pause.Growth != catalog.NoPause
-	return s.Kind == site.Dead || changesBound || dropsPause || s.Blind() != h.Blind()
+	dropsKey := takesKey(h) && slices.ContainsFunc(s.Writes, isUnkeyed)
+	return s.Kind == site.Dead || dropsKey || changesBound || dropsPause || s.Blind() != h.Blind()
 }
 
 // settleHelpers lets a helper's callers in its own package say what it cannot see by itself.
 func settleHelpers(sites []*site.Site, found map[retry]*trial.Observation) {
 	open := map[*site.Site]bool{}
+	studied := map[*site.Site]int{} // the calls of each helper, whether they are sites or not
 	for _, f := range found {
 		if f != nil {
 			open[f.Site] = f.OpenOperation
+		}
+		if f != nil && f.Site != nil {
+			studied[f.Site.Helper]++
 		}
 	}
 	callers := map[*site.Site][]*site.Site{}
@@ -58,6 +72,9 @@ func settleHelpers(sites []*site.Site, found map[retry]*trial.Observation) {
 	for _, helper := range slices.Backward(sites) {
 		if calls := callers[helper]; open[helper] && len(calls) > 0 && helper.Kind != site.Dead {
 			settle(helper, calls)
+		}
+		if calls := callers[helper]; takesKey(helper) && len(calls) == studied[helper] {
+			settleKey(helper, calls)
 		}
 	}
 }
@@ -82,9 +99,21 @@ func settle(helper *site.Site, calls []*site.Site) {
 	}
 	adopt(helper, calls)
 	// A POST that is harmless for some callers is a write only where they make it one.
-	unkeyed := func(w site.Write) bool { return w.Key.State == site.NoKey }
-	if !all(func(s *site.Site) bool { return slices.ContainsFunc(s.Writes, unkeyed) }) {
-		helper.Writes = slices.DeleteFunc(helper.Writes, unkeyed)
+	if !all(func(s *site.Site) bool { return slices.ContainsFunc(s.Writes, isUnkeyed) }) {
+		helper.Writes = slices.DeleteFunc(helper.Writes, isUnkeyed)
+	}
+}
+
+// settleKey takes its key from a helper if every call leaves that empty.
+func settleKey(helper *site.Site, calls []*site.Site) {
+	keyed := func(s *site.Site) bool { return !slices.ContainsFunc(s.Writes, isUnkeyed) }
+	if len(calls) == 0 || slices.ContainsFunc(calls, keyed) {
+		return
+	}
+	for i, w := range helper.Writes {
+		if w.Key.Passed {
+			helper.Writes[i].Key = site.Key{State: site.NoKey, Slot: w.Key.Slot}
+		}
 	}
 }
 

@@ -29,7 +29,9 @@ words:
 
   payments: [charge, transfer, refund, pay, payout, withdraw, deposit, debit, credit, capture payment, create charge,
     create payment, create transfer, create refund, create payout, make payment, process payment, process refund, send payment,
-    submit payment, issue refund, send money, send funds, top up, disburse, execute payment, execute transfer, post transfer]
+    submit payment, issue refund, send money, send funds, top up, disburse, execute payment, execute transfer, post transfer,
+    authorize payment, authorize charge, authorize card, capture charge, capture funds, settle payment, create settlement,
+    create withdrawal, create deposit]
   orders: [submit order, place order, create order, send order, place limit order, place market order, buy, sell, purchase,
     book, create booking, create reservation]
   messages: [send email, send mail, send sms, send message, send msg, send notification, send push, send text, send media,
@@ -42,7 +44,7 @@ words:
     completion*, complete, chat, embed*, generate, inference, infer, predict, rerank, translate, transcri*, classify, moderations, llm, tokenize,
     upload*, blob*, put, chunk*, set, update, upsert, cancel, start, stop, pause, resume, heartbeat, ping, health*, enable, disable,
     delete, remove, close, finish*, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
-    sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, restart, revoke,
+    sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, revoke,
     move, rename, copy, mkdir, make dir, create dir*, create folder, dir, directory, folder, keys, export, detail, details, meta, metadata, qry, labels, tags, stream]
   probes: [ping, up, readyz, livez, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, check health, check url, check service, check conn*, check ready,
     check status, stat, poll, lock, try lock, acquire, listen]

@@ -2,7 +2,9 @@ package ir
 
 import (
 	"go/types"
+	"reflect"
 	"slices"
+	"strings"
 )
 
 // TypeID is an index in Unit.Types; 0 is a type of which nothing is known.
@@ -50,6 +52,7 @@ type Var struct {
 	Name     string
 	Type     TypeID
 	Embedded bool
+	Wire     string // the name that a field's tag gives it in a request, if any; "-" if it is never sent
 }
 
 // Of returns a type that t refers to.
@@ -125,6 +128,9 @@ func (l *lowerer) describe(t types.Type, depth int) TypeID {
 	case *types.Struct:
 		if depth > 0 {
 			out.Vars = l.vars(slices.Collect(under.Fields()), depth-1)
+			for i := range out.Vars {
+				out.Vars[i].Wire = wireName(under.Tag(i))
+			}
 		}
 	case *types.Tuple:
 		out.Vars = l.vars(slices.Collect(under.Variables()), depth)
@@ -147,6 +153,17 @@ func (l *lowerer) vars(vars []*types.Var, depth int) []Var {
 		out[i] = Var{Name: v.Name(), Type: l.describe(v.Type(), depth), Embedded: v.Embedded()}
 	}
 	return out
+}
+
+func wireName(tag string) (name string) {
+	for _, encoding := range [...]string{"json", "header", "form", "url", "xml"} {
+		if named, _, _ := strings.Cut(reflect.StructTag(tag).Get(encoding), ","); named == "-" {
+			name = named
+		} else if named != "" {
+			return named
+		}
+	}
+	return name
 }
 
 var errorType = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)

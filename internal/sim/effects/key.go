@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
@@ -9,15 +10,23 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-// KeysIn returns the keys, key slots and identities in values and in what they refer to.
-func (d Describer) KeysIn(w *state.Path, values []*value.Value) (keys []value.KeyPart) {
+// KeysIn returns the keys, key slots and IDs in values and in what they refer to.
+func (d Describer) KeysIn(w *state.Path, values []*value.Value) []value.KeyPart {
+	return d.keysIn(w, values, false)
+}
+
+// KeysEncoded is KeysIn for values that an encoder writes out, which leaves some fields behind.
+func (d Describer) KeysEncoded(w *state.Path, values []*value.Value) []value.KeyPart {
+	return d.keysIn(w, values, true)
+}
+
+func (d Describer) keysIn(w *state.Path, values []*value.Value, encoded bool) (keys []value.KeyPart) {
 	add := func(found value.KeyPart) {
 		covers := func(k value.KeyPart) bool { return k.Name == found.Name && (k.Value != nil || found.Value == nil) }
-		if len(keys) < value.MaxKeys && !slices.ContainsFunc(keys, covers) {
+		if len(keys) < value.MaxKeys && found.Name != statementKey && !slices.ContainsFunc(keys, covers) {
 			keys = append(keys, found)
 		}
 	}
-	payloads := 0 // identities count near the top only
 	d.Walk(w, values, func(v *value.Value) bool {
 		for _, carried := range v.Keys {
 			add(carried)
@@ -26,38 +35,53 @@ func (d Describer) KeysIn(w *state.Path, values []*value.Value) (keys []value.Ke
 		if !hasMembers(w, v) || calls.IsContext(v) {
 			return true
 		}
-		if t.Kind == ir.Struct || t.Kind == ir.Map {
-			payloads++
-		}
-		nearTop := payloads == 1 || payloads == 2 && v.Kind == value.Record
 		for _, f := range membersOf(v, t) {
-			if key, ok := d.keyOfMember(w, f, t, nearTop); ok {
+			wire := wireName(t, f.Name)
+			if key, ok := d.keyOfMember(w, f, wire); ok && (!encoded || wire != "-") {
 				add(key)
 			}
 		}
 		return v.Kind == value.Record && !t.Is("net/http", "Request")
 	})
+	for _, id := range d.identitiesIn(w, values) {
+		add(id)
+	}
 	return keys
 }
 
-// keyOfMember returns the key, the empty slot or the identity that a member of a payload is.
-func (d Describer) keyOfMember(w *state.Path, f value.Field, payload *ir.Type, nearTop bool) (value.KeyPart, bool) {
-	val := d.PlainKey(w, f.Value)
-	key := value.KeyPart{Name: f.Name, Value: val, SetAt: f.SetAt}
+// wireName returns the name that a tag gives a field, "-" for one that no encoder sends, or else "".
+func wireName(t *ir.Type, field string) string {
+	i := slices.IndexFunc(t.Vars, func(v ir.Var) bool { return v.Name == field })
 	switch {
-	case val == nil:
-		return key, d.IsKeyName(f.Name)
-	case d.Guessed(d.Guess.Upsert(f.Name)):
-		key.Identity = true
-		return key, true
-	case val.Kind == value.Truth || val.Type.Kind == ir.Bool:
-		return key, false
-	case d.IsKeyName(f.Name):
-		return key, val.Kind != value.Text || !d.Guessed(d.Guess.NameOfKey(val.Str))
+	case i < 0 || t.Kind != ir.Struct:
+		return ""
+	case !token.IsExported(field):
+		return "-"
 	}
-	key.Identity = true
-	return key, nearTop && d.Guessed(d.Guess.IdentityField(f.Name, payload.Name))
+	return t.Vars[i].Wire
 }
+
+// keyOfMember returns the key, the empty slot or the option that a member of a payload is.
+func (d Describer) keyOfMember(w *state.Path, f value.Field, wire string) (value.KeyPart, bool) {
+	key := value.KeyPart{Name: f.Name, SetAt: f.SetAt}
+	if d.KeyName(f.Name).Fired() || d.KeyName(wire).Fired() {
+		key.Value = d.PlainKey(w, f.Value)
+		if val := key.Value; val != nil && (isFlag(val) || val.Kind == value.Text && d.Guessed(d.Guess.NameOfKey(val.Str))) {
+			return key, false
+		}
+		return key, d.IsKeyName(f.Name) || d.IsKeyName(wire)
+	}
+	if f.Value.Empty() {
+		return key, false
+	}
+	if upsert := d.Guess.Upsert(f.Name); upsert.Fired() {
+		key.Value, key.Identity = d.PlainKey(w, f.Value), true
+		return key, key.Value != nil && d.Guessed(upsert)
+	}
+	return key, false
+}
+
+func isFlag(v *value.Value) bool { return v.Kind == value.Truth || v.Type.Kind == ir.Bool }
 
 // hasMembers holds for a record, and for an unknown struct that this path has not written to.
 func hasMembers(w *state.Path, v *value.Value) bool {
@@ -121,7 +145,8 @@ func (d Describer) IsSet(w *state.Path, values []*value.Value, names []string) (
 
 // KeysInText finds a key that is written into a URL or a body.
 func (d Describer) KeysInText(v *value.Value) []value.KeyPart {
-	if v.Kind == value.Text && d.Guessed(d.Guess.KeyInText(v.Str)) {
+	// Which part of the text is the key is not known, so it never counts as fresh.
+	if v.Kind == value.Text && len(v.Keys) == 0 && d.Guessed(d.Guess.KeyInText(v.Str)) {
 		return []value.KeyPart{{Name: "the key", Value: value.UnknownOf(v.ID, value.NoType, value.FromUnseen)}}
 	}
 	return nil
@@ -162,4 +187,27 @@ func (d Describer) KeySetBy(c *calls.Call) *value.Value {
 
 func withoutIdentities(keys []value.KeyPart) []value.KeyPart {
 	return slices.DeleteFunc(slices.Clone(keys), func(k value.KeyPart) bool { return k.Identity })
+}
+
+// MayFill marks the keys that code out of sight may add to a value: to a header, a request, or an empty key field.
+func (d Describer) MayFill(w *state.Path, v *value.Value, name value.ID) {
+	switch {
+	case v.Kind != value.Ref:
+	case v.Type.Kind == ir.Map:
+		d.mayAddTo(w, v)
+	case v.Type.Base().Kind != ir.Struct:
+	case d.Load(w, v, value.NoType).Field(value.UrlMember) != nil:
+		d.mayAddTo(w, d.Load(w, value.Inside(v, "Header", value.NoType), value.NoType))
+	default:
+		for _, f := range membersOf(d.Load(w, v, value.NoType), v.Type.Base()) {
+			if f.Value.Empty() && d.KeyName(f.Name).Fired() {
+				filled := value.UnknownOf(name.Named(f.Name), value.NoType, value.FromUnseen)
+				d.Assign(w, value.Inside(v, f.Name, value.NoType), filled)
+			}
+		}
+	}
+}
+
+func (d Describer) mayAddTo(w *state.Path, header *value.Value) {
+	d.Amend(w, header, func(content *value.Value) { content.Taint |= value.FromUnseen })
 }

@@ -1,6 +1,8 @@
 package effects
 
 import (
+	"go/token"
+
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
@@ -16,17 +18,51 @@ func (d Describer) Drains(c *calls.Call) bool {
 	return d.Guessed(d.Guess.Drainer(c.Short))
 }
 
-// readersSentBy returns the readers that a call is given to read: by themselves, or as the body of a request.
+// readersSentBy returns the readers that a call is given to read: by themselves, or in a field of a request.
 func (d Describer) readersSentBy(c *calls.Call) (readers []value.ID) {
 	w := &c.Path
 	sends := c.Reach == catalog.Remote || c.Reach == "" && c.Body == nil
 	for i, arg := range c.Params() {
 		t := c.ParamType(i)
-		onlyRead := t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write")
-		if onlyRead && !c.Takes {
+		if isOnlyRead(t) && !c.Takes {
 			readers = append(readers, d.ReadersIn(w, arg)...)
-		} else if body := d.Load(w, arg, value.NoType).Field(value.BodyMember); sends && body != nil && arg.Kind == value.Ref {
-			readers = append(readers, d.ReadersIn(w, body.Value)...)
+		} else if sends && !c.Takes {
+			readers = append(readers, d.readersInFields(w, arg, maxWrapping)...)
+		}
+	}
+	return readers
+}
+
+// isOnlyRead holds for a type of reader that offers no way to rewind it.
+func isOnlyRead(t *ir.Type) bool {
+	return t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write")
+}
+
+// maxWrapping is how many structs deep a reader may lie in a request.
+const maxWrapping = 2
+
+// readersInFields returns the readers in the exported fields of a struct, or of one that a value points to.
+func (d Describer) readersInFields(w *state.Path, v *value.Value, depth int) (readers []value.ID) {
+	t := v.Type.Base()
+	if t.Kind != ir.Struct || t.Reader || v.Kind == value.Null || depth == 0 {
+		return nil
+	}
+	if v.Type.Kind == ir.Pointer {
+		v = d.Load(w, v, value.NoType)
+	}
+	if body := v.Field(value.BodyMember); body != nil {
+		return d.ReadersIn(w, body.Value)
+	}
+	if t.Pkg == "net/http" {
+		return nil // whether a request from elsewhere has a body is for its maker to say
+	}
+	for _, field := range t.Vars {
+		switch declared, set := t.Of(field.Type), v.Field(field.Name); {
+		case !token.IsExported(field.Name):
+		case isOnlyRead(declared):
+			readers = append(readers, d.ReadersIn(w, v.Member(field.Name, declared))...)
+		case set != nil:
+			readers = append(readers, d.readersInFields(w, set.Value, depth-1)...)
 		}
 	}
 	return readers

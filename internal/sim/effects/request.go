@@ -2,6 +2,7 @@ package effects
 
 import (
 	"cmp"
+	"go/token"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 type request struct {
 	method, url, header, body *value.Value
 	context                   *value.Value
+	query                     *value.Value // the *url.URL, whose query may have been set since
 	built                     value.Place
 	foreign                   bool // it was built out of sight
 }
@@ -33,7 +35,7 @@ func (d Describer) requestOf(c *calls.Call) *request {
 	}
 	r := &request{
 		method: c.Arg(entry.MethodArg), url: c.Arg(entry.URL), body: c.Arg(entry.Body),
-		header: value.Nil, context: value.Nil,
+		header: value.Nil, context: value.Nil, query: value.Nil,
 	}
 	if entry.Method != "" {
 		r.method = value.TextOf(entry.Method)
@@ -56,10 +58,14 @@ func (d Describer) readRequest(w *state.Path, req *value.Value) *request {
 	get := func(name string) *value.Value { return d.Load(w, value.Inside(req, name, value.NoType), value.NoType) }
 	r := &request{
 		method: get("Method"), url: get(value.UrlMember), header: get("Header"),
-		body: get(value.BodyMember), context: get(value.ContextMember),
+		body: get(value.BodyMember), context: get(value.ContextMember), query: get("URL"),
 	}
-	if f := d.Load(w, req, value.NoType).Field(value.UrlMember); f != nil {
+	content := d.Load(w, req, value.NoType)
+	isLiteral := content.Kind == value.Record && content.Rest == nil
+	if f := content.Field(value.UrlMember); f != nil {
 		r.built = f.SetAt
+	} else if isLiteral && r.query.Kind != value.Null {
+		r.url = d.Load(w, value.Inside(r.query, "Path", value.NoType), value.NoType)
 	} else {
 		r.foreign = true
 	}
@@ -93,7 +99,7 @@ func (d Describer) describeRequest(c *calls.Call, op *state.Operation, r *reques
 	if !r.method.DependsOn(value.FromResult|value.FromEarlier|value.FromUnseen) && strings.Contains(r.method.Template(), value.Hole) {
 		op.Open = true
 	}
-	if d.hasBody(op, r) && (c.Retrier == nil || !c.Retrier.Retry.Rewinds) {
+	if d.hasBody(w, op, r) && (c.Retrier == nil || !c.Retrier.Retry.Rewinds) {
 		op.Readers = d.ReadersIn(w, r.body)
 	}
 
@@ -104,14 +110,14 @@ func (d Describer) describeRequest(c *calls.Call, op *state.Operation, r *reques
 			return
 		}
 	}
-	named := guess.Request{Path: path, Names: op.Names}
-	harm := d.recorded(d.Guess.RequestHarm(named))
+	named := d.namesOf(c, r, path)
+	harm, hit := d.Guess.RequestHarm(named)
+	d.Guessed(hit)
 	unsure := harm == guess.SomeHarm && d.mayBeHarmless(c, method, named)
 	op.Write = &state.Write{
 		Consequence: cmp.Or(harm, guess.SomeHarm), Uncertain: !known || harm == "" || unsure,
-		Request: r.built.Inner, Payload: payload,
-		Keys:   slices.Concat(d.KeysIn(w, []*value.Value{r.header, r.body}), d.KeysInText(r.url), d.KeysInText(r.body)),
-		Hidden: r.foreign || d.hasHiddenHeader(w, r.header),
+		Minor: !hit.IsGrave() || d.Guessed(d.Guess.Webhook(named)), Request: r.built.Inner, Payload: payload,
+		Keys: d.keysSent(w, r, named), Hidden: r.foreign || d.hasHiddenHeader(w, r.header),
 	}
 	if c.IsMethod() {
 		_, transport := d.TransportOf(w, c.Args[0])
@@ -127,13 +133,56 @@ func (d Describer) describeRequest(c *calls.Call, op *state.Operation, r *reques
 	}
 }
 
+// keysSent returns the keys of a request that reach the wire.
+func (d Describer) keysSent(w *state.Path, r *request, named guess.Request) []value.KeyPart {
+	keys := slices.Concat(
+		withoutIdentities(d.KeysIn(w, []*value.Value{r.header, r.url, r.query})), d.KeysInText(r.url),
+		d.KeysEncoded(w, []*value.Value{r.body}), d.KeysInText(r.body),
+	)
+	return d.ownIdentities(keys, guess.LastSegment(named.Path)+" "+strings.Join(named.Choosers, " "))
+}
+
 // hasBody reports whether a request's body is one that the function under study answers for.
-func (d Describer) hasBody(op *state.Operation, r *request) bool {
+func (d Describer) hasBody(w *state.Path, op *state.Operation, r *request) bool {
 	if !r.foreign || r.body.Type.Reader && !r.body.DependsOn(value.FromShared) {
 		return true
 	}
-	// A transport is given requests of every kind, so some have a body, unless it looks first.
-	return !d.Examined[r.body.ID] && !d.Examined[r.method.ID] && d.Guessed(d.Guess.Transport(op.Names[0]))
+	// A transport is given requests of every kind, and so is a function that asks whether there is a body.
+	if !d.asksForBody(w, r) && !d.Guessed(d.Guess.Transport(op.Names[0])) {
+		return false
+	}
+	// The code may look only after the first attempt has failed.
+	return d.Scenario.Pass == 1 || d.mayHaveBody(w, r)
+}
+
+// asksForBody reports whether a path has compared a request's body with nil.
+func (d Describer) asksForBody(w *state.Path, r *request) bool {
+	return polarityOfEqual(w, r.body, value.Nil) != 0
+}
+
+// mayHaveBody reports whether what a path has found out about a request's body and method leaves room for a body.
+func (d Describer) mayHaveBody(w *state.Path, r *request) bool {
+	if d.Examined[r.body.ID] && polarityOfEqual(w, r.body, value.Nil)&state.WentFalse == 0 {
+		return false
+	}
+	tested := false
+	canBe := func(method string) bool {
+		polarity := polarityOfEqual(w, r.method, value.TextOf(method))
+		tested = tested || polarity != 0
+		return polarity&state.WentTrue != 0
+	}
+	switch {
+	case canBe(http.MethodPost), canBe(http.MethodPut), canBe(http.MethodPatch):
+		return true
+	case canBe(http.MethodGet), canBe(http.MethodHead):
+		return false
+	}
+	return tested || !d.Examined[r.method.ID]
+}
+
+// polarityOfEqual returns the ways in which a path has taken the test a == b.
+func polarityOfEqual(w *state.Path, a, b *value.Value) state.Polarity {
+	return w.Condition.Get(value.ID(token.EQL).With(min(a.ID, b.ID)).With(max(a.ID, b.ID)))
 }
 
 func (d Describer) effectOfMethod(method, path string) catalog.Effect {
@@ -165,7 +214,7 @@ func (d Describer) hasHiddenHeader(w *state.Path, header *value.Value) bool {
 		return false
 	}
 	content := d.Load(w, header, value.NoType)
-	if f := content.Field(value.AnyIndex); f != nil && f.Value.DependsOn(value.FromList) {
+	if f := content.Field(value.AnyIndex); f != nil && f.Value.DependsOn(value.FromList|value.FromUnseen) {
 		return true
 	}
 	return content.DependsOn(value.FromUnseen) || content.Kind != value.Record

@@ -20,7 +20,7 @@ func (d Describer) findKeys(c *calls.Call, slot catalog.KeySlot, wr *state.Write
 			wr.Keys = append(wr.Keys, key)
 		}
 	}
-	found := d.KeysIn(w, c.Params())
+	found := d.ownIdentities(d.KeysIn(w, c.Params()), c.Text)
 	if c.Entry != nil && c.Library != nil {
 		// The catalog knows what this API deduplicates by, and an ID in the payload is not it.
 		found = withoutIdentities(found)

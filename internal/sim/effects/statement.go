@@ -2,6 +2,7 @@ package effects
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/catalog/sqltext"
@@ -64,21 +65,56 @@ func (d Describer) describeStatement(c *calls.Call, op *state.Operation, query *
 	}
 	op.Attempt.Effect, op.Pending = catalog.Write, d.inTransaction(c)
 	op.Write = &state.Write{
-		What: statement.Verb, Consequence: statement.Doubles,
-		Hidden: d.Guessed(d.Guess.UniqueColumn(statement.Columns)), Payload: d.ProvenanceOf(&c.Path, c.Params()...).Taint,
+		What: statement.Verb, Consequence: statement.Doubles, Payload: d.ProvenanceOf(&c.Path, c.Params()...).Taint,
+	}
+	d.findKeyColumns(c, statement.Columns, op.Write)
+}
+
+// findKeyColumns finds the values of the columns by which a table refuses a second row.
+func (d Describer) findKeyColumns(c *calls.Call, columns []string, wr *state.Write) {
+	var values []*value.Value
+	if c.Sig.Variadic {
+		values, _ = d.Elements(&c.Path, c.Args[len(c.Args)-1])
+	}
+	for i, column := range columns {
+		isKey := d.IsKeyName(column)
+		switch {
+		case !isKey && !d.Guessed(d.Guess.UniqueColumn(column)):
+		case len(values) != len(columns):
+			wr.Hidden = true
+		default:
+			wr.Keys = append(wr.Keys, value.KeyPart{Name: column, Value: values[i], SetAt: d.Here(), Identity: !isKey})
+		}
 	}
 }
 
 // inTransaction reports whether a statement waits for a commit.
 func (d Describer) inTransaction(c *calls.Call) bool {
 	switch {
-	case c.Entry != nil && c.Entry.Transaction, d.Scenario.Transactions > 0:
+	case c.Entry != nil && c.Entry.Transaction:
+		return true
+	case isPool(c):
+		return sentAny(c.Trace.Sent, func(op *state.Operation) bool { return op.Begins })
+	case d.Scenario.Transactions > 0:
 		return true
 	case c.IsMethod() && d.Guessed(d.Guess.TransactionName(c.Args[0].Type.Base().Name)):
 		return true
 	}
-	for sent := c.Trace.Sent; sent != nil; sent = sent.Next {
-		if sent.Op.Begins || d.Guessed(d.Guess.Begin(sent.Op.Callee.Short)) {
+	return sentAny(c.Trace.Sent, func(op *state.Operation) bool { return op.Begins || d.Guessed(d.Guess.Begin(op.Callee.Short)) })
+}
+
+// isPool holds for a method of a pool of connections, which runs a statement outside any transaction that is open.
+func isPool(c *calls.Call) bool {
+	if !c.IsMethod() || c.Target.Dynamic {
+		return false
+	}
+	t := c.Args[0].Type.Base()
+	return t.Is("database/sql", "DB") || t.Name == "Pool" && strings.HasSuffix(t.Pkg, "/pgxpool")
+}
+
+func sentAny(sent *state.OpList, holds func(*state.Operation) bool) bool {
+	for ; sent != nil; sent = sent.Next {
+		if holds(sent.Op) {
 			return true
 		}
 	}

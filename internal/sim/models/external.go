@@ -110,7 +110,7 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 			l.Absorb(value.Provenance{Keys: effects.Carrying(query)})
 		}
 	case m.byName(c, m.Guess.Encoder(c.Short)):
-		l.Absorb(value.Provenance{Keys: m.KeysIn(w, c.Args)})
+		l.Absorb(value.Provenance{Keys: m.KeysEncoded(w, c.Args)})
 	}
 	if c.Entry != nil && c.Entry.Unless != nil {
 		if _, maybe := m.IsSet(w, c.Params(), c.Entry.Unless); maybe {
@@ -198,6 +198,7 @@ func (m *Interpreter) fillArguments(c *calls.Call, l value.Provenance) {
 			content.Absorb(l)
 		})
 	}
+	m.handOver(c)
 	mayBeOption := c.Target == nil && !m.inTrial()
 	computes := c.Reach == catalog.Pure && c.Effect() != catalog.Decode && c.ErrorIndex() < 0
 	for i, arg := range c.Params() {
@@ -212,7 +213,7 @@ func (m *Interpreter) fillArguments(c *calls.Call, l value.Provenance) {
 				*content = *value.UnknownOf(c.ID.With(value.ID(i)), t.Elem(), c.FuncValue.Taint|value.FromParam)
 			})
 		case t.Has("Write") && m.isOwnObject(w, arg):
-			m.Amend(w, arg, func(content *value.Value) { content.Absorb(l) })
+			m.std().Write(w, arg, &value.Value{ID: c.ID, Type: value.NoType, Provenance: l})
 		case pointer && t.Kind == ir.Interface && c.Entry == nil && m.isOnRequest(c):
 			// A request builder keeps the pointer, and decodes the answer into it.
 			m.Overwrite(w, arg, c.ID, value.Provenance{Taint: value.FromResult | value.FromBody})
@@ -228,6 +229,32 @@ func (m *Interpreter) fillArguments(c *calls.Call, l value.Provenance) {
 			}
 		}
 	}
+}
+
+// handOver notes that what a call is given may have a key from now on, if the call may add one out of sight.
+func (m *Interpreter) handOver(c *calls.Call) {
+	isRef := func(arg *value.Value) bool { return arg.Kind == value.Ref }
+	if slices.ContainsFunc(c.Params(), isRef) && m.mayAddKeys(c) {
+		for _, arg := range c.Params() {
+			m.MayFill(&c.Path, arg, c.ID)
+		}
+	}
+}
+
+// mayAddKeys reports whether a call that is not followed may put a key into what it is handed.
+// The call that sends a request, and so returns its answer, adds none that lasts.
+func (m *Interpreter) mayAddKeys(c *calls.Call) bool {
+	switch {
+	case c.Reach != "", c.Entry != nil, c.Retrier != nil, c.Purpose == catalog.Logger:
+		return false
+	case c.ErrorIndex() >= 0 && len(c.Sig.Returns) > 1 && !m.IsRequestType(c.ResultType()):
+		return false
+	case c.Body != nil:
+		const searched = 3
+		return m.UsesKeys(c.Body, searched) || len(m.ProvenanceOf(&c.Path, c.Args...).Keys) > 0
+	}
+	harm, _ := m.Guess.Harm(c.Short)
+	return harm == ""
 }
 
 // isOnRequest holds for a method of a request or a request builder.
@@ -271,6 +298,9 @@ func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
 		}
 		return nil
 	})
+	if inTransaction && m.inAttempts() {
+		outcomes = m.commit(c, fn.Type, outcomes)
+	}
 	for i, o := range outcomes {
 		if returnsAlike(c.Sig, fn.Type) {
 			continue
@@ -286,6 +316,7 @@ func (m *Interpreter) unseenPause(c *calls.Call) []machine.Outcome {
 	d := value.UnknownOf(c.ID, value.NoType, value.FromUnseen)
 	m.Pause(&c.Path, d)
 	m.escapeTo(c)
+	m.handOver(c)
 	l := m.InputsOf(&c.Path, c.Args)
 	l.Taint |= value.FromUnseen
 	results := c.Results(l, nil)
@@ -303,6 +334,26 @@ func (m *Interpreter) InputsOf(w *state.Path, args []*value.Value) value.Provena
 		l.Taint |= arg.Taint & value.FromItem
 	}
 	return l
+}
+
+// commit adds to the outcomes of a transaction's callback, which has that signature, those of the commit that follows a success.
+func (m *Interpreter) commit(c *calls.Call, sig *ir.Type, callback []machine.Outcome) (outcomes []machine.Outcome) {
+	for _, o := range callback {
+		parts := o.Result.Parts(len(sig.Returns))
+		if parts[len(parts)-1].Kind != value.Null {
+			outcomes = append(outcomes, o)
+			continue
+		}
+		ending, known := *c, *c.Callee
+		known.Entry, known.Reach = &catalog.Call{Effect: catalog.Commit}, catalog.Remote
+		ending.Path, ending.Callee = o.Path, &known
+		for _, after := range m.operate(&ending) {
+			err := after.Result.Parts(len(c.Sig.Returns))[c.ErrorIndex()]
+			result := value.TupleOf(append(slices.Clone(parts[:len(parts)-1]), err)...)
+			outcomes = append(outcomes, machine.Outcome{Path: after.Path, Result: result})
+		}
+	}
+	return outcomes
 }
 
 // returnsAlike reports whether a function has results of the same kinds as its callback, whose own it then hands on.

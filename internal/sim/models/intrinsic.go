@@ -14,12 +14,16 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/stdlib"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
 // intrinsic runs the functions whose meaning the interpreter must know exactly, as it knows the language's.
 func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 	if c.Target == nil {
+		if outcomes, ok := m.std().Iterate(c); ok {
+			return outcomes, true
+		}
 		return m.Cancel(c)
 	}
 	if c.IsMethod() {
@@ -27,7 +31,10 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 			return outcomes, true
 		}
 	}
-	var v *value.Value
+	v := m.std().Call(c)
+	if v != nil {
+		return c.Gives(v), true
+	}
 	switch c.Target.Pkg {
 	case "errors", "github.com/pkg/errors", "github.com/cockroachdb/errors", "golang.org/x/xerrors":
 		v = m.callErrors(c)
@@ -52,9 +59,7 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 			v = parse(c)
 		}
 	case "context":
-		if v = m.CallContext(c); c.Short == "WithValue" {
-			v = m.withValue(c)
-		}
+		v = m.CallContext(c)
 	case "net/http", "net/url", "net/textproto":
 		v = m.callHeader(c)
 	}
@@ -62,6 +67,21 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 		return nil, false
 	}
 	return c.Gives(v), true
+}
+
+func (m *Interpreter) std() stdlib.Model { return stdlib.Model{Run: m.Run, Host: hooks{m}} }
+
+// Store implements [stdlib.Host].
+func (h hooks) Store(w *state.Path, addr, val *value.Value) { h.m.store(w, addr, val) }
+
+// CallBack implements [stdlib.Host].
+func (h hooks) CallBack(from *calls.Call, w state.Path, fn *value.Value, args []*value.Value) []machine.Outcome {
+	return h.m.invoke(from, w, fn, func(*ir.Type) (next *value.Value) {
+		if len(args) > 0 {
+			next, args = args[0], args[1:]
+		}
+		return next
+	})
 }
 
 func (m *Interpreter) callFmt(c *calls.Call) *value.Value {
@@ -72,6 +92,14 @@ func (m *Interpreter) callFmt(c *calls.Call) *value.Value {
 			return v.Inheriting(value.Provenance{Keys: m.KeysInText(v)}) // it is JSON, and may become a body
 		}
 		return v
+	case "Fprintf", "Fprint", "Fprintln":
+		if m.isOwnObject(&c.Path, c.Args[0]) {
+			printed := value.Templated(value.Hole, c.ID).Inheriting(m.ProvenanceOf(&c.Path, c.Args[1:]...))
+			if c.Short == "Fprintf" {
+				printed, _ = m.format(c, c.Args[1], c.Args[2])
+			}
+			m.std().Write(&c.Path, c.Args[0], printed.Inheriting(value.Provenance{Keys: m.KeysInText(printed)}))
+		}
 	case "Errorf":
 		message, wrapped := m.format(c, c.Args[0], c.Args[1])
 		return m.newError(c, message, wrapped...)
@@ -239,13 +267,4 @@ func callMath(c *calls.Call) *value.Value {
 		return value.Derived(value.NumberOf(int64(bits.Len64(uint64(x.Num)))), x)
 	}
 	return nil
-}
-
-// withValue runs context.WithValue. The context goes on to carry an item, or a key.
-func (m *Interpreter) withValue(c *calls.Call) *value.Value {
-	l := value.Provenance{Taint: m.ProvenanceOf(&c.Path, c.Args[2]).Taint & value.FromItem}
-	if name := calls.Declared(c.Frame.Func.Name); m.IsKeyName(calls.LastName(name)) {
-		l.Keys = []value.KeyPart{{Name: name, Value: m.PlainKey(&c.Path, c.Args[2]), SetAt: m.Here()}}
-	}
-	return c.Args[0].Inheriting(l)
 }

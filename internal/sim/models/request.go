@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
@@ -58,7 +59,7 @@ func (m *Interpreter) newRequest(c *calls.Call) *value.Value {
 	if entry.Method != "" {
 		method = value.TextOf(entry.Method)
 	}
-	header := m.Alloc(w, c.ID.With(1), value.NoType, &value.Value{Kind: value.Record, ID: c.ID.With(1), Type: value.NoType})
+	header := m.Alloc(w, c.ID.With(1), headerOf(c.ResultType()), &value.Value{Kind: value.Record, ID: c.ID.With(1), Type: value.NoType})
 	t := c.ResultType().Base()
 	content := &value.Value{Kind: value.Record, ID: c.ID, Type: t, Rest: value.UnknownOf(c.ID.With(2), t, 0)}
 	req := m.Alloc(w, c.ID, c.ResultType(), content)
@@ -71,6 +72,14 @@ func (m *Interpreter) newRequest(c *calls.Call) *value.Value {
 		{Name: value.ContextMember, Value: cmp.Or(c.Context(), value.Nil), SetAt: here},
 	}
 	return req
+}
+
+// headerOf returns the type of a request's Header.
+func headerOf(request *ir.Type) *ir.Type {
+	if t := request.Base().Member("Header"); t.Kind == ir.Map {
+		return t
+	}
+	return value.NoType
 }
 
 // attach makes keys travel in a call's receiver and in its result.
@@ -108,6 +117,11 @@ func (m *Interpreter) callHeader(c *calls.Call) *value.Value {
 	switch c.Short {
 	case "Set", "Add":
 		m.store(w, value.Inside(header, headerName(c.Args[1]), value.NoType), c.Args[2])
+		return value.Nil
+	case "Del":
+		if name := headerName(c.Args[1]); name != value.AnyIndex && m.Load(w, header, value.NoType).Field(name) != nil {
+			m.Assign(w, value.Inside(header, name, value.NoType), value.TextOf(""))
+		}
 		return value.Nil
 	case "Clone":
 		return m.Alloc(w, c.ID, c.ResultType(), m.Load(w, header, value.NoType))

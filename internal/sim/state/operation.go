@@ -48,6 +48,7 @@ type Operation struct {
 type Write struct {
 	What, Consequence string
 	Uncertain         bool // it may be harmless
+	Minor             bool // as in [site.Write]
 	Request           token.Pos
 	Keys              []value.KeyPart
 	Hidden            bool        // a key may be added out of sight

@@ -1,9 +1,12 @@
 package trial
 
 import (
+	"go/constant"
 	"go/token"
+	"math"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
@@ -19,6 +22,11 @@ type counterTest struct {
 	pass   int
 	stuck  bool // it compared the same values in two passes
 	varied bool
+
+	gap   int64       // the counter less its limit, if both are known
+	step  int64       // by which the gap has changed in each pass; 0 if that is not known, or not always the same
+	op    token.Token // that compares the gap with 0
+	early bool        // it comes before the attempt of its pass
 }
 
 // observeCounter watches the site's tests of its counter.
@@ -50,7 +58,66 @@ func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 	if now := counter.ID.With(bound.ID); test.pass != 0 && test.pass != t.Pass {
 		test.stuck, test.varied = now == test.last, test.varied || now != test.last
 	}
+	if test.pass != t.Pass {
+		test.measure(in, m.Operand(f, s, in.Args[0]), m.Operand(f, s, in.Args[1]), t.Pass)
+		test.early = !t.HasFailed(s.Trace)
+	}
 	test.last, test.pass = counter.ID.With(bound.ID), t.Pass
+}
+
+// measure notes how far apart the operands of the test are in a pass.
+func (test *counterTest) measure(in *ir.Instr, left, right *value.Value, pass int) {
+	a, knownLeft := left.Integer()
+	b, knownRight := right.Integer()
+	switch step := a - b - test.gap; {
+	case !knownLeft || !knownRight || test.pass != pass-1:
+		test.step = 0
+	case pass == 2:
+		test.step = step
+	case step != test.step:
+		test.step = 0
+	}
+	test.gap, test.op = a-b, token.Token(in.N)
+}
+
+// attempts returns how many attempts are made before the test turns, if its counter goes on as it has. Otherwise it returns 0.
+func (test *counterTest) attempts() int {
+	if test.step == 0 || test.gap != 0 && (test.gap < 0) == (test.step < 0) {
+		return 0
+	}
+	holds := func(passes int64) bool {
+		return constant.Compare(constant.MakeInt64(test.gap+passes*test.step), test.op, constant.MakeInt64(0))
+	}
+	// The test turns where the gap reaches 0, or where it has just passed it.
+	reached := -test.gap / test.step
+	for _, passes := range []int64{reached, reached + 1} {
+		if holds(passes) != holds(0) && passes < math.MaxInt-int64(test.pass) {
+			if test.early {
+				passes--
+			}
+			return test.pass + int(passes)
+		}
+	}
+	return 0
+}
+
+// countedOut returns the attempts of a run that has been cut short, by arithmetic, or 0 if they are not known.
+func countedOut(t *trial) (least int) {
+	if r := t.cycle.library; r != nil {
+		attempts, known := r.Policy.Get(catalog.Attempts).Integer()
+		if !known {
+			return 0
+		}
+		return int(max(attempts, 0))
+	}
+	for _, test := range t.tests {
+		if n := test.attempts(); test.varied && n == 0 {
+			return 0
+		} else if test.varied && (least == 0 || n < least) {
+			least = n
+		}
+	}
+	return least
 }
 
 // counts reports whether the operand of a comparison is, or is meant to be, the cycle's counter.

@@ -24,7 +24,7 @@ type row struct {
 	site.Decision
 	op       *state.Operation
 	repeats  []repeat // of op
-	others   []repeat // of every operation that is come back to after this failure
+	steps    []*row   // those of every operation that is come back to after this failure
 	trace    *state.Trace
 	changed  bool // op is sent again with new content
 	fedBack  bool // that holds the failure
@@ -68,7 +68,7 @@ func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) (*t
 		if len(rows) > 0 {
 			for _, r := range rows {
 				if r.Verdict != site.Stopped {
-					rows[0].others = append(rows[0].others, r.repeats...)
+					rows[0].steps = append(rows[0].steps, r)
 				}
 			}
 			tab.rows = append(tab.rows, rows[0])

@@ -87,6 +87,9 @@ func (m *simulation) exhaust(q *study, r *row, earlier []*exhaustionRun) *exhaus
 	for start := m.Spent; len(t.states) > 0 && (counting || thorough && p.isGrowing() && t.Pass < overflowPasses); {
 		if t.Pass >= manyPasses || m.Spent-start >= fuelPerRun {
 			m.noteLimit("limit.passes", "the attempts are not run to their end")
+			if counting {
+				p.bound.Attempts = countedOut(t)
+			}
 			break
 		}
 		advance()

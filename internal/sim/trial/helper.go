@@ -103,7 +103,7 @@ func (m *simulation) describeCached(q *study, earlier *helperResult, survey *tri
 	sends := func(op *state.Operation) bool { return op.Write != nil || op.Readers != nil }
 	if failure.Name != "" && slices.ContainsFunc(ops, sends) {
 		if r := m.judgeRow(m.try(q, failure, tab.main.ID), tab.main, failure, value.FromFailure|value.FromBody); r != nil {
-			r.others, tab.rows = r.repeats, []*row{r}
+			r.steps, tab.rows = []*row{r}, []*row{r}
 			m.describeRepeats(&s, tab)
 		}
 	}

@@ -53,7 +53,7 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial) (ops []*st
 		if after.stays && m.isJudged(q, survey, wild, op, after) {
 			q.judged[op.ID], after.stays = true, false
 		}
-		failsOver := q.Counted && after.leaves && !after.stays && !isLocal(op)
+		failsOver := (q.Counted || slices.ContainsFunc(survey.ops, writesOneThing)) && after.leaves && !after.stays && !isLocal(op)
 		if other := otherWork(q, repeats, survey.ops, failsOver); other.Holds() {
 			return nil, about(other, op)
 		}
@@ -80,6 +80,11 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial) (ops []*st
 		return !slices.ContainsFunc(ops, func(op *state.Operation) bool { return sent.Find(op.ID) != nil })
 	})
 	return ops, cmp.Or(rejection, failureLeaves)
+}
+
+// writesOneThing holds for a write whose content owes nothing to the item of a loop, which then only says where it goes.
+func writesOneThing(op *state.Operation) bool {
+	return op.MayWrite() && !op.SQL && op.Write.Payload&value.FromItem == 0
 }
 
 // goesRoundAnyway returns why it is not an operation's failure that brings the cycle back to it, if so.

@@ -14,9 +14,10 @@ func (m Model) CallContext(c *calls.Call) *value.Value {
 	cancel := &value.Value{Kind: value.Closure, ID: c.ID.With(1), Type: value.NoType, Aspect: value.Endless}
 	switch c.Target.Name {
 	case "Background", "TODO", "WithoutCancel":
+		if len(c.Args) > 0 {
+			ctx.Keys, ctx.Rest = c.Args[0].Keys, c.Args[0].Rest
+		}
 		return ctx.WithAspect(value.Endless)
-	case "Context.Value":
-		return value.UnknownOf(c.ID, ctx.Type, value.FromUnseen|c.Args[0].Taint&value.FromItem)
 	case "WithCancel", "WithCancelCause", "WithTimeout", "WithTimeoutCause", "WithDeadline", "WithDeadlineCause":
 		if m.Scenario.Phase == scenario.Attempting {
 			// A context made for one attempt cannot end the others.
@@ -25,6 +26,7 @@ func (m Model) CallContext(c *calls.Call) *value.Value {
 			return value.TupleOf(ctx, cancel)
 		}
 		ctx.Taint, ctx.Keys, cancel.NonNil = c.Args[0].Taint&value.FromClock, c.Args[0].Keys, true
+		ctx.Rest = c.Args[0].Rest // its values
 		if len(c.Args) > 1 {
 			ctx.Taint |= value.FromClock
 			ctx.Fields = []value.Field{{Value: c.Args[1]}}

@@ -49,9 +49,6 @@ notices: [mail*, email, sms, message, notifi*]
 # what plainly is one
 mail: [mail*, email, sms]
 
-# a column that may be its table's key
-naturalKeys: [name, key, code, slug, hash]
-
 # a type whose writes a transaction can roll back
 databases: [sql, db, database]
 
