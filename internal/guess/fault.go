@@ -11,7 +11,7 @@ import (
 
 const classifyIt = "errors in the configuration"
 
-var statusMembers = custom("statusMembers")
+var statusMembers, decodings = custom("statusMembers"), custom("decodings")
 
 var (
 	faultClass      = define("fault.class", site.ByName, "the error has the class that its words suggest", classifyIt)
@@ -23,6 +23,7 @@ var (
 	faultCollector  = define("fault.collector", site.ByName, "the call adds errors to one that may be nil", describeIt)
 	faultMaker      = define("fault.maker", site.ByName, "the call only makes an error", declare)
 	faultRetryAfter = define("fault.retry-after", site.ByName, "the header says when to come back", describeIt)
+	faultDecoding   = define("fault.decoding", site.ByName, "an answer could not be read, and the next may come whole", "another name")
 )
 
 // Class returns the failure that a text stands for, and fires if that has a class.
@@ -106,4 +107,9 @@ func (g *Guesser) ErrorPackage(text string) Hit {
 // RetryAfterHeader fires for a header in which a server says when to come back.
 func (g *Guesser) RetryAfterHeader(name string) Hit {
 	return g.fire(faultRetryAfter, name, retryAfterHeaders.In(name))
+}
+
+// Undecodable fires for a failure that is named for an answer that could not be read.
+func (g *Guesser) Undecodable(name string) Hit {
+	return g.fire(faultDecoding, name, decodings.In(name))
 }

@@ -48,7 +48,6 @@ var (
 	nextAttempt       = custom("nextAttempt")
 	timedOut          = custom("timedOut")
 	missing           = custom("missing")
-	concessions       = custom("concessions")
 	admissions        = custom("admissions")
 	givingUp          = custom("givingUp")
 	waiters           = custom("waiters")

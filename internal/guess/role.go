@@ -21,7 +21,6 @@ var (
 	rolePrompt       = define("role.prompt", site.ByName, "the call asks a person", declare)
 	roleQuestion     = define("role.question", site.ByMessage, "the call puts a question to a person", declare)
 	roleNextItem     = define("role.next-item", site.ByName, "the call takes the next item", declare)
-	roleSession      = define("role.session", site.ByName, "the call lasts until shutdown", declare)
 	roleCommand      = define("role.command", site.ByName, "the call runs a subprocess", declare)
 	roleRemover      = define("role.remover", site.ByName, "the call removes something", declare)
 )
@@ -127,15 +126,6 @@ func (g *Guesser) FixedQuestion(short, said string) Hit {
 func (g *Guesser) NextItem(short string) Hit {
 	takes := g.words.Items.Starts(short) && (!takers.Starts(short) || saysOnly(short, takers(), itemNouns()))
 	return g.fire(roleNextItem, short, takes)
-}
-
-// SessionCall fires for an operation that is named for lasting until shutdown, and not for doing something to a session.
-func (g *Guesser) SessionCall(short string) Hit {
-	if !g.words.Sessions.In(short) {
-		return Hit{}
-	}
-	handles := handlers.Starts(short) || setters.Starts(short) || creators.Starts(short) || g.words.Reads.Starts(short)
-	return g.fire(roleSession, short, !handles || slices.Contains(catalog.Split(short), "and") || loopNouns.Ends(short))
 }
 
 // CommandName fires for a function that is named for running a subprocess.

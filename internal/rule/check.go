@@ -13,6 +13,7 @@ type Check struct {
 
 	Flawed func(*site.Site) bool
 	Sound  func(*site.Site) string // says why a site is not flawed
+	Excuse Exemption               // if set, gives the guess but for which a site may be flawed
 
 	// StrictOnly holds the flawed sites that only the strict profile reports.
 	StrictOnly []Exemption
@@ -50,6 +51,13 @@ func (c Check) Sites(pkg *site.Package) (flawed []*site.Site) {
 	return flawed
 }
 
+// Quiet tells the package, if it asks, why a rule leaves a site alone that no [Check] has ruled out.
+func Quiet(pkg *site.Package, s *site.Site, id, claim string) {
+	if pkg.OnSilence != nil {
+		pkg.OnSilence(s, site.Reason{ID: id, Basis: site.ByFlow, Claim: claim})
+	}
+}
+
 // Exemption returns why only the strict profile reports a flawed site, if so.
 func (c Check) Exemption(s *site.Site) site.Reason {
 	for _, exempt := range c.StrictOnly {
@@ -64,6 +72,8 @@ func (c Check) Exemption(s *site.Site) site.Reason {
 // silence returns why a site is not reported.
 func (c Check) silence(s *site.Site) site.Reason {
 	switch {
+	case !c.Flawed(s) && c.Excuse != nil && c.Excuse(s).Holds():
+		return c.Excuse(s)
 	case !c.Flawed(s):
 		return site.Reason{ID: "rule.sound", Basis: site.ByFlow, Claim: c.Sound(s)}
 	case !slices.Contains(c.Kinds, s.Kind) && s.Because.Holds():

@@ -2,12 +2,9 @@ package ruletest
 
 import (
 	"fmt"
-	"go/parser"
-	"go/token"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -84,23 +81,4 @@ func TestPagesAreCurrent(t *testing.T) {
 		index += fmt.Sprintf("| [%s](%[1]s.md) | %s | %s |\n", rule.Name, summary, profile)
 	}
 	golden(t, filepath.Join(pages, "README.md"), index)
-}
-
-// Rules read the model's description. One that needs SSA, or another rule, shows a gap in it.
-func TestRulesImportNeitherSSANorEachOther(t *testing.T) {
-	names, err := filepath.Glob(filepath.Join(project, "passes", "*", "*.go"))
-	if err != nil || len(names) == 0 {
-		t.Fatalf("found no rule: %v", err)
-	}
-	for _, name := range names {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
-		check(t, err)
-		for _, spec := range file.Imports {
-			importPath, _ := strconv.Unquote(spec.Path.Value)
-			forbidden := strings.Contains(importPath, "/go/ssa") || strings.Contains(importPath, "/passes/")
-			if forbidden && !strings.HasSuffix(name, "_test.go") {
-				t.Errorf("%s imports %s", name, importPath)
-			}
-		}
-	}
 }

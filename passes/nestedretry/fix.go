@@ -9,9 +9,9 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -125,10 +125,10 @@ func addOption(r *attempt.Retry, call *ast.CallExpr, inner *site.Inner) bool {
 
 func setField(r *attempt.Retry, call *ast.CallExpr, inner *site.Inner) {
 	client := receiver(r, call)
-	if client == nil || symbol.Named(client.Type()) == nil {
+	if client == nil || ssautil.Named(client.Type()) == nil {
 		return
 	}
-	fields, ok := symbol.Named(client.Type()).Underlying().(*types.Struct)
+	fields, ok := ssautil.Named(client.Type()).Underlying().(*types.Struct)
 	made, isCall := r.Origin(r.References(client)[0]).(*ast.CallExpr)
 	// Only the library's constructor is sure to return a client that nobody else has.
 	if !ok || !isCall || len(made.Args) > 0 || !r.Constructs(inner.Library, made) {

@@ -2,6 +2,7 @@ package permanentretry
 
 import (
 	"fmt"
+	"go/token"
 	"net/http"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -28,6 +30,14 @@ var check = rule.Check{
 		}
 		return "no permanent or business failure is seen to be retried unchanged"
 	},
+	Excuse: func(s *site.Site) site.Reason {
+		for _, d := range s.Retried() {
+			if hit := guesser.Undecodable(d.Failure.Name); hit.Fired() && d.Failure.Name != catalog.Malformed && !s.Blind() {
+				return hit.Reason(token.NoPos)
+			}
+		}
+		return site.Reason{}
+	},
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
@@ -35,6 +45,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	reported := map[string]bool{} // the policies of clients, each of which is one flaw however many calls it serves
 	for _, s := range check.Sites(pkg) {
 		if reported[s.Policy] {
+			rule.Quiet(pkg, s, "rule.shared", "its client's policy is reported at another call")
 			continue
 		}
 		reported[s.Policy] = s.Policy != ""
@@ -53,8 +64,7 @@ func level(pass *analysis.Pass, s *site.Site) rule.Level {
 	return rule.ErrorIf(rule.Hurts(pass, s, failures))
 }
 
-// decoding names an answer that could not be read, which the next attempt may get whole.
-var decoding = catalog.List{"decod*", "undecodable", "unmarshal*"}
+var guesser = guess.New(catalog.Words{})
 
 // hopeless returns the permanent and business failures that the site chooses to retry.
 func hopeless(s *site.Site) []catalog.Failure {
@@ -64,7 +74,8 @@ func hopeless(s *site.Site) []catalog.Failure {
 	var failures []catalog.Failure
 	for _, d := range s.Retried() {
 		f := d.Failure
-		if d.Repaired || f.Name == catalog.Malformed || decoding.In(f.Name) || f.Class != catalog.Permanent && f.Class != catalog.Business {
+		unreadable := f.Name == catalog.Malformed || guesser.Undecodable(f.Name).Fired()
+		if d.Repaired || unreadable || f.Class != catalog.Permanent && f.Class != catalog.Business {
 			continue
 		}
 		if f.Class == catalog.Permanent && len(s.Retried()) == 1 && (!isBadRequest(f) || d.Test != "") {

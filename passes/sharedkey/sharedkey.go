@@ -2,6 +2,7 @@ package sharedkey
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -20,6 +21,11 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, shared := range pkg.SharedKeys {
 		draft := func() []edit.Proposal { return key.Separate(pass, pkg, shared) }
 		findings = append(findings, rule.AtPos(shared.Set, message(shared), draft))
+	}
+	for _, s := range pkg.Sites {
+		if !slices.ContainsFunc(pkg.SharedKeys, func(shared site.SharedKey) bool { return shared.Func == s.Func }) {
+			rule.Quiet(pkg, s, "rule.sound", "its function is not seen to give different operations one key")
+		}
 	}
 	return findings
 }

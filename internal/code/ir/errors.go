@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/retrylint/retrylint/internal/code/source"
 )
 
 // Declared lists the sentinels and the error types of a package.
@@ -24,8 +26,7 @@ func (l *lowerer) declaredErrors() {
 	}
 	own := l.Package.Pkg
 	for _, pkg := range append([]*types.Package{own}, own.Imports()...) {
-		first, _, _ := strings.Cut(pkg.Path(), "/")
-		if pkg != own && (!called[pkg.Path()] || !strings.Contains(first, ".")) {
+		if pkg != own && (!called[pkg.Path()] || source.IsStandard(pkg.Path(), own.Path())) {
 			continue
 		}
 		names := slices.DeleteFunc(pkg.Scope().Names(), func(name string) bool {

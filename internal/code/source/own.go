@@ -30,8 +30,15 @@ func (o Origin) Standard() bool {
 	if o.Module != "" {
 		return o.Module == "std" || o.Module == "cmd"
 	}
-	first, _, _ := strings.Cut(o.ImportPath, "/")
-	return !strings.Contains(first, ".") && first != "command-line-arguments"
+	return IsStandard(o.ImportPath, "command-line-arguments") // the one path of the user's that has no module
+}
+
+// IsStandard reports whether an import is of the standard library, where only paths are known. The first element
+// of such a path has no dot. A module's may have none either, but then its own packages begin with the same.
+func IsStandard(importPath, importer string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	home, _, _ := strings.Cut(importer, "/")
+	return !strings.Contains(first, ".") && first != home
 }
 
 // Own reports whether the package belongs to the user's modules: the main ones, and those that

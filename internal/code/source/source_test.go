@@ -53,3 +53,20 @@ func TestWhatIsStandard(t *testing.T) {
 		}
 	}
 }
+
+func TestAModuleWithoutADotIsNotTheStandardLibrary(t *testing.T) {
+	for _, c := range []struct {
+		imported, importer string
+		want               bool
+	}{
+		{"net/http", "example.com/shop", true},
+		{"net/http", "shop/pay", true},
+		{"shop/bank", "shop/pay", false},
+		{"shop", "shop/pay", false},
+		{"example.com/bank", "shop/pay", false},
+	} {
+		if got := source.IsStandard(c.imported, c.importer); got != c.want {
+			t.Errorf("IsStandard(%q, %q) = %v", c.imported, c.importer, got)
+		}
+	}
+}

@@ -76,7 +76,8 @@ func (b *base) analyze(ctx context.Context, folders []string) {
 func (b *base) warn(p load.Problem) {
 	const format = "the base, %.12s, does not load whole, so old findings may pass for new: %s"
 	p = load.Problem{Pos: b.snapshot.Original(p.Pos), Message: b.snapshot.Original(p.Message)}
-	b.problems = append(b.problems, load.Problem{Warning: true, Message: fmt.Sprintf(format, b.commit, report.Describe(p, b.dir))})
+	message := fmt.Sprintf(format, b.commit, report.Describe(report.Problem(p), b.dir))
+	b.problems = append(b.problems, load.Problem{Warning: true, Message: message})
 }
 
 func (b *base) close() {

@@ -81,13 +81,15 @@ func (c *command) check(ctx context.Context, args []string) (int, error) {
 func (c *command) report(result *run.Result) *report.Report {
 	r := &report.Report{
 		Findings: result.Findings,
-		Problems: result.Problems,
 		Retries:  len(result.Sites) + len(result.Gaps),
 		Unclear:  len(result.Gaps),
 		Version:  version(),
 		Dir:      c.dir,
 		Root:     repo.Root(c.dir),
 		Color:    isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "",
+	}
+	for _, p := range result.Problems {
+		r.Problems = append(r.Problems, report.Problem(p))
 	}
 	for _, s := range result.Sites {
 		if !understood(s.Site) {

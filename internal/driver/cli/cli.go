@@ -88,7 +88,7 @@ func (c *command) usersPaths(text string) string {
 
 func (c *command) sayProblems(problems []load.Problem) {
 	for _, p := range problems {
-		message := report.Describe(p, c.dir)
+		message := report.Describe(report.Problem(p), c.dir)
 		if p.Warning {
 			message = "warning: " + message
 		}

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/settings/option"
+	"github.com/retrylint/retrylint/internal/driver/option"
 	"github.com/retrylint/retrylint/internal/settings/spelling"
 	"github.com/retrylint/retrylint/internal/suite"
 )

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"github.com/retrylint/retrylint/internal/driver/run"
 	"github.com/retrylint/retrylint/internal/output/retrymap"
 )
 
@@ -32,11 +33,19 @@ func (c *command) sites(ctx context.Context, args []string) (int, error) {
 	if len(result.Sites) == 0 && !result.Failed() {
 		c.say("no retries were found")
 	}
-	retries := retrymap.New(result.Sites, c.dir)
+	retries := c.retryMap(result.Sites...)
 	if *all {
 		for _, rejected := range result.Rejected {
 			retries.Reject(rejected.At, rejected.Func, rejected.Because, c.dir)
 		}
 	}
 	return exitCode(result, false), format(retries, c.stdout)
+}
+
+func (c *command) retryMap(sites ...run.Site) *retrymap.Map {
+	placed := make([]retrymap.Site, len(sites))
+	for i, s := range sites {
+		placed[i] = retrymap.Site{Site: s.Site, Span: s.Span, Package: s.Package}
+	}
+	return retrymap.New(placed, c.dir)
 }

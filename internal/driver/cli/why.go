@@ -57,7 +57,7 @@ func (c *command) why(ctx context.Context, args []string) (int, error) {
 	for _, s := range explanation.At(line) {
 		if s.Site != nil {
 			var description strings.Builder
-			if err := retrymap.Formats["text"](retrymap.New([]run.Site{*s.Site}, c.dir), &description); err != nil {
+			if err := retrymap.Formats["text"](c.retryMap(*s.Site), &description); err != nil {
 				return 0, err
 			}
 			s.Description = description.String()

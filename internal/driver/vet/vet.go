@@ -16,7 +16,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
-	"github.com/retrylint/retrylint/internal/settings/option"
+	"github.com/retrylint/retrylint/internal/driver/option"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -21,7 +21,7 @@ func (r *Retry) member(lib *catalog.Library, call *ast.CallExpr) string {
 	if fn == nil || lib == nil || lib.Retry == nil || fn.Pkg() == nil || !lib.Covers(fn.Pkg().Path()) {
 		return ""
 	}
-	return symbol.Member(fn)
+	return ssautil.FuncName(fn)
 }
 
 func (r *Retry) runner() *catalog.Runner {
@@ -140,7 +140,7 @@ func (a *Attempt) Stop(p Point, err string) string {
 	switch stop, halt := a.Marker(catalog.MarkStop), a.Marker(catalog.MarkBreak); {
 	case halt != nil:
 		typeName, method, _ := strings.Cut(halt.Names[0], ".")
-		return a.Param(a.Op, "r", func(t types.Type) bool { return symbol.Named(t) != nil && symbol.Named(t).Obj().Name() == typeName }) + "." + method + "()"
+		return a.Param(a.Op, "r", func(t types.Type) bool { return ssautil.Named(t) != nil && ssautil.Named(t).Obj().Name() == typeName }) + "." + method + "()"
 	case stop != nil && a.ReturnsError(p.Pos):
 		return a.Return(p.Pos, a.Mark(stop, err))
 	case stop != nil:

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
 )
 
 // A Choice is a value that the function gives to a field or a parameter on the way to a retry.
@@ -127,7 +127,7 @@ func (r *Retry) arguments(call *ast.CallExpr, lib *catalog.Library) []Choice {
 
 // FieldSets returns the settings that take their value from a field of one of a library's types.
 func FieldSets(lib *catalog.Library, owner types.Type, field string) []catalog.Setting {
-	named := symbol.Named(owner)
+	named := ssautil.Named(owner)
 	if lib == nil || lib.Retry == nil || named == nil {
 		return nil
 	}
@@ -195,7 +195,7 @@ func (r *Retry) Accepts(call *ast.CallExpr, option *types.Func) bool {
 		return false
 	}
 	options, ok := sig.Params().At(sig.Params().Len() - 1).Type().(*types.Slice)
-	return ok && symbol.Named(options.Elem()) != nil && types.AssignableTo(option.Signature().Results().At(0).Type(), options.Elem())
+	return ok && ssautil.Named(options.Elem()) != nil && types.AssignableTo(option.Signature().Results().At(0).Type(), options.Elem())
 }
 
 // Fields returns the fields that a keyed struct literal leaves unset, and that the package can set.

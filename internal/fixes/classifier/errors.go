@@ -15,10 +15,11 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/guess"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -114,7 +115,7 @@ func (w *walk) node(root ast.Node) {
 		case *ast.Ident:
 			w.add(info.Uses[n])
 		case *ast.CompositeLit:
-			if named := symbol.Named(info.TypeOf(n)); named != nil {
+			if named := ssautil.Named(info.TypeOf(n)); named != nil {
 				w.addType(named.Obj())
 			}
 		case *ast.CallExpr:
@@ -197,8 +198,7 @@ func (x *Index) own(pkg *types.Package) bool {
 }
 
 func (x *Index) isStandard(pkg *types.Package) bool {
-	first, _, _ := strings.Cut(pkg.Path(), "/")
-	return !strings.Contains(first, ".") && !x.own(pkg)
+	return source.IsStandard(pkg.Path(), x.pass.Pkg.Path())
 }
 
 var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)

@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -9,13 +10,13 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // flows is what the package's own code shows of calls whose target is not static.
 type flows struct {
 	values   map[types.Object][]ast.Expr // the functions given to a parameter, a field or a variable
-	methods  map[string][]*types.Func
+	methods  *ssautil.Resolver
 	returned map[types.Object]bool // the errors that some function of the package makes or returns
 }
 
@@ -23,9 +24,9 @@ func (x *Index) packageFlows() *flows {
 	if x.flows != nil {
 		return x.flows
 	}
-	x.flows = &flows{map[types.Object][]ast.Expr{}, map[string][]*types.Func{}, map[types.Object]bool{}}
+	x.flows = &flows{map[types.Object][]ast.Expr{}, ssautil.NewResolver(x.pass.Pkg), map[types.Object]bool{}}
 	for _, file := range x.pass.Files {
-		if !strings.HasSuffix(x.pass.Fset.File(file.Pos()).Name(), "_test.go") {
+		if !x.inTest(file.Pos()) {
 			for n := range ast.Preorder(file) {
 				x.noteFlow(n)
 			}
@@ -42,10 +43,6 @@ func (x *Index) noteFlow(n ast.Node) {
 		}
 	}
 	switch n := n.(type) {
-	case *ast.FuncDecl:
-		if fn, ok := info.Defs[n.Name].(*types.Func); ok && n.Recv != nil {
-			x.flows.methods[fn.Name()] = append(x.flows.methods[fn.Name()], fn)
-		}
 	case *ast.KeyValueExpr:
 		give(x.objectOf(n.Key), n.Value)
 	case *ast.AssignStmt:
@@ -69,23 +66,29 @@ func (x *Index) noteFlow(n ast.Node) {
 	}
 }
 
-// implementations returns the methods of the package that an interface's method may be.
-func (f *flows) implementations(obj types.Object) []*types.Func {
+// implementations returns the methods of the package, outside its tests, that an interface's method may be.
+func (x *Index) implementations(obj types.Object) []*types.Func {
 	fn, ok := obj.(*types.Func)
 	if !ok || fn.Signature().Recv() == nil {
 		return nil
 	}
 	contract, ok := fn.Signature().Recv().Type().Underlying().(*types.Interface)
-	return slices.DeleteFunc(slices.Clone(f.methods[fn.Name()]), func(method *types.Func) bool {
-		return !ok || !types.Implements(types.NewPointer(symbol.Named(method.Signature().Recv().Type())), contract)
-	})
+	if !ok {
+		return nil
+	}
+	methods := slices.Clone(x.packageFlows().methods.Methods(contract, fn.Name()))
+	return slices.DeleteFunc(methods, func(method *types.Func) bool { return x.inTest(method.Pos()) })
+}
+
+func (x *Index) inTest(pos token.Pos) bool {
+	return strings.HasSuffix(x.pass.Fset.File(pos).Name(), "_test.go")
 }
 
 // unseen works out what a function value, an interface's method or another package's function may return.
 func (w *walk) unseen(obj types.Object) {
 	w.Lossy = true
 	flows := w.packageFlows()
-	targets := flows.implementations(obj)
+	targets := w.implementations(obj)
 	for _, method := range targets {
 		w.callee(method)
 	}
@@ -122,7 +125,7 @@ func (w *walk) neighbours(obj types.Object) []*types.Package {
 	var named []*types.Package
 	if sig, ok := obj.Type().Underlying().(*types.Signature); ok {
 		for _, v := range slices.AppendSeq(slices.Collect(sig.Params().Variables()), sig.Results().Variables()) {
-			if t := symbol.Named(v.Type()); t != nil {
+			if t := ssautil.Named(v.Type()); t != nil {
 				named = append(named, t.Obj().Pkg())
 			}
 		}

@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/code/source"
 )
 
 // Sprintf formats code. In the format, but not in the arguments, "$errors." or
@@ -91,7 +93,7 @@ func (f *Fix) importAs(importPath, name string) string {
 		choices = []string{"crand", "cryptorand"}
 	case strings.HasPrefix(importPath, "math/rand"):
 		choices[1] = "mathrand"
-	case isStandard(importPath):
+	case f.isStandard(importPath):
 		choices[1] = "std" + name
 	case strings.HasPrefix(importPath, "google.golang.org/grpc/"):
 		choices[1] = "grpc" + name
@@ -110,9 +112,8 @@ func mayImport(from, importPath string) bool {
 	return i < 0 || i > 0 && strings.HasPrefix(from+"/", importPath[:i])
 }
 
-func isStandard(importPath string) bool {
-	first, _, _ := strings.Cut(importPath, "/")
-	return !strings.Contains(first, ".")
+func (f *Fix) isStandard(importPath string) bool {
+	return source.IsStandard(importPath, f.Pass.Pkg.Path())
 }
 
 func pathOf(spec *ast.ImportSpec) string {
@@ -178,7 +179,7 @@ func (f *Fix) placeImport(block *ast.GenDecl, importPath, line string) (token.Po
 	for _, spec := range block.Specs {
 		spec := spec.(*ast.ImportSpec)
 		switch {
-		case isStandard(pathOf(spec)) != isStandard(importPath) || next != nil || f.orphans(spec):
+		case f.isStandard(pathOf(spec)) != f.isStandard(importPath) || next != nil || f.orphans(spec):
 		case pathOf(spec) < importPath:
 			previous = spec
 		default:
@@ -196,7 +197,7 @@ func (f *Fix) placeImport(block *ast.GenDecl, importPath, line string) (token.Po
 		return f.lineEnd(previous.End()), "\n" + line
 	case next != nil:
 		return start(next), line + "\n"
-	case isStandard(importPath):
+	case f.isStandard(importPath):
 		return start(block.Specs[0]), line + "\n\n"
 	}
 	return f.lineEnd(block.Specs[len(block.Specs)-1].End()), "\n\n" + line

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // IsError reports whether t is the type error itself.
@@ -18,7 +18,7 @@ func IsError(t types.Type) bool {
 
 // IsNamed reports whether t is the named type, or a pointer to it.
 func IsNamed(t types.Type, path, name string) bool {
-	named := symbol.Named(t)
+	named := ssautil.Named(t)
 	return named != nil && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == path
 }
 

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 )
 
 // Type returns a type as the file spells it.
 func (f *Fix) Type(t types.Type) string {
-	if named := symbol.Named(t); named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != f.Pass.Pkg && !named.Obj().Exported() {
+	if named := ssautil.Named(t); named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != f.Pass.Pkg && !named.Obj().Exported() {
 		f.Abandon()
 	}
 	return types.TypeString(t, func(pkg *types.Package) string { return strings.TrimSuffix(f.Qualifier(pkg), ".") })

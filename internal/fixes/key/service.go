@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
 )
 
 // A service identifies a server: by its host, by the variable or field that holds
@@ -83,7 +83,7 @@ func (k *fixer) isResponseHeader(e ast.Expr) bool {
 // servicesOf returns the services that a declaration sends requests to, itself or through that many calls.
 func (k *fixer) servicesOf(f *edit.Fix, depth int) (found []service) {
 	if decl, ok := f.Decl.(*ast.FuncDecl); ok && decl.Recv != nil {
-		found = append(found, service{obj: symbol.Named(f.TypeOf(decl.Recv.List[0].Type)).Obj()})
+		found = append(found, service{obj: ssautil.Named(f.TypeOf(decl.Recv.List[0].Type)).Obj()})
 	}
 	for n := range ast.Preorder(f.Decl) {
 		call, ok := n.(*ast.CallExpr)

@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -95,7 +95,7 @@ func (k *fixer) calledByRetry() bool {
 func (k *fixer) renew(set token.Pos, value ast.Expr) {
 	// A header of the client goes out with all its requests.
 	if call := edit.Enclosing[*ast.CallExpr](k.Fix, set); call != nil && call.Lparen == set && len(call.Args) == 2 && k.namesKey(call.Args[0]) {
-		if recv := k.Callee(call); recv != nil && recv.Signature().Recv() != nil && symbol.Named(recv.Signature().Recv().Type()).Obj().Name() == "Client" {
+		if recv := k.Callee(call); recv != nil && recv.Signature().Recv() != nil && ssautil.Named(recv.Signature().Recv().Type()).Obj().Name() == "Client" {
 			return
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/retrylint/retrylint/internal/settings/symbol"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -90,7 +90,7 @@ func (p *fixer) newCounter() *counter {
 	case *ast.RangeStmt:
 		if loop.Key == nil && p.indexed(loop) {
 			t, basic := p.TypeOf(loop.X).Underlying().(*types.Basic)
-			c := &counter{name: p.Name("attempt", "try"), other: basic && (t.Kind() != types.Int || symbol.Named(p.TypeOf(loop.X)) != nil)}
+			c := &counter{name: p.Name("attempt", "try"), other: basic && (t.Kind() != types.Int || ssautil.Named(p.TypeOf(loop.X)) != nil)}
 			p.Insert(loop.Range, c.name+" := ")
 			return c
 		}

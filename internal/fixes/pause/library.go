@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -79,7 +79,7 @@ func (p *fixer) subject(n ast.Node) types.Object {
 			return fn
 		}
 	case *ast.CompositeLit:
-		if named := symbol.Named(p.TypeOf(n)); named != nil {
+		if named := ssautil.Named(p.TypeOf(n)); named != nil {
 			return named.Obj()
 		}
 	}

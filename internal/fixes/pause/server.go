@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/fixes/stop"
-	"github.com/retrylint/retrylint/internal/settings/symbol"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -235,7 +235,7 @@ func (p *fixer) delaySetter() string {
 	for _, marker := range p.Site.Library.Retry.Markers {
 		receiver, method, _ := strings.Cut(marker.Names[0], ".")
 		for param := range p.Func(p.Op.Body.Pos()).Sig.Params().Variables() {
-			if t := symbol.Named(param.Type()); marker.Mark == catalog.MarkAfter && t != nil && t.Obj().Name() == receiver && strings.Trim(param.Name(), "_") != "" {
+			if t := ssautil.Named(param.Type()); marker.Mark == catalog.MarkAfter && t != nil && t.Obj().Name() == receiver && strings.Trim(param.Name(), "_") != "" {
 				return param.Name() + "." + method
 			}
 		}

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/output/finding"
 	"github.com/retrylint/retrylint/internal/rule"
 )
@@ -15,7 +14,7 @@ import (
 // A Report is everything that a format may show.
 type Report struct {
 	Findings []finding.Finding
-	Problems []load.Problem
+	Problems []Problem
 	Rules    []*analysis.Analyzer // all of them, on or off
 	Version  string
 
@@ -27,6 +26,13 @@ type Report struct {
 	Color bool
 
 	sources map[string]*source
+}
+
+// A Problem is a reason why some code was not analyzed.
+type Problem struct {
+	Pos     string // "file:line:column", or empty
+	Message string
+	Warning bool // it does not fail the run
 }
 
 // A Format writes a report.
@@ -50,11 +56,11 @@ func Relative(dir, file string) string {
 }
 
 // Describe returns a problem as one message, with its path from dir.
-func Describe(p load.Problem, dir string) string {
+func Describe(p Problem, dir string) string {
 	if p.Pos == "" {
 		return p.Message
 	}
 	return Relative(dir, p.Pos) + ": " + p.Message
 }
 
-func levelOf(p load.Problem) rule.Level { return rule.ErrorIf(!p.Warning) }
+func levelOf(p Problem) rule.Level { return rule.ErrorIf(!p.Warning) }

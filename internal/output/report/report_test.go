@@ -10,14 +10,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/retrylint/retrylint/internal/driver/repo"
 	"github.com/retrylint/retrylint/internal/output/finding"
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // sample returns a report with one warning on the second line of a file, and that finding for a test to change.
 func sample(t *testing.T, name, text string) (*Report, *finding.Finding) {
-	dir := repo.Resolve(t.TempDir())
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
 	at := token.Position{Filename: filepath.Join(dir, name), Line: 2, Column: 14}
 	if err := os.WriteFile(at.Filename, []byte(text), 0o666); err != nil {
 		t.Fatal(err)

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
-
-	"github.com/retrylint/retrylint/internal/driver/repo"
 )
 
 // A source is a file that a report points into. One that cannot be read, as a //line directive may name, is empty.
@@ -60,7 +58,11 @@ func columnAfter(text string) int {
 
 // path returns a file's path from the root as git writes it, and whether the file lies below the root.
 func (r *Report) path(file string) (path string, inside bool) {
-	// A file that is not there may still lie behind a symbolic link.
-	path = repo.Path(r.Root, filepath.Join(repo.Resolve(filepath.Dir(file)), filepath.Base(file)))
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		file = target
+	} else if dir, err := filepath.EvalSymlinks(filepath.Dir(file)); err == nil {
+		file = filepath.Join(dir, filepath.Base(file)) // a file that is not there may still lie behind a link
+	}
+	path = filepath.ToSlash(Relative(r.Root, file))
 	return path, filepath.IsLocal(path)
 }

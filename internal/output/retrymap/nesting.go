@@ -3,18 +3,17 @@ package retrymap
 import (
 	"math"
 
-	"github.com/retrylint/retrylint/internal/driver/run"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // A nesting connects the retries within an attempt to their own descriptions, which tell how they pause.
 type nesting struct {
-	sites  []run.Site
+	sites  []Site
 	inFunc map[string][]int // indexes of sites, by the symbol of their function
 	worst  map[int]worst
 }
 
-func newNesting(sites []run.Site) *nesting {
+func newNesting(sites []Site) *nesting {
 	n := &nesting{sites: sites, inFunc: map[string][]int{}, worst: map[int]worst{}}
 	for i, s := range sites {
 		n.inFunc[symbol(s)] = append(n.inFunc[symbol(s)], i)
@@ -22,7 +21,7 @@ func newNesting(sites []run.Site) *nesting {
 	return n
 }
 
-func symbol(s run.Site) string { return s.Package + "." + s.Func }
+func symbol(s Site) string { return s.Package + "." + s.Func }
 
 // find returns the site that an inner retry is: the one inside the outer
 // site, or else the first on the way down. It is -1 if that is not clear.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/driver/run"
+	"github.com/retrylint/retrylint/internal/output/finding"
 	"github.com/retrylint/retrylint/internal/output/report"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -89,8 +89,15 @@ type seconds float64
 
 func secondsOf(d time.Duration) seconds { return seconds(d.Seconds()) }
 
+// A Site is a retry site with its place.
+type Site struct {
+	*site.Site
+	Span    finding.Span
+	Package string // the import path
+}
+
 // New describes the sites, with their paths from dir.
-func New(sites []run.Site, dir string) *Map {
+func New(sites []Site, dir string) *Map {
 	m := &Map{Version: 1, Sites: []entry{}}
 	nesting := newNesting(sites)
 	for i, s := range sites {

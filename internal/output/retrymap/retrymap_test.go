@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/driver/run"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -15,7 +14,7 @@ func TestWorstCase(t *testing.T) {
 	count := func(n int) site.Bound { return site.Bound{Limit: site.Count, Attempts: n} }
 	second := site.Pause{Growth: catalog.Constant, First: time.Second}
 	doubling := site.Pause{Growth: catalog.Exponential, Delays: []time.Duration{time.Second, 2 * time.Second, 4 * time.Second}}
-	inner := run.Site{Package: "shop", Site: &site.Site{Func: "send", Bound: count(4), Pause: doubling}}
+	inner := Site{Package: "shop", Site: &site.Site{Func: "send", Bound: count(4), Pause: doubling}}
 	callsInner := []site.Step{{Symbol: "shop.send"}}
 	capped := doubling
 	capped.Cap = 5 * time.Second
@@ -36,7 +35,7 @@ func TestWorstCase(t *testing.T) {
 		{site.Site{Bound: site.Bound{Limit: site.Deadline, Elapsed: time.Minute}, Pause: second}, "1m0s of waiting"},
 		{site.Site{Bound: count(math.MaxInt32), Pause: second, Inner: []site.Inner{{Attempts: 4, Chain: callsInner}}}, "545 years of waiting"},
 	} {
-		if got := newNesting([]run.Site{{Site: &test.site}, inner}).worstCase(0).String(); got != test.want {
+		if got := newNesting([]Site{{Site: &test.site}, inner}).worstCase(0).String(); got != test.want {
 			t.Errorf("%+v: got %q, want %q", test.site.Bound, got, test.want)
 		}
 	}
@@ -46,7 +45,7 @@ func TestUsersTextStaysTextInMarkdown(t *testing.T) {
 	const text = "a|b\n<img>[c](d)\"]```"
 	s := &site.Site{Func: text, Attempt: site.Attempt{Name: text}, Inner: []site.Inner{{Chain: []site.Step{{Name: text}}}}}
 	var out strings.Builder
-	if err := New([]run.Site{{Site: s}}, "/").markdown(&out); err != nil {
+	if err := New([]Site{{Site: s}}, "/").markdown(&out); err != nil {
 		t.Fatal(err)
 	}
 	for part, want := range map[string]int{"a|b": 0, "<img>": 0, "[c]": 0, "```": 2, `"]`: 2, "n0 --> n1": 1} {

@@ -14,9 +14,6 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/waits"
 )
 
-// ContextDone is [waits.ContextDone].
-const ContextDone = waits.ContextDone
-
 // An Interpreter is a machine that knows the standard library and the catalog.
 type Interpreter struct {
 	*scenario.Run

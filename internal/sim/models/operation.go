@@ -133,9 +133,6 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 	return c.Gives(results...)
 }
 
-// IsResponseType is [calls.IsResponseType].
-func IsResponseType(t *ir.Type) bool { return calls.IsResponseType(t) }
-
 // isResponse is [calls.IsResponseType] for a result that is about to be given a status.
 func (m *Interpreter) isResponse(t *ir.Type) bool {
 	return calls.CarriesStatus(t) || calls.IsResponseType(t) && m.isAnswer(t)

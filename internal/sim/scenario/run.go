@@ -28,7 +28,7 @@ func (r *Run) Guessed(hit guess.Hit) bool {
 func (r *Run) IsKeyName(name string) bool { return r.Guessed(r.KeyName(name)) }
 
 // IsSession reports whether an operation is named for lasting until shutdown.
-func (r *Run) IsSession(name string) bool { return r.Guessed(r.Guess.SessionCall(name)) }
+func (r *Run) IsSession(name string) bool { return r.Guessed(r.Guess.RunsSession(name)) }
 
 // IsCommand reports whether a function is named for running a subprocess.
 func (r *Run) IsCommand(name string) bool { return r.Guessed(r.Guess.CommandName(name)) }

@@ -5,3 +5,6 @@ waitVerbs: [wait, await, poll, eventually, block until, ensure ready, check heal
 
 # an operation that stores or sends what it is given
 storers: [save, store, put, write, upload, upsert, post, publish, register, commit, apply, import]
+
+# a failure to read an answer, which makes no retry hopeless
+decodings: [decod*, undecodable, unmarshal*]

@@ -134,9 +134,6 @@ timedOut: [timed out, timeout]
 # one that says what never came
 missing: [could not find, not found, never, still, no available, not available, not in sync, did not appear]
 
-# one that says that the attempts are over
-concessions: [giving up, gave up, default, fallback, falling back]
-
 # one that owns up to a failure
 admissions: [giving up, gave up, default, fallback, falling back, timed out, timeout, fail*, unable, could not,
   couldn t, cannot, can t]
