@@ -21,9 +21,6 @@ var buildGolangci = sync.OnceValues(func() ([]byte, error) {
 // golangci runs the real golangci-lint with the plugin alone.
 func (p place) golangci(args ...string) outcome {
 	p.Helper()
-	if testing.Short() {
-		p.Skip("building golangci-lint takes minutes the first time")
-	}
 	if out, err := buildGolangci(); err != nil {
 		p.Fatalf("%v\n%s", err, out)
 	}

@@ -24,9 +24,7 @@ func (p place) withBug() place {
 	p.bin = scratch.dir
 	build := []string{"build", "-ldflags=-w", "-overlay", scratch.path("overlay.json"), "-o", p.bin}
 	p.in(project).run("go", append(build, "./cmd/retrylint")...).exits(0)
-	if !testing.Short() {
-		p.in(filepath.Join(project, "tools")).run("go", append(build, "./golangci-lint")...).exits(0)
-	}
+	p.in(filepath.Join(project, "tools")).run("go", append(build, "./golangci-lint")...).exits(0)
 	return p
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -24,6 +25,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		m.Run()
+		return
+	}
 	var err error
 	if project, err = filepath.Abs("../.."); err != nil {
 		log.Fatal(err)
@@ -78,6 +83,9 @@ type place struct {
 // newPlace returns a directory, with a space in its name, that holds the files of a txtar archive.
 func newPlace(t *testing.T, archive string) place {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs the command")
+	}
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	p := place{t, filepath.Join(dir, "my code"), bin, []string{
 		"GOFLAGS=", "GOWORK=", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",

@@ -30,6 +30,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "ruletest")
 	if err != nil {
 		log.Fatal(err)
@@ -44,6 +48,14 @@ func TestMain(m *testing.M) {
 	}
 	if err := errors.Join(err, os.RemoveAll(dir)); err != nil {
 		log.Fatal(err)
+	}
+}
+
+// needsCommand skips a test under -short, where the command is not built.
+func needsCommand(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs the command")
 	}
 }
 
@@ -76,6 +88,7 @@ func goCommand(t *testing.T, dir string, args ...string) string {
 // retrylint runs the command, which may have findings but must not fail.
 func retrylint(t *testing.T, dir string, args ...string) string {
 	t.Helper()
+	needsCommand(t)
 	out, err := run(dir, binary, args...)
 	if f, ok := errors.AsType[*failure](err); ok && f.status != 1 {
 		t.Fatal(err)
@@ -151,6 +164,7 @@ func relative(dir, file string) string {
 // emptyModule returns a module with the dependencies of the cases, and no code.
 func emptyModule(t *testing.T) string {
 	t.Helper()
+	needsCommand(t)
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
 	for _, name := range []string{"go.mod", "go.sum"} {
@@ -166,6 +180,7 @@ func copyOfCases(t *testing.T) string {
 
 func copyOf(t *testing.T, module string) string {
 	t.Helper()
+	needsCommand(t)
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
 	check(t, os.CopyFS(dir, os.DirFS(module)))
