@@ -87,6 +87,9 @@ func Make(ctx context.Context, program *load.Program, s *suite.Suite, filter Fil
 	if err := f.converge(ctx); err != nil {
 		return nil, err
 	}
+	if err := f.prepare(ctx); err != nil {
+		return nil, err
+	}
 	for i, pkg := range f.program.Roots {
 		if pkg.IllTyped && !program.Roots[i].IllTyped {
 			return nil, fmt.Errorf("nothing was fixed, because the fixes would break %s: %s", pkg.PkgPath, firstError(pkg))
@@ -152,12 +155,16 @@ func (f *fixer) round(ctx context.Context, offers []run.Offer) error {
 		return nil
 	}
 	f.program, f.result = program, result
-	for name := range files {
-		f.edited[f.paths.of(name)[0]] = true
-	}
+	f.markEdited(files)
 	for _, offer := range offers {
 		f.made[placeOf(offer.Finding)]++
 		f.plan.Fixed = append(f.plan.Fixed, offer.Finding)
 	}
 	return nil
+}
+
+func (f *fixer) markEdited(files map[string][]byte) {
+	for name := range files {
+		f.edited[f.paths.of(name)[0]] = true
+	}
 }

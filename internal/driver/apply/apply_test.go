@@ -301,3 +301,78 @@ func TestInterruptLeavesNothingBehind(t *testing.T) {
 		t.Errorf("a.go holds %q, and the directory %v", got, entries)
 	}
 }
+
+func TestStatusIsKeptUpstreamOnlyIfThatCuresAFinding(t *testing.T) {
+	const archive = `-- pier/pier.go --
+package pier
+
+import (
+	"fmt"
+	"net/http"
+)
+
+type Clerk interface{ Ask(url string) error }
+
+type Web struct{}
+
+func (Web) Ask(url string) error {
+	resp, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return fmt.Errorf("pier said %s", resp.Status)
+	}
+	return nil
+}
+-- a.go --
+package m
+
+import (
+	"time"
+
+	"example.com/m/pier"
+)
+
+func again(op func() error) (err error) {
+	for n := range 5 {
+		if err = op(); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+
+var _ pier.Clerk
+`
+	const loop = `
+func ask(clerk pier.Clerk) (err error) {
+	for n := range 5 {
+		if err = clerk.Ask("a"); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+`
+	for name, test := range map[string]struct {
+		more    string
+		changes int
+	}{
+		"a loop":                       {loop, 2},
+		"an excluded package":          {loop + "-- .retrylint.yml --\nexclude: [pier]\n", 0},
+		"a helper with no way to stop": {"func ask(clerk pier.Clerk) error { return again(func() error { return clerk.Ask(\"a\") }) }\n", 0},
+	} {
+		listing, err := load.Query{Dir: module(t, archive+test.more), Patterns: []string{"./..."}}.List(t.Context())
+		must(t, err)
+		s := suite.New(func() suite.Settings { return suite.Settings{AllFixes: true} })
+		plan, err := Make(t.Context(), listing.Check(), s, func(all []finding.Finding) ([]finding.Finding, error) { return all, nil })
+		must(t, err)
+		if len(plan.Changes) != test.changes || len(plan.Fixed) != test.changes/2 {
+			t.Errorf("%s: fixed %d findings in %d files, want %d files", name, len(plan.Fixed), len(plan.Changes), test.changes)
+		}
+	}
+}

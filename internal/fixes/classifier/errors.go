@@ -7,6 +7,7 @@ package classifier
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -87,7 +88,7 @@ type Errors struct {
 
 // Of returns the errors that can come out of a call or a function value, at a site.
 func (x *Index) Of(s *site.Site, operation ast.Node) *Errors {
-	w := &walk{Index: x, Errors: &Errors{grpc: s.Attempt.GRPC}, seen: map[types.Object]bool{}, site: s}
+	w := &walk{Index: x, Errors: &Errors{grpc: s.Attempt.GRPC}, seen: map[types.Object]bool{}, at: s.Stmt.Pos()}
 	if call, ok := operation.(*ast.CallExpr); !ok {
 		w.callee(x.objectOf(operation))
 	} else {
@@ -102,7 +103,7 @@ func (x *Index) objectOf(n ast.Node) types.Object { return x.pass.TypesInfo.Obje
 type walk struct {
 	*Index
 	*Errors
-	site *site.Site
+	at   token.Pos // where the errors are to be named
 	seen map[types.Object]bool
 }
 
@@ -187,7 +188,7 @@ func (w *walk) addType(name *types.TypeName) {
 
 func (w *walk) note(obj types.Object) {
 	// What a test file or one platform declares cannot be named in every build.
-	if (obj.Exported() || obj.Pkg() == w.pass.Pkg) && !slices.Contains(w.Own, obj) && edit.Reachable(w.pass, obj, w.site.Stmt.Pos()) {
+	if (obj.Exported() || obj.Pkg() == w.pass.Pkg) && !slices.Contains(w.Own, obj) && edit.Reachable(w.pass, obj, w.at) {
 		w.Own = append(w.Own, obj)
 	}
 }

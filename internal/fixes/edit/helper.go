@@ -90,15 +90,15 @@ func (f *Fix) hasHelper(name, source string) bool {
 		return false
 	}
 	there := New(f.Pass, obj.Pos())
-	if there == nil || there.File != f.File && !inEveryBuild(f.Pass, there.File) {
+	if there == nil || there.File != f.File && !InEveryBuild(f.Pass, there.File) {
 		return false
 	}
 	declaration, _, _ := strings.Cut(source, "\n\nfunc (") // without the methods
 	return slices.Equal(scan(there.Text(there.Decl)), scan(there.expand(declaration)))
 }
 
-// inEveryBuild reports whether a file is compiled whatever the platform and the tags, and not for tests only.
-func inEveryBuild(pass *analysis.Pass, file *ast.File) bool {
+// InEveryBuild reports whether a file is compiled whatever the platform and the tags, and not for tests only.
+func InEveryBuild(pass *analysis.Pass, file *ast.File) bool {
 	for _, group := range file.Comments {
 		if group.Pos() < file.Package && slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return constraint.IsGoBuild(c.Text) }) {
 			return false
@@ -117,5 +117,5 @@ func Reachable(pass *analysis.Pass, obj types.Object, pos token.Pos) bool {
 		return true
 	}
 	file := fileAt(pass, obj.Pos())
-	return file == nil || file == fileAt(pass, pos) || inEveryBuild(pass, file)
+	return file == nil || file == fileAt(pass, pos) || InEveryBuild(pass, file)
 }

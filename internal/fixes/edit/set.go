@@ -31,7 +31,7 @@ func (s *Set) At(pos token.Pos) *Fix {
 		return s.fixes[i]
 	}
 	f := New(s.pass, pos)
-	if f == nil || f.File != s.fixes[0].File && (ast.IsGenerated(f.File) || !inEveryBuild(s.pass, f.File)) {
+	if f == nil || f.File != s.fixes[0].File && (ast.IsGenerated(f.File) || !InEveryBuild(s.pass, f.File)) {
 		return nil
 	}
 	f.set, s.fixes = s, append(s.fixes, f)
