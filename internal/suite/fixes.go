@@ -16,9 +16,6 @@ import (
 
 // offerFixes drafts and checks the fixes of the findings, and returns the faults met on the way.
 func (s *Suite) offerFixes(pass *analysis.Pass, u *setup, files fileList, findings []Finding) (faults []site.Fault) {
-	if s.settings().NoFixes {
-		return nil
-	}
 	candidates := make([][]*verify.Candidate, len(findings))
 	for i, f := range findings {
 		proposals, err := draft(f)
@@ -44,7 +41,7 @@ func (s *Suite) offerFixes(pass *analysis.Pass, u *setup, files fileList, findin
 	for i := range findings {
 		f := &findings[i]
 		f.keep(candidates[i])
-		if !f.choose(s.settings().UnsafeFixes) {
+		if !f.choose(s.settings().UnsafeFixes || u.UnsafeFixes) {
 			continue
 		}
 		if fix := f.Fixes[f.Chosen].Suggested(); s.settings().AllFixes || together.Add(fix) {

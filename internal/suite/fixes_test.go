@@ -148,6 +148,7 @@ func TestDriversGetAnUnsafeFixOnlyIfAskedTo(t *testing.T) {
 		want     []string
 	}{
 		{Settings{}, nil},
+		{Settings{Inline: map[string]any{"unsafefixes": true}}, []string{"Mend it (unsafe: check that it is so)"}},
 		{Settings{UnsafeFixes: true}, []string{"Mend it (unsafe: check that it is so)"}},
 	} {
 		f := judged(t, pkgs, test.settings, "it is so", func(string) string { return stopOnDecline })[0]

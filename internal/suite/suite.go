@@ -37,7 +37,6 @@ type Settings struct {
 	FailOn      rule.Level // the lowest level that fails the command
 
 	Standard   bool // the standard library is itself the code under analysis
-	NoFixes    bool // draft no fix: the driver has no use for any
 	AllFixes   bool // offer fixes that conflict too: the driver settles that itself
 	NoBaseline bool // take no notice of a configured baseline: the driver applies it itself
 	OneFile    bool // offer no fix that edits another file than its finding's

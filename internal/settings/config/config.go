@@ -34,8 +34,8 @@ type Source struct {
 
 // A Config is a checked configuration.
 type Config struct {
-	Strict, Tests, Generated bool
-	ToolMiddleware           bool
+	Strict, Tests, Generated, UnsafeFixes bool
+	ToolMiddleware                        bool
 
 	MinLevel, FailOn rule.Level // empty unless it chooses them
 
@@ -105,6 +105,7 @@ func (c *Config) apply(l *layer, known []string) error {
 		c.Baseline = l.path(l.Baseline)
 	}
 	c.Tests, c.Generated = *cmp.Or(l.Tests, &c.Tests), *cmp.Or(l.Generated, &c.Generated)
+	c.UnsafeFixes = *cmp.Or(l.UnsafeFixes, &c.UnsafeFixes)
 	c.ToolMiddleware = *cmp.Or(l.ToolMiddleware, &c.ToolMiddleware)
 	c.MinLevel, c.FailOn = cmp.Or(rule.Level(l.MinLevel), c.MinLevel), cmp.Or(rule.Level(l.FailOn), c.FailOn)
 	c.Names = append(c.Names, l.names(l.doc)...)

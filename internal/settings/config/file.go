@@ -27,6 +27,8 @@ type file struct {
 	Tests     *bool                 `yaml:"tests"`     // Report in test code too: test files, and files that import "testing" or a test framework.
 	Generated *bool                 `yaml:"generated"` // Report in generated files.
 
+	UnsafeFixes *bool `yaml:"unsafeFixes"` // Also make the fixes that rest on a decision, or on something that the code does not show.
+
 	ToolMiddleware *bool `yaml:"toolMiddleware"` // The MCP server has a middleware that makes a result of each handler's Go error.
 
 	Policy      *yaml.Node                 `yaml:"policy"`      // The retry policy: the path of its file, relative to this one, or the policy itself.
