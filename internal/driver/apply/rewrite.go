@@ -34,7 +34,7 @@ func (f *fixer) rewrite(offers []run.Offer) (files map[string][]byte, ok bool) {
 		old, err := f.program.ReadFile(name)
 		var text string
 		if err == nil {
-			text, err = apply(string(old), edits[name])
+			text, err = Edits(string(old), edits[name])
 		}
 		if err != nil {
 			f.blame(offers, owners[name], "the result would not compile: "+err.Error())
@@ -47,9 +47,9 @@ func (f *fixer) rewrite(offers []run.Offer) (files map[string][]byte, ok bool) {
 	return files, ok
 }
 
-// apply makes the edits and formats them. The file keeps its line endings, its
+// Edits makes some edits and formats them. The file keeps its line endings, its
 // byte order mark, and the layout of the lines that the edits leave alone.
-func apply(old string, edits []udiff.Edit) (string, error) {
+func Edits(old string, edits []udiff.Edit) (string, error) {
 	edited, err := udiff.Apply(old, edits)
 	if err != nil {
 		return "", err

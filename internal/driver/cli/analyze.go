@@ -103,7 +103,7 @@ func (c *command) sayMisreadings(patterns []string) {
 		}
 		if info, err := os.Stat(word); err == nil && info.IsDir() {
 			c.say("%s is taken for an import path; for the folder, write ./%[1]s", word)
-		} else if name := spelling.Nearest(word, []string{"sites", "why", "baseline", "explain", "policy", "cache", "-help", "-version"}); name != "" {
+		} else if name := spelling.Nearest(word, []string{"sites", "why", "baseline", "explain", "policy", "cache", "lsp", "-help", "-version"}); name != "" {
 			c.say("%s is taken for an import path; did you mean retrylint %s? A command comes before its flags", word, name)
 		}
 	}

@@ -60,6 +60,8 @@ func (c *command) dispatch(ctx context.Context, args []string) (code int, err er
 			return c.why(ctx, args[1:])
 		case "sites":
 			return c.sites(ctx, args[1:])
+		case "lsp":
+			return c.lsp(ctx, args[1:])
 		case "policy":
 			return c.policy(args[1:])
 		case "cache":

@@ -28,6 +28,7 @@ Usage:
   retrylint explain [rule]               say what a rule reports, and why
   retrylint policy init | check FILE     write a first retry policy, or check one
   retrylint cache dir | clean            print the cache's folder, or empty it
+  retrylint lsp [flags]                  serve findings, fixes and hovers to an editor
 
 Examples:
   retrylint -diff ./...                         see the fixes, and -fix to make them

@@ -17,19 +17,30 @@ import (
 // Its roots are only the packages that hold those files: see [Program.Whole].
 // Every package that the edits cannot affect is shared with p.
 func (p *Program) Edit(ctx context.Context, files map[string][]byte) (*Program, error) {
+	next, err := p.Overlay(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	untouched := func(pkg *packages.Package) bool { return !holdsAny(pkg, files) }
+	next.check(slices.DeleteFunc(slices.Clone(p.listing.roots), untouched), Visitor{})
+	return next, nil
+}
+
+func holdsAny(pkg *packages.Package, files map[string][]byte) bool {
+	return slices.ContainsFunc(pkg.GoFiles, func(name string) bool { return files[name] != nil })
+}
+
+// Overlay is like Edit, but checks nothing, and so has no Roots.
+func (p *Program) Overlay(ctx context.Context, files map[string][]byte) (*Program, error) {
 	next := p.clone()
 	maps.Copy(next.texts, files)
-	holdsEdit := func(pkg *packages.Package) bool {
-		return slices.ContainsFunc(pkg.GoFiles, func(name string) bool { return files[name] != nil })
-	}
-
 	importers := map[string][]string{}
 	var stale []string
 	for id, u := range p.units {
 		for _, imported := range u.listed.Imports {
 			importers[imported.ID] = append(importers[imported.ID], id)
 		}
-		if holdsEdit(u.listed) {
+		if holdsAny(u.listed, files) {
 			stale = append(stale, id)
 		}
 	}
@@ -48,7 +59,6 @@ func (p *Program) Edit(ctx context.Context, files map[string][]byte) (*Program, 
 		}
 	}
 	next.identify()
-	next.check(slices.DeleteFunc(slices.Clone(p.listing.roots), func(pkg *packages.Package) bool { return !holdsEdit(pkg) }), Visitor{})
 	return next, nil
 }
 
