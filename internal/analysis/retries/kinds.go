@@ -25,6 +25,7 @@ var kinds = []kindTest{
 	{"", (*cycle).restartsSession},
 	{"", (*cycle).servesForEver},
 	{"", (*cycle).onlyPolls},
+	{site.Failover, (*cycle).isCarelessSecondStep},
 	{"", (*cycle).isSecondStep},
 	{"", (*cycle).watchesLocalState},
 	{site.Failover, (*cycle).failsOver},
@@ -146,6 +147,14 @@ func (c *cycle) onlyPolls() site.Reason {
 func (c *cycle) isSecondStep() site.Reason {
 	onlyRepairs := !slices.ContainsFunc(c.Retried(), func(r trial.Reaction) bool { return !r.Mends || r.Pauses })
 	return when(c.site.Bound.Attempts == 2 && onlyRepairs, "repair.second-step", "it makes one more call, straight after a repair")
+}
+
+// isCarelessSecondStep holds for a second step that finds the body spent, or leaves the first response open.
+func (c *cycle) isCarelessSecondStep() site.Reason {
+	if c.site.SpentBody == nil && c.site.OpenBody == nil {
+		return site.Reason{}
+	}
+	return c.isSecondStep()
 }
 
 func (c *cycle) watchesLocalState() site.Reason {

@@ -26,8 +26,18 @@ func (c *cycle) waits() site.Reason {
 	if reason.Holds() {
 		return reason
 	}
+	if c.sortsStatuses() {
+		return site.Reason{}
+	}
 	lasts := c.site.Bound.Limit == site.Deadline && !c.main.Declared
 	return cmp.Or(c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait(), c.session(), c.guessed(lasts, c.guess.RunsSession(c.attemptName())))
+}
+
+// sortsStatuses reports whether a cycle retries a busy server, and gives up on a missing resource and on a bad request.
+// That is how a retry treats its failures, whatever it calls itself.
+func (c *cycle) sortsStatuses() bool {
+	verdict := func(failure string) site.Verdict { return c.site.Decision(failure).Verdict }
+	return !c.StaysOnSuccess && verdict("503") == site.Retried && verdict("404") == site.Stopped && verdict(catalog.Unlisted) == site.Stopped
 }
 
 // onlyProbes holds where each remote call is a probe, or makes the client that is then probed.

@@ -48,7 +48,7 @@ func (m *simulation) changed(w *state.Path, old, now *value.Value) *value.Value 
 		if now.Fresh == nil && !now.DependsOn(value.FromCounter) {
 			return now.Tainted(value.FromChange)
 		}
-	case now.Type.Kind == ir.List && now.Type.Elem().Kind != ir.Int && !now.DependsOn(value.FromCounter):
+	case now.Type.Kind == ir.List && (now.Type.Elem().Kind != ir.Int || m.ProvenanceOf(w, now).Taint&value.FromResult != 0) && !now.DependsOn(value.FromCounter):
 		if m.ProvenanceOf(w, now).Taint&ofFailure == 0 {
 			return now.Tainted(value.FromChange)
 		}

@@ -37,12 +37,14 @@ func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
 	if q.cycle.loop == 0 || !q.Counted || isLocal(op) {
 		return ""
 	}
+	// A loop that counts retries of a change is neither paced sampling nor a series of steps.
+	insists := slices.ContainsFunc(survey.ops, m.changesState) && len(wild.repeatsOf(op)) > 0 && m.guessed(m.Guess.NamesRetries(q.cycle.names))
 	after := m.successOf(survey, op)
 	moves := slices.ContainsFunc(survey.repeats, func(r repeat) bool {
 		samples := r.op.Inputs&value.FromRandom != 0 && r.op.Attempt.Effect == catalog.Read
-		return samples || r.op.Inputs&(value.FromItem|value.FromChange) != 0
+		return samples || r.op.Inputs&value.FromItem != 0 || r.op.Inputs&value.FromChange != 0 && !insists
 	})
-	if !after.stays || after.paused || moves || countsSuccesses(q, survey, wild) || slices.ContainsFunc(after.guards, func(g guard) bool {
+	if !after.stays || after.paused && !insists || moves || countsSuccesses(q, survey, wild) || slices.ContainsFunc(after.guards, func(g guard) bool {
 		return g.Taint&(value.FromCounter|value.FromContext) == 0 || g.Taint&(value.FromResult|value.FromUnseen) != 0
 	}) {
 		return ""
@@ -60,7 +62,6 @@ func (m *simulation) deadCause(q *study, survey, wild *trial) site.DeadCause {
 func countsSuccesses(q *study, survey, wild *trial) bool {
 	c := q.cycle
 	return slices.ContainsFunc(c.carried, func(r ir.Reg) bool {
-		moved := func(t *trial) bool { return t.before.Regs[r].Fingerprint() != c.start.Regs[r].Fingerprint() }
-		return !calls.IsErrorType(typeOfCarried(c, r)) && !moved(wild) && moved(survey) && sliceFrom(c.frame.Func, c.loop, nil, r).decidesExit()
+		return !calls.IsErrorType(typeOfCarried(c, r)) && !wild.moved(r) && survey.moved(r) && sliceFrom(c.frame.Func, c.loop, nil, r).decidesExit()
 	})
 }

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
@@ -13,7 +14,7 @@ type slice struct {
 	regs map[ir.Reg]bool
 }
 
-// sliceFrom follows registers through a loop's instructions and memory, but not through the calls at which stop holds.
+// sliceFrom follows registers through a loop's instructions and memory, but not through a select, or the calls at which stop holds.
 func sliceFrom(fn *ir.Func, loop int, stop func(call *ir.Instr) bool, seeds ...ir.Reg) slice {
 	s, users, bases := slice{fn, loop, map[ir.Reg]bool{}}, map[ir.Reg][]ir.Reg{}, map[ir.Reg]ir.Reg{}
 	flows := func(from []ir.Reg, to ir.Reg) {
@@ -37,7 +38,7 @@ func sliceFrom(fn *ir.Func, loop int, stop func(call *ir.Instr) bool, seeds ...i
 			case in.Op == ir.FieldAddr || in.Op == ir.IndexAddr:
 				bases[in.Dst] = in.Args[0]
 				flows(in.Args, in.Dst)
-			case in.Dst >= 0 && (in.Op != ir.Call || stop == nil || !stop(in)):
+			case in.Dst >= 0 && in.Op != ir.Select && (in.Op != ir.Call || stop == nil || !stop(in)):
 				flows(in.Args, in.Dst)
 			}
 		}
@@ -77,16 +78,22 @@ func (s slice) decidesExit() bool {
 	})
 }
 
-// countsPasses reports whether a cycle carries an integer that can end it, and that picks no item and goes into no operation.
-func (e *Engine) countsPasses(c *cycle) bool {
+func (e *Engine) countsPasses(c *cycle) bool { return len(e.countersOf(c)) > 0 }
+
+// countersOf returns the integers that a cycle carries and steps, that can end it, and that pick no item and go into no operation.
+func (e *Engine) countersOf(c *cycle) []ir.Reg {
 	fn := c.frame.Func
 	canFail := func(call *ir.Instr) bool { return e.tellsOfFailure(fn, call) && !e.onlyWaits(fn, call) }
-	return slices.ContainsFunc(c.carried, func(r ir.Reg) bool {
+	counts := func(r ir.Reg) bool {
 		if typeOfCarried(c, r).Kind != ir.Int {
 			return false
 		}
 		s := sliceFrom(fn, c.loop, canFail, r)
-		return s.decidesExit() && !s.reaches(func(in *ir.Instr, _ *ir.Block) bool {
+		stepped := s.reaches(func(in *ir.Instr, block *ir.Block) bool {
+			op := token.Token(in.N)
+			return in.Op == ir.Binary && (op == token.ADD || op == token.SUB) && block.Loop == c.loop || in.Op == ir.Call && c.loop == 0
+		})
+		return stepped && s.decidesExit() && !s.reaches(func(in *ir.Instr, _ *ir.Block) bool {
 			switch in.Op {
 			case ir.IndexAddr, ir.Index, ir.Lookup, ir.Slice:
 				return slices.ContainsFunc(in.Args[1:], func(r ir.Reg) bool { return s.regs[r] })
@@ -95,7 +102,13 @@ func (e *Engine) countsPasses(c *cycle) bool {
 			}
 			return false
 		})
-	})
+	}
+	return slices.DeleteFunc(slices.Clone(c.carried), func(r ir.Reg) bool { return !counts(r) })
+}
+
+// moved reports whether a carried register had changed by the start of a trial's last pass.
+func (t *trial) moved(r ir.Reg) bool {
+	return t.before.Regs[r].Fingerprint() != t.cycle.start.Regs[r].Fingerprint()
 }
 
 // onlyWaits reports whether a call sleeps or logs, and reaches nothing else.
@@ -158,4 +171,23 @@ func find(fn *ir.Func, test func(*ir.Instr) bool) *ir.Instr {
 		}
 	}
 	return nil
+}
+
+// testsRequeued reports whether a branch tests the length of a list that each pass of a loop builds anew, as from the items that failed.
+func (c *cycle) testsRequeued(branch *ir.Instr) bool {
+	fn := c.frame.Func
+	made := func(r ir.Reg) *ir.Instr { return find(fn, func(in *ir.Instr) bool { return in.Dst == r && r >= 0 }) }
+	if c.loop == 0 || branch == nil || branch.Op != ir.If || find(fn, func(in *ir.Instr) bool { return in == branch }) == nil {
+		return false
+	}
+	test := made(branch.Args[0])
+	if test == nil || test.Op != ir.Binary || test.Args[1] >= 0 {
+		return false
+	}
+	length := made(test.Args[0])
+	if length == nil || length.Name != "len" || !slices.Contains(c.carried, length.Args[0]) {
+		return false
+	}
+	shortens := func(in *ir.Instr) bool { return in.Op == ir.Slice && in.Args[0] == length.Args[0] }
+	return typeOfCarried(c, length.Args[0]).Kind == ir.List && find(fn, shortens) == nil
 }

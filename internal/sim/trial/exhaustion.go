@@ -155,6 +155,8 @@ func (m *simulation) boundOf(p *exhaustionRun) {
 	}
 	m.advance(&t)
 	p.guards = m.lastGuards(&t)
+	// A list of what has failed runs out only when its items succeed.
+	p.guards = slices.DeleteFunc(p.guards, func(g guard) bool { return t.cycle.testsRequeued(t.forked[g.name]) })
 	if p.repaired {
 		// That the repair cannot be made does not limit the attempts when it can.
 		p.guards = slices.DeleteFunc(p.guards, func(g guard) bool {

@@ -39,7 +39,8 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 	kept, owesCause := false, q.returnsCause
 	for _, o := range endings {
 		if owesCause { // where other failures are returned, a line in the log does not tell the caller
-			o.Note().Reported = false
+			t := o.Note()
+			t.Reported, t.Admits = false, false
 		}
 		returnsError := index >= 0 && o.Result != nil
 		neverCame := returnsError && m.isLookup(tab.main) && m.saysAbsent(&o.Path, o.Result.Parts(len(fn.Results))[index])
@@ -250,5 +251,7 @@ func (m *simulation) describeErrorlessExhaustion(q *study, s *site.Site, tab *ta
 	m.describeExhaustion(q, s, tab, m.exhaust(q, tab.rows[i], []*exhaustionRun{{trial: seen.trial}}), survey)
 	if s.Exhaustion.Loss == "" || s.Exhaustion.Loss == site.NoCause || !s.Exhaustion.Returned {
 		s.Exhaustion = kept
+	} else {
+		s.Exhaustion.Loss = site.Swallowed // the variable is nil after this failure only
 	}
 }

@@ -26,8 +26,12 @@ func (m *simulation) isJudged(q *study, survey, wild *trial, op *state.Operation
 		return false
 	}
 	ofSuccess := map[*ir.Instr]value.Taint{}
+	staying := pathsOf(survey.repeatsOf(op))
+	leaving := slices.DeleteFunc(survey.leaving(func(t *state.Trace) bool { return t.Failed == nil && t.SentBefore == nil }), contextEnded)
 	for _, name := range survey.forks {
-		if m.Atoms[name].Taint&value.FromContext == 0 {
+		stayed, left := polarityOf(staying, name), polarityOf(leaving, name)
+		sorts := stayed != 0 && stayed != left && (q.bounded || stayed&left == 0)
+		if sorts && !m.Atoms[name].Event && m.Atoms[name].Taint&value.FromContext == 0 {
 			ofSuccess[survey.forked[name]] |= m.Atoms[name].Taint | value.FromCheck
 		}
 	}
@@ -46,7 +50,12 @@ func (m *simulation) isJudged(q *study, survey, wild *trial, op *state.Operation
 // of times, for what its reply says. To read again for that reason is to poll.
 func (m *simulation) isRefused(q *study, survey *trial, op *state.Operation) bool {
 	repeats := survey.repeatsOf(op)
-	if len(repeats) == 0 || q.judged[op.ID] || op.Pages || !q.bounded || !m.changesState(op) {
+	switch {
+	case len(repeats) == 0 || op.Pages || !q.bounded:
+		return false
+	case q.judged[op.ID]:
+		return op.Condition // it can ask for another attempt, and give no error
+	case !m.changesState(op):
 		return false
 	}
 	after := m.successOf(survey, op)

@@ -9,8 +9,16 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// isChanged reports whether an operation is sent again with new content, or by a changed receiver.
-func isChanged(r repeat) bool { return r.op.Inputs&(ofFailure|value.FromChange) != 0 }
+// isChanged reports whether an operation is sent again with new content, by a changed receiver,
+// or with the answer to a changed question, as when the next server is looked up by those that were tried.
+func isChanged(r repeat) bool {
+	for sent := r.Trace.Sent; sent != nil && r.op.Inputs&value.FromResult != 0; sent = sent.Next {
+		if sent.Op.Inputs&value.FromChange != 0 {
+			return true
+		}
+	}
+	return r.op.Inputs&(ofFailure|value.FromChange) != 0
+}
 
 // mends reports whether the code does something after the failure that may be there to cure it.
 func (r *row) mends() bool { return r.trace.Repaired && r.invitesRepair() }
@@ -28,7 +36,8 @@ func (tab *table) settleChanges(q *study) bool {
 		return len(going) > 0 && !slices.ContainsFunc(going, func(r *row) bool { return !test(r) })
 	}
 	unpaused := func(r *row) bool { return r.trace.Pause == nil }
-	if all(func(r *row) bool { return r.changed }) {
+	always := all(func(r *row) bool { return r.changed })
+	if always {
 		searches := !q.bounded || !q.Counted && isLocal(tab.main)
 		if all(func(r *row) bool { return r.fedBack }) || searches && all(unpaused) {
 			return false
@@ -41,16 +50,19 @@ func (tab *table) settleChanges(q *study) bool {
 		if r.changed && !r.fedBack && paced {
 			r.Repaired = r.mends()
 		}
+		if badRequest := r.Failure.Status == http.StatusBadRequest; badRequest && always && len(going) > 1 && !r.fedBack && !unpaused(r) {
+			r.Repaired = false // what is done after every failure does not mend this one
+		}
 	}
 	return true
 }
 
 // settleOptions leaves undecided the failures that a caller can have end the attempts, where it cannot have them all.
 // Such a site tells failures apart, whether or not this caller asks it to.
-// So are those after which a cursor is stepped whose item nothing uses: it may be a policy that has been told of them.
+// So are those after which a cursor is stepped whose item nothing uses: it may be the policy that has been told of them.
 func (tab *table) settleOptions() {
 	for _, r := range tab.retried() {
-		if r.trace.TookItem && r.trace.Pause == nil && !slices.ContainsFunc(r.repeats, movesOn) {
+		if r.trace.TookItem && r.trace.Reported && r.trace.Pause == nil && !slices.ContainsFunc(r.repeats, movesOn) {
 			r.Verdict = ""
 		}
 	}

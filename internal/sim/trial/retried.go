@@ -43,6 +43,9 @@ func (m *simulation) successOf(survey *trial, op *state.Operation) success {
 
 // retriedOperations returns the operations that are run again because they failed or, if there is none, the reason.
 func (m *simulation) retriedOperations(q *study, survey, wild *trial) (ops []*state.Operation, rejection site.Reason) {
+	if q.bounded && !q.Counted && wild.Pass > 1 { // what a failure does not advance is no count of attempts
+		q.bounded = slices.ContainsFunc(m.engine.countersOf(q.cycle), wild.moved)
+	}
 	for _, op := range survey.ops {
 		repeats := wild.repeatsOf(op)
 		if len(repeats) == 0 {
@@ -117,10 +120,13 @@ func isOfState(t value.Taint) bool { return t&(value.FromResult|value.FromCheck)
 // there is none, while a failure comes back to the same one.
 func (m *simulation) turnsPages(survey *trial, op *state.Operation, after success, failures []repeat) bool {
 	ends := slices.ContainsFunc(after.guards, func(g guard) bool {
-		return g.Taint&(value.FromResult|value.FromCounter) != 0 && g.Taint&value.FromContext == 0 && !g.Event
+		return g.Taint&(value.FromResult|value.FromCounter|value.FromItem) != 0 && g.Taint&value.FromContext == 0 && !g.Event
 	})
-	return ends && !after.paused && op.Attempt.Remote() && !op.Callee.Takes &&
-		!slices.ContainsFunc(survey.repeatsOf(op), repeat.stands) && slices.ContainsFunc(failures, repeat.stands)
+	// To read on after a pause is to follow a feed.
+	if !ends || after.paused && !m.changesState(op) || !op.Attempt.Remote() || op.Callee.Takes {
+		return false
+	}
+	return !slices.ContainsFunc(survey.repeatsOf(op), repeat.stands) && slices.ContainsFunc(failures, repeat.stands)
 }
 
 // stands reports whether an operation is sent as it was in the last pass.

@@ -50,7 +50,7 @@ func otherWorkOn(q *study, r repeat, usual []*state.Operation, failsOver bool) s
 func movesOn(r repeat) bool {
 	const mayBeItem = value.FromUnseen | value.FromResult | value.FromChange | value.FromCounter
 	varies := r.op.Work&mayBeItem != 0 || r.op.Work&(value.FromShared|value.FromParam) == value.FromShared || r.op.Inputs&value.FromChange != 0
-	showsAll := r.op.Callee.Entry != nil && r.op.Attempt.Remote()
+	showsAll := (r.op.Callee.Entry != nil || r.op.Callee.Body != nil) && r.op.Attempt.Remote()
 	return sendsItem(r) || r.Trace.TookItem && r.Trace.Pause == nil && (varies || !showsAll)
 }
 

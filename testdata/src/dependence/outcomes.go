@@ -207,3 +207,70 @@ func tideTable(url string) (*http.Response, error) {
 	}
 	return nil, last
 }
+
+type Errand struct {
+	Run   func() (again bool, err error)
+	Tries int
+}
+
+// The function can ask for another attempt and give no error.
+func (e *Errand) Do() (err error) {
+	for range e.Tries { // want "losterror: .*as if it had succeeded"
+		var again bool
+		if again, err = e.Run(); !again {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+	log.Print("giving up")
+	return err
+}
+
+type Hold interface {
+	Stow(ctx context.Context) (left int, err error)
+}
+
+// A loop that goes on while it makes progress compares two sizes, and counts nothing.
+func stowAll(ctx context.Context, h Hold) {
+	for last := 0; ; {
+		left, err := h.Stow(ctx)
+		if err != nil || left == last {
+			return
+		}
+		last = left
+	}
+}
+
+// A count of failures that only sets the pause limits nothing, so this is a service loop.
+func keepMoored(ctx context.Context, d Dock, most int) {
+	for misses, done := 0, 0; done < most; {
+		if misses++; d.Moor(ctx, "a") == nil {
+			misses, done = 0, done+1
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second << misses):
+		}
+	}
+}
+
+type Harbours interface {
+	Nearest(ctx context.Context, without []int) (id int, url string, err error)
+}
+
+// Each attempt goes to a server that has not been tried, so it needs no pause.
+func hailAny(ctx context.Context, h Harbours) (resp *http.Response, err error) {
+	var tried []int
+	for attempt := 0; attempt < 3; attempt++ {
+		id, url, none := h.Nearest(ctx, tried)
+		if none != nil {
+			return nil, errors.Join(err, none)
+		}
+		if resp, err = http.Get(url); err == nil {
+			break
+		}
+		tried = append(tried, id)
+	}
+	return resp, err
+}

@@ -12,6 +12,7 @@ import (
 )
 
 type Ferry struct {
+	Renew  func(context.Context) error
 	client *http.Client
 	Again  []int
 	Table  map[int]bool
