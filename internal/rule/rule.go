@@ -50,12 +50,7 @@ func Reading(name, doc string, requires []*analysis.Analyzer, run func(*analysis
 func At(s *site.Site, chain []site.Step, message string, draft Draft) Finding {
 	f := AtPos(s.Stmt.Pos(), message, draft)
 	f.Site, f.End = s, endOfHead(s.Stmt)
-	for _, step := range chain {
-		if step.Pos.IsValid() {
-			f.Related = append(f.Related, analysis.RelatedInformation{Pos: step.Pos, Message: "calls " + step.Name})
-		}
-	}
-	return f
+	return f.Showing(Calls(chain))
 }
 
 // AtPos returns a finding that is about no site. Like that of [At], it is an error until [Finding.As] says otherwise.

@@ -1,12 +1,17 @@
 package rule
 
 import (
+	"cmp"
 	"go/ast"
+	"go/types"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/site"
@@ -18,29 +23,85 @@ const (
 	longWait     = 10 * time.Second
 )
 
-// Hurts reports whether enough is at stake when a site retries these permanent or business failures.
-func Hurts(pass *analysis.Pass, s *site.Site, failures []catalog.Failure) bool {
+// hurts reports whether enough is at stake when a site retries a permanent or business failure.
+func hurts(pass *analysis.Pass, s *site.Site, d site.Decision) bool {
 	switch {
-	case len(failures) == 0:
-		return false
-	case slices.ContainsFunc(failures, func(f catalog.Failure) bool { return f.Class == catalog.Business }):
+	case d.Failure.Class == catalog.Business:
 		return true
-	case inGoroutine(enclosing(pass, s)):
+	case isListedAsClearing(d), inBackground(pass, s):
 		return false
 	}
-	return len(s.Writes) > 0 || s.Attempt.Effect == catalog.Write || persists(s)
+	return len(s.Writes) > 0 || s.Attempt.Effect == catalog.Write || s.Attempt.SignsIn || persists(s, d)
+}
+
+// isListedAsClearing holds for a status that an author who lists it has mostly seen clear, as a token or a record spreads.
+func isListedAsClearing(d site.Decision) bool {
+	clearing := []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}
+	return d.NamedBy != "" && slices.Contains(clearing, d.Failure.Status)
 }
 
 // persists reports whether a site is known to make many attempts, or to go on for long.
-func persists(s *site.Site) bool {
-	if s.Bound.Limit == site.None || s.Bound.Limit == site.Caller {
+func persists(s *site.Site, d site.Decision) bool {
+	if d.Attempts == 0 && (s.Bound.Limit == site.None || s.Bound.Limit == site.Caller) {
 		return true
 	}
-	var waited time.Duration
-	for _, delay := range s.Pause.Delays[:min(len(s.Pause.Delays), max(s.Bound.Attempts-1, 0))] {
-		waited += min(delay, longWait)
+	return cmp.Or(d.Attempts, s.Bound.Attempts) >= manyAttempts || max(Waited(s, d), s.Bound.Elapsed) >= longWait
+}
+
+// inBackground reports whether nobody waits for a site: it lies in a goroutine, in a function that its package only
+// ever starts as one, or in a loop that goes on until shutdown.
+func inBackground(pass *analysis.Pass, s *site.Site) bool {
+	path := enclosing(pass, s)
+	return inGoroutine(path) || slices.ContainsFunc(path, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.ForStmt:
+			return node != s.Stmt && node.Cond == nil && isPaced(pass, node, s)
+		case *ast.FuncDecl:
+			return isOnlyStarted(pass, pass.TypesInfo.Defs[node.Name])
+		}
+		return false
+	})
+}
+
+// isPaced reports whether a loop waits for something between its passes, outside the site.
+func isPaced(pass *analysis.Pass, loop *ast.ForStmt, s *site.Site) bool {
+	for node := range ast.Preorder(loop.Body) {
+		if s.Stmt.Pos() <= node.Pos() && node.End() <= s.Stmt.End() {
+			continue
+		}
+		switch node := node.(type) {
+		case *ast.SelectStmt:
+			return true
+		case *ast.CallExpr:
+			if fn := typeutil.StaticCallee(pass.TypesInfo, node); fn != nil && fn.FullName() == "time.Sleep" {
+				return true
+			}
+		}
 	}
-	return s.Bound.Attempts >= manyAttempts || max(waited, s.Bound.Elapsed) >= longWait
+	return false
+}
+
+// isOnlyStarted reports whether a package uses a function, and only in go statements.
+func isOnlyStarted(pass *analysis.Pass, fn types.Object) bool {
+	uses, starts := 0, 0
+	for _, file := range pass.Files {
+		if strings.HasSuffix(pass.Fset.File(file.FileStart).Name(), "_test.go") {
+			continue
+		}
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.Ident:
+				if pass.TypesInfo.Uses[node] == fn {
+					uses++
+				}
+			case *ast.GoStmt:
+				if typeutil.Callee(pass.TypesInfo, node.Call) == fn {
+					starts++
+				}
+			}
+		}
+	}
+	return starts > 0 && starts == uses
 }
 
 // Awaited reports whether a caller waits for the result of the function that holds a site.
@@ -51,7 +112,7 @@ func Awaited(pass *analysis.Pass, s *site.Site) bool {
 		case *ast.FuncLit:
 			return fn.Type.Results != nil && !inGoroutine(path)
 		case *ast.FuncDecl:
-			return fn.Type.Results != nil
+			return fn.Type.Results != nil && !isOnlyStarted(pass, pass.TypesInfo.Defs[fn.Name])
 		}
 	}
 	return false
@@ -73,4 +134,34 @@ func enclosing(pass *analysis.Pass, s *site.Site) []ast.Node {
 		}
 	}
 	return nil
+}
+
+// A Case is a permanent or business failure that a site retries, or that one of its callers has it retry.
+type Case struct {
+	site.Decision
+	Site  *site.Site // which meets the failure
+	Level Level
+}
+
+// Worst returns the case that best shows what is wrong with a site, among the failures that pick returns for it and
+// for its callers. The first that is an error wins. Its Site is nil if there is none.
+func Worst(pass *analysis.Pass, s *site.Site, pick func(*site.Site) []site.Decision) (worst Case) {
+	for _, d := range pick(s) {
+		c := Case{d, s, ErrorIf(hurts(pass, s, d))}
+		if c.Level == Error {
+			return c
+		}
+		if worst.Site == nil {
+			worst = c
+		}
+	}
+	for _, caller := range s.Callers {
+		if caller.Kind != site.Retry {
+			continue
+		}
+		if c := Worst(pass, caller, pick); worst.Site == nil || worst.Level.Below(c.Level) {
+			worst = c
+		}
+	}
+	return worst
 }

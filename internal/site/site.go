@@ -82,6 +82,8 @@ type Site struct {
 	// Helper is the same retry as the called helper describes it, knowing
 	// nothing of this caller. Its Stmt is nil if it lies in another package.
 	Helper *Site
+	// Callers are the sites in the same package that give this helper its operation.
+	Callers []*Site
 
 	// Policy is the function that decides what a retrying client retries, if other functions can share it.
 	Policy string
@@ -95,6 +97,7 @@ type Site struct {
 
 	Attempt    Attempt
 	Decisions  []Decision // one for each failure that the attempt can meet
+	Errors     Errors     // those that it is seen to return
 	Bound      Bound
 	Pause      Pause
 	Exhaustion Exhaustion
@@ -121,6 +124,9 @@ type Attempt struct {
 	GRPC       bool // failures carry a gRPC code
 	HasContext bool // the operation is given a context
 	Blunt      bool // it runs a subprocess, or removes, renames or unmounts something
+	SignsIn    bool // it presents credentials
+
+	Passed bool // it is a func value that the callers of the site's function pass
 }
 
 // A Step is one call in a chain.
@@ -128,6 +134,7 @@ type Step struct {
 	Name   string // "Client.do"
 	Symbol string // "example.com/shop.Client.do"; empty for a func value
 	Pos    token.Pos
+	At     token.Pos // the same, in any of the user's packages
 }
 
 // Remote reports whether the attempt reaches the network, or is unseen and takes a context.
@@ -154,6 +161,8 @@ type Inner struct {
 type Resource struct {
 	Made token.Pos // the call that makes it, or the parameter that brings it
 	Used token.Pos // the call that consumes it, or that leads to the request
+
+	After string // for a response: the name of a failure that leaves it open
 }
 
 // DeadCause is the reason why a site never retries.

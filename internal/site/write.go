@@ -50,6 +50,8 @@ type Key struct {
 	Made   token.Pos // for a fresh key: the call that draws it
 	Passed bool      // it is what a caller passes, which may be nothing
 	Maker  string    // for a fresh key: "uuid.NewString", "time.Now", or empty if it is the attempt number
+
+	Source token.Pos // the call of Maker, in any of the user's packages
 }
 
 // Sharing is the way in which different operations come to have one key.
@@ -71,6 +73,7 @@ type SharedKey struct {
 	Set     token.Pos // the call, field or map entry in Func that sets the key or passes it on
 	Made    token.Pos // for HoistedKey: the call that draws it, if any
 	Loop    token.Pos // for HoistedKey: the loop over the items
+	Sent    token.Pos // the call in Func that leads to the write
 }
 
 // Failover is the kind of site that sends one request to one endpoint after another. Only what it sends twice is judged.

@@ -23,13 +23,17 @@ func run(pass *analysis.Pass, pkg *agents.Package) (findings []rule.Finding) {
 	for _, loop := range pkg.Loops {
 		if !loop.Limited || !loop.Notices {
 			draft := func() []edit.Proposal { return guard(pass, loop) }
-			findings = append(findings, rule.At(&site.Site{Stmt: loop.Stmt}, nil, message(loop), draft).As(rule.ErrorIf(!loop.Limited)))
+			findings = append(findings, rule.At(&site.Site{Stmt: loop.Stmt}, nil, message(loop), draft).Showing(trace(loop)).As(rule.ErrorIf(!loop.Limited)))
 		}
 	}
 	for _, runner := range pkg.Runners {
 		text := fmt.Sprintf("%s makes an agent loop with no step limit, so a model that keeps asking for tools never stops; set %s", runner.Name, runner.Limit)
+		var unset site.Witness
+		if runner.Config != nil {
+			unset = rule.Step(runner.Config.Pos(), runner.Limit+" is zero in these settings")
+		}
 		draft := func() []edit.Proposal { return limitRunner(pass, runner) }
-		findings = append(findings, rule.At(&site.Site{Stmt: runner.Call}, nil, text, draft))
+		findings = append(findings, rule.At(&site.Site{Stmt: runner.Call}, nil, text, draft).Showing(unset))
 	}
 	return findings
 }
@@ -47,4 +51,11 @@ func message(loop *agents.Loop) string {
 		return fmt.Sprintf("the agent loop in %s has no step limit, so a model that varies its tool calls never stops; %s", loop.Func, limit)
 	}
 	return fmt.Sprintf("the agent loop in %s has no step limit and does not notice a repeated tool call, so a stuck model never stops; %s, and %s", loop.Func, limit, detect)
+}
+
+func trace(loop *agents.Loop) (w site.Witness) {
+	if len(loop.Runs) > 0 {
+		w = rule.Step(loop.Runs[0], "the model's tool calls are run, or their results handed back, here")
+	}
+	return append(w, site.Event{Pos: loop.Stmt.Pos(), Text: "the model is asked again"})
 }

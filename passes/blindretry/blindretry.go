@@ -2,6 +2,7 @@ package blindretry
 
 import (
 	"fmt"
+	"net/http"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -19,8 +20,11 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 
 var check = rule.Check{
 	Kinds:  []site.Kind{site.Retry},
-	Flawed: (*site.Site).Blind,
+	Flawed: func(s *site.Site) bool { return s.Blind() && !s.Errors.AllPass() },
 	Sound: func(s *site.Site) string {
+		if s.Errors.AllPass() {
+			return "every error that the attempt can return is transient"
+		}
 		if len(s.Retried()) == 0 {
 			return "it is not known which failures are retried"
 		}
@@ -37,24 +41,41 @@ var check = rule.Check{
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	for _, s := range check.Sites(pkg) {
-		message := fmt.Sprintf("%s is retried on every error, even one that will never clear; stop on permanent and business errors", s.Attempt.Name)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
-		level := rule.ErrorIf(!check.Exemption(s).Holds() && rule.Hurts(pass, s, seen(s)))
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(level))
+		findings = append(findings, finding(pass, s, draft))
 	}
 	return findings
 }
 
+func finding(pass *analysis.Pass, s *site.Site, draft rule.Draft) rule.Finding {
+	worst := rule.Worst(pass, s, seen)
+	if worst.Site == nil {
+		d := s.Decision(catalog.Opaque)
+		message := fmt.Sprintf("%s is retried on every error, even one that will never clear%s; stop on permanent and business errors",
+			rule.Operation(s), rule.Within(s, d))
+		return rule.At(s, nil, message, draft).Showing(rule.Course(s, d)).As(rule.Warning)
+	}
+	message := fmt.Sprintf("%s is retried on every error, even %s%s; stop on permanent and business errors",
+		rule.OperationFor(s, worst.Site), rule.Hopeless(worst.Site, worst.Failure), rule.Within(worst.Site, worst.Decision))
+	level := rule.ErrorIf(worst.Level == rule.Error && !check.Exemption(s).Holds())
+	return rule.At(s, nil, message, draft).Showing(rule.Course(worst.Site, worst.Decision)).As(level)
+}
+
 // seen returns the permanent and business failures that the attempt is known to meet.
-func seen(s *site.Site) (failures []catalog.Failure) {
-	for _, d := range s.Retried() {
-		f := d.Failure
-		known := f.Symbol != "" || f.Status != 0 && s.Attempt.HTTP || f.Class == catalog.Permanent && len(s.Writes) > 0
-		if known && (f.Class == catalog.Permanent || f.Class == catalog.Business) {
-			failures = append(failures, f)
+func seen(s *site.Site) (decisions []site.Decision) {
+	for _, e := range s.Errors.Hopeless() {
+		// A bad request is the likeliest refusal of a write. Of a read there is little to get wrong but its rights.
+		if e.Failure.Status != http.StatusBadRequest && e.Failure.Status != http.StatusUnprocessableEntity || s.Attempt.Effect != catalog.Read {
+			e.NamedBy = "" // a blind retry lists nothing
+			decisions = append(decisions, e.Decision)
 		}
 	}
-	return failures
+	for _, d := range s.Retried() {
+		if d.Failure.Symbol != "" && d.Test != "" && d.Failure.IsHopeless() {
+			decisions = append(decisions, d) // the code asks for it, and goes on all the same
+		}
+	}
+	return decisions
 }
 
 // onlyComputes holds for an attempt that neither calls out nor reads what another has answered.

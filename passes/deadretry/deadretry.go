@@ -25,7 +25,7 @@ var check = rule.Check{
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	for _, s := range check.Sites(pkg) {
-		message := fmt.Sprintf(messages[s.Dead], s.Attempt.Name)
+		message := fmt.Sprintf(messages[s.Dead], rule.Operation(s))
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
 	}

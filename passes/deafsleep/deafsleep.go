@@ -24,9 +24,10 @@ var check = rule.Check{
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
-		message := fmt.Sprintf("the pause between attempts of %s ignores the context, so the retry outlives its caller; wait on a timer and ctx.Done", s.Attempt.Name)
+		message := fmt.Sprintf("the pause between attempts of %s ignores the context, so the retry outlives its caller; wait on a timer and ctx.Done", rule.Operation(s))
 		draft := func() []edit.Proposal { return pause.Listen(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))
+		trace := rule.Round(s, rule.Step(s.Pause.Pos, "time.Sleep waits here, whatever becomes of the context"))
+		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace).As(rule.Warning))
 	}
 	return findings
 }

@@ -2,6 +2,7 @@ package errortext
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -25,9 +26,10 @@ var check = rule.Check{
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	for _, s := range check.Sites(pkg) {
-		message := fmt.Sprintf("the error's text decides whether %s is retried, so a reworded message changes the decision; test its type, a sentinel or a code", s.Attempt.Name)
+		message := fmt.Sprintf("the error's text decides whether %s is retried, so a reworded message changes the decision; test its type, a sentinel or a code", rule.Operation(s))
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))
+		trace := slices.Concat(rule.Calls(s.Attempt.Chain), rule.Step(s.TextTest, "the error's text is read here"))
+		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace).As(rule.Warning))
 	}
 	return findings
 }

@@ -26,10 +26,11 @@ var check = rule.Check{
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
 		w := freshlyKeyed(s)
-		message := fmt.Sprintf("%s gets a new idempotency key from %s on each attempt, so it can %s; make the key once, before the attempts",
-			w.Name, cmp.Or(w.Key.Maker, "the attempt number"), w.Harm)
+		message := fmt.Sprintf("%s gets a new idempotency key from %s on each attempt, so after %s it can %s; make the key once, before the attempts",
+			w.Name, cmp.Or(w.Key.Maker, "the attempt number"), cmp.Or(w.Repeated, "a timeout"), w.Harm)
 		draft := func() []edit.Proposal { return key.Steady(pass, pkg, s, w) }
-		findings = append(findings, rule.At(s, w.Chain, message, draft))
+		trace := rule.Resending(s, w, making(w.Key), rule.Step(w.Key.Set, "it goes into "+w.Key.Slot))
+		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace))
 	}
 	return findings
 }
@@ -41,4 +42,8 @@ func freshlyKeyed(s *site.Site) *site.Write {
 		}
 	}
 	return nil
+}
+
+func making(key site.Key) site.Witness {
+	return rule.Step(cmp.Or(key.Source, key.Made), key.Maker+" makes a new value on each attempt")
 }

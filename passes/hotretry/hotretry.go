@@ -40,7 +40,8 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 			draft = nil // the setting is to be mended, and only its author knows what was meant
 		}
 		level := rule.ErrorIf(s.Attempt.Reach == catalog.Remote && len(s.Retried()) > 0 && !waitsOutTimeouts(s))
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level))
+		trace := course(s)
+		findings = append(findings, rule.At(s, nil, message(s), draft).Showing(trace).As(level))
 	}
 	return findings
 }
@@ -74,19 +75,20 @@ func unpaused(d site.Decision) bool {
 
 func message(s *site.Site) string {
 	const harm = "so it hammers a service that is already failing"
-	retried := s.Retried()
+	retried, d := s.Retried(), hurried(s)
 	switch {
 	case s.Pause.Fades != "":
-		return fmt.Sprintf(fadings[s.Pause.Fades], s.Attempt.Name)
+		return fmt.Sprintf(fadings[s.Pause.Fades], rule.Operation(s))
 	case s.Pause.Overflows > 0:
-		return fmt.Sprintf("the pause between attempts of %s overflows at attempt %d, before its cap applies; cap the exponent", s.Attempt.Name, s.Pause.Overflows)
+		return fmt.Sprintf("the pause between attempts of %s overflows at attempt %d, before its cap applies; cap the exponent", rule.Operation(s), s.Pause.Overflows)
 	case s.Pause.First > 0 && s.Pause.First < time.Microsecond:
-		return fmt.Sprintf("%s is retried after a pause of %v, %s; give the pause a unit", s.Attempt.Name, s.Pause.First, harm)
+		return fmt.Sprintf("%s is retried after a pause of %v, %s; give the pause a unit", rule.Operation(s), s.Pause.First, harm)
 	case slices.ContainsFunc(retried, unpaused) && slices.ContainsFunc(retried, func(d site.Decision) bool { return !d.Unpaused }):
-		failure := retried[slices.IndexFunc(retried, unpaused)].Failure
-		return fmt.Sprintf("%s is retried with no pause after %s, %s; pause on every failing path", s.Attempt.Name, failure, harm)
+		return fmt.Sprintf("%s is retried with no pause after %s%s, %s; pause on every failing path",
+			rule.Operation(s), rule.Failure(s, d.Failure), rule.Within(s, d), harm)
 	}
-	return fmt.Sprintf("%s is retried with no pause, %s; wait longer after each failure", s.Attempt.Name, harm)
+	return fmt.Sprintf("%s is retried with no pause, even after %s%s, %s; wait longer after each failure",
+		rule.Operation(s), rule.Failure(s, d.Failure), rule.Within(s, d), harm)
 }
 
 var fadings = map[site.Fading]string{
@@ -94,4 +96,21 @@ var fadings = map[site.Fading]string{
 	site.SmallFactor: "the pause between attempts of %s is multiplied by less than 1, so it falls to nothing; give it a factor above 1",
 	site.NoStopValue: "%s is retried with no pause once the backoff's time is up, because its Stop is zero; set Stop, or use the constructor",
 	site.IgnoredStop: "%s is retried with no pause once the backoff has run out, because its Stop is taken for a pause; give up on Stop",
+}
+
+// hurried returns the failure that best shows the lack of a pause: that of an overloaded server, if it is one of them.
+func hurried(s *site.Site) site.Decision {
+	for _, d := range append([]site.Decision{s.Decision("503"), s.Decision("429")}, s.MayRetry()...) {
+		if unpaused(d) {
+			return d
+		}
+	}
+	return rule.Typical(s)
+}
+
+func course(s *site.Site) site.Witness {
+	if s.Pause.Overflows > 0 || s.Pause.First > 0 && s.Pause.First < time.Microsecond {
+		return rule.Round(s, rule.Pauses(s))
+	}
+	return slices.Concat(rule.Course(s, hurried(s)), rule.Step(s.Stmt.Pos(), "the next attempt starts at once"))
 }

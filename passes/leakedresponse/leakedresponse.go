@@ -2,6 +2,7 @@ package leakedresponse
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -23,9 +24,12 @@ var check = rule.Check{
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
-		message := fmt.Sprintf("%s is retried while the failed response is still open, so each attempt leaks a connection; close its body first", s.Attempt.Name)
+		d := s.Decision(s.OpenBody.After)
+		message := fmt.Sprintf("%s is retried after %s while the failed response is still open, so each attempt leaks a connection; close its body first",
+			rule.Operation(s), d.Failure)
 		draft := func() []edit.Proposal { return fixes(pass, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
+		trace := slices.Concat(rule.Course(s, d), rule.Step(s.OpenBody.Made, "the next attempt gets another response, and the last is never closed"))
+		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace))
 	}
 	return findings
 }

@@ -30,7 +30,8 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
 		level := rule.ErrorIf(s.Exhaustion.Loss != site.NoCause)
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level))
+		trace := rule.Round(s, rule.Step(s.Exhaustion.Pos, endings[s.Exhaustion.Loss]))
+		findings = append(findings, rule.At(s, nil, message(s), draft).Showing(trace).As(level))
 	}
 	return findings
 }
@@ -38,9 +39,22 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 func message(s *site.Site) string {
 	switch s.Exhaustion.Loss {
 	case site.Swallowed:
-		return fmt.Sprintf("when every attempt of %s fails, %s goes on as if it had succeeded; return or log the last error", s.Attempt.Name, s.Func)
+		return fmt.Sprintf("when %s, %s goes on as if it had succeeded; return or log the last error", runOut(s), s.Func)
 	case site.AlwaysNil:
-		return fmt.Sprintf("when every attempt of %s fails, %s returns an error variable that is always nil; assign the attempt's error to it", s.Attempt.Name, s.Func)
+		return fmt.Sprintf("when %s, %s returns an error variable that is always nil; assign the attempt's error to it", runOut(s), s.Func)
 	}
-	return fmt.Sprintf("when every attempt of %s fails, the error does not say why; wrap the last error", s.Attempt.Name)
+	return fmt.Sprintf("when %s, the error does not say why; wrap the last error", runOut(s))
+}
+
+func runOut(s *site.Site) string {
+	if s.Bound.Attempts > 2 {
+		return fmt.Sprintf("all %d attempts of %s fail", s.Bound.Attempts, rule.Operation(s))
+	}
+	return fmt.Sprintf("every attempt of %s fails", rule.Operation(s))
+}
+
+var endings = map[site.Loss]string{
+	site.Swallowed: "after the last attempt it returns here, as it does after a success",
+	site.AlwaysNil: "after the last attempt it returns a variable that no attempt has set",
+	site.NoCause:   "after the last attempt it returns an error that does not hold the cause",
 }

@@ -2,6 +2,7 @@ package nestedretry
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -32,7 +33,8 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		inner := multiplied(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, inner) }
 		level := rule.ErrorIf(s.Bound.Attempts*inner.Attempts > tolerated || s.Bound.Limit == site.None)
-		findings = append(findings, rule.At(s, inner.Chain, message(s, inner), draft).As(level))
+		trace := slices.Concat(rule.Calls(inner.Chain), within(inner))
+		findings = append(findings, rule.At(s, nil, message(s, inner), draft).Showing(trace).As(level))
 	}
 	return findings
 }
@@ -57,7 +59,22 @@ func message(s *site.Site, inner *site.Inner) string {
 	where := strings.Join(names, " → ")
 	if outer := s.Bound.Attempts; outer > 0 && inner.Attempts > 0 {
 		return fmt.Sprintf("%s is retried here and again inside %s, so %d × %d attempts make %d; retry in one layer only",
-			s.Attempt.Name, where, outer, inner.Attempts, outer*inner.Attempts)
+			rule.Operation(s), where, outer, inner.Attempts, outer*inner.Attempts)
 	}
-	return fmt.Sprintf("%s is retried here and again inside %s, so the attempts multiply; retry in one layer only", s.Attempt.Name, where)
+	return fmt.Sprintf("%s is retried here and again inside %s, so the attempts multiply; retry in one layer only", rule.Operation(s), where)
+}
+
+// within returns the step that shows the inner retry.
+func within(inner *site.Inner) site.Witness {
+	if len(inner.Chain) == 0 {
+		return nil
+	}
+	text := "it has a retry of its own"
+	if inner.Attempts > 0 {
+		text = fmt.Sprintf("it makes %d attempts of its own", inner.Attempts)
+	}
+	if inner.Default {
+		text += ", by default"
+	}
+	return rule.Step(inner.Chain[len(inner.Chain)-1].At, text)
 }

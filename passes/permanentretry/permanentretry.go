@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"net/http"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -50,32 +51,68 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		reported[s.Policy] = s.Policy != ""
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level(pass, s)))
+		worst := rule.Worst(pass, s, letThrough)
+		trace := rule.Course(worst.Site, worst.Decision)
+		findings = append(findings, rule.At(s, nil, message(s, worst), draft).Showing(trace).As(worst.Level))
 	}
 	return findings
-}
-
-func level(pass *analysis.Pass, s *site.Site) rule.Level {
-	// An author who lists one of these has mostly seen it clear, as a token or a new record spreads.
-	failures := slices.DeleteFunc(hopeless(s), func(f catalog.Failure) bool {
-		clears := f.Status == http.StatusUnauthorized || f.Status == http.StatusForbidden || f.Status == http.StatusNotFound
-		return clears && s.Decision(f.Name).NamedBy != ""
-	})
-	return rule.ErrorIf(rule.Hurts(pass, s, failures))
 }
 
 var guesser = guess.New(catalog.Words{})
 
 // hopeless returns the permanent and business failures that the site chooses to retry.
-func hopeless(s *site.Site) []catalog.Failure {
+func hopeless(s *site.Site) (failures []catalog.Failure) {
+	for _, d := range letThrough(s) {
+		failures = append(failures, d.Failure)
+	}
+	return failures
+}
+
+// letThrough returns the decisions about those failures. A business error comes first.
+func letThrough(s *site.Site) []site.Decision {
 	if s.Blind() {
 		return nil
 	}
-	var failures []catalog.Failure
+	decisions := listed(s)
+	for _, d := range unlisted(s) {
+		decisions = slices.DeleteFunc(decisions, func(other site.Decision) bool { return other.Failure.Name == d.Failure.Name })
+		decisions = append(decisions, d)
+	}
+	isBusiness := func(d site.Decision) bool { return d.Failure.Class == catalog.Business }
+	if i := slices.IndexFunc(decisions, isBusiness); i > 0 {
+		decisions[0], decisions[i] = decisions[i], decisions[0]
+	}
+	return decisions
+}
+
+// unlisted returns the errors that the attempt is seen to return, and that a stop list does not hold.
+func unlisted(s *site.Site) (decisions []site.Decision) {
+	stopList := s.Decision(catalog.Opaque).Verdict == site.Retried && slices.ContainsFunc(s.Decisions, func(d site.Decision) bool {
+		return d.Verdict != site.Retried && !d.Failure.Context && !d.Forgiven
+	})
+	for _, e := range s.Errors.Hopeless() {
+		if stopList && e.Failure.Symbol != "" && (e.Origin != site.Declared || stopsOnSibling(s, e)) {
+			decisions = append(decisions, e.Decision)
+		}
+	}
+	return decisions
+}
+
+// stopsOnSibling reports whether the stop list holds another error of the package that declares this one,
+// which shows that the unseen operation returns that package's errors.
+func stopsOnSibling(s *site.Site, e site.Error) bool {
+	pkg := strings.TrimSuffix(e.Failure.Symbol, e.Failure.Name)
+	return slices.ContainsFunc(s.Decisions, func(d site.Decision) bool {
+		return d.Verdict == site.Stopped && d.Failure.Symbol == pkg+d.Failure.Name
+	})
+}
+
+// listed returns the failures that the site's own tests send round again.
+func listed(s *site.Site) (decisions []site.Decision) {
 	for _, d := range s.Retried() {
 		f := d.Failure
 		unreadable := f.Name == catalog.Malformed || guesser.Undecodable(f.Name).Fired()
-		if d.Repaired || unreadable || f.Class != catalog.Permanent && f.Class != catalog.Business {
+		if d.Repaired || unreadable || !f.IsHopeless() {
 			continue
 		}
 		if f.Class == catalog.Permanent && len(s.Retried()) == 1 && (!isBadRequest(f) || d.Test != "") {
@@ -83,10 +120,10 @@ func hopeless(s *site.Site) []catalog.Failure {
 			continue
 		}
 		if singledOut(s, d) || isBadRequest(f) && stopsByStatus(s) {
-			failures = append(failures, f)
+			decisions = append(decisions, d)
 		}
 	}
-	return failures
+	return decisions
 }
 
 // singledOut reports whether a test on the retrying side picks the failure, where others like it stop.
@@ -119,17 +156,11 @@ func stopsByStatus(s *site.Site) bool {
 	})
 }
 
-func message(s *site.Site) string {
-	f := hopeless(s)[0]
-	name := f.Name
-	switch {
-	case s.Attempt.GRPC && f.Code != "":
-		name = f.Code
-	case f.Status != 0:
-		name = "HTTP " + name
+func message(s *site.Site, c rule.Case) string {
+	remedy := "retry transient errors only"
+	if c.Failure.Class == catalog.Business {
+		remedy = "stop on it and tell the user"
 	}
-	if f.Class == catalog.Business {
-		return fmt.Sprintf("%s is retried after %s, a refusal that another attempt will not change; stop on it and tell the user", s.Attempt.Name, name)
-	}
-	return fmt.Sprintf("%s is retried after %s, which time cannot cure; retry transient errors only", s.Attempt.Name, name)
+	return fmt.Sprintf("%s is retried after %s%s; %s",
+		rule.OperationFor(s, c.Site), rule.Hopeless(c.Site, c.Failure), rule.Within(c.Site, c.Decision), remedy)
 }

@@ -2,6 +2,7 @@ package retryafter
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -38,9 +39,10 @@ func check(strict bool) rule.Check {
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check(pkg.Strict).Sites(pkg) {
-		message := fmt.Sprintf("%s is retried after HTTP 429 without reading Retry-After, so it can stay rate-limited; wait as long as the server asks", s.Attempt.Name)
+		message := fmt.Sprintf("%s is retried after HTTP 429 without reading Retry-After, so it can stay rate-limited; wait as long as the server asks", rule.Operation(s))
 		draft := func() []edit.Proposal { return pause.Obey(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))
+		trace := slices.Concat(rule.Course(s, s.Decision("429")), rule.Pauses(s))
+		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace).As(rule.Warning))
 	}
 	return findings
 }

@@ -36,7 +36,7 @@ func run(pass *analysis.Pass, pkg *site.Package, above *budget.Package) (finding
 		all := rulings(s, above.Policy)
 		report := func(broken clause, draft rule.Draft) {
 			if message := broken(s, all); message != "" && (s.Helper == nil || broken(s.Helper, rulings(s.Helper, above.Policy)) == "") {
-				findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))
+				findings = append(findings, rule.At(s, nil, message, draft).Showing(rule.Round(s, rule.Pauses(s))))
 			}
 		}
 		report(forbidden, nil)
@@ -61,9 +61,9 @@ func forbidden(s *site.Site, all []ruling) string {
 		switch {
 		case r.Verdict != site.Retried || r.entry.Retries():
 		case s.Blind():
-			return fmt.Sprintf("%s is retried on every error, but the policy says %s; stop on that code", s.Attempt.Name, r.entry)
+			return fmt.Sprintf("%s is retried on every error, but the policy says %s; stop on that code", rule.Operation(s), r.entry)
 		default:
-			return fmt.Sprintf("%s is retried after %s, but the policy says %s; stop on it", s.Attempt.Name, r.failure(s), r.entry)
+			return fmt.Sprintf("%s is retried after %s, but the policy says %s; stop on it", rule.Operation(s), r.failure(s), r.entry)
 		}
 	}
 	return ""
@@ -84,7 +84,7 @@ func givenUp(s *site.Site, all []ruling) string {
 			continue
 		}
 		if !r.handledAsAnother(s) {
-			return fmt.Sprintf("%s is given up after %s, but the policy says %s; retry it", s.Attempt.Name, r.failure(s), r.entry)
+			return fmt.Sprintf("%s is given up after %s, but the policy says %s; retry it", rule.Operation(s), r.failure(s), r.entry)
 		}
 	}
 	return ""
@@ -101,7 +101,7 @@ func tooMany(s *site.Site, all []ruling) string {
 		count = fmt.Sprintf("%d times", n)
 	}
 	return fmt.Sprintf("%s is attempted %s after %s, but the policy says %s; stop after %d attempts",
-		s.Attempt.Name, count, r.failure(s), r.entry, r.entry.Attempts)
+		rule.Operation(s), count, r.failure(s), r.entry, r.entry.Attempts)
 }
 
 // strictest returns the ruling with the lowest limit that the site exceeds, or nil.
@@ -140,7 +140,7 @@ func tooSoon(s *site.Site, all []ruling) string {
 		}
 		if r.Unpaused {
 			return fmt.Sprintf("%s is retried with no pause after %s, but the policy says %s; wait at least %s",
-				s.Attempt.Name, r.failure(s), r.entry, policy.FormatDelay(r.entry.First))
+				rule.Operation(s), r.failure(s), r.entry, policy.FormatDelay(r.entry.First))
 		}
 		if s.Pause.RetryAfter && r.entry.Code == policy.RateLimit {
 			continue // the server says how long
@@ -152,7 +152,7 @@ func tooSoon(s *site.Site, all []ruling) string {
 			}
 			if want := r.entry.Delay(n); delay.Round(time.Millisecond) < want {
 				return fmt.Sprintf("%s waits at most %s before attempt %d after %s, but the policy says %s; wait at least %s",
-					s.Attempt.Name, policy.FormatDelay(max(delay, 0)), retry, r.failure(s), r.entry, policy.FormatDelay(want))
+					rule.Operation(s), policy.FormatDelay(max(delay, 0)), retry, r.failure(s), r.entry, policy.FormatDelay(want))
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, shared := range pkg.SharedKeys {
 		draft := func() []edit.Proposal { return key.Separate(pass, pkg, shared) }
-		findings = append(findings, rule.AtPos(shared.Set, message(shared), draft))
+		findings = append(findings, rule.AtPos(shared.Set, message(shared), draft).Showing(trace(shared)))
 	}
 	for _, s := range pkg.Sites {
 		if !slices.ContainsFunc(pkg.SharedKeys, func(shared site.SharedKey) bool { return shared.Func == s.Func }) {
@@ -39,4 +39,13 @@ func message(key site.SharedKey) string {
 		return fmt.Sprintf("every %s goes out under a %s that is set once per process, %s; make one key per operation", key.Op, key.Slot, harm)
 	}
 	return fmt.Sprintf("%s sends every item of the loop under one %s, %s; make the key inside the loop", key.Op, key.Slot, harm)
+}
+
+func trace(key site.SharedKey) site.Witness {
+	return slices.Concat(
+		rule.Step(key.Made, "the key is made here, once"),
+		rule.Step(key.Loop, "the loop goes on to the next item"),
+		rule.Step(key.Set, key.Slot+" gets the same value for each operation"),
+		rule.Step(key.Sent, "the write is sent here"),
+	)
 }

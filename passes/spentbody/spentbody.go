@@ -2,6 +2,7 @@ package spentbody
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -23,9 +24,13 @@ var check = rule.Check{
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
-		message := fmt.Sprintf("%s is retried with a body that the first attempt has consumed, so it sends nothing; build the body anew for each attempt", s.Attempt.Name)
+		message := fmt.Sprintf("%s is retried with a body that the first attempt has consumed, so it sends nothing; build the body anew for each attempt", rule.Operation(s))
 		draft := func() []edit.Proposal { return fixes(pass, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).From(rule.Sender(pass, s, s.Attempt.Chain)))
+		trace := slices.Concat(
+			rule.Step(s.SpentBody.Made, "the reader is made here, once for all attempts"),
+			rule.Step(s.SpentBody.Used, "the first attempt reads it to its end, and the next gets what is left"),
+		)
+		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace).From(rule.Sender(pass, s, s.Attempt.Chain)))
 	}
 	return findings
 }

@@ -29,7 +29,7 @@ func run(pass *analysis.Pass, settings *site.Package, pkg *agents.Package) (find
 		worst := slices.MaxFunc(handler.Failures, func(a, b agents.Failure) int { return cmp.Compare(a.Flaw, b.Flaw) })
 		if worst.Flaw >= lightest {
 			draft := func() []edit.Proposal { return explain(pass, settings.Catalog, handler, lightest) }
-			f := rule.AtPos(worst.Pos, message(handler, worst), draft).As(rule.Warning)
+			f := rule.AtPos(worst.Pos, message(handler, worst), draft).Showing(trace(worst)).As(rule.Warning)
 			if worst.Raised && pass.Pkg.Name() != "main" {
 				f.Related = []analysis.RelatedInformation{{Pos: worst.Pos, Message: unseenMiddleware}}
 			}
@@ -61,4 +61,12 @@ func message(handler *agents.Handler, failure agents.Failure) string {
 	}
 	return fmt.Sprintf("the tool in %s does not tell the model what kind of failure it met%s; "+
 		"give it a code, and say whether a retry can help", handler.Func, when)
+}
+
+func trace(failure agents.Failure) site.Witness {
+	answer := "this is all that the model is told"
+	if failure.Raised {
+		answer = "the error goes to the SDK, and not to the model"
+	}
+	return slices.Concat(rule.Step(failure.Check, cmp.Or(failure.Op, "the tool's work")+" has failed"), rule.Step(failure.Pos, answer))
 }

@@ -2,6 +2,7 @@ package unboundedretry
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -41,7 +42,8 @@ func check(strict bool) rule.Check {
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check(pkg.Strict).Sites(pkg) {
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message(s), draft).As(level(pass, s)).From(rule.Limiter(s)))
+		trace := slices.Concat(rule.Course(s, endless(s)), rule.Pauses(s), rule.Step(s.Bound.Pos, breakage(s.Bound)))
+		findings = append(findings, rule.At(s, nil, message(s), draft).Showing(trace).As(level(pass, s)).From(rule.Limiter(s)))
 	}
 	return findings
 }
@@ -59,11 +61,50 @@ func level(pass *analysis.Pass, s *site.Site) rule.Level {
 func message(s *site.Site) string {
 	switch {
 	case s.Bound.Broken == site.StuckCounter:
-		return fmt.Sprintf("%s can be retried for ever, because %s does not advance on every failure; count each attempt", s.Attempt.Name, s.Bound.Counter)
+		return fmt.Sprintf("%s can be retried for ever, because %s does not advance on every failure; count each attempt", rule.Operation(s), s.Bound.Counter)
 	case s.Bound.Broken == site.RenewedTimer:
-		return fmt.Sprintf("%s can be retried for ever, because the timeout starts again on each pass; start the timer before the loop", s.Attempt.Name)
+		return fmt.Sprintf("%s can be retried for ever, because the timeout starts again on each pass; start the timer before the loop", rule.Operation(s))
 	case s.Bound.Limit == site.Caller:
-		return fmt.Sprintf("%s is retried until the caller gives up; limit the attempts and return the last error", s.Attempt.Name)
+		return fmt.Sprintf("%s is retried until the caller gives up; limit the attempts and return the last error", rule.Operation(s))
 	}
-	return fmt.Sprintf("%s is retried for ever if it keeps failing; limit the attempts and return the last error", s.Attempt.Name)
+	return fmt.Sprintf("%s is retried for ever%s if it keeps failing%s; limit the attempts and return the last error",
+		rule.Operation(s), pace(s.Pause), with(s, endless(s).Failure))
+}
+
+// endless returns a failure that no count ends.
+func endless(s *site.Site) site.Decision {
+	for _, d := range s.Retried() {
+		if d.Attempts == 0 && !d.Failure.Context && !d.Failure.IsContention() {
+			return d
+		}
+	}
+	return rule.Typical(s)
+}
+
+func with(s *site.Site, f catalog.Failure) string {
+	if s.Blind() || f.Name == "" {
+		return ""
+	}
+	return " with " + rule.Failure(s, f)
+}
+
+func pace(p site.Pause) string {
+	switch {
+	case p.Growth == catalog.NoPause:
+		return ", with no pause,"
+	case p.Growth == catalog.Constant && p.First > 0:
+		return ", every " + rule.Duration(p.First) + ","
+	}
+	return ""
+}
+
+// breakage words what is wrong with the test or the setting that should end the attempts.
+func breakage(b site.Bound) string {
+	switch b.Broken {
+	case site.StuckCounter:
+		return "this test of " + b.Counter + " gives the same answer each time"
+	case site.RenewedTimer:
+		return "this timer starts again on each pass"
+	}
+	return "this sets no limit"
 }

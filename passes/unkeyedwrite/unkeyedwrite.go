@@ -40,7 +40,8 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, writes, index) }
 		level := rule.ErrorIf(!writes[0].Minor)
 		cause := rule.Sender(pass, s, writes[0].Chain)
-		findings = append(findings, rule.At(s, writes[0].Chain, message(writes[0]), draft).As(level).From(cause))
+		trace := rule.Resending(s, writes[0], rule.Step(writes[0].Request, "the request is built here, and gets no key"))
+		findings = append(findings, rule.At(s, nil, message(writes[0]), draft).Showing(trace).As(level).From(cause))
 	}
 	return findings
 }

@@ -26,9 +26,10 @@ var check = rule.Check{
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
-		message := fmt.Sprintf("the pause between attempts of %s %s", s.Attempt.Name, weakness(s))
+		message := fmt.Sprintf("the pause between attempts of %s %s", rule.Operation(s), weakness(s))
 		draft := func() []edit.Proposal { return pause.Strengthen(pass, pkg, s) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).As(rule.Warning))
+		trace := rule.Round(s, rule.Pauses(s))
+		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace).As(rule.Warning))
 	}
 	return findings
 }
@@ -38,6 +39,8 @@ func weakness(s *site.Site) string {
 	switch {
 	case p.Growth == "" || p.Growth == catalog.NoPause || p.Overflows > 0 || p.First < time.Microsecond && p.First > 0:
 		return ""
+	case p.Growth == catalog.Constant && p.First > 0:
+		return "is constant at " + rule.Duration(p.First) + ", so a struggling service gets no more room; double it, with jitter and a cap"
 	case p.Growth == catalog.Constant:
 		return "is constant, so a struggling service gets no more room; double it, with jitter and a cap"
 	case p.Uncapped:

@@ -3,6 +3,7 @@ package retries
 
 import (
 	"cmp"
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -63,6 +64,7 @@ func run(pass *analysis.Pass, src *source.Package, options Options) *site.Packag
 		return result
 	}
 	f.unit, f.engine = program.Own, trial.New(program, options.Catalog, options.Failures)
+	f.engine.PosOf = (&locator{pass, program.Own, map[*ir.Instr]token.Pos{}}).pos
 	f.findAll()
 	pass.ExportPackageFact(program.Export(version))
 	if !src.Own {

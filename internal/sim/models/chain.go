@@ -13,7 +13,7 @@ func (m *Interpreter) Chain(from *machine.Frame) []site.Step {
 	steps := make([]site.Step, 0, max(m.Top.Depth-from.Depth, 0)+1)
 	var callee *machine.Frame
 	for f := m.Top; f != nil && f != from.Parent; f, callee = f.Parent, f {
-		step := site.Step{Name: f.Instr.Name, Pos: m.Pos(f)}
+		step := site.Step{Name: f.Instr.Name, Pos: m.Pos(f), At: m.PosOf(f.Func, f.Instr)}
 		if callee != nil {
 			if strings.Contains(callee.Func.Name, "$") {
 				continue

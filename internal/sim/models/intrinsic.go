@@ -36,8 +36,6 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 		return c.Gives(v), true
 	}
 	switch c.Target.Pkg {
-	case "errors", "github.com/pkg/errors", "github.com/cockroachdb/errors", "golang.org/x/xerrors":
-		v = m.callErrors(c)
 	case "google.golang.org/grpc/status":
 		v = m.callStatus(c)
 	case "fmt":
@@ -62,6 +60,10 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 		v = m.CallContext(c)
 	case "net/http", "net/url", "net/textproto":
 		v = m.callHeader(c)
+	default:
+		if calls.IsErrorsPackage(c.Target.Pkg) {
+			v = m.callErrors(c)
+		}
 	}
 	if v == nil {
 		return nil, false

@@ -27,8 +27,9 @@ type Trace struct {
 
 // SinceFailure is what has happened since the last failure.
 type SinceFailure struct {
-	Route value.ID // the blocks of the site that were passed
-	Calls *CallSet
+	Route  value.ID // the blocks of the site that were passed
+	Calls  *CallSet
+	Events *Event // the latest
 
 	Pause     *value.Value
 	PausedAt  token.Pos

@@ -21,6 +21,7 @@ type cycle struct {
 	names   string   // what its clauses or its runner are called
 	carried []ir.Reg // the registers that one pass hands to the next
 	library *models.Runner
+	errors  *errorLog // from its first trial on
 
 	pass   func(t *trial) (again []*state.State, exits []machine.Flow)
 	follow func(exits []machine.Flow) []machine.Outcome // runs on to the end of the function

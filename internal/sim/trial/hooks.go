@@ -16,6 +16,7 @@ import (
 // OnEnter implements [machine.Mode].
 func (t *trial) OnEnter(f *machine.Frame, s *state.State) bool {
 	taintLists(f, s)
+	t.noteAside(f, s)
 	return false
 }
 
@@ -30,8 +31,14 @@ func taintLists(f *machine.Frame, s *state.State) {
 }
 
 // OnEval implements [machine.Mode].
-func (t *trial) OnEval(f *machine.Frame, w *state.Path, args []*value.Value, _ *value.Value) {
+func (t *trial) OnEval(f *machine.Frame, w *state.Path, args []*value.Value, result *value.Value) {
 	switch f.Instr.Op {
+	case ir.Binary:
+		t.recordTest(f, w, state.Event{Operands: args}, result)
+	case ir.Assert:
+		if f.Instr.Flag {
+			t.recordTest(f, w, state.Event{Operands: args}, result.Parts(2)[1])
+		}
 	case ir.IndexAddr:
 		t.observeIndex(f, w, args[1])
 	case ir.Slice:

@@ -33,6 +33,7 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 		t.Session = true
 	}
 	op.Top = t.TopID()
+	t.cycle.errors.declarers[op.ID] = declarerOf(c)
 	if c.Trace.Failed != nil {
 		op.Work = m.InputsOf(&c.Path, c.Params()).Taint
 	}
@@ -66,6 +67,7 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 		op.Call = m.Pos(t.Frame)
 	}
 	op.Attempt.Chain = m.Chain(namer)
+	op.Attempt.Passed = op.Callback && len(op.Attempt.Chain) == 1
 }
 
 // addCallersInputs has an operation depend on what the site's own call is given, in case that was lost on the way down.

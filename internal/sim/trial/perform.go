@@ -90,6 +90,8 @@ func (t *trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 		return outcomes
 	}
 	m := t.m
+	t.noteEntry(c)
+	t.recordCall(c, outcomes)
 	index, n := c.ErrorIndex(), len(c.Sig.Returns)
 	var kept []machine.Outcome
 	for _, o := range outcomes {
@@ -141,7 +143,7 @@ func (t *trial) failSoftly(m *simulation, w *state.Path, err *value.Value) {
 	tr := w.Note()
 	id := t.TopID().Named(failure.Name).Named(strconv.FormatBool(failure.Context))
 	tr.Failed = &state.Operation{ID: id, Top: t.TopID(), Soft: true, Error: failure}
-	tr.FailedPass, tr.SinceFailure = t.Pass, state.SinceFailure{Broke: tr.Broke, Awaits: tr.Awaits}
+	tr.FailedPass, tr.SinceFailure = t.Pass, state.SinceFailure{Broke: tr.Broke, Awaits: tr.Awaits, Events: tr.Events}
 }
 
 // produces reports whether an operation can fail in that way.

@@ -28,7 +28,7 @@ func (m *simulation) describeRepeats(s *site.Site, tab *table) {
 			}
 		}
 		if row.Verdict != site.Stopped && row.trace.ResponseOpen && s.OpenBody == nil {
-			s.OpenBody = &site.Resource{Made: row.op.At.Inner, Used: row.op.Call}
+			s.OpenBody = &site.Resource{Made: row.op.At.Inner, Used: row.op.Call, After: row.Failure.Name}
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 // describeSchedule records a site's bound, pause and exhaustion. It reports whether the function's callers may change them.
 func (m *simulation) describeSchedule(q *study, s *site.Site, tab *table, survey *trial) (open bool) {
+	defer m.describeEvidence(q, s, tab) // which needs the counts
 	rows := tab.retried()
 	if len(rows) == 0 {
 		rows = slices.DeleteFunc(slices.Clone(tab.rows), func(r *row) bool { return r.Verdict != "" || r.op.Soft || r.repeats == nil })

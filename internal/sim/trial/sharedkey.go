@@ -152,7 +152,7 @@ func (a *sharedKeyScan) observeOperation(c *calls.Call, op *state.Operation) {
 			varies := op.Write.Payload&(value.FromParam|value.FromShared|value.FromResult|value.FromItem) != 0
 			if sharing := a.sharing(key.Value); sharing != "" && key.Name == used.Name && survives && varies {
 				set := cmp.Or(key.SetAt.Root, op.At.Root)
-				a.report(SharedKey{SharedKey: site.SharedKey{Sharing: sharing, Op: name, Slot: key.Name, Set: set}})
+				a.report(SharedKey{SharedKey: site.SharedKey{Sharing: sharing, Op: name, Slot: key.Name, Set: set, Sent: op.At.Root}})
 			}
 		}
 		a.suspect(op, name, used)
@@ -171,7 +171,7 @@ func (a *sharedKeyScan) suspect(op *state.Operation, name string, used value.Key
 		}
 		if used.Value.Fresh == nil || used.Value.Fresh.AtStart || used.Value.Fresh.Serial <= loop.serial {
 			set := cmp.Or(used.SetAt.Root, op.At.Root)
-			key := SharedKey{site.SharedKey{Sharing: site.HoistedKey, Op: name, Slot: used.Name, Set: set}, loop.fn, loop.number}
+			key := SharedKey{site.SharedKey{Sharing: site.HoistedKey, Op: name, Slot: used.Name, Set: set, Sent: op.At.Root}, loop.fn, loop.number}
 			if used.Value.Fresh != nil {
 				key.Made = used.Value.Fresh.At.Root
 			}

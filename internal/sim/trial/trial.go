@@ -21,6 +21,9 @@ type trial struct {
 	failing []value.ID // the operations that are made to fail; nil for any
 	brief   bool       // a path ends when it is back at its failed operation
 
+	focus *focus         // the one error that it follows, if any
+	aside *machine.Frame // a call that is running and that has nothing to do with the failure
+
 	wentRound bool           // some path has come to the end of a pass
 	states    []*state.State // at the start of the next pass
 	before    *state.State   // at the start of the last one
@@ -50,6 +53,9 @@ type repeat struct {
 // begin starts a trial.
 func (m *simulation) begin(q *study, failure catalog.Failure, failing ...value.ID) *trial {
 	t := &trial{m: m, study: q, cycle: q.cycle, failing: failing, tests: map[*ir.Instr]*counterTest{}}
+	if q.cycle.errors == nil {
+		q.cycle.errors = m.newErrorLog()
+	}
 	t.states = []*state.State{q.cycle.start.Fork()}
 	t.Subject, t.Phase, t.Failure = q.Subject, scenario.Attempting, failure
 	return t
