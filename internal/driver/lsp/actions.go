@@ -29,7 +29,8 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	}
 	path := pathOf(params.TextDocument.URI)
 	v := s.view(filepath.Dir(path))
-	for _, f := range v.findings {
+	// Where calls are shown as one finding, each keeps its actions, and their cause has the fix of the first.
+	for _, f := range finding.Sort(append(finding.Group(v.findings), v.findings...)) {
 		if f.Start.Filename != path {
 			continue
 		}
@@ -97,7 +98,8 @@ const placeholder = "TODO: say why this is right"
 // ignore returns the comment that silences a finding, on a new line above it, or nil if none can.
 func (v *view) ignore(f finding.Finding, at protocol.Position) edits {
 	doc := v.server.documents[f.Start.Filename]
-	if doc == nil || f.Rule == directive.Rule {
+	isGroup := !slices.ContainsFunc(v.findings, func(call finding.Finding) bool { return finding.Compare(call, f) == 0 })
+	if doc == nil || f.Rule == directive.Rule || isGroup {
 		return nil
 	}
 	at.Character = 0

@@ -100,7 +100,7 @@ func (s *server) diagnostics() map[string][]protocol.Diagnostic {
 	open := s.openFolders()
 	for _, folder := range open {
 		v := s.view(folder)
-		for _, f := range v.findings {
+		for _, f := range finding.Group(v.findings) {
 			add(f.Start.Filename, v.diagnostic(f))
 		}
 		for _, g := range v.gaps {

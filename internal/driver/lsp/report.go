@@ -18,7 +18,7 @@ import (
 
 // A report is the last analysis of one package. It holds no syntax and no types.
 type report struct {
-	findings []finding.Finding
+	findings []finding.Finding // one for each call, where several share a cause
 	retries  []retry
 	gaps     []gap
 	texts    map[string]text // as they were analyzed: the package's files, and those that the rest points into
@@ -79,6 +79,7 @@ func addReports(reports map[string]*report, program *load.Program, result *run.R
 func (r *report) addFinding(program *load.Program, f finding.Finding) {
 	r.findings = append(r.findings, f)
 	r.keep(program, f.Start.Filename)
+	r.keep(program, f.Cause.Start.Filename)
 	for _, step := range f.Trace {
 		r.keep(program, step.Start.Filename)
 	}

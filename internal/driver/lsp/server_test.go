@@ -144,6 +144,41 @@ func TestAnIgnoreCommentSilencesItsFinding(t *testing.T) {
 	e.find("pay.go", "\n\t//retrylint:ignore freshkey "+placeholder+"\n\t"+loopHead)
 }
 
+func TestOneCauseIsOneDiagnostic(t *testing.T) {
+	if testing.Short() {
+		t.Skip("type-checks net/http")
+	}
+	t.Parallel()
+	e := start(t, `-- .retrylint.yml --
+rules: {blindretry: false, hotretry: false, losterror: false}
+-- a.go --
+package m
+
+import "net/http"
+
+func do(method, url string) (err error) {
+	for range 3 {
+		req, _ := http.NewRequest(method, url, nil)
+		var resp *http.Response
+		if resp, err = http.DefaultClient.Do(req); err == nil {
+			return resp.Body.Close()
+		}
+	}
+	return err
+}
+
+func A() error { return do("POST", "https://shop.example/orders") }
+func B() error { return do("POST", "https://shop.example/charges") }
+func C() error { return do("POST", "https://shop.example/refunds") }
+`, Options{})
+	e.open("a.go")
+	d := e.expect("a.go", "unkeyedwrite")[0]
+	ignores := func(action *protocol.CodeAction) bool { return strings.HasPrefix(action.Title, "Ignore") }
+	if slices.ContainsFunc(e.actions("a.go", d.Range), ignores) || !slices.ContainsFunc(e.actions("a.go", e.find("a.go", "func B")), ignores) {
+		t.Error("a comment silences a call, and not its cause")
+	}
+}
+
 func TestLevels(t *testing.T) {
 	t.Parallel()
 	e := start(t, strings.Replace(shop, "rules: {", "rules: {freshkey: warning, ", 1), Options{})
