@@ -142,6 +142,8 @@ const (
 	Condition Protocol = "condition" // (done, error): "false, nil" goes round again
 	While     Protocol = "while"     // (error, again)
 	Request   Protocol = "request"   // the runner is a client, and its own call is the operation
+	// The operation runs in a transaction, and is run again when that conflicts with another.
+	Transaction Protocol = "transaction"
 )
 
 // A Runner is a function or method that makes the attempts.

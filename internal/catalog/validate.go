@@ -211,7 +211,7 @@ func (o Option) validate(at place) {
 
 func (r Runner) validate(at place) {
 	r.Option.validate(at)
-	oneOf(at.field("protocol"), r.Protocol, AnyError, OptIn, Condition, While, Request)
+	oneOf(at.field("protocol"), r.Protocol, AnyError, OptIn, Condition, While, Request, Transaction)
 	if r.Protocol != Request && r.Op < 1 {
 		at.field("op").errorf("the number of the argument that is the operation is needed, counting from 1")
 	}

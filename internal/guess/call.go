@@ -10,6 +10,13 @@ import (
 const describeIt = "an entry under catalog in the configuration"
 
 var (
+	seekers     = custom("seekers")
+	stores      = custom("stores")
+	bookkeeping = custom("bookkeeping")
+	gateways    = custom("gateways")
+)
+
+var (
 	callCloser      = define("call.closer", site.ByName, "the call only closes something", declare)
 	callGenerator   = define("call.generator", site.ByName, "the call returns a new ID each time", describeIt)
 	callEncoder     = define("call.encoder", site.ByName, "the call encodes its arguments, and changes none", describeIt)
@@ -72,9 +79,21 @@ func (g *Guesser) Prepare(short string) Hit {
 // Database fires for a function of a database.
 func (g *Guesser) Database(name string) Hit { return g.fire(callDatabase, name, databases.In(name)) }
 
+// Bookkeeping fires for an unseen write within a transaction, given by its name and as it is written, that only changes rows.
+func (g *Guesser) Bookkeeping(name, text string) Hit {
+	receiver := receiverOf(name) + " " + receiverOf(text)
+	keepsRows := databases.In(receiver) || stores.In(receiver) || transactionWords.In(receiver)
+	return g.fire(callDatabase, text, keepsRows || bookkeeping.Starts(lastName(name)) && !gateways.In(receiver))
+}
+
 // Rewinder fires for a method after which its receiver can be read again.
 func (g *Guesser) Rewinder(short string) Hit {
 	return g.fire(callRewinder, short, rewinders.Starts(short))
+}
+
+// RewindsArgument fires for a function that makes the reader that it is given whole again.
+func (g *Guesser) RewindsArgument(short string) Hit {
+	return g.fire(callRewinder, short, seekers.Starts(short))
 }
 
 // Drainer fires for a function that does what its namesake in package io does.

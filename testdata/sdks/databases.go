@@ -75,6 +75,15 @@ func MongoSet(ctx context.Context, c *mongo.Collection, id string) error {
 	return try(2, func() error { return errOf(c.UpdateByID(ctx, id, bson.M{"$set": bson.M{"n": 1}})) })
 }
 
+func MongoTransaction(ctx context.Context, s *mongo.Session, c *mongo.Collection, text string) error {
+	return errOf(s.WithTransaction(ctx, func(ctx context.Context) (any, error) { return c.InsertOne(ctx, bson.M{"text": text}) }))
+}
+
+func MongoTransactionCounts(ctx context.Context, s *mongo.Session, visits *redis.Client) error {
+	count := func(ctx context.Context) (any, error) { return visits.Incr(ctx, "visits").Result() }
+	return errOf(s.WithTransaction(ctx, count)) // want "unkeyedwrite: has succeeded when the commit fails"
+}
+
 func RedisIncr(ctx context.Context, c *redis.Client) error {
 	return try(2, func() error { return c.Incr(ctx, "visits").Err() }) // want "unkeyedwrite: count twice"
 }

@@ -71,6 +71,20 @@ libraries:
       - {names: [DocumentRef.Create, DocumentRef.Set], effect: idempotent}
       - {names: [Client.RunTransaction], effect: commit, transaction: true}
       - {names: [DocumentSnapshot.*], reach: pure}
+    retry:
+      defaults: {attempts: "5", delay: 1s, growth: exponential, factor: "2", maxDelay: 30s, jitter: "true"}
+      options:
+        - {names: [MaxAttempts], sets: {attempts: $1}}
+      runners:
+        - {names: [Client.RunTransaction], protocol: transaction, op: 2, sets: {context: $1}}
+
+  - name: Google Cloud Spanner
+    module: cloud.google.com/go/spanner
+    packages: [cloud.google.com/go/spanner]
+    retry:
+      defaults: {attempts: forever, delay: 20ms, growth: exponential, factor: "1.3", maxDelay: 32s, jitter: "true"}
+      runners:
+        - {names: [Client.ReadWriteTransaction*], protocol: transaction, op: 2, sets: {context: $1}}
 
   - name: Google Cloud Storage
     module: cloud.google.com/go/storage
@@ -191,6 +205,15 @@ libraries:
         - {names: [ExecuteActivity], protocol: error, op: 2}
       markers:
         - {names: [NewNonRetryableApplicationError, NewApplicationErrorWithOptions], mark: stop, bare: true}
+
+  - name: etcd, transactional memory
+    module: go.etcd.io/etcd/client/v3
+    packages: [go.etcd.io/etcd/client/v3/concurrency]
+    retry:
+      defaults: {attempts: forever, growth: none}
+      runners:
+        - {names: [NewSTM], protocol: transaction, op: 2}
+        - {names: [NewSTMRepeatable, NewSTMSerializable, NewSTMReadCommitted], protocol: transaction, op: 3, sets: {context: $1}}
 
   - name: etcd
     module: go.etcd.io/etcd/client/v3

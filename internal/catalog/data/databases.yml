@@ -115,6 +115,19 @@ libraries:
       builtIn: true
       defaults: {retries: "1"}
       on: [reset]
+      runners:
+        - {names: [Session.WithTransaction], protocol: transaction, op: 2, sets: {attempts: forever, elapsed: 2m, context: $1, delay: "?"}}
+
+  # Its limit and its pause ride in the context.
+  - name: cockroach-go
+    module: github.com/cockroachdb/cockroach-go/v2
+    packages: [github.com/cockroachdb/cockroach-go/v2/crdb/...]
+    reach: remote
+    retry:
+      defaults: {retries: "?", delay: "?"}
+      runners:
+        - {names: [ExecuteTx], protocol: transaction, op: 4, sets: {context: $1}}
+        - {names: [ExecuteInTx], protocol: transaction, op: 3, sets: {context: $1}}
 
   - name: MongoDB, BSON
     module: go.mongodb.org/mongo-driver/v2

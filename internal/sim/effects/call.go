@@ -38,6 +38,8 @@ func (d Describer) describeCall(c *calls.Call, op *state.Operation) {
 		op.Write, op.Attempt.Effect = committed(c.Trace.Sent), ""
 		return
 	case entry.Effect != "":
+	case d.describeSkipped(c, op):
+		return
 	case d.probes(c):
 		op.Attempt.Effect = catalog.Probe
 	case d.Guessed(d.Guess.Read(c.Short)):
@@ -48,20 +50,19 @@ func (d Describer) describeCall(c *calls.Call, op *state.Operation) {
 		return
 	}
 
-	var harm string
+	harm, named := entry.Harm, guess.Hit{}
 	if entry.Effect == catalog.Write {
 		harm = d.harmOfCatalogued(c, entry)
-	} else if harm = entry.Harm; c.Body == nil {
-		harm = d.harmOfUnseen(c)
+	} else if c.Body == nil {
+		harm, named = d.harmOfUnseen(c)
 	}
 	params := slices.DeleteFunc(slices.Clone(c.Params()), calls.IsContext)
 	op.Write = &state.Write{
 		What: c.Text, Consequence: cmp.Or(harm, guess.SomeHarm), Uncertain: harm == "",
-		Payload: d.ProvenanceOf(&c.Path, params...).Taint,
+		Minor: d.Guessed(named) && !named.IsGrave(), Payload: d.ProvenanceOf(&c.Path, params...).Taint,
 	}
-	op.Pending = entry.Transaction || d.Scenario.Transactions > 0 && entry.Effect == catalog.Write && d.isDatabase(c)
-	if harm != "" {
-		op.Attempt.Effect = catalog.Write
+	if op.Pending = entry.Transaction; harm != "" {
+		op.Attempt.Effect, op.Pending = catalog.Write, d.isRolledBack(c, entry)
 	}
 	d.findKeys(c, entry.Key, op.Write)
 }
@@ -101,7 +102,9 @@ func (d Describer) harmOfCatalogued(c *calls.Call, entry *catalog.Call) string {
 	if entry.Harm != "" {
 		return entry.Harm
 	}
-	return cmp.Or(d.recorded(d.Guess.Harm(c.Short)), guess.SomeHarm)
+	harm, hit := d.Guess.Harm(c.Short)
+	d.Guessed(hit)
+	return cmp.Or(harm, guess.SomeHarm)
 }
 
 // says reports whether a field of a call's arguments, at any depth, is seen to hold a text that matches.
@@ -117,25 +120,19 @@ func (d Describer) says(c *calls.Call, test catalog.FieldText) (matches bool) {
 }
 
 // harmOfUnseen judges an interface method, a stub or a func field by its name.
-func (d Describer) harmOfUnseen(c *calls.Call) string {
+func (d Describer) harmOfUnseen(c *calls.Call) (string, guess.Hit) {
 	switch {
 	case c.Target != nil && d.Guessed(d.Guess.Frame(c.Target.Name)):
-		return ""
+		return "", guess.Hit{}
 	case c.Target == nil && c.FuncValue.DependsOn(value.FromParam) && d.Guessed(d.Guess.Producer(c.Short)):
-		return ""
+		return "", guess.Hit{}
 	}
-	if harm := d.recorded(d.Guess.Harm(c.Short)); harm != "" || c.Target == nil {
-		return harm
+	if harm, hit := d.Guess.Harm(c.Short); harm != "" || c.Target == nil {
+		return harm, hit
 	}
 	var types []string
 	for i := range c.Sig.Vars {
 		types = append(types, c.ParamType(i).Base().Name)
 	}
-	return d.recorded(d.Guess.Notice(c.Target.Name, types, c.Context() != nil))
-}
-
-// recorded returns a harm, and records the guess that it comes from.
-func (d Describer) recorded(harm string, hit guess.Hit) string {
-	d.Guessed(hit)
-	return harm
+	return d.Guess.Notice(c.Target.Name, types, c.Context() != nil)
 }

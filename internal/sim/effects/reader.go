@@ -20,6 +20,9 @@ func (d Describer) Drains(c *calls.Call) bool {
 
 // readersSentBy returns the readers that a call is given to read: by themselves, or in a field of a request.
 func (d Describer) readersSentBy(c *calls.Call) (readers []value.ID) {
+	if c.Entry == nil && d.Guessed(d.Guess.RewindsArgument(c.Short)) {
+		return nil
+	}
 	w := &c.Path
 	sends := c.Reach == catalog.Remote || c.Reach == "" && c.Body == nil
 	for i, arg := range c.Params() {

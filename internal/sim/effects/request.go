@@ -20,6 +20,7 @@ type request struct {
 	method, url, header, body *value.Value
 	context                   *value.Value
 	query                     *value.Value // the *url.URL, whose query may have been set since
+	original                  *value.Value // the body that a foreign request came with
 	built                     value.Place
 	foreign                   bool // it was built out of sight
 }
@@ -46,7 +47,7 @@ func (d Describer) requestOf(c *calls.Call) *request {
 		if f := d.Load(w, builder, value.NoType).Field(value.BodyMember); f != nil {
 			r.body = f.Value
 		}
-		r.foreign = builder.DependsOn(value.FromParam) && !builder.NonNil
+		r.foreign, r.original = builder.DependsOn(value.FromParam) && !builder.NonNil, r.body
 	} else if r.body == value.Absent && c.Short == "PostForm" {
 		r.body = c.Arg(2)
 	}
@@ -67,7 +68,7 @@ func (d Describer) readRequest(w *state.Path, req *value.Value) *request {
 	} else if isLiteral && r.query.Kind != value.Null {
 		r.url = d.Load(w, value.Inside(r.query, "Path", value.NoType), value.NoType)
 	} else {
-		r.foreign = true
+		r.foreign, r.original = true, cmp.Or(content.Rest, content).Member(value.BodyMember, value.NoType)
 	}
 	return r
 }
@@ -157,17 +158,17 @@ func (d Describer) hasBody(w *state.Path, op *state.Operation, r *request) bool 
 
 // asksForBody reports whether a path has compared a request's body with nil.
 func (d Describer) asksForBody(w *state.Path, r *request) bool {
-	return polarityOfEqual(w, r.body, value.Nil) != 0
+	return d.polarityOfEqual(w, r.original, value.Nil) != 0
 }
 
 // mayHaveBody reports whether what a path has found out about a request's body and method leaves room for a body.
 func (d Describer) mayHaveBody(w *state.Path, r *request) bool {
-	if d.Examined[r.body.ID] && polarityOfEqual(w, r.body, value.Nil)&state.WentFalse == 0 {
+	if d.Examined[r.body.ID] && d.polarityOfEqual(w, r.body, value.Nil)&state.WentFalse == 0 {
 		return false
 	}
 	tested := false
 	canBe := func(method string) bool {
-		polarity := polarityOfEqual(w, r.method, value.TextOf(method))
+		polarity := d.polarityOfEqual(w, r.method, value.TextOf(method))
 		tested = tested || polarity != 0
 		return polarity&state.WentTrue != 0
 	}
@@ -181,8 +182,14 @@ func (d Describer) mayHaveBody(w *state.Path, r *request) bool {
 }
 
 // polarityOfEqual returns the ways in which a path has taken the test a == b.
-func polarityOfEqual(w *state.Path, a, b *value.Value) state.Polarity {
-	return w.Condition.Get(value.ID(token.EQL).With(min(a.ID, b.ID)).With(max(a.ID, b.ID)))
+func (d Describer) polarityOfEqual(w *state.Path, a, b *value.Value) state.Polarity {
+	test := value.ID(token.EQL).With(min(a.ID, b.ID)).With(max(a.ID, b.ID))
+	polarity := w.Condition.Get(test)
+	// A test of shared memory is a new condition in each epoch.
+	for epoch := max(d.Mode.Epoch()-1, 1); epoch <= d.Mode.Epoch(); epoch++ {
+		polarity |= w.Condition.Get(test.With(value.ID(epoch)))
+	}
+	return polarity
 }
 
 func (d Describer) effectOfMethod(method, path string) catalog.Effect {

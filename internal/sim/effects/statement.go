@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/catalog/sqltext"
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -95,12 +96,47 @@ func (d Describer) inTransaction(c *calls.Call) bool {
 		return true
 	case isPool(c):
 		return sentAny(c.Trace.Sent, func(op *state.Operation) bool { return op.Begins })
-	case d.Scenario.Transactions > 0:
-		return true
-	case c.IsMethod() && d.Guessed(d.Guess.TransactionName(c.Args[0].Type.Base().Name)):
+	}
+	return d.isGivenTransaction(c) || d.isTransactionOpen(c)
+}
+
+// isGivenTransaction reports whether a call's receiver or one of its arguments is a transaction.
+func (d Describer) isGivenTransaction(c *calls.Call) bool {
+	return slices.ContainsFunc(c.Args, func(arg *value.Value) bool {
+		t := arg.Type.Base()
+		if t.Is("database/sql", "Tx") {
+			return true
+		}
+		// A payload may be a transaction too, of a bank or a blockchain.
+		isHandle := t.Kind == ir.Interface || t.Name == "Tx" || c.IsMethod() && arg == c.Args[0]
+		return isHandle && d.Guessed(d.Guess.TransactionName(t.Name))
+	})
+}
+
+// isTransactionOpen reports whether a call lies in the callback of a transaction, or follows one's beginning in its pass.
+func (d Describer) isTransactionOpen(c *calls.Call) bool {
+	if d.Scenario.Transactions > 0 {
 		return true
 	}
-	return sentAny(c.Trace.Sent, func(op *state.Operation) bool { return op.Begins || d.Guessed(d.Guess.Begin(op.Callee.Short)) })
+	for sent := c.Trace.Sent; sent != nil && sent.Op.Callee.Effect() != catalog.Commit; sent = sent.Next {
+		if sent.Op.Begins || d.Guessed(d.Guess.Begin(sent.Op.Callee.Short)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRolledBack reports whether a write that is no statement is undone with the transaction that it is made in.
+func (d Describer) isRolledBack(c *calls.Call, entry *catalog.Call) bool {
+	switch {
+	case entry.Transaction:
+		return true
+	case c.Library != nil && entry.Effect == catalog.Write:
+		return (d.isTransactionOpen(c) || d.Guessed(d.Guess.TransactionName(strings.TrimSuffix(c.Text, c.Short)))) && d.isDatabase(c)
+	case d.isGivenTransaction(c):
+		return true
+	}
+	return d.isTransactionOpen(c) && d.Guessed(d.Guess.Bookkeeping(c.Name, c.Text))
 }
 
 // isPool holds for a method of a pool of connections, which runs a statement outside any transaction that is open.

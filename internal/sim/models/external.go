@@ -287,19 +287,19 @@ func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
 		return nil, false
 	}
 	fn := c.Params()[i]
-	inTransaction := c.Entry != nil && c.Entry.Transaction || m.Guessed(m.Guess.TransactionName(c.Short))
-	if inTransaction {
-		m.Scenario.Transactions++
-		defer func() { m.Scenario.Transactions-- }()
+	run := func() []machine.Outcome {
+		return m.invoke(c, c.Path, fn, func(t *ir.Type) *value.Value {
+			if calls.IsContextType(t) {
+				return c.Context()
+			}
+			return nil
+		})
 	}
-	outcomes := m.invoke(c, c.Path, fn, func(t *ir.Type) *value.Value {
-		if calls.IsContextType(t) {
-			return c.Context()
-		}
-		return nil
-	})
-	if inTransaction && m.inAttempts() {
-		outcomes = m.commit(c, fn.Type, outcomes)
+	var outcomes []machine.Outcome
+	if c.Entry != nil && c.Entry.Transaction || m.Guessed(m.Guess.TransactionName(c.Short)) {
+		outcomes = m.transact(c, fn.Type, run)
+	} else {
+		outcomes = run()
 	}
 	for i, o := range outcomes {
 		if returnsAlike(c.Sig, fn.Type) {
@@ -334,26 +334,6 @@ func (m *Interpreter) InputsOf(w *state.Path, args []*value.Value) value.Provena
 		l.Taint |= arg.Taint & value.FromItem
 	}
 	return l
-}
-
-// commit adds to the outcomes of a transaction's callback, which has that signature, those of the commit that follows a success.
-func (m *Interpreter) commit(c *calls.Call, sig *ir.Type, callback []machine.Outcome) (outcomes []machine.Outcome) {
-	for _, o := range callback {
-		parts := o.Result.Parts(len(sig.Returns))
-		if parts[len(parts)-1].Kind != value.Null {
-			outcomes = append(outcomes, o)
-			continue
-		}
-		ending, known := *c, *c.Callee
-		known.Entry, known.Reach = &catalog.Call{Effect: catalog.Commit}, catalog.Remote
-		ending.Path, ending.Callee = o.Path, &known
-		for _, after := range m.operate(&ending) {
-			err := after.Result.Parts(len(c.Sig.Returns))[c.ErrorIndex()]
-			result := value.TupleOf(append(slices.Clone(parts[:len(parts)-1]), err)...)
-			outcomes = append(outcomes, machine.Outcome{Path: after.Path, Result: result})
-		}
-	}
-	return outcomes
 }
 
 // returnsAlike reports whether a function has results of the same kinds as its callback, whose own it then hands on.

@@ -43,7 +43,8 @@ func (m *Interpreter) rewind(c *calls.Call) {
 	if c.IsMethod() && m.byName(c, m.Guess.Rewinder(c.Short)) {
 		touched = c.Args[:1]
 	}
-	mayDoAnything := c.Reach == "" && c.Body == nil && !c.Logs && c.ErrorIndex() < 0
+	mayDoAnything := c.Reach == "" && c.Body == nil && !c.Logs &&
+		(c.ErrorIndex() < 0 || m.Guessed(m.Guess.RewindsArgument(c.Short)))
 	for i, arg := range c.Params() {
 		if t := c.ParamType(i); t.Has("Write") || t.Has("Seek") || mayDoAnything {
 			touched = append(slices.Clip(touched), arg)

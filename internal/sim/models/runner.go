@@ -119,6 +119,14 @@ func (r *Runner) operate(w state.Path) []machine.Outcome {
 		r.rewind(&c)
 		return r.m.operate(&c)
 	}
+	if r.Protocol == catalog.Transaction {
+		return r.m.transact(r.Call, r.op.Type, func() []machine.Outcome { return r.invoke(w) })
+	}
+	return r.invoke(w)
+}
+
+// invoke calls the user's operation.
+func (r *Runner) invoke(w state.Path) []machine.Outcome {
 	return r.m.invoke(r.Call, w, r.op, func(t *ir.Type) *value.Value {
 		switch ctx := r.Policy.Get(catalog.Context); {
 		case calls.IsContextType(t) && ctx != value.Absent:

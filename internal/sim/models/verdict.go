@@ -28,6 +28,8 @@ func (r *Runner) asks(w *state.Path, results []*value.Value) (wants, err *value.
 		return value.Both(m.Compare(w, token.EQL, last, value.Nil), value.Negate(results[0])), last
 	case catalog.Request:
 		return value.TruthOf(m.Scenario.HasFailed(w.Trace) && r.repeatsMethod(w)), last
+	case catalog.Transaction:
+		return value.TruthOf(m.hasConflicted(w)), last
 	case catalog.OptIn:
 		return r.bears(w, last, catalog.MarkAgain), last
 	}

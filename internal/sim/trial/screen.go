@@ -54,7 +54,7 @@ func (m *simulation) screenCycle(q *study) site.Reason {
 		return site.Reason{}
 	}
 	// What a call does with its arguments is for the study to see, if the call has a body that reaches out and success leaves.
-	byArguments := rejection.ID == nextNumber.ID || rejection.ID == nextResult.ID
+	byArguments := rejection.ID == nextNumber.ID || rejection.ID == nextResult.ID || rejection.ID == nextItem.ID
 	if byArguments && slices.ContainsFunc(survey.ops, func(op *state.Operation) bool {
 		return op.Callee.Body != nil && op.Attempt.Remote() && len(survey.repeatsOf(op)) == 0
 	}) {

@@ -107,6 +107,9 @@ func isSameService(a, b *state.Operation) bool {
 
 // nameBeside names an operation by the first call that leads to it and not to another.
 func nameBeside(op, other *state.Operation) string {
+	if op.Callee.Effect() == catalog.Commit {
+		return "the commit"
+	}
 	if op.Attempt.Name != other.Attempt.Name {
 		return op.Attempt.Name
 	}

@@ -45,3 +45,13 @@ parties: [customer, user, account, recipient, sender, payer, payee, owner, autho
 
 # a column that is likely to be unique
 uniqueColumns: [key, slug, hash, digest, token]
+
+# what keeps rows, and so takes part in the transaction that is open
+stores: [repo, repos, repository, store, stores, storage, dao, queries, querier, outbox, model, models, ledger]
+
+# an operation that, within a transaction, most likely writes a row, and what it is called on if it does not
+bookkeeping: [debit, credit, deposit, withdraw, transfer, create, top up, book, enqueue]
+gateways: [gateway, client, provider, api, bank, processor, acquirer]
+
+# a function that rewinds the reader that it is given
+seekers: [rewind, seek, reset]
