@@ -50,7 +50,7 @@ func holdsLocalError(info *types.Info, call *ast.CallExpr) bool {
 func responseIn(info *types.Info, n ast.Node) *ast.Ident {
 	for sel := range edit.Within[*ast.SelectorExpr](n) {
 		id, ok := sel.X.(*ast.Ident)
-		if ok && strings.HasPrefix(sel.Sel.Name, "Status") && edit.IsNamed(info.TypeOf(id), "net/http", "Response") {
+		if ok && strings.HasPrefix(sel.Sel.Name, "Status") && info.Types[id].IsValue() && attempt.StatusOf(info.TypeOf(id)) == ".StatusCode" {
 			return id
 		}
 	}

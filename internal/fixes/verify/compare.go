@@ -77,11 +77,13 @@ func (fix *Candidate) unwantedChange(old, now site.Decision) string {
 // compareSchedule requires the limit, the pause and the way out to stay as they are, unless the fix is about them.
 func (fix *Candidate) compareSchedule(after *site.Site) string {
 	before := fix.Site
-	known := func(a, b int64) bool { return a != 0 && b != 0 && a != b }
+	differ := func(a, b int64) bool { return a != 0 && b != 0 && a != b }
+	// Once the loop's error is read after it, an earlier call that sets that variable is taken for a first attempt.
+	recounted := after.Bound.Attempts == before.Bound.Attempts+1
 	switch {
-	case !fix.Aim.Limit && known(int64(before.Bound.Attempts), int64(after.Bound.Attempts)):
+	case !fix.Aim.Limit && !recounted && differ(int64(before.Bound.Attempts), int64(after.Bound.Attempts)):
 		return fmt.Sprintf("the result would make %d attempts, not %d", after.Bound.Attempts, before.Bound.Attempts)
-	case !fix.Aim.Pause && known(int64(before.Pause.First), int64(after.Pause.First)) && fix.Aim.Stops == nil:
+	case !fix.Aim.Pause && differ(int64(before.Pause.First), int64(after.Pause.First)) && fix.Aim.Stops == nil:
 		return fmt.Sprintf("the result would pause for %v, not %v", after.Pause.First, before.Pause.First)
 	case before.OpenBody == nil && after.OpenBody != nil:
 		return "the result would leave a response open"
