@@ -30,6 +30,9 @@ func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 	if repeatsPost(r) {
 		r.Doubt("the server can take this request twice, as it has no idempotency key and will now really be repeated")
 	}
+	if renewField(r) {
+		return r.Done(renewTitle)
+	}
 	b, ok := spent(r)
 	switch {
 	case !ok:
@@ -80,7 +83,7 @@ func spent(r *attempt.Retry) (body, bool) {
 				if member, ok := arg.(*ast.SelectorExpr); ok && isReader(paramType(r, call, i)) && types.IsInterface(r.TypeOf(arg)) {
 					v, field = r.Var(member.X), "."+member.Sel.Name
 				}
-				if v == nil || !edit.Holds(r.Decl, v.Pos()) || r.Repeats(v.Pos()) || !isRequest(v.Type()) && !isReader(paramType(r, call, i)) {
+				if v == nil || !edit.Holds(r.Decl, v.Pos()) || r.Repeats(v.Pos()) || !isRequest(v.Type()) && !takesReader(r, call, i) {
 					continue
 				}
 				at := slices.IndexFunc(all, func(b body) bool { return b.v == v && b.field == field })
@@ -116,6 +119,17 @@ func subject(r *attempt.Retry, arg ast.Expr) ast.Expr {
 		}
 	}
 	return arg
+}
+
+// takesReader reports whether a parameter is an io.Reader, or an interface that asks for more and gets something that can seek.
+func takesReader(r *attempt.Retry, call *ast.CallExpr, i int) bool {
+	param := paramType(r, call, i)
+	return isReader(param) || param != nil && types.IsInterface(param) && hasMethod(param, "Read") && hasMethod(r.TypeOf(call.Args[i]), "Seek")
+}
+
+func hasMethod(t types.Type, name string) bool {
+	method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	return method != nil
 }
 
 func paramType(r *attempt.Retry, call *ast.CallExpr, i int) types.Type {

@@ -17,6 +17,8 @@ func (b body) renewReader() string {
 	switch {
 	case b.Calls(value, "bytes.NewReader", "strings.NewReader", "bytes.NewBuffer", "bytes.NewBufferString") && b.movable(def):
 		b.Ahead(b.args[0], b.Cut(def))
+	case !b.onlyRead():
+		return b.seek(b.Calls(value, "os.Open"))
 	case edit.IsNamed(b.v.Type(), "bytes", "Buffer"):
 		b.replace(b.Sprintf("$bytes.NewReader(%s.Bytes())", name))
 	case b.Calls(value, "os.Open") && b.closed():
@@ -24,7 +26,34 @@ func (b body) renewReader() string {
 	default:
 		return b.buffer()
 	}
-	return "Make the reader anew for each attempt"
+	return renewTitle
+}
+
+const renewTitle = "Make the reader anew for each attempt"
+
+// onlyRead reports whether the body is passed as a plain io.Reader everywhere, so that any reader can take its place.
+func (b body) onlyRead() bool {
+	return !slices.ContainsFunc(b.args, func(arg ast.Expr) bool {
+		call := b.Parent(arg).(*ast.CallExpr)
+		return !isReader(paramType(b.Retry, call, slices.Index(call.Args, arg)))
+	})
+}
+
+// seek rewinds the body before each attempt. One that the function has just opened is known to start at its beginning.
+func (b body) seek(opened bool) string {
+	if !opened {
+		b.Doubt("the body starts at offset 0")
+	}
+	if !b.closed() {
+		b.Doubt(b.Site.Attempt.Name + " does not close the body")
+	}
+	for _, arg := range b.args {
+		if b.Repeats(arg.Pos()) {
+			head := b.Sprintf("if _, err := %s.Seek(0, $io.SeekStart); err != nil", b.v.Name())
+			b.Ahead(arg, edit.Block(head, b.Return(arg.Pos(), "err")))
+		}
+	}
+	return "Seek to the start of the body before each attempt"
 }
 
 // movable reports whether the reader's definition can stand before its first use.
