@@ -109,6 +109,10 @@ type Call struct {
 	Query       int  `yaml:"query"`       // for Effect SQL
 	Transaction bool `yaml:"transaction"` // the statement, or the callback, runs in a transaction
 
+	// Dials marks a write that connects once, and returns the *net.OpError if that
+	// fails. Such an error proves that nothing was sent, so a fix may retry on it.
+	Dials bool `yaml:"dials"`
+
 	// Deferred marks a call that reports its failure through its result:
 	// an Err, Result, Scan or Get method, or an Error field.
 	Deferred bool `yaml:"deferred"`

@@ -5,7 +5,8 @@ libraries:
     packages: [gopkg.in/gomail.v2, github.com/go-gomail/gomail, gopkg.in/mail.v2, github.com/go-mail/mail, github.com/go-mail/mail/v2]
     reach: remote
     calls:
-      - {names: [Send, Dialer.DialAndSend, Sender.Send], effect: write, harm: send the email twice, key: {none: true}}
+      - {names: [Dialer.DialAndSend], effect: write, harm: send the email twice, key: {none: true}, dials: true}
+      - {names: [Send, Sender.Send], effect: write, harm: send the email twice, key: {none: true}}
       - {names: [Dialer.Dial], effect: probe}
 
   - name: jordan-wright/email
@@ -13,7 +14,8 @@ libraries:
     packages: [github.com/jordan-wright/email]
     reach: pure
     calls:
-      - {names: [Email.Send*, Pool.Send], reach: remote, effect: write, harm: send the email twice, key: {none: true}}
+      - {names: [Email.Send*], reach: remote, effect: write, harm: send the email twice, key: {none: true}, dials: true}
+      - {names: [Pool.Send], reach: remote, effect: write, harm: send the email twice, key: {none: true}}
 
   - name: Mailgun
     module: github.com/mailgun/mailgun-go/v4
@@ -38,7 +40,7 @@ libraries:
     packages: [github.com/sendgrid/sendgrid-go]
     reach: remote
     calls:
-      - {names: [Client.Send*], effect: write, harm: send the email twice, key: {none: true}}
+      - {names: [Client.Send*], effect: write, harm: send the email twice, key: {none: true}, dials: true}
 
   - {name: SendGrid REST, module: github.com/sendgrid/rest, packages: [github.com/sendgrid/rest], reach: remote}
 
@@ -58,8 +60,8 @@ libraries:
     packages: [github.com/twilio/twilio-go/rest/api/v2010, github.com/twilio/twilio-go/client]
     reach: remote
     calls:
-      - {names: [ApiService.CreateMessage, ApiService.CreateMessageWithMetadata], effect: write, harm: send the message twice, key: {none: true}}
-      - {names: [ApiService.CreateCall, ApiService.CreateCallWithMetadata], effect: write, harm: place the call twice, key: {none: true}}
+      - {names: [ApiService.CreateMessage, ApiService.CreateMessageWithMetadata], effect: write, harm: send the message twice, key: {none: true}, dials: true}
+      - {names: [ApiService.CreateCall, ApiService.CreateCallWithMetadata], effect: write, harm: place the call twice, key: {none: true}, dials: true}
       - {names: [ApiService.Fetch*, ApiService.List*, ApiService.Page*], effect: read}
     errors:
       - {names: [TwilioRestError], status: Status}

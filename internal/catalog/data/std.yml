@@ -49,7 +49,8 @@ libraries:
     packages: [net/smtp]
     reach: remote
     calls:
-      - {names: [SendMail, Client.Data], effect: write, harm: send the email twice, key: {none: true}}
+      - {names: [SendMail], effect: write, harm: send the email twice, key: {none: true}, dials: true}
+      - {names: [Client.Data], effect: write, harm: send the email twice, key: {none: true}}
       - {names: [Dial, NewClient, Client.Noop, Client.Hello], effect: probe}
       - {names: ["*Auth"], reach: pure}
 

@@ -53,14 +53,14 @@ type certainty int
 const (
 	unknown certainty = iota
 	always
-	never // it uses a connection that is open already, or has errors of its own, as gRPC does
+	never // it uses a connection that is open already, retries by itself, or has errors of its own, as gRPC does
 )
 
 func (x *Index) dials(s *site.Site, w *site.Write) certainty {
 	switch {
 	case s.Attempt.GRPC:
 		return never
-	case w.HTTP || w.Entry != nil && (w.Entry.Effect == catalog.SQL || strings.HasPrefix(w.Chain[len(w.Chain)-1].Symbol, "net/smtp.SendMail")):
+	case w.HTTP || w.Entry != nil && (w.Entry.Effect == catalog.SQL || w.Entry.Dials):
 		return always
 	case w.Entry != nil && !x.OwnSymbol(w.Chain[len(w.Chain)-1].Symbol):
 		return never
