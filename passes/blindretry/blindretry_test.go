@@ -38,7 +38,7 @@ func hold() error {
 	if err == nil && resp.StatusCode == http.StatusGone {
 		return ErrSoldOut
 	}
-	return err
+	return check(resp, err)
 }
 
 type Hall interface{ Fetch() error }
@@ -70,6 +70,7 @@ func TestLevelsAndMessages(t *testing.T) {
 		{"worker that is also called", run(loop(5, slow, "read()")) + "\nfunc Start() { go Run(nil); Run(nil) }", rule.Error, "read is"},
 		{"service loop", run("for { " + loop(5, slow, "read()") + "; time.Sleep(time.Hour) }"), rule.Warning, "read is"},
 		{"helper", helper, rule.Warning, "the function passed to again is"},
+		{"helper's worst caller", helper + run("again(read); again(hold)"), rule.Error, "hold, passed to again, is"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			src := source.New(func() source.Options { return source.Options{} })

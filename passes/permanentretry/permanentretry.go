@@ -85,13 +85,13 @@ func letThrough(s *site.Site) []site.Decision {
 	return decisions
 }
 
-// unlisted returns the errors that the attempt is seen to return, and that a stop list does not hold.
+// unlisted returns the sentinels and types that the attempt is seen to return, and that a stop list does not hold.
 func unlisted(s *site.Site) (decisions []site.Decision) {
-	stopList := s.Decision(catalog.Opaque).Verdict == site.Retried && slices.ContainsFunc(s.Decisions, func(d site.Decision) bool {
-		return d.Verdict != site.Retried && !d.Failure.Context && !d.Forgiven
-	})
+	if s.Decision(catalog.Opaque).Verdict != site.Retried {
+		return nil // it lists what to retry
+	}
 	for _, e := range s.Errors.Hopeless() {
-		if stopList && e.Failure.Symbol != "" && (e.Origin != site.Declared || stopsOnSibling(s, e)) {
+		if e.Origin == site.Returned || e.Origin == site.Declared && stopsOnSibling(s, e) {
 			decisions = append(decisions, e.Decision)
 		}
 	}

@@ -71,6 +71,7 @@ func run(pass *analysis.Pass, src *source.Package, options Options) *site.Packag
 		return &site.Package{Strict: options.Strict, Pace: options.Pace, Catalog: options.Catalog}
 	}
 	slices.SortStableFunc(result.Sites, func(a, b *site.Site) int { return cmp.Compare(a.Stmt.Pos(), b.Stmt.Pos()) })
+	linkCallers(result.Sites)
 	slices.SortStableFunc(result.Candidates, func(a, b site.Candidate) int { return cmp.Compare(a.Stmt.Pos(), b.Stmt.Pos()) })
 	slices.SortStableFunc(result.SharedKeys, func(a, b site.SharedKey) int { return cmp.Compare(a.Set, b.Set) })
 	return result
@@ -109,5 +110,14 @@ func locate(pass *analysis.Pass, src *source.Package, unit *ir.Unit, origins map
 	for _, ignore := range directive.Ignores(pass.Fset, src.Files) {
 		span := ir.Span{From: l.Offset(ignore.From), To: l.Offset(ignore.To)}
 		unit.Ignores = append(unit.Ignores, ir.Ignore{Rule: ignore.Rule, Span: span})
+	}
+}
+
+// linkCallers tells each helper which sites of its package call it.
+func linkCallers(sites []*site.Site) {
+	for _, s := range sites {
+		if s.Helper != nil && s.Helper.Stmt != nil {
+			s.Helper.Callers = append(s.Helper.Callers, s)
+		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // A tree is the root folder of the code under analysis. The cache holds paths from there,
@@ -97,6 +98,8 @@ func detach(v reflect.Value, rewrite func(path string) string) {
 		switch p := v.Addr().Interface().(type) {
 		case *token.Pos, **catalog.Call:
 			v.SetZero()
+		case *[]*site.Site:
+			v.SetZero() // a helper's callers lead back to it
 		case **catalog.Library:
 			*p = &catalog.Library{Name: (*p).Name, Module: (*p).Module}
 		case *token.Position:

@@ -67,6 +67,7 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 		op.Call = m.Pos(t.Frame)
 	}
 	op.Attempt.Chain = m.Chain(namer)
+	op.Attempt.SignsIn = m.Guess.SignsIn(calls.LastName(op.Attempt.Name)).Fired()
 	op.Attempt.Passed = op.Callback && len(op.Attempt.Chain) == 1
 }
 
