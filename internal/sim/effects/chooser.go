@@ -15,13 +15,16 @@ import (
 // functions that choose it, and never by their callers.
 func (d Describer) namesOf(c *calls.Call, r *request, path string) guess.Request {
 	named := guess.Request{Path: path}
+	pathHarm, _ := d.Guess.RequestHarm(named)
 	if c.Entry == nil && !d.Guess.Plumbing(c.Short).Fired() {
 		named.Choosers = append(named.Choosers, c.Name)
 	}
 	for f := declaring(c.Frame); f != nil; f = declaring(f.Parent) {
 		name := calls.Declared(f.Func.Name)
 		whole, address := d.isHanded(&c.Path, f, r, guess.LastSegment(path))
-		if whole || d.Guessed(d.Guess.Plumbing(calls.LastName(name))) {
+		// A function that spells out a telling path chooses the request, however little its own name says.
+		spellsOut := !address && pathHarm != "" && pathHarm != guess.SomeHarm
+		if whole || !spellsOut && d.Guessed(d.Guess.Plumbing(calls.LastName(name))) {
 			named.Carriers = append(named.Carriers, name)
 			continue
 		}
