@@ -31,9 +31,10 @@ func run(pass *analysis.Pass, pkg *site.Package, above *budget.Package) (finding
 	}
 	for _, s := range pkg.Sites {
 		if s.Kind != site.Retry || s.Trivial() || s.Attempt.Blunt {
+			rule.Quiet(pkg, s, "policy.scope", "a policy governs only plain retries, and none of a subprocess or of local work with no pause")
 			continue
 		}
-		all := rulings(s, above.Policy)
+		all, before := rulings(s, above.Policy), len(findings)
 		report := func(broken clause, draft rule.Draft) {
 			if message := broken(s, all); message != "" && (s.Helper == nil || broken(s.Helper, rulings(s.Helper, above.Policy)) == "") {
 				findings = append(findings, rule.At(s, nil, message, draft).Showing(rule.Round(s, rule.Pauses(s))))
@@ -50,6 +51,9 @@ func run(pass *analysis.Pass, pkg *site.Package, above *budget.Package) (finding
 		})
 		if message := undelivered(pass, s, above); message != "" {
 			findings = append(findings, rule.At(s, s.Attempt.Chain, message, nil))
+		}
+		if len(findings) == before {
+			rule.Quiet(pkg, s, "rule.sound", "it is not seen to break an entry of the policy, unless its helper does")
 		}
 	}
 	return append(findings, overdrafts(above)...)

@@ -9,10 +9,8 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
-	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/output/finding"
-	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -40,16 +38,11 @@ func Upstream(program *load.Program, s *suite.Suite, result *Result, f finding.F
 }
 
 func exportStatuses(program *load.Program, s *suite.Suite, pkg *packages.Package, name string) []finding.Fix {
-	configs, err := s.Configs(pkg.Dir)
-	if err != nil {
-		return nil // the analysis of the package has reported it
-	}
 	pass := &analysis.Pass{
 		Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, TypesInfo: pkg.TypesInfo,
 		ReadFile: program.ReadFile, IgnoredFiles: leftOut(pkg),
 	}
-	proposals := classifier.New(pass, &site.Package{Catalog: configs[0].Catalog}).ExportStatuses(name)
-	return newIndex(program).fixes(pkg, slices.DeleteFunc(proposals, func(p edit.Proposal) bool {
+	return newIndex(program).fixes(pkg, slices.DeleteFunc(s.ExportStatuses(pass, pkg.Dir, name), func(p edit.Proposal) bool {
 		return slices.ContainsFunc(p.Edits, func(e analysis.TextEdit) bool {
 			file := fileAt(pkg, e.Pos-1) // an edit may be at its end
 			return file == nil || ast.IsGenerated(file) || !s.Reports(pkg.Fset, file)
