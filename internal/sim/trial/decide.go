@@ -74,6 +74,9 @@ func (m *simulation) decide(q *study, survey *trial, ops []*state.Operation) (*t
 			tab.rows = append(tab.rows, rows[0])
 		}
 	}
+	if tab.staysOnSuccess && !q.Counted && len(tab.retried()) == 0 {
+		return nil, noneRetried // it goes round in any case, and no failure is seen to be a reason
+	}
 	if !tab.settleChanges(q) {
 		return nil, newRequest
 	}

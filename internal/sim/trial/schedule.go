@@ -141,6 +141,8 @@ func attemptsBeforeLoop(q *study) bool {
 		switch v := q.cycle.start.Regs[r]; {
 		case v == nil || v.Kind == value.Null || v.Aspect == value.Sentinel:
 			return false
+		case !sliceFrom(q.Frame.Func, q.cycle.loop, nil, r).decidesBranch():
+			return false
 		case v.Kind == value.ErrorValue:
 			return v.Taint != 0
 		default:
