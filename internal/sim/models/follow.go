@@ -64,10 +64,24 @@ func (m *Interpreter) obstacleTo(c *calls.Call) *scenario.Gap {
 		}
 	}
 	// A retry helper is entered again by the operation that it runs.
-	if nested == 0 || nested <= 2 && len(c.Body.Retries) > 0 && c.Frame.Func != c.Body {
+	if nested == 0 || nested <= 2 && len(c.Body.Retries) > 0 && c.Frame.Func != c.Body && m.isUsual(c) {
 		return nil
 	}
 	return &scenario.Recursive
+}
+
+// isUsual reports whether a call that enters a retry helper again is one that a first attempt makes too. Any other is
+// recovery, as when a client logs in again through the method that is being retried. To follow that would run the
+// whole retry within each of its own passes.
+func (m *Interpreter) isUsual(c *calls.Call) bool {
+	if !m.inAttempts() {
+		return true
+	}
+	t, place := m.Scenario, c.Frame.Path.With(c.Frame.Spot())
+	if t.Pass == 1 && c.Trace.Failed == nil {
+		t.Reentries[place] = true
+	}
+	return t.Reentries[place]
 }
 
 // inline runs a callee's body. It fails if that takes more fuel than the call is worth.

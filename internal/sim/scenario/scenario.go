@@ -53,6 +53,7 @@ type Subject struct {
 	Counted     bool              // its clauses speak of attempts
 	FirstSerial int               // of the last fresh value before it
 	Usual       map[value.ID]bool // the operations of a pass in which all goes well
+	Reentries   map[value.ID]bool // the calls by which such a pass enters a retry helper that is running
 
 	Allowance int  // the fuel beyond which a callee is not followed
 	Shallow   bool // calls that can fail are not followed
@@ -83,7 +84,8 @@ type Backoff struct {
 func NewSubject(f *machine.Frame, start *state.State, serial int, failures []catalog.Failure) *Subject {
 	return &Subject{
 		Frame: f, Start: start, FirstSerial: serial, Failures: slices.Clone(failures), Allowance: FuelPerCall,
-		Usual: map[value.ID]bool{}, Untyped: map[string]bool{}, premises: map[string]catalog.Failure{},
+		Usual: map[value.ID]bool{}, Reentries: map[value.ID]bool{},
+		Untyped: map[string]bool{}, premises: map[string]catalog.Failure{},
 		Backoffs: map[value.ID]Backoff{},
 	}
 }

@@ -38,7 +38,7 @@ func newHelperResult(q *study, found *Observation, tab *table, ops []*state.Oper
 
 // cacheKey returns a hash of all that can change how a helper treats failures, or 0 if the site is no such call.
 func (m *simulation) cacheKey(q *study, wild *trial, ops []*state.Operation) value.ID {
-	if q.Frame.Parent == nil || !slices.ContainsFunc(ops, func(op *state.Operation) bool { return op.HTTP }) {
+	if q.Frame.Parent == nil {
 		return 0
 	}
 	hash := value.ID(q.cycle.loop).Named(q.Frame.Func.Unit().Path).Named(q.Frame.Func.Name)
@@ -65,8 +65,8 @@ func (m *simulation) cacheKey(q *study, wild *trial, ops []*state.Operation) val
 		m.Walk(&q.cycle.start.Path, []*value.Value{v}, func(v *value.Value) bool {
 			switch {
 			case v.Kind == value.Closure:
-				callback = true
-			case v.Kind == value.Number, v.Kind == value.Truth, v.Kind == value.Float:
+				callback, hash = callback || m.isCallers(q, v), hash.Named(v.Callee.Symbol())
+			case v.Kind == value.Number, v.Kind == value.Truth, v.Kind == value.Float, v.Aspect == value.Sentinel:
 				hash = hash.With(v.ID)
 			case calls.IsContext(v):
 				hash = hash.With(value.ID(v.Aspect)).With(value.ID(v.Taint & value.FromClock))
@@ -80,6 +80,13 @@ func (m *simulation) cacheKey(q *study, wild *trial, ops []*state.Operation) val
 		return 0
 	}
 	return hash
+}
+
+// isCallers reports whether a closure is a literal of the function under study. Any other, such as the
+// operation that a client's method hands to a retry library, is the same code at every call that has it.
+func (m *simulation) isCallers(q *study, closure *value.Value) bool {
+	body := m.KnowCallee(closure.Callee).Body
+	return body == nil || calls.SameDeclaration(body, q.Frame.RootFrame().Func)
 }
 
 // describeCached describes a site by the cached result of its helper, and by one trial that shows what this call sends again.

@@ -42,10 +42,13 @@ func (m *simulation) describe(q *study) *Observation {
 		q.Opaque, q.awaits = true, slices.ContainsFunc(survey.repeats, saysItWaits)
 		survey = m.survey(q)
 	}
+	var wild *trial
+	if len(survey.ops) > 0 {
+		survey, wild = m.tryWithinFuel(q, survey)
+	}
 	if len(survey.ops) == 0 {
 		return rejected(noOperation)
 	}
-	wild := m.tryAnyFailure(q, survey)
 	if dead := m.deadCause(q, survey, wild); dead != "" {
 		op := m.foremost(survey.ops, 1)[0]
 		s := &site.Site{Kind: site.Dead, Dead: dead, Form: q.cycle.form, Library: q.cycle.libraryEntry(), Attempt: m.attemptOf(q, op, survey)}

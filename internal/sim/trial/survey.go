@@ -37,8 +37,11 @@ const (
 	screenID                         // of the registers of a screened function
 )
 
-// fuelPerPass is the fuel beyond which fewer of an attempt's calls are followed.
-const fuelPerPass = 12_000
+// The fuel beyond which fewer of an attempt's calls are followed.
+const (
+	fuelPerPass  = 12_000  // for a pass in which all goes well
+	fuelPerTrial = 100_000 // for the two passes in which anything fails
+)
 
 func (m *simulation) newStudy(c *cycle) *study {
 	c.start.Trace = &state.Trace{}
@@ -58,10 +61,8 @@ func (m *simulation) survey(q *study) *trial {
 		t, before := m.begin(q, catalog.Failure{}), m.Spent
 		t.Surveying, t.Weighing = true, !q.Shallow
 		m.advance(t)
-		heavy := m.Spent-before > fuelPerPass && q.Allowance > scenario.FuelPerCall/16
-		if heavy && !t.Stale && t.Weighing {
-			m.noteLimit("limit.pass", "an attempt is long, so fewer of its calls are followed")
-			q.Allowance, t.Stale = q.Allowance/4, true
+		if m.Spent-before > fuelPerPass && !t.Stale {
+			t.Stale = m.followFewer(q)
 		}
 		if t.Stale && !m.Halted() {
 			continue
@@ -76,6 +77,32 @@ func (m *simulation) survey(q *study) *trial {
 		}
 		return t
 	}
+}
+
+// followFewer lowers the fuel that a call may take, and reports whether that could be done.
+func (m *simulation) followFewer(q *study) bool {
+	if q.Shallow || q.Allowance <= scenario.FuelPerCall/16 {
+		return false
+	}
+	m.noteLimit("limit.pass", "an attempt is long, so fewer of its calls are followed")
+	q.Allowance /= 4
+	return true
+}
+
+// tryWithinFuel returns the trial of any failure, with the survey that it goes by. An attempt that is light while all
+// goes well can be heavy when each of its operations fails in turn, as a parser's many checks do. Some twenty
+// failures are still to be tried at that cost, so the attempt is surveyed again with fewer of its calls followed.
+func (m *simulation) tryWithinFuel(q *study, survey *trial) (_, wild *trial) {
+	before := m.Spent
+	wild = m.tryAnyFailure(q, survey)
+	for m.Spent-before > fuelPerTrial && !m.Halted() && m.followFewer(q) {
+		costly := len(m.Costly)
+		if lighter := m.survey(q); len(m.Costly) > costly {
+			survey, before = lighter, m.Spent
+			wild = m.tryAnyFailure(q, survey)
+		}
+	}
+	return survey, wild
 }
 
 // try makes operations fail once, and sees which of them are come back to.
