@@ -78,8 +78,6 @@ func (s slice) decidesExit() bool {
 	})
 }
 
-func (e *Engine) countsPasses(c *cycle) bool { return len(e.countersOf(c)) > 0 }
-
 // countersOf returns the integers that a cycle carries and steps, that can end it, and that pick no item and go into no operation.
 func (e *Engine) countersOf(c *cycle) []ir.Reg {
 	fn := c.frame.Func

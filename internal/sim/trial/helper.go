@@ -104,8 +104,8 @@ func (m *simulation) describeCached(q *study, earlier *helperResult, survey *tri
 	s := earlier.site
 	s.Writes, s.SpentBody = nil, nil
 	failure, ambiguous := s.Ambiguous()
-	if retried := s.Retried(); !ambiguous && len(retried) > 0 {
-		failure = retried[0].Failure
+	if going := append(s.Retried(), s.MayRetry()...); !ambiguous && len(going) > 0 {
+		failure = going[0].Failure
 	}
 	sends := func(op *state.Operation) bool { return op.Write != nil || op.Readers != nil }
 	if failure.Name != "" && slices.ContainsFunc(ops, sends) {

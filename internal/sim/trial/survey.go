@@ -49,7 +49,7 @@ func (m *simulation) newStudy(c *cycle) *study {
 	subject.Form, subject.Loop, subject.ByLibrary = c.form, c.loop, c.library != nil
 	subject.Counted = m.guessed(m.Guess.CountsAttempts(c.names))
 	return &study{
-		Subject: subject, m: m, cycle: c, base: c.frame.Context.With(passesID), bounded: subject.Counted || m.engine.countsPasses(c),
+		Subject: subject, m: m, cycle: c, base: c.frame.Context.With(passesID), bounded: subject.Counted || len(m.engine.countersOf(c)) > 0,
 		judged: map[value.ID]bool{}, answers: map[value.ID]bool{},
 		refused: map[value.ID]bool{}, cursors: map[*ir.Instr]bool{},
 	}

@@ -92,3 +92,25 @@ func (f *Ferry) bearing(ctx context.Context, url string) (resp *http.Response, e
 	}
 	return resp, err
 }
+
+func (f *Ferry) send(req *http.Request) (resp *http.Response, err error) {
+	for n := range 4 {
+		if resp, err = f.client.Do(req); err != nil || !f.Judge(resp, nil) {
+			break
+		}
+		resp.Body.Close()
+		time.Sleep(time.Second << n)
+	}
+	return resp, err
+}
+
+// Every call of a helper shows its spent body, though no failure is known to be retried.
+func (f *Ferry) stowFore(cargo []byte) (*http.Response, error) {
+	req, _ := http.NewRequest(http.MethodPut, "https://port.example/fore", bytes.NewReader(cargo))
+	return f.send(req) // want "spentbody"
+}
+
+func (f *Ferry) stowAft(cargo []byte) (*http.Response, error) {
+	req, _ := http.NewRequest(http.MethodPut, "https://port.example/aft", bytes.NewReader(cargo))
+	return f.send(req) // want "spentbody"
+}
