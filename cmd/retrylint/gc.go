@@ -8,14 +8,14 @@ import (
 )
 
 // A pace trades a bounded amount of memory for time. Most of the live heap is
-// syntax and types that stay to the end, so collecting often costs much and frees little.
+// types and facts that stay to the end, so collecting often costs much and frees little.
 type pace struct {
 	garbage    uint64 // bytes between two collections
 	maxPercent uint64 // keeps a small heap small
 }
 
 var (
-	wholeProgram = pace{768 << 20, 400}
+	wholeProgram = pace{512 << 20, 400}
 	// go vet runs a process for each core. Few reach the 64 MiB of the first collection.
 	onePackage = pace{256 << 20, 1600}
 )

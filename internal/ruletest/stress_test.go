@@ -92,7 +92,7 @@ func BenchmarkStress(b *testing.B) {
 				var peak int64
 				for b.Loop() {
 					cmd := exec.Command(binary, "./...")
-					cmd.Dir = dir
+					cmd.Dir, cmd.Env = dir, append(os.Environ(), "RETRYLINT_CACHE=off")
 					if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() > 1 {
 						b.Fatalf("%s", out)
 					}

@@ -2,91 +2,127 @@
 //
 // Usage, on Linux, from the root of retrylint's repository:
 //
-//	go -C tools run ./bench /absolute/path/of/module
+//	go -C tools run ./bench [-alone] /absolute/path/of/module
 //
-// It works in caches of its own, so it compiles the module and everything below it once.
+// It works on a copy of the module, with caches of its own. So it compiles the module and everything
+// below it once, for the other tools' sake. With -alone it measures retrylint only, and compiles nothing.
 package main
 
 import (
+	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"text/tabwriter"
 )
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 2 || !filepath.IsAbs(os.Args[1]) {
-		log.Fatal("usage: go -C tools run ./bench /absolute/path/of/module")
+	alone := flag.Bool("alone", false, "measure retrylint only")
+	if flag.Parse(); flag.NArg() != 1 || !filepath.IsAbs(flag.Arg(0)) {
+		log.Fatal("usage: go -C tools run ./bench [-alone] /absolute/path/of/module")
 	}
 	scratch, err := os.MkdirTemp("", "retrylint-bench")
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := errors.Join(bench(os.Args[1], scratch), os.RemoveAll(scratch)); err != nil {
+	b := &bench{scratch: scratch, module: filepath.Join(scratch, "module")}
+	if err := errors.Join(b.all(flag.Arg(0), *alone), os.RemoveAll(scratch)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// A situation is one command with one build cache. Those that name the same cache find it as the one before left it.
-type situation struct {
-	name, cache string
-	command     []string
-	cost
+// A bench is a series of runs, each of which finds the caches as the one before has left them.
+type bench struct {
+	scratch, module string
+	rows, goals     string
+	err             error // the first failure, after which nothing more is run
 }
 
-func bench(module, scratch string) error {
-	for _, command := range [][]string{
-		{"-C", "..", "build", "-o", scratch, "./cmd/retrylint"},
-		{"build", "-o", scratch, "./bench/noop", "honnef.co/go/tools/cmd/staticcheck"},
-		{"-C", module, "list", "-deps", "-test", "./..."}, // so that downloading is not measured
-	} {
-		if out, err := exec.Command("go", command...).CombinedOutput(); err != nil {
-			return fmt.Errorf("go %v: %w\n%s", command, err, out)
-		}
+func (b *bench) all(module string, alone bool) error {
+	if err := os.CopyFS(b.module, os.DirFS(module)); err != nil {
+		return err
 	}
-	retrylint, noop, staticcheck := filepath.Join(scratch, "retrylint"), filepath.Join(scratch, "noop"), filepath.Join(scratch, "staticcheck")
-	var (
-		cold     = &situation{name: "retrylint, empty build cache", cache: "own", command: []string{retrylint}}
-		coldVet  = &situation{name: "go vet, empty build cache", cache: "shared", command: []string{"go", "vet"}}
-		warm     = &situation{name: "retrylint, warm build cache", cache: "shared", command: []string{retrylint}}
-		static   = &situation{name: "staticcheck, first run", cache: "shared", command: []string{staticcheck}}
-		idleVet  = &situation{name: "go vet with an idle analyzer", cache: "shared", command: []string{"go", "vet", "-vettool=" + noop}}
-		underVet = &situation{name: "go vet with retrylint", cache: "shared", command: []string{"go", "vet", "-vettool=" + retrylint}}
-		again    = &situation{name: "go vet with retrylint, again", cache: "shared", command: underVet.command}
-	)
-
+	b.prepare("-C", "..", "build", "-o", b.scratch, "./cmd/retrylint")
+	b.prepare("-C", b.module, "list", "-deps", "./...") // so that downloading is not measured
+	retrylint := filepath.Join(b.scratch, "retrylint")
+	first := b.run("retrylint, empty caches", retrylint)
+	again := b.run("retrylint, nothing changed", retrylint)
+	b.goal("GiB, first run", 1, first.gibibytes)
+	b.goal("CPU after the median edit over the first run's", 0.2, b.medianEdit(retrylint).ratio(first))
+	if !alone {
+		b.compare(retrylint, first, again)
+	}
+	if b.err != nil {
+		return b.err
+	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	rows := "Situation\tCPU\tWall\tPeak memory\n"
-	for _, s := range []*situation{cold, coldVet, warm, static, idleVet, underVet, again} {
-		log.Printf("measuring %s", s.name)
-		command := exec.Command(s.command[0], s.command[1:]...)
-		command.Args, command.Dir = append(command.Args, "./..."), module
-		command.Env = append(command.Environ(), "GOCACHE="+filepath.Join(scratch, s.cache), "STATICCHECK_CACHE="+filepath.Join(scratch, "checks"))
-		var err error
-		if s.cost, err = measure(command); err != nil {
-			return fmt.Errorf("%s: %w", s.name, err)
-		}
-		log.Printf("  %.1f s of CPU, %.2f GiB", s.cpu.Seconds(), s.gibibytes)
-		rows += fmt.Sprintf("%s\t%.1f s\t%.1f s\t%.2f GiB\n", s.name, s.cpu.Seconds(), s.wall.Seconds(), s.gibibytes)
-	}
-
-	rows += "\nGoal\tAt most\tMeasured\n"
-	for _, goal := range []struct {
-		name            string
-		limit, measured float64
-	}{
-		{"CPU over go vet's, empty build cache", 0.1, cold.cpu.Seconds() / coldVet.cpu.Seconds()},
-		{"CPU over staticcheck's, warm build cache", 1.0 / 3, warm.cpu.Seconds() / static.cpu.Seconds()},
-		{"GiB, warm build cache", 2, warm.gibibytes},
-		{"CPU over the idle analyzer's, under go vet", 1.3, underVet.cpu.Seconds() / idleVet.cpu.Seconds()},
-	} {
-		verdict := map[bool]string{true: "met", false: "missed"}[goal.measured <= goal.limit]
-		rows += fmt.Sprintf("%s\t%.2f\t%.3f\t%s\n", goal.name, goal.limit, goal.measured, verdict)
-	}
-	_, err := fmt.Fprint(table, rows)
+	_, err := fmt.Fprint(table, "Situation\tCPU\tWall\tPeak memory\n", b.rows, "\nGoal\tAt most\tMeasured\n", b.goals)
 	return errors.Join(err, table.Flush())
+}
+
+func (b *bench) medianEdit(retrylint string) cost {
+	files, err := sampleFiles(b.module)
+	if b.err = cmp.Or(b.err, err); b.err != nil {
+		return cost{}
+	}
+	var costs []cost
+	for _, name := range files {
+		b.err = cmp.Or(b.err, edit(name))
+		costs = append(costs, b.run("retrylint, after an edit of ."+name[len(b.module):], retrylint))
+	}
+	slices.SortFunc(costs, func(x, y cost) int { return cmp.Compare(x.cpu, y.cpu) })
+	return costs[len(costs)/2]
+}
+
+func (b *bench) compare(retrylint string, first, again cost) {
+	b.prepare("build", "-o", b.scratch, "./bench/noop", "honnef.co/go/tools/cmd/staticcheck")
+	b.prepare("-C", b.module, "list", "-deps", "-test", "./...")
+	b.run("go vet, empty build cache", "go", "vet")
+	staticcheck := filepath.Join(b.scratch, "staticcheck")
+	b.goal("CPU over staticcheck's, first run", 1.0/6, first.ratio(b.run("staticcheck, first run", staticcheck)))
+	b.goal("CPU over staticcheck's, nothing changed", 1, again.ratio(b.run("staticcheck, nothing changed", staticcheck)))
+	idle := b.run("go vet with an idle analyzer", "go", "vet", "-vettool="+filepath.Join(b.scratch, "noop"))
+	underVet := b.run("go vet with retrylint", "go", "vet", "-vettool="+retrylint)
+	b.goal("CPU over the idle analyzer's, under go vet", 1.25, underVet.ratio(idle))
+	b.run("go vet with retrylint, nothing changed", "go", "vet", "-vettool="+retrylint)
+}
+
+// prepare runs the go command, without measuring it.
+func (b *bench) prepare(args ...string) {
+	if b.err != nil {
+		return
+	}
+	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+		b.err = fmt.Errorf("go %v: %w\n%s", args, err, out)
+	}
+}
+
+// run measures a command on all of the module.
+func (b *bench) run(situation, name string, args ...string) (c cost) {
+	if b.err != nil {
+		return c
+	}
+	command := exec.Command(name, append(args, "./...")...)
+	command.Dir, command.Env = b.module, os.Environ()
+	for _, variable := range []string{"GOCACHE", "STATICCHECK_CACHE", "RETRYLINT_CACHE"} {
+		command.Env = append(command.Env, variable+"="+filepath.Join(b.scratch, variable))
+	}
+	if c, b.err = measure(command); b.err != nil {
+		b.err = fmt.Errorf("%s: %w", situation, b.err)
+		return c
+	}
+	log.Printf("%s: %.1f s of CPU, %.2f GiB", situation, c.cpu.Seconds(), c.gibibytes)
+	b.rows += fmt.Sprintf("%s\t%.1f s\t%.1f s\t%.2f GiB\n", situation, c.cpu.Seconds(), c.wall.Seconds(), c.gibibytes)
+	return c
+}
+
+func (b *bench) goal(name string, limit, measured float64) {
+	verdict := map[bool]string{true: "met", false: "missed"}[measured <= limit]
+	b.goals += fmt.Sprintf("%s\t%.2f\t%.3f\t%s\n", name, limit, measured, verdict)
 }

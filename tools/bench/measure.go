@@ -16,6 +16,8 @@ type cost struct {
 	gibibytes float64 // the peak of their resident memory together, sampled
 }
 
+func (c cost) ratio(other cost) float64 { return c.cpu.Seconds() / other.cpu.Seconds() }
+
 // measure runs a linter, which may exit with 1 for its findings.
 func measure(command *exec.Cmd) (cost, error) {
 	if _, err := os.Stat("/proc/self/statm"); err != nil {
