@@ -9,6 +9,7 @@ import (
 )
 
 // A loop is run pass by pass at first and in the abstract later, and no count may fall between the two.
+// One that is too large to run is worked out.
 func TestCountsAreExact(t *testing.T) {
 	t.Parallel()
 	const body = "if err = send(); err == nil {\nreturn nil\n}\ntime.Sleep(time.Second)\n"
@@ -22,7 +23,7 @@ func TestCountsAreExact(t *testing.T) {
 		"for i := 0; ; i++ {\nif i == %d {\nbreak\n}\n" + body + "}",
 	}
 	dir, want := emptyModule(t), map[string]string{}
-	for count := 2; count <= 8; count++ {
+	for _, count := range []int{2, 3, 4, 5, 6, 7, 8, 129, 100_000} {
 		for i, loop := range loops {
 			name := fmt.Sprintf("Count%dLoop%d", count, i)
 			want[name] = strconv.Itoa(count)

@@ -41,7 +41,7 @@ words:
   harmless: [search, query, queries, graphql, gql, lookup, find, list, get, fetch, read, load, describe, info, status, check, verify,
     validate, preview, estimate, quote, simulate, count, filter, resolve, rpc, jsonrpc, introspect, scan, detect, evaluate, poll,
     login, logout, signin, sign in, auth, authenticate, authorize, oauth*, token, tokens, credential*, session, refresh, sign, oidc,
-    completion*, complete, chat, embed*, generate, inference, infer, predict, rerank, translate, transcri*, classify, moderations, llm, tokenize,
+    completion*, complete, chat, embed*, generate, generation*, tts, speech, inference, infer, predict, rerank, translate, transcri*, classify, moderations, llm, tokenize,
     upload*, blob*, put, chunk*, set, update, upsert, cancel, start, stop, pause, resume, heartbeat, ping, health*, enable, disable,
     delete, remove, close, finish*, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
     sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, revoke,

@@ -21,8 +21,7 @@ const maxNesting = 4
 func (d Describer) identitiesIn(w *state.Path, payloads []*value.Value) (found []value.KeyPart) {
 	var visit func(v *value.Value, path []string)
 	visit = func(v *value.Value, path []string) {
-		written := v.Kind == value.Ref || v.Kind == value.Unknown && w.Heap.Get(v.ID) != nil
-		if written {
+		if v.Kind == value.Ref || v.Kind == value.Unknown && (v.Type.Kind == ir.Pointer || w.Heap.Get(v.ID) != nil) {
 			v = d.Load(w, v, value.NoType)
 		}
 		t := v.Type.Base()

@@ -221,7 +221,7 @@ func (d Describer) hasHiddenHeader(w *state.Path, header *value.Value) bool {
 		return false
 	}
 	content := d.Load(w, header, value.NoType)
-	if f := content.Field(value.AnyIndex); f != nil && f.Value.DependsOn(value.FromList|value.FromUnseen) {
+	if f := content.Field(value.AnyIndex); f != nil && f.Value.DependsOn(value.FromList|value.FromResult) {
 		return true
 	}
 	return content.DependsOn(value.FromUnseen) || content.Kind != value.Record

@@ -87,6 +87,9 @@ func (d Describer) findKeyColumns(c *calls.Call, columns []string, wr *state.Wri
 			wr.Keys = append(wr.Keys, value.KeyPart{Name: column, Value: values[i], SetAt: d.Here(), Identity: !isKey})
 		}
 	}
+	for f := c.Frame; f != nil && len(wr.Keys) == 0 && len(columns) > 0; f = f.Parent {
+		wr.Hidden = wr.Hidden || d.IsUnique(f.Func.Unit(), columns)
+	}
 }
 
 // inTransaction reports whether a statement waits for a commit.

@@ -139,6 +139,9 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 			kind := v.Type.Kind
 			v.NonNil = kind == ir.Pointer || kind == ir.Signature || kind == ir.String && v.Fresh != nil
 		}
+		if v.Kind == value.Unknown && v.Type.Kind == ir.Map && c.Reach == "" && m.inAttempts() {
+			v.Taint |= value.FromList // it may hold headers that are made for this request
+		}
 		if v.Type.Reader {
 			m.madeAt[v.ID] = m.Here().Inner
 		}

@@ -36,7 +36,7 @@ func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 		return
 	}
 	block := &f.Func.Blocks[f.Block]
-	i := slices.IndexFunc(block.Instrs, func(in ir.Instr) bool { return in.Dst == f.Instr.Args[0] && in.Op == ir.Binary && in.Name != "" })
+	i := slices.IndexFunc(block.Instrs, func(in ir.Instr) bool { return in.Dst == f.Instr.Args[0] && in.Op == ir.Binary })
 	leaves := t.cycle.loop == 0 || slices.ContainsFunc(block.Succs, func(e ir.Edge) bool { return !f.Func.Within(e.To, t.cycle.loop) })
 	if i < 0 || !leaves {
 		return
@@ -47,7 +47,12 @@ func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 		reg, limit = limit, reg
 	}
 	counter, bound := m.Operand(f, s, reg), m.Operand(f, s, limit)
-	if (counter.Taint|bound.Taint)&(value.FromFailure|value.FromBody|value.FromResult) != 0 || !t.counts(reg, counter, in.Name) {
+	if (counter.Taint|bound.Taint)&(value.FromFailure|value.FromBody|value.FromResult) != 0 {
+		return
+	}
+	// The counter of a range over a number has no name.
+	isRange := in.Name == "" && counter.Kind == value.Number && bound.Kind == value.Number
+	if !isRange && (in.Name == "" || !t.counts(reg, counter, in.Name)) {
 		return
 	}
 	test := t.tests[in]

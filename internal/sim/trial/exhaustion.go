@@ -106,7 +106,7 @@ func (m *simulation) exhaust(q *study, r *row, earlier []*exhaustionRun) *exhaus
 	}) {
 		// What moves on to the next item after a success is no count of attempts.
 		isCursor := r.op.Pages && q.cursors[in]
-		if test := t.tests[in]; test.varied || test.stuck && !isCursor && p.counter == nil {
+		if test := t.tests[in]; test.name != "" && (test.varied || test.stuck && !isCursor && p.counter == nil) {
 			p.counter = test
 		}
 	}

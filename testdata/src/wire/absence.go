@@ -17,6 +17,7 @@ import (
 type Signer interface {
 	Sign(*http.Request) error
 	Stamp(http.Header)
+	Headers() map[string]string
 }
 
 func signedOutOfSight(s Signer) error {
@@ -25,6 +26,10 @@ func signedOutOfSight(s Signer) error {
 
 func stampedOutOfSight(s Signer) error {
 	return again(func() error { return post(seats, nil, func(r *http.Request) { s.Stamp(r.Header) }) })
+}
+
+func headersFromOutOfSight(s Signer) error {
+	return again(func() error { return ranged(s.Headers()) })
 }
 
 func onlyLogged() error {
@@ -103,6 +108,11 @@ func ownIDDeepDown(ctx context.Context, o Office, c *Customer) error {
 	return again(func() error { return o.Charge(ctx, sale) })
 }
 
+func ownIDSetInAParameter(ctx context.Context, o Office, sale *Sale) error {
+	sale.Envelope.Stub = &Stub{ID: rand.Text()}
+	return again(func() error { return o.Charge(ctx, sale) })
+}
+
 func keyMayBeFilledIn(o Office, to string) error {
 	r := &Reminder{To: to}
 	o.Prepare(r)
@@ -149,6 +159,18 @@ func rowHasANewID(db *sql.DB, seat string) error {
 func rowHasOneID(db *sql.DB, seat, id string) error {
 	return again(func() error {
 		_, err := db.Exec("INSERT INTO stubs (seat, id) VALUES (?, ?)", seat, id)
+		return err
+	})
+}
+
+func createHalls(db *sql.DB) error {
+	_, err := db.Exec("CREATE TABLE halls (capacity INT, hall TEXT PRIMARY KEY)")
+	return err
+}
+
+func rowHasItsTablesKey(db *sql.DB, hall string) error {
+	return again(func() error {
+		_, err := db.Exec("INSERT INTO halls (capacity, hall) VALUES (?, ?)", 400, hall)
 		return err
 	})
 }
