@@ -33,7 +33,7 @@ var mayImport = map[string][]string{
 	"sim/value":   {"code/ir", "catalog"},
 	"sim/state":   {"code/ir", "catalog", "site", "sim/value"},
 	"sim/machine": {"code/ir", "sim/value", "sim/state"},
-	"sim":         {"code/ir", "catalog", "site", "guess", "sim"},
+	"sim":         {"code/ir", "code/wiring", "catalog", "site", "guess", "sim"},
 
 	"analysis/retries": {"code", "catalog", "site", "guess", "sim", "settings/directive"},
 	"analysis/agents":  {"code", "catalog", "site", "guess", ssa},

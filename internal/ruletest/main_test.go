@@ -25,7 +25,7 @@ const (
 
 var (
 	update = flag.Bool("update", false, "write the golden files and the rules' pages")
-	only   = flag.String("only", "...", "the one directory of testdata/src to test")
+	only   = flag.String("only", "...", "the one directory of testdata/src to test, with those below it")
 	binary string
 )
 
@@ -103,7 +103,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func pattern() string { return "./" + *only }
+func pattern() string { return "./" + strings.TrimSuffix(*only+"/", ".../") + "..." }
 
 type finding struct {
 	file          string // relative to the module
@@ -192,7 +192,7 @@ func sources(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(name, ".go") && (*only == "..." || filepath.Dir(name) == *only) {
+		if strings.HasSuffix(name, ".go") && (*only == "..." || strings.HasPrefix(name, *only+"/")) {
 			files[name] = read(t, filepath.Join(dir, name))
 		}
 		return err

@@ -18,7 +18,11 @@ require (
 	k8s.io/apimachinery v0.34.2
 )
 
-require github.com/bits-and-blooms/bitset v1.24.4 // indirect
+require (
+	github.com/bits-and-blooms/bitset v1.24.4 // indirect
+	github.com/grpc-ecosystem/go-grpc-middleware/v2 v2.3.4
+	go.uber.org/dig v1.19.0
+)
 
 require (
 	github.com/Rican7/retry v0.3.1

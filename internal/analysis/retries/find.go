@@ -23,6 +23,9 @@ type finder struct {
 	engine  *trial.Engine
 	found   map[retry]*trial.Observation
 	result  *site.Package
+
+	wiring map[*trial.Observation]trial.Wiring
+	place  func(ir.Offset) token.Pos // nil unless the unit is that of an import
 }
 
 type retry struct {
@@ -48,16 +51,38 @@ func (f *finder) findAll() {
 		}
 	}
 	settleHelpers(f.result.Sites, f.found)
+	if f.src.Own {
+		f.contain(f.src.Files[0].Package, "package "+f.pass.Pkg.Name(), func() { f.rewire(f.engine.Code) })
+	}
 }
 
 func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
+	f.findRetries(fn, origin)
+	if f.engine.GaveUp(fn) {
+		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: origin.Syntax.Pos(), Func: topLevelName(fn)})
+	}
+	if f.src.Own {
+		f.findDeadLoops(fn, origin)
+		f.findSharedKeys(fn)
+		f.noteNeeds(fn)
+	}
+}
+
+func (f *finder) findRetries(fn *ir.Func, origin ir.Origin) {
 	for _, candidate := range f.engine.Candidates(fn) {
 		found := candidate.Screened
 		if found == nil {
 			found = f.study(fn, candidate.Retry)
 		}
 		outcome := f.conclude(found, fn, origin, candidate.Retry)
+		if candidate.Handed && found.Site == nil {
+			fn.Needs = union(fn.Needs, f.wiring[found].Needs)
+			continue // most calls that may be handed a retry are not
+		}
 		if outcome.Stmt != nil && f.src.Own {
+			if fn.Needs = union(fn.Needs, f.wiring[found].Needs); len(f.wiring[found].Needs) > 0 {
+				f.result.Unsettled = append(f.result.Unsettled, outcome.Stmt.Pos())
+			}
 			f.result.Candidates = append(f.result.Candidates, outcome)
 		}
 		if s := outcome.Site; found.Polls || s != nil && s.Kind != site.Dead {
@@ -65,13 +90,6 @@ func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 			retry.Open, retry.Polls, retry.Contention = openLevels(found), found.Polls, s != nil && s.Kind == site.Contention
 			fn.Retries = append(fn.Retries, retry)
 		}
-	}
-	if f.engine.GaveUp(fn) {
-		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: origin.Syntax.Pos(), Func: topLevelName(fn)})
-	}
-	if f.src.Own {
-		f.findDeadLoops(fn, origin)
-		f.findSharedKeys(fn)
 	}
 }
 
@@ -85,6 +103,11 @@ func (f *finder) conclude(found *trial.Observation, fn *ir.Func, origin ir.Origi
 	if !tellsMore(found, f.helperOf(found)) {
 		c.Rejection = when(true, "helper.unchanged", "the retry lies in a helper, and this call changes nothing about it")
 		c.Rejection.Evidence = found.Helper.Name
+		return c
+	}
+	if other := f.passedOn(found); other != nil {
+		c.Rejection = when(true, "client.passed-on", "the request is chosen by a function that has the retrying client itself")
+		c.Rejection.Evidence = other.Name
 		return c
 	}
 	c.Site, s.Func, s.Stmt, s.Attempt.Call = s, c.Func, c.Stmt, f.callAt(found.Call)
@@ -117,7 +140,11 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *trial.Observation {
 	key := retry{fn, candidate.Point}
 	if _, done := f.found[key]; !done {
 		f.found[key] = nil
-		found := f.engine.Study(fn, candidate)
+		found, wiring := f.engine.StudyWiring(fn, candidate)
+		if f.wiring == nil {
+			f.wiring = map[*trial.Observation]trial.Wiring{}
+		}
+		f.wiring[found] = wiring
 		if found.Site != nil && found.Site.Kind != site.Dead {
 			f.classify(found, fn)
 		}

@@ -50,7 +50,8 @@ func tellsMore(found, helper *trial.Observation) bool {
 	changesBound := s.Bound.Limit == site.None && h.Bound.Limit != site.None || s.Bound.Attempts != h.Bound.Attempts
 	dropsPause := s.Pause.Growth == catalog.NoPause && h.Pause.Growth != catalog.NoPause
 	dropsKey := takesKey(h) && slices.ContainsFunc(s.Writes, isUnkeyed)
-	return s.Kind == site.Dead || dropsKey || changesBound || dropsPause || s.Blind() != h.Blind()
+	inVain := s.Kind == site.Dead || s.Futile != nil && h.Futile == nil
+	return inVain || dropsKey || changesBound || dropsPause || s.Blind() != h.Blind()
 }
 
 // settleHelpers lets a helper's callers in its own package say what it cannot see by itself.

@@ -16,6 +16,9 @@ func topLevelName(fn *ir.Func) string {
 }
 
 func (f *finder) statement(fn *ir.Func, origin ir.Origin, candidate ir.Retry) ast.Node {
+	if f.place != nil {
+		return f.importedStatement(fn, candidate)
+	}
 	if candidate.Loop != 0 {
 		if stmt := origin.Loops[candidate.Loop-1]; stmt != nil {
 			return unlabelled(stmt)

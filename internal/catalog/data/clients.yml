@@ -13,6 +13,7 @@ libraries:
       - {names: [Post, Client.Post], reach: remote, effect: http, method: POST, url: 1, body: 3}
       - {names: [PostForm, Client.PostForm], reach: remote, effect: http, method: POST, url: 1}
       - {names: [Request.SetBody], setsBody: 1}
+      - {names: [FromRequest], reach: pure} # it gives the same request, and chooses no settings
 
   - name: hashicorp/go-retryablehttp, from v0.6.7
     module: github.com/hashicorp/go-retryablehttp

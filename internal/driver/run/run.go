@@ -21,6 +21,7 @@ type Result struct {
 	Rejected []Rejection       // sorted; the candidates in those files that are no sites
 	Problems []load.Problem    // the program's, and those of the analysis
 	Gaps     []load.Problem    // those of the Problems that tell of a retry that was given up
+	Remarks  []Remark          // only while the packages' results are gathered
 	Scopes   []load.Scope      // what was looked at
 	Offers   []Offer           // the findings that have a fix, which Add leaves out
 }
@@ -114,9 +115,11 @@ func (e *engine) gather(program *load.Program) *Result {
 		if result := e.outcomes[pkg.ID].result; result != nil {
 			total.append(result)
 			total.Offers = append(total.Offers, result.Offers...)
+			total.Remarks = append(total.Remarks, result.Remarks...)
 		}
 	}
 	total.sort()
+	total.settle()
 	return total
 }
 
@@ -151,6 +154,10 @@ func (r *Result) addSites(code *index, s *suite.Suite, pkg *packages.Package, de
 func (r *Result) addFinding(code *index, pkg *packages.Package, f suite.Finding, sites []*site.Site) {
 	if f.Rule == suite.Fault {
 		r.Problems = append(r.Problems, load.Problem{Pos: pkg.Fset.Position(f.Pos).String(), Message: f.Message})
+		return
+	}
+	if isRemark(f) {
+		r.Remarks = append(r.Remarks, Remark{pkg.Fset.Position(f.Pos), f.Message, f.Rule == suite.Withdrawn})
 		return
 	}
 	found := code.finding(pkg, f, sites)

@@ -111,9 +111,7 @@ func (c *Call) Results(l value.Provenance, err *value.Value) []*value.Value {
 }
 
 // IsStub reports whether the call is a method of a generated gRPC client.
-func (c *Call) IsStub() bool {
-	return c.Sig.Variadic && c.ParamType(len(c.Sig.Vars)-1).Elem().Is("google.golang.org/grpc", "CallOption")
-}
+func (c *Call) IsStub() bool { return IsStub(c.Sig) }
 
 // IsErrorType holds for a type of error that can be nil.
 func IsErrorType(t *ir.Type) bool { return t.Error && t.Kind != ir.Int && t.Kind != ir.Struct }

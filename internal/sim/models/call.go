@@ -21,6 +21,7 @@ func (m *Interpreter) NewCall(f *machine.Frame, w state.Path, args []*value.Valu
 		c.Args = args[1:]
 		m.targetValue(c, args[0], f.Func.Type(f.Instr.Owner))
 	}
+	m.noteWiring(c, args)
 	return c
 }
 
@@ -40,6 +41,7 @@ func (m *Interpreter) invoke(from *calls.Call, w state.Path, fn *value.Value, of
 	if c.Target != nil {
 		c.Text = c.Target.Name
 	}
+	m.noteWiring(c, []*value.Value{fn})
 	return m.call(c)
 }
 
@@ -56,20 +58,6 @@ func (m *Interpreter) targetValue(c *calls.Call, fn *value.Value, sig *ir.Type) 
 		c.Args, c.Bindings = slices.Concat(c.Bindings, c.Args), nil
 	}
 	m.target(c, fn.Callee)
-}
-
-func (m *Interpreter) target(c *calls.Call, callee *ir.Callee) {
-	c.Target, c.Sig, c.Callee = callee, callee.Signature(), m.KnowCallee(callee)
-	declared := c.Entry != nil && c.Library == nil
-	if !callee.Dynamic || !c.IsMethod() || !c.Args[0].Boxed || declared {
-		return
-	}
-	concrete := m.Implementation(callee, c.Args[0].Type.Base(), c.Short)
-	k := m.KnowCallee(concrete)
-	bodyTellsMore := k.Body != nil && (c.Entry == nil || c.Library.Module == "std")
-	if bodyTellsMore || k.Entry != nil || k.Stepper != nil {
-		c.Target, c.Callee = concrete, k
-	}
 }
 
 func (m *Interpreter) call(c *calls.Call) []machine.Outcome {

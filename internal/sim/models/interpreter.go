@@ -71,6 +71,8 @@ func (h hooks) Eval(f *machine.Frame, w *state.Path, args []*value.Value) (*valu
 		if args[0].Kind == value.Ref && args[0].Pkg != "" {
 			return m.loadVariable(f, w, args[0], f.Func.Type(in.Type)), true
 		}
+	case ir.Field:
+		return m.loadField(f, w, args[0])
 	case ir.FieldAddr:
 		if isGlobal(args[0]) {
 			m.initialize(args[0])

@@ -1,6 +1,8 @@
 package models
 
 import (
+	"cmp"
+
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/machine"
@@ -38,17 +40,46 @@ func (m *Interpreter) loadVariable(f *machine.Frame, w *state.Path, addr *value.
 		m.initialize(addr)
 	}
 	v := m.Load(w, addr, t)
+	if given := m.wired(f, w, ir.Slot{Pkg: addr.Pkg, Name: addr.Str}, v); given != v && (global || !m.written(w, addr) && !m.isMadeHere(w, addr)) {
+		return given
+	}
 	switch {
 	case global && v.DependsOn(value.FromGlobal):
 		return v.Inheriting(value.Provenance{Origin: f.Func})
 	case global:
 		return m.describedVariable(w, addr, v)
-	case v.Kind == value.Unknown && v.Aspect == value.Plain && v.DependsOn(value.FromShared) && w.Heap.Get(v.ID) == nil:
+	case isUnknownState(w, v):
 		if made := m.constructed(addr.Pkg, addr.Str); made != nil && !m.written(w, addr) {
 			return made
 		}
 	}
 	return v
+}
+
+// isUnknownState reports whether a value was there before the run, in shared memory or in a struct that is passed.
+func isUnknownState(w *state.Path, v *value.Value) bool {
+	isNews := v.DependsOn(value.FromFailure|value.FromBody|value.FromResult) && !v.DependsOn(value.FromShared)
+	return v.Kind == value.Unknown && v.Aspect == value.Plain && !isNews && w.Heap.Get(v.ID) == nil
+}
+
+// isMadeHere reports whether an address lies in a struct that this path has made, and not merely copied.
+func (m *Interpreter) isMadeHere(w *state.Path, addr *value.Value) bool {
+	o := m.Root(w, addr)
+	changedByOption := o.Value.Kind == value.Unknown && o.Value.DependsOn(value.FromParam)
+	return o.Local && (changedByOption || o.Value.Kind == value.Record && len(o.Value.Fields) > 0)
+}
+
+// loadField is loadVariable for a field of a struct that is held by value.
+func (m *Interpreter) loadField(f *machine.Frame, w *state.Path, of *value.Value) (*value.Value, bool) {
+	slot := f.Func.SlotOf(f.Instr)
+	if slot.Name == "" || of.Aspect != value.Plain || of.Field(f.Instr.Name) != nil {
+		return nil, false
+	}
+	v := of.Member(f.Instr.Name, f.Func.Type(f.Instr.Type))
+	if given := m.wired(f, w, slot, v); given != v || !isUnknownState(w, v) {
+		return given, true
+	}
+	return cmp.Or(m.constructed(slot.Pkg, slot.Name), v), true
 }
 
 // written reports whether this path has stored to the field at an address.
@@ -95,7 +126,7 @@ func (m *Interpreter) initialize(global *value.Value) {
 	}
 	m.Initial[symbol] = content
 	if content = m.lasting(&w, content, true); content != nil {
-		m.keep(w)
+		m.Keep(w)
 		m.Statics[global.Obj] = &state.Object{Value: content.Tainted(value.FromGlobal)}
 	}
 }
@@ -120,7 +151,7 @@ func (m *Interpreter) constructed(pkg, name string) *value.Value {
 	}
 	if v != nil {
 		if v = m.lasting(&w, v, false); v != nil && v.Kind != value.Text {
-			m.keep(w)
+			m.Keep(w)
 			m.Initial[symbol] = v
 		}
 	}
@@ -164,8 +195,8 @@ func (m *Interpreter) lasting(w *state.Path, v *value.Value, tables bool) *value
 	return nil
 }
 
-// keep makes the objects of a maker's path visible to every path.
-func (m *Interpreter) keep(w state.Path) {
+// Keep makes the objects of a maker's path visible to every path.
+func (m *Interpreter) Keep(w state.Path) {
 	w.Heap.Diff(nil, func(name value.ID, o, _ *state.Object) bool {
 		inherits := o.Value.Kind == value.Record && o.Value.Rest != nil && o.Value.Rest.Settings != nil
 		if o.Local || o.Value.Settings != nil || inherits {

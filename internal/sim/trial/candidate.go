@@ -36,6 +36,9 @@ func (e *Engine) Candidates(fn *ir.Func) (candidates []Candidate) {
 				candidates = append(candidates, Candidate{Retry: at})
 			case detour == nil && e.mayRetryThrough(fn, e.detourOf(fn, in)):
 				detour = &ir.Retry{Point: at.Point, Recursive: true}
+			case e.isHandedRetry(fn, in):
+				at.Handed = true
+				candidates = append(candidates, Candidate{Retry: at})
 			}
 		}
 	}

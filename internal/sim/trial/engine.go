@@ -5,7 +5,9 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/code/wiring"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/inject"
 	"github.com/retrylint/retrylint/internal/sim/models"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
@@ -17,14 +19,28 @@ type Engine struct {
 	helperCache map[value.ID]*helperResult
 	givenUp     map[*ir.Func]bool
 	seesClients bool
+
+	carriers *wiring.Carriers
+	injector *inject.Injector
+	sends    map[sendsKey][]ir.Retry
+	passages map[Passage]*Observation
+	passed   []Passage // by the latest study
 }
 
 // New returns an engine that tries each site with the standard failures and with the extra ones.
 func New(code *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engine {
+	carriers := wiring.NewCarriers(wiring.New(code), makesClient(c))
+	return newEngine(code, c, slices.Concat(catalog.StandardFailures(), extra), carriers)
+}
+
+func newEngine(code *ir.Program, c *catalog.Catalog, failures []catalog.Failure, carriers *wiring.Carriers) *Engine {
 	e := &Engine{
-		Program: calls.NewProgram(code, c), failures: slices.Concat(catalog.StandardFailures(), extra),
+		Program: calls.NewProgram(code, c), failures: failures,
+		carriers: carriers, sends: map[sendsKey][]ir.Retry{}, passages: map[Passage]*Observation{},
 		helperCache: map[value.ID]*helperResult{}, givenUp: map[*ir.Func]bool{},
 	}
+	e.injector = inject.New(e.Program, carriers)
+	e.Wiring = e.injector
 	e.seesClients = e.seeClients(code.Near())
 	return e
 }

@@ -17,6 +17,8 @@ type goal struct {
 	helper *ir.Func // the function that the call enters
 	via    ir.Retry // and its retry
 	found  *Observation
+
+	taken map[*machine.Frame]ir.Retry // the place by which each frame leads on
 }
 
 // OnEnter implements [machine.Mode].
@@ -24,7 +26,9 @@ func (g *goal) OnEnter(f *machine.Frame, s *state.State) bool {
 	if f.Seeking = f.Seeking || f.Parent == nil; !f.Seeking {
 		return false
 	}
-	taintLists(f, s)
+	if taintLists(f, s); f.Parent == nil {
+		g.m.engine.injector.Bind(g.m.Machine, f, s)
+	}
 	recurses := g.leads(f, func(r ir.Retry) bool { return r.Recursive })
 	if recurses {
 		g.begin(g.m.recursion(f, s))
@@ -34,6 +38,10 @@ func (g *goal) OnEnter(f *machine.Frame, s *state.State) bool {
 
 // OnReach studies the call at the goal if it starts a runner. Any other call is entered as usual.
 func (g *goal) OnReach(f *machine.Frame, p ir.Point, states []*state.State) {
+	if g.retry.Handed && g.m.Spent > fuelToClient {
+		g.m.noteLimit("limit.client", "the way to a retrying client takes too long to follow")
+		g.m.Stop()
+	}
 	if m := g.m; g.isAt(f, p) {
 		s := m.MergeAll(f, states)
 		if r := m.RunnerOf(m.NewCall(f, s.Path, m.Operands(f, s, f.Instr.Args))); r != nil {
@@ -60,6 +68,16 @@ func (g *goal) Leads(f *machine.Frame) bool { return g.isAt(f, f.Point()) }
 
 func (g *goal) begin(c *cycle) {
 	c.frame.Seeking = false
+	var passages []Passage
+	for f := c.frame; f.Parent != nil; f = f.Parent {
+		// The helper is the outermost function that has a retry of its own.
+		if r := g.taken[f]; r.Open > 0 {
+			g.helper, g.via, passages = f.Func, r, nil
+		} else {
+			passages = append(passages, Passage{f.Func, r})
+		}
+	}
+	g.m.engine.passed = passages
 	g.found = g.m.describe(g.m.newStudy(c))
 	g.m.SetMode(g)
 	g.m.Stop()
@@ -70,14 +88,21 @@ func (g *goal) retries(f *machine.Frame) []ir.Retry {
 	if f.Parent == nil {
 		return []ir.Retry{g.retry}
 	}
-	return slices.DeleteFunc(slices.Clone(f.Func.Retries), func(r ir.Retry) bool { return r.Open == 0 })
+	open := slices.DeleteFunc(slices.Clone(f.Func.Retries), func(r ir.Retry) bool { return r.Open == 0 })
+	if g.taken[f.Parent].Handed && f.Depth <= clientDepth {
+		return append(open, g.m.engine.sendsOf(f.Func, clientDepth)...)
+	}
+	return open
 }
 
 func (g *goal) leads(f *machine.Frame, test func(ir.Retry) bool) bool {
 	retries := g.retries(f)
 	i := slices.IndexFunc(retries, test)
-	if i >= 0 && f.Depth == 1 {
-		g.helper, g.via = f.Func, retries[i]
+	if i >= 0 {
+		if g.taken == nil {
+			g.taken = map[*machine.Frame]ir.Retry{}
+		}
+		g.taken[f] = retries[i]
 	}
 	return i >= 0
 }

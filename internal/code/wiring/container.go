@@ -1,0 +1,76 @@
+package wiring
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/code/ir"
+)
+
+// byType follows what a container would give for a named type or, if there is none, what is converted to it.
+func (t *trace) byType(named ir.Slot, w way) {
+	if named.Name == "" || t.slots[typeKey(named)] {
+		return
+	}
+	t.slots[typeKey(named)], w.passed = true, true
+	provided := false
+	for _, box := range t.search("", func(uses *ir.Uses) []ir.Use { return uses.Provided }) {
+		provided = t.provider(box, named, w) || provided
+	}
+	if provided || !t.IsOwn(named.Pkg) {
+		return
+	}
+	for _, box := range t.search(named.Pkg, func(uses *ir.Uses) []ir.Use { return uses.Boxes[named] }) {
+		t.value(box, box.Instr().Dst, w)
+	}
+}
+
+// typeKey keeps a type apart from the slots that a trace has visited for their stores.
+func typeKey(named ir.Slot) ir.Slot { return ir.Slot{Pkg: named.Pkg, Name: "type " + named.Name} }
+
+// provider follows what a function that is handed to a container returns, if it provides the named type.
+func (t *trace) provider(box ir.Use, named ir.Slot, w way) bool {
+	b, sig := t.bodies.Of(box.Func), box.Func.Type(box.Instr().Owner)
+	result := sig.Of(sig.Returns[0])
+	if slotOfType(result) != named && !slices.Contains(offeredAs(b, box.Instr().Dst), named) {
+		return false
+	}
+	w.here = w.here || box.Func.Unit() == t.code.Own
+	fn := t.funcOf(b.FuncIn(box.Instr().Args[0]))
+	if fn == nil {
+		return false
+	}
+	before := len(t.found)
+	for _, ret := range fn.Returns() {
+		t.value(ret, ret.Instr().Args[0], w)
+	}
+	for i := before; i < len(t.found) && slotOfType(result) != named && result.Kind != ir.Interface; i++ {
+		t.found[i].Type = result
+	}
+	return true
+}
+
+// offeredAs returns the interfaces that are named, as new(I), in a call that is given a provider.
+func offeredAs(b *ir.DefUse, provider ir.Reg) (interfaces []ir.Slot) {
+	var visit func(r ir.Reg)
+	visit = func(r ir.Reg) {
+		switch in := b.Def(r); {
+		case in == nil:
+		case in.Op == ir.Alloc && b.Type(in.Type).Elem().Kind == ir.Interface:
+			interfaces = append(interfaces, slotOfType(b.Type(in.Type)))
+		case in.Op == ir.Alloc && b.Type(in.Type).Elem().Kind == ir.Array:
+			for _, store := range b.StoresTo(r, true) {
+				visit(store.Instr().Args[1])
+			}
+		case in.Op == ir.Call, in.Op == ir.Box, in.Op == ir.Slice, in.Op == ir.Copy:
+			for _, arg := range in.Args {
+				visit(arg)
+			}
+		}
+	}
+	for _, p := range b.Users(provider) {
+		if call := b.Instr(p); call.Op == ir.Call {
+			visit(call.Args[len(call.Args)-1])
+		}
+	}
+	return interfaces
+}
