@@ -34,6 +34,10 @@ type Retry struct {
 	// BuiltIn marks an SDK whose remote calls retry by themselves. They are no
 	// sites, and count only as the inner layer of a nested retry.
 	BuiltIn bool `yaml:"builtIn"`
+	// Channel marks a library whose settings make a gRPC connection retry every call that goes through it.
+	Channel bool `yaml:"channel"`
+	// Stateful marks a backoff that keeps its count from one run to the next.
+	Stateful bool `yaml:"stateful"`
 	// Rewinds marks a client that sends a whole body on each attempt, even from a reader.
 	Rewinds bool `yaml:"rewinds"`
 }
@@ -66,6 +70,9 @@ const (
 	AnyMethod   Setting = "anyMethod"   // true lifts SafeMethods
 	LosesCause  Setting = "losesCause"  // true if the final error does not hold the last failure
 	Stop        Setting = "stop"        // what a backoff returns when its time is up; zero makes Elapsed no limit
+
+	ServiceConfig Setting = "serviceConfig" // the JSON that gives a gRPC connection a retry policy for each method
+	Interceptors  Setting = "interceptors"  // the functions that a gRPC connection runs each call through
 )
 
 // The settings in which libraries differ from what their users expect.

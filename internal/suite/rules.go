@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/passes/blindretry"
 	"github.com/retrylint/retrylint/passes/deadretry"
 	"github.com/retrylint/retrylint/passes/deafsleep"
+	"github.com/retrylint/retrylint/passes/dirtyretry"
 	"github.com/retrylint/retrylint/passes/errortext"
 	"github.com/retrylint/retrylint/passes/freshkey"
 	"github.com/retrylint/retrylint/passes/hotretry"
@@ -39,6 +40,7 @@ type Rule struct {
 func (s *Suite) table() []Rule {
 	return []Rule{
 		{Analyzer: deadretry.New(s.Model)},
+		{Analyzer: dirtyretry.New(s.Model)},
 		{Analyzer: freshkey.New(s.Model)},
 		{Analyzer: sharedkey.New(s.Model)},
 		{Analyzer: unkeyedwrite.New(s.Model)},

@@ -19,7 +19,7 @@ import (
 // wiredRules are those whose findings can depend on what is wired in, and are cured at the site all the same.
 var wiredRules = []string{
 	"freshkey", "unkeyedwrite", "spentbody", "leakedresponse", "blindretry", "permanentretry", "nestedretry",
-	"retryafter", "hotretry",
+	"retryafter", "hotretry", "dirtyretry",
 }
 
 // refutations holds, for the rules that claim the absence of something that code behind an interface can supply,

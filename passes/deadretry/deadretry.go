@@ -17,14 +17,18 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 var check = rule.Check{
-	Kinds:  []site.Kind{site.Dead},
-	Flawed: func(s *site.Site) bool { return s.Kind == site.Dead },
+	Kinds:  []site.Kind{site.Dead, site.Retry, site.Contention},
+	Flawed: func(s *site.Site) bool { return s.Kind == site.Dead || s.Futile != nil },
 	Sound:  rule.Says("it does make another attempt"),
 }
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
 	for _, s := range check.Sites(pkg) {
+		if s.Futile != nil {
+			findings = append(findings, futile(pass, pkg, s))
+			continue
+		}
 		message := fmt.Sprintf(messages[s.Dead], rule.Operation(s))
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
 		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft))

@@ -184,6 +184,7 @@ libraries:
     packages: [github.com/buildkite/roko]
     reach: pure
     retry:
+      stateful: true
       defaults: {attempts: "?", maxDelay: "0", jitter: "false"}
       options:
         - {names: [WithMaxAttempts], sets: {attempts: $1}, zero: default}

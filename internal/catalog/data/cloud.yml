@@ -9,9 +9,13 @@ libraries:
       - {names: [Dial*, NewClient, HealthClient.Check], effect: probe}
       - {names: [Server.*, ClientConn.Close], reach: local}
     retry:
-      # By itself it repeats only what the server did not process; an interceptor can add attempts.
+      # By itself it repeats only what the server did not process; an interceptor or a service config can add attempts.
       builtIn: true
-      defaults: {attempts: "1"}
+      channel: true
+      defaults: {attempts: "1", delay: 50ms, growth: constant, jitter: "true"} # the pause is that of go-grpc-middleware
+      options:
+        - {names: [WithDefaultServiceConfig], sets: {serviceConfig: $1}}
+        - {names: [WithUnaryInterceptor, WithChainUnaryInterceptor], sets: {interceptors: $1}, adds: true}
       on: &unavailable [reset, refused, "429", "502", "503"]
 
   - name: gRPC, local packages
@@ -28,12 +32,14 @@ libraries:
     reach: pure
     retry:
       builtIn: true
+      channel: true
       defaults: {attempts: "1", delay: 50ms, growth: constant, jitter: "true"}
       options:
         - {names: [WithMax], sets: {attempts: $1}, zero: once}
         - {names: [Disable], sets: {attempts: "1"}}
         - {names: [WithCodes], sets: {retryOn: $1}}
         - {names: [WithRetriable], sets: {retryIf: $1}}
+        - {names: [WithBackoff], sets: {growth: "?", delay: "?"}}
       on: *unavailable
 
   - name: Connect

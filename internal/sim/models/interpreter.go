@@ -20,9 +20,11 @@ type Interpreter struct {
 	effects.Describer
 	waits.Model
 
-	options options.Reader
-	mode    scenario.Mode
-	madeAt  map[value.ID]token.Pos // of readers
+	options  options.Reader
+	mode     scenario.Mode
+	invokers map[value.ID]*calls.Call // the calls of stubs that are on their way through an interceptor
+	invoking bool                     // one of them is being made
+	madeAt   map[value.ID]token.Pos   // of readers
 }
 
 // NewInterpreter returns an interpreter. It needs a mode before it runs.
@@ -30,6 +32,7 @@ func NewInterpreter(e *calls.Program) *Interpreter {
 	run := &scenario.Run{Program: e}
 	m := &Interpreter{Run: run, Describer: effects.Describer{Run: run}, Model: waits.Model{Run: run}}
 	m.madeAt = map[value.ID]token.Pos{}
+	m.invokers = map[value.ID]*calls.Call{}
 	m.Machine = machine.New(e.Cache, hooks{m})
 	m.options = options.Reader{Run: run, Invoke: m.invoke}
 	return m

@@ -43,6 +43,10 @@ func (m *Interpreter) RunnerOf(c *calls.Call) *Runner {
 		}
 		r.Library, r.Protocol = chosen.Library, catalog.Request
 		r.Policy = m.options.PolicyOf(&c.Path, chosen.Library, chosen)
+	case isUnaryCall(c):
+		if r.Protocol = catalog.Request; !r.overChannel() {
+			return nil
+		}
 	case len(c.Args) == 1 && m.isRangeBody(c.Args[0]):
 		r.Protocol, r.op = Yields, c.Args[0]
 		r.Policy = options.Policy{Retry: &catalog.Retry{}, Chosen: &value.Settings{Open: true}, Defaults: &value.Settings{}}

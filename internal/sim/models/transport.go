@@ -13,6 +13,9 @@ import (
 
 // throughTransport sends a client's request through the user's own RoundTripper, if the client has one.
 func (m *Interpreter) throughTransport(c *calls.Call) ([]machine.Outcome, bool) {
+	if outcomes, ok := m.throughInterceptor(c); ok {
+		return outcomes, true
+	}
 	if c.Effect() != catalog.HTTP || c.Target.Pkg != "net/http" || !strings.HasPrefix(c.Target.Name, "Client.") {
 		return nil, false
 	}

@@ -38,7 +38,8 @@ func makesClient(c *catalog.Catalog) func(pkg, name string) bool {
 			if retry == nil || retry.On == nil {
 				return false
 			}
-			return !retry.BuiltIn
+			addsAttempts := func(o catalog.Option) bool { return catalog.Match(o.Names, name) && o.Sets[catalog.Interceptors] == "" }
+			return !retry.BuiltIn || retry.Channel && slices.ContainsFunc(retry.Options, addsAttempts)
 		})
 	}
 }

@@ -20,6 +20,7 @@ type Engine struct {
 	givenUp     map[*ir.Func]bool
 	seesClients bool
 
+	defUses  ir.DefUses
 	carriers *wiring.Carriers
 	injector *inject.Injector
 	sends    map[sendsKey][]ir.Retry
@@ -36,7 +37,7 @@ func New(code *ir.Program, c *catalog.Catalog, extra []catalog.Failure) *Engine 
 func newEngine(code *ir.Program, c *catalog.Catalog, failures []catalog.Failure, carriers *wiring.Carriers) *Engine {
 	e := &Engine{
 		Program: calls.NewProgram(code, c), failures: failures,
-		carriers: carriers, sends: map[sendsKey][]ir.Retry{}, passages: map[Passage]*Observation{},
+		defUses: ir.DefUses{}, carriers: carriers, sends: map[sendsKey][]ir.Retry{}, passages: map[Passage]*Observation{},
 		helperCache: map[value.ID]*helperResult{}, givenUp: map[*ir.Func]bool{},
 	}
 	e.injector = inject.New(e.Program, carriers)

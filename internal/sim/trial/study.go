@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -47,7 +48,7 @@ func (m *simulation) describe(q *study) *Observation {
 		survey, wild = m.tryWithinFuel(q, survey)
 	}
 	if len(survey.ops) == 0 {
-		return rejected(noOperation)
+		return cmp.Or(m.deadByOperation(q), rejected(noOperation))
 	}
 	if dead := m.deadCause(q, survey, wild); dead != "" {
 		op := m.foremost(survey.ops, 1)[0]
@@ -58,19 +59,24 @@ func (m *simulation) describe(q *study) *Observation {
 	switch {
 	case len(ops) > 0:
 		q.awaits = q.awaits || slices.ContainsFunc(survey.repeats, saysItWaits)
-		return m.describeRetry(q, survey, wild, m.worthTrying(wild, ops))
+		return m.describeRetry(q, survey, wild, ops)
 	case m.isPoller(survey):
 		return &Observation{Rejection: onlyPolls, Polls: true, OpenOperation: true}
 	}
-	return rejected(rejection)
+	if wild.wentRound {
+		return rejected(rejection)
+	}
+	return cmp.Or(m.deadByOperation(q), m.deadByTest(q, survey), rejected(rejection))
 }
 
 // describeRetry describes a cycle that comes back to some operations after they have failed.
-func (m *simulation) describeRetry(q *study, survey, wild *trial, ops []*state.Operation) *Observation {
+func (m *simulation) describeRetry(q *study, survey, wild *trial, retried []*state.Operation) *Observation {
+	ops := m.worthTrying(wild, retried)
 	var found *Observation
 	var tab *table
 	key := m.cacheKey(q, wild, ops)
-	if earlier := m.engine.helperCache[key]; earlier != nil {
+	earlier := m.engine.helperCache[key]
+	if earlier != nil {
 		found, tab = m.describeCached(q, earlier, survey, ops)
 	} else {
 		var rejection site.Reason
@@ -88,6 +94,9 @@ func (m *simulation) describeRetry(q *study, survey, wild *trial, ops []*state.O
 		if body := op.Callee.Body; m.Costly[body] && m.SummaryOf(body).Writes && !op.MayWrite() {
 			found.Costly = op.Attempt.Name
 		}
+	}
+	if earlier == nil {
+		m.describeResidue(q, found, tab, retried)
 	}
 	return found
 }
