@@ -27,6 +27,7 @@ type Library struct {
 	Calls  []Call  `yaml:"calls"` // the first match counts
 	Errors []Error `yaml:"errors"`
 	Retry  *Retry  `yaml:"retry"`
+	Queue  *Queue  `yaml:"queue"`
 }
 
 // Versions is a range of module versions. Either end may be left out.

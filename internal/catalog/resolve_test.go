@@ -77,7 +77,7 @@ func (r *resolver) problem(parts ...string) {
 var sampled = map[string][]string{
 	"github.com/aws/aws-sdk-go": {"aws", "awserr", "request", "session", "ec2", "eventbridge", "firehose", "kinesis", "s3", "s3manager",
 		"ses", "sns", "sqs", "sqsiface", "dynamodb"},
-	"k8s.io/client-go": {"remotecommand", "v1", "dynamic", "discovery", "retry"},
+	"k8s.io/client-go": {"remotecommand", "v1", "dynamic", "discovery", "retry", "workqueue"},
 }
 
 func (w *world) resolve(lib *catalog.Library) []string {
@@ -91,7 +91,7 @@ func (w *world) resolve(lib *catalog.Library) []string {
 			}
 			covered, modules = append(covered, importPath), append(modules, m.Path)
 			sample, large := sampled[m.Path]
-			if len(lib.Calls)+len(lib.Errors) == 0 && lib.Retry == nil ||
+			if len(lib.Calls)+len(lib.Errors) == 0 && lib.Retry == nil && lib.Queue == nil ||
 				large && !slices.Contains(sample, importPath[strings.LastIndex(importPath, "/")+1:]) {
 				continue
 			}
@@ -115,7 +115,29 @@ func (w *world) resolve(lib *catalog.Library) []string {
 	if lib.Retry != nil {
 		r.retry(lib.Retry)
 	}
+	if lib.Queue != nil {
+		r.queue(lib.Queue)
+	}
 	return r.problems
+}
+
+func (r *resolver) queue(q *catalog.Queue) {
+	all := func() *[]symbol { return r.those(func(symbol) bool { return true }) }
+	for _, names := range [][]string{
+		q.Messages, q.Methods, q.Takes, q.Registers, q.Names, q.Requeues, q.Stops, q.Filters, q.Counts, q.Numbers, q.Resets, q.Changes,
+	} {
+		r.take(all(), names)
+	}
+	calls := r.those(isCalled)
+	for _, answer := range q.Answers {
+		for _, s := range r.take(calls, answer.Names) {
+			r.argument(s, answer.If, anything)
+			r.argument(s, answer.Delay, number)
+		}
+	}
+	for _, limit := range q.Limits {
+		r.settings(r.take(all(), limit.Names), limit.Sets)
+	}
 }
 
 // take removes from the symbols, and returns, those that the patterns match; each pattern must match one.
@@ -265,6 +287,7 @@ func (r *resolver) retry(retry *catalog.Retry) {
 	}
 	r.take(others, retry.Policies)
 	r.take(others, retry.Unanswered)
+	r.take(others, retry.Only)
 	r.take(fields, retry.Strategies)
 }
 

@@ -38,6 +38,8 @@ type Retry struct {
 	Channel bool `yaml:"channel"`
 	// Stateful marks a backoff that keeps its count from one run to the next.
 	Stateful bool `yaml:"stateful"`
+	// Only limits BuiltIn to these calls.
+	Only []string `yaml:"only"`
 	// Rewinds marks a client that sends a whole body on each attempt, even from a reader.
 	Rewinds bool `yaml:"rewinds"`
 }
@@ -168,6 +170,7 @@ const (
 	MarkStop  Mark = "stop"  // the returned error ends the retry
 	MarkAgain Mark = "again" // the returned error is retried
 	MarkAfter Mark = "after" // the returned error, or the call itself, gives the server's delay
+	MarkTyped Mark = "typed" // the returned error has a type's name, by which StopOn can list it
 	MarkBreak Mark = "break" // the call itself ends the retry
 )
 
@@ -180,6 +183,10 @@ type Marker struct {
 	Bare bool `yaml:"bare"`
 	// Overridden is set if the library ignores the marker once it has a RetryIf and a count.
 	Overridden bool `yaml:"overridden"`
+	// Type is the argument that names the type of the error, for a marker that makes one of its own.
+	Type int `yaml:"type"`
+	// If is the field of the last argument without which the mark is only MarkTyped.
+	If string `yaml:"if"`
 	// NeedsCount is set if the library ignores the marker when it has no count.
 	NeedsCount bool `yaml:"needsCount"`
 }

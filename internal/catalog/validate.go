@@ -130,6 +130,9 @@ func (l *Library) validate(at place) {
 	if l.Retry != nil {
 		l.Retry.validate(at.field("retry"))
 	}
+	if l.Queue != nil {
+		l.Queue.validate(at.field("queue"))
+	}
 }
 
 func (v Versions) validate(at place) {
@@ -187,7 +190,7 @@ func (r *Retry) validate(at place) {
 	}
 	for i, marker := range r.Markers {
 		at.item("markers", i).names(marker.Names)
-		oneOf(at.item("markers", i).field("mark"), marker.Mark, MarkStop, MarkAgain, MarkAfter, MarkBreak)
+		oneOf(at.item("markers", i).field("mark"), marker.Mark, MarkStop, MarkAgain, MarkAfter, MarkBreak, MarkTyped)
 	}
 	for i, stepper := range r.Steppers {
 		at.item("steppers", i).names(stepper.Names)
@@ -195,6 +198,7 @@ func (r *Retry) validate(at place) {
 	}
 	at.field("on").failures(r.On)
 	at.field("policies").patterns(r.Policies)
+	at.field("only").patterns(r.Only)
 	at.field("strategies").patterns(r.Strategies)
 	at.field("unanswered").patterns(r.Unanswered)
 	for _, setting := range r.NeedCount {

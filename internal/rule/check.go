@@ -10,6 +10,8 @@ import (
 // A Check says which sites a rule reports, in a form that also gives the reason for leaving each of the others.
 type Check struct {
 	Kinds []site.Kind // those that the rule applies to
+	// Handlers makes it a check of the sites of the form Redelivery, which no other check sees.
+	Handlers bool
 
 	Flawed func(*site.Site) bool
 	Sound  func(*site.Site) string // says why a site is not flawed
@@ -41,6 +43,9 @@ func Says(claim string) func(*site.Site) string { return func(*site.Site) string
 // Sites returns the sites to report, and tells the package of the others if it asks.
 func (c Check) Sites(pkg *site.Package) (flawed []*site.Site) {
 	for _, s := range pkg.Sites {
+		if c.Handlers != (s.Handler != nil) {
+			continue
+		}
 		applies := slices.Contains(c.Kinds, s.Kind) && s.Owns(c.Flawed)
 		if applies && (pkg.Strict || !c.Exemption(s).Holds()) {
 			flawed = append(flawed, s)

@@ -73,6 +73,10 @@ func endOfHead(stmt ast.Node) token.Pos {
 		return stmt.Body.Lbrace
 	case *ast.RangeStmt:
 		return stmt.Body.Lbrace
+	case *ast.FuncDecl:
+		return stmt.Type.End()
+	case *ast.FuncLit:
+		return stmt.Type.End()
 	case *ast.LabeledStmt:
 		return stmt.Colon
 	case *ast.CallExpr:

@@ -49,6 +49,7 @@ const (
 	Retry      Kind = "retry"
 	Wait       Kind = "wait"       // repeats a probe until something comes up
 	Contention Kind = "contention" // repeats only on "not done, go again"
+	Reconcile  Kind = "reconcile"  // a controller's handler, which is run again after a success too
 	Dead       Kind = "dead"       // is written to retry, and never does
 )
 
@@ -57,12 +58,13 @@ type Form string
 
 // The forms of site.
 const (
-	Loop      Form = "loop"
-	Goto      Form = "goto"
-	Recursion Form = "recursion"
-	Library   Form = "library"
-	Helper    Form = "helper"
-	Client    Form = "client"
+	Loop       Form = "loop"
+	Goto       Form = "goto"
+	Recursion  Form = "recursion"
+	Library    Form = "library"
+	Helper     Form = "helper"
+	Client     Form = "client"
+	Redelivery Form = "redelivery"
 )
 
 // A Site runs one operation again because it failed.
@@ -85,6 +87,9 @@ type Site struct {
 	// Callers are the sites in the same package that give this helper its operation.
 	Callers []*Site
 
+	// Handler is set for the form Redelivery. Stmt is then the handler's declaration or literal, the loop
+	// that takes its messages, or the call that starts an activity.
+	Handler *Handler
 	// Policy is the function that decides what a retrying client retries, if other functions can share it.
 	Policy string
 	// Wiring lists what the description takes to be behind interfaces and in fields.

@@ -29,6 +29,10 @@ type Write struct {
 	// places an order or sends a person a message.
 	Minor bool
 
+	// In a handler, Checked is set if a run can find that the work is done, and end before the write.
+	Checked bool
+	Stake   Stake
+
 	Key Key
 }
 

@@ -44,7 +44,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
 		findings = append(findings, finding(pass, s, draft))
 	}
-	return findings
+	return append(findings, handlers(pass, pkg)...)
 }
 
 func finding(pass *analysis.Pass, s *site.Site, draft rule.Draft) rule.Finding {

@@ -32,7 +32,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		trace := rule.Resending(s, w, making(w.Key), rule.Step(w.Key.Set, "it goes into "+w.Key.Slot))
 		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace))
 	}
-	return findings
+	return append(findings, handlers(pass, pkg)...)
 }
 
 func freshlyKeyed(s *site.Site) *site.Write {

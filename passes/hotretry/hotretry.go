@@ -43,7 +43,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		trace := course(s)
 		findings = append(findings, rule.At(s, nil, message(s), draft).Showing(trace).As(level))
 	}
-	return findings
+	return append(findings, handlers(pass, pkg)...)
 }
 
 func hot(s *site.Site) bool {

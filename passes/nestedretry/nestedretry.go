@@ -36,7 +36,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		trace := slices.Concat(rule.Calls(inner.Chain), within(inner))
 		findings = append(findings, rule.At(s, nil, message(s, inner), draft).Showing(trace).As(level))
 	}
-	return findings
+	return append(findings, handlers(pass, pkg)...)
 }
 
 // tolerated is the product up to which a finding is a warning, and an SDK's untouched default not worth one.

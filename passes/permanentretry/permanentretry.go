@@ -55,7 +55,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		trace := rule.Course(worst.Site, worst.Decision)
 		findings = append(findings, rule.At(s, nil, message(s, worst), draft).Showing(trace).As(worst.Level))
 	}
-	return findings
+	return append(findings, handlers(pass, pkg)...)
 }
 
 var guesser = guess.New(catalog.Words{})

@@ -45,7 +45,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		trace := slices.Concat(rule.Course(s, endless(s)), rule.Pauses(s), rule.Step(s.Bound.Pos, breakage(s.Bound)))
 		findings = append(findings, rule.At(s, nil, message(s), draft).Showing(trace).As(level(pass, s)).From(rule.Limiter(s)))
 	}
-	return findings
+	return append(findings, handlers(pass, pkg)...)
 }
 
 func level(pass *analysis.Pass, s *site.Site) rule.Level {

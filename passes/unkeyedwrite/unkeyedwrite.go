@@ -43,7 +43,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		trace := rule.Resending(s, writes[0], rule.Step(writes[0].Request, "the request is built here, and gets no key"))
 		findings = append(findings, rule.At(s, nil, message(writes[0]), draft).Showing(trace).As(level).From(cause))
 	}
-	return findings
+	return append(findings, handlers(pass, pkg)...)
 }
 
 func unkeyed(s *site.Site) (writes []*site.Write) {

@@ -8,6 +8,7 @@ import (
 	"go/ast"
 	"go/token"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -81,7 +82,9 @@ func (p *Package) describe(pass *analysis.Pass, code *source.Package, model *sit
 			p.Faults = append(p.Faults, site.Fault{Cause: fmt.Sprint("retrypolicy: ", cause)})
 		}
 	}()
-	g := newGraph(pass, code.Funcs, model.Sites, p.Policy)
+	// Each run of a handler is a request of its own.
+	sites := slices.DeleteFunc(slices.Clone(model.Sites), func(s *site.Site) bool { return s.Handler != nil })
+	g := newGraph(pass, code.Funcs, sites, p.Policy)
 	g.summarizeAll()
 	for _, fn := range code.Funcs {
 		sum := g.summarize(fn)
@@ -98,7 +101,7 @@ func (p *Package) describe(pass *analysis.Pass, code *source.Package, model *sit
 			p.Requests = append(p.Requests, request)
 		}
 	}
-	p.DeadLetters = g.deadLettersAbove(model.Sites)
+	p.DeadLetters = g.deadLettersAbove(sites)
 }
 
 func within(pos token.Pos, node ast.Node) bool { return node.Pos() <= pos && pos < node.End() }

@@ -23,6 +23,7 @@ type finder struct {
 	engine  *trial.Engine
 	found   map[retry]*trial.Observation
 	result  *site.Package
+	marked  map[string][]marked // by the name of the method; nil until it is needed
 
 	wiring map[*trial.Observation]trial.Wiring
 	place  func(ir.Offset) token.Pos // nil unless the unit is that of an import
@@ -62,6 +63,7 @@ func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {
 		f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{Pos: origin.Syntax.Pos(), Func: topLevelName(fn)})
 	}
 	if f.src.Own {
+		f.findHandlers(fn, origin)
 		f.findDeadLoops(fn, origin)
 		f.findSharedKeys(fn)
 		f.noteNeeds(fn)
@@ -145,7 +147,10 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *trial.Observation {
 			f.wiring = map[*trial.Observation]trial.Wiring{}
 		}
 		f.wiring[found] = wiring
-		if found.Site != nil && found.Site.Kind != site.Dead {
+		if s := found.Site; s != nil && s.Handler != nil {
+			s.Form, s.Handler.Func = site.Redelivery, f.activityAt(s)
+			f.weighWrites(s)
+		} else if s != nil && s.Kind != site.Dead {
 			f.classify(found, fn)
 		}
 		if helper := f.helperOf(found); helper != nil && found.Site != nil {

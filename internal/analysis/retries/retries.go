@@ -94,6 +94,9 @@ func lower(pass *analysis.Pass, src *source.Package) (*ir.Program, map[*ir.Func]
 	for fn, effect := range directive.Effects(src.Files, pass.TypesInfo) {
 		unit.Marks = append(unit.Marks, ir.Mark{Name: ssautil.FuncName(fn), Effect: string(effect)})
 	}
+	for _, fn := range directive.Handlers(src.Files, pass.TypesInfo) {
+		unit.Handlers = append(unit.Handlers, ssautil.FuncName(fn))
+	}
 	slices.SortFunc(unit.Marks, func(a, b ir.Mark) int { return cmp.Compare(a.Name, b.Name) })
 	if src.Own {
 		locate(pass, src, unit, origins)

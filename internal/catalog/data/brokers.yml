@@ -53,6 +53,7 @@ libraries:
       - {names: [IsRetriable], class: transient, ambiguous: true}
     retry:
       builtIn: true
+      only: [Client.Produce*]
       defaults: {attempts: forever}
       options:
         - {names: [RecordRetries], sets: {retries: $1}}
@@ -88,6 +89,7 @@ libraries:
       - {names: [ErrKeyExists], class: contention}
     retry:
       builtIn: true
+      only: [Publisher.Publish*]
       defaults: {retries: "2"}
       options:
         - {names: [WithRetryAttempts], sets: {retries: $1}}

@@ -191,14 +191,16 @@ libraries:
   # The server runs an activity again even when no policy is given.
   - name: Temporal activities
     module: go.temporal.io/sdk
-    packages: [go.temporal.io/sdk/workflow, go.temporal.io/sdk/temporal, go.temporal.io/sdk/internal]
+    packages: [go.temporal.io/sdk/workflow, go.temporal.io/sdk/temporal, go.temporal.io/sdk/worker, go.temporal.io/sdk/internal]
     calls:
-      - {names: [ExecuteActivity], deferred: true}
+      - {names: [ExecuteActivity, ExecuteLocalActivity], deferred: true}
     retry:
-      # Options travel in the context. Where they cannot be seen, nothing is said of the retry.
-      defaults: {attempts: "1", delay: 1s, growth: exponential, factor: "2", maxDelay: 100s, jitter: "?"}
+      # Options travel in the context. Where they cannot be seen, nothing is said of the limit.
+      defaults: {attempts: "?", delay: 1s, growth: exponential, factor: "2", maxDelay: 100s, jitter: "?"}
       options:
-        - {names: [ActivityOptions], sets: {attempts: forever, context: "?"}}
+        - {names: [ActivityOptions], sets: {attempts: forever}}
+        # A local activity always has a time limit.
+        - {names: [LocalActivityOptions], sets: {attempts: forever, elapsed: "?"}}
         - {names: [WithScheduleToCloseTimeout], sets: {elapsed: $2}}
       fields:
         - {names: [RetryPolicy.MaximumAttempts], sets: {attempts: $1}, zero: forever}
@@ -207,10 +209,30 @@ libraries:
         - {names: [RetryPolicy.MaximumInterval], sets: {maxDelay: $1}, zero: default}
         - {names: [RetryPolicy.NonRetryableErrorTypes], sets: {stopOn: $1}}
         - {names: [ActivityOptions.ScheduleToCloseTimeout], sets: {elapsed: $1}}
+      strategies: [ActivityOptions.RetryPolicy, LocalActivityOptions.RetryPolicy]
       runners:
-        - {names: [ExecuteActivity], protocol: error, op: 2}
+        - {names: [ExecuteActivity, ExecuteLocalActivity], protocol: error, op: 2}
       markers:
-        - {names: [NewNonRetryableApplicationError, NewApplicationErrorWithOptions], mark: stop, bare: true}
+        - {names: [NewNonRetryableApplicationError], mark: stop, bare: true, type: 2}
+        - {names: [NewApplicationErrorWithOptions], mark: stop, bare: true, type: 2, if: NonRetryable}
+        - {names: [NewApplicationError, NewApplicationErrorWithCause], mark: typed, type: 2}
+    queue:
+      name: Temporal
+      remedy: return a non-retryable error from the activity, unwrapped
+      limiting: set MaximumAttempts or ScheduleToCloseTimeout
+      names: ["*.RegisterActivityWithOptions"]
+      numbers: [ActivityInfo.Attempt]
+      changes: [ActivityInfo.TaskToken, ActivityInfo.StartedTime, ActivityInfo.Deadline]
+      id:
+        name: the IDs of the workflow's run and of the activity
+        code: activityKey(@ctx)
+        helper: |
+          // activityKey returns an idempotency key that is the same on every attempt of an activity.
+          func activityKey(ctx $context.Context) string {
+          	info := ${go.temporal.io/sdk/activity}.GetInfo(ctx)
+          	return info.WorkflowExecution.RunID + "-" + info.ActivityID
+          }
+      stop: '${go.temporal.io/sdk/temporal}.NewNonRetryableApplicationError("another attempt cannot help", "Permanent", @err)'
 
   - name: etcd, transactional memory
     module: go.etcd.io/etcd/client/v3

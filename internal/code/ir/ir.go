@@ -22,6 +22,8 @@ type Unit struct {
 	Makers []Maker
 	// Marks holds the effects that directives declare.
 	Marks []Mark
+	// Handlers names the functions and interface methods that a directive says are run again.
+	Handlers []string
 	// Errors holds what this package, and the imports that it calls, declare.
 	Errors []Declared
 
@@ -197,8 +199,9 @@ type Callee struct {
 	Builtin   bool
 	Type      TypeID // its signature, without the receiver
 
-	unit   *Unit
-	symbol string
+	unit      *Unit
+	symbol    string
+	signature *Type // in place of Type, for a function that no instruction calls
 }
 
 // ConstKind tells what a constant operand is.
@@ -283,7 +286,12 @@ func (f *Func) Within(block, loop int) bool {
 }
 
 // Signature returns the callee's type.
-func (c *Callee) Signature() *Type { return c.unit.Types[c.Type] }
+func (c *Callee) Signature() *Type {
+	if c.signature != nil {
+		return c.signature
+	}
+	return c.unit.Types[c.Type]
+}
 
 // Symbol returns the callee's full name.
 func (c *Callee) Symbol() string { return c.symbol }

@@ -19,6 +19,9 @@ func Steady(pass *analysis.Pass, pkg *site.Package, s *site.Site, w *site.Write)
 	if k == nil {
 		return nil
 	}
+	if above := k.handlerAbove(); above != nil {
+		return Derive(pass, pkg, above, w)
+	}
 	k.write = w
 	if w.Key.Maker == "" {
 		k.dropAttemptNumber()

@@ -102,6 +102,9 @@ func (k *fixer) amongItems(s step) bool {
 // retriedFromAbove reports whether another retry repeats this one, so that a key made here would change between its attempts.
 func (k *fixer) retriedFromAbove(top step) bool {
 	return top.call != nil && slices.ContainsFunc(k.pkg.Sites, func(other *site.Site) bool {
+		if other.Handler != nil {
+			return false // the key is then made of its message
+		}
 		for s := other; s != nil; s = s.Helper {
 			if call, ok := s.Stmt.(*ast.CallExpr); s.Stmt == k.Site.Stmt || ok && s.Form == site.Helper && k.Callee(call) != nil && edit.Holds(k.Decl, k.Callee(call).Pos()) {
 				return false

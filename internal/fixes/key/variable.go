@@ -101,6 +101,9 @@ func newIdempotencyKey() string {
 
 // maker returns an expression that makes a new key, in the package's own way if it has one.
 func (k *fixer) maker() string {
+	if above := k.handlerAbove(); above != nil {
+		return k.makerInHandler(above)
+	}
 	const googleUUID = "github.com/google/uuid"
 	own := lookup(k.Pass.Pkg, func(fn *types.Func) bool {
 		return k.guess.KeyMaker(fn.Name()).Fired() && hasSignature(fn, nil, types.Typ[types.String])

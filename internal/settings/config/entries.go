@@ -37,6 +37,9 @@ func (f *file) entries(doc *document.Document) (catalog.File, error) {
 	for _, h := range f.Helpers {
 		short.addHelper(h)
 	}
+	for _, name := range f.Handlers {
+		short.addHandler(name)
+	}
 	return catalog.File{Libraries: append(short.libraries, f.Catalog.Libraries...), Words: f.Catalog.Words}, nil
 }
 
@@ -97,6 +100,16 @@ func (s *shortForms) addErrors(names []symbol.Symbol, entry catalog.Error) {
 			entry.Names = []string{reading.Name}
 			lib.Errors = append(lib.Errors, entry)
 		}
+	}
+}
+
+func (s *shortForms) addHandler(name symbol.Symbol) {
+	for _, reading := range name.Readings() {
+		lib := s.library(reading.Package)
+		if lib.Queue == nil {
+			lib.Queue = new(*catalog.OwnQueue.Queue)
+		}
+		lib.Queue.Handlers = append(lib.Queue.Handlers, reading.Name)
 	}
 }
 

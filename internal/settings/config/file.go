@@ -38,6 +38,7 @@ type file struct {
 	Idempotent []symbol.Symbol `yaml:"idempotent"` // Functions that are safe to repeat.
 	Errors     errorClasses    `yaml:"errors"`     // Sentinels, error types and predicates, by class.
 	Helpers    []helper        `yaml:"helpers"`    // Functions that retry a callback.
+	Handlers   []symbol.Symbol `yaml:"handlers"`   // Functions and interface methods that a queue of your own runs again when they return an error.
 	Catalog    catalog.File    `yaml:"catalog"`    // Entries in the format of the built-in catalog.
 }
 

@@ -25,7 +25,7 @@ func (f *file) names(doc *document.Document) (names []Name) {
 	for i := range f.Helpers {
 		add(&f.Helpers[i].Func)
 	}
-	lists := [][]symbol.Symbol{f.Idempotent, f.Errors.Transient, f.Errors.Ambiguous, f.Errors.Permanent, f.Errors.Business, f.Errors.Contention}
+	lists := [][]symbol.Symbol{f.Idempotent, f.Handlers, f.Errors.Transient, f.Errors.Ambiguous, f.Errors.Permanent, f.Errors.Business, f.Errors.Contention}
 	for _, letter := range slices.Sorted(maps.Keys(f.DeadLetters)) {
 		lists = append(lists, f.DeadLetters[letter])
 	}

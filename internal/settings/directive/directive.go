@@ -3,6 +3,7 @@
 //	//retrylint:ignore RULE[,RULE] reason
 //	//retrylint:write
 //	//retrylint:idempotent
+//	//retrylint:redelivered
 package directive
 
 import (

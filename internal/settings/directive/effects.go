@@ -19,7 +19,7 @@ func Effects(files []*ast.File, info *types.Info) map[*types.Func]catalog.Effect
 			continue
 		}
 		for name, d := range marks(file) {
-			if fn, ok := info.Defs[name].(*types.Func); ok && effects[fn] == "" {
+			if fn, ok := info.Defs[name].(*types.Func); ok && effects[fn] == "" && d.verb != redelivered {
 				effects[fn] = effectOfVerb[d.verb]
 			}
 		}
@@ -27,12 +27,31 @@ func Effects(files []*ast.File, info *types.Info) map[*types.Func]catalog.Effect
 	return effects
 }
 
-// marks yields each effect directive that stands on a function or an interface method, with that one's name.
+const redelivered = "redelivered"
+
+func isMark(verb string) bool { return effectOfVerb[verb] != "" || verb == redelivered }
+
+// Handlers returns the functions and interface methods that are marked //retrylint:redelivered, in source order.
+func Handlers(files []*ast.File, info *types.Info) (handlers []*types.Func) {
+	for _, file := range files {
+		if len(scan(file)) == 0 {
+			continue
+		}
+		for name, d := range marks(file) {
+			if fn, ok := info.Defs[name].(*types.Func); ok && d.verb == redelivered {
+				handlers = append(handlers, fn)
+			}
+		}
+	}
+	return handlers
+}
+
+// marks yields each directive that stands on a function or an interface method, with that one's name.
 func marks(file *ast.File) iter.Seq2[*ast.Ident, directive] {
 	return func(yield func(*ast.Ident, directive) bool) {
 		each := func(name *ast.Ident, groups ...*ast.CommentGroup) bool {
 			for _, d := range parseAll(groups) {
-				if effectOfVerb[d.verb] != "" && !yield(name, d) {
+				if isMark(d.verb) && !yield(name, d) {
 					return false
 				}
 			}

@@ -49,8 +49,8 @@ func Read(fset *token.FileSet, files []*ast.File, rules []string) *Set {
 			switch {
 			case d.verb == "ignore":
 				s.addIgnore(d, code.scope(d.Comment), rules)
-			case effectOfVerb[d.verb] == "":
-				s.complain(d.Comment, "unknown directive %.80q%s", prefix+d.verb, spelling.Hint(d.verb, []string{"ignore", "write", "idempotent"}))
+			case !isMark(d.verb):
+				s.complain(d.Comment, "unknown directive %.80q%s", prefix+d.verb, spelling.Hint(d.verb, []string{"ignore", "write", "idempotent", redelivered}))
 			case !placed[d.Comment]:
 				s.complain(d.Comment, "//%s%s has no effect here; put it in the comment above a function or an interface method", prefix, d.verb)
 			}
@@ -64,6 +64,9 @@ func (s *Set) checkMarks(file *ast.File) map[*ast.Comment]bool {
 	placed, first := map[*ast.Comment]bool{}, map[*ast.Ident]string{}
 	for name, d := range marks(file) {
 		placed[d.Comment] = true
+		if d.verb == redelivered {
+			continue
+		}
 		if first[name] == "" {
 			first[name] = d.verb
 		} else if first[name] != d.verb {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/delivery"
 	"github.com/retrylint/retrylint/internal/sim/effects"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/options"
@@ -20,6 +21,8 @@ type Interpreter struct {
 	effects.Describer
 	waits.Model
 
+	Queue delivery.Model
+
 	options  options.Reader
 	mode     scenario.Mode
 	invokers map[value.ID]*calls.Call // the calls of stubs that are on their way through an interceptor
@@ -34,6 +37,7 @@ func NewInterpreter(e *calls.Program) *Interpreter {
 	m.madeAt = map[value.ID]token.Pos{}
 	m.invokers = map[value.ID]*calls.Call{}
 	m.Machine = machine.New(e.Cache, hooks{m})
+	m.Queue = delivery.Model{Run: run, Waits: m.Model, ErrorTree: m.ErrorTree}
 	m.options = options.Reader{Run: run, Invoke: m.invoke}
 	return m
 }
@@ -72,9 +76,16 @@ func (h hooks) Eval(f *machine.Frame, w *state.Path, args []*value.Value) (*valu
 	switch m, in := h.m, f.Instr; in.Op {
 	case ir.Load:
 		if args[0].Kind == value.Ref && args[0].Pkg != "" {
+			if v := m.Queue.Field(w, args[0].Pkg, args[0].Str, f.Func.Type(in.Type)); v != nil {
+				return v, true
+			}
 			return m.loadVariable(f, w, args[0], f.Func.Type(in.Type)), true
 		}
 	case ir.Field:
+		owner := f.Func.Type(in.Owner)
+		if v := m.Queue.Field(w, owner.Pkg, owner.Name+"."+in.Name, f.Func.Type(in.Type)); v != nil {
+			return v, true
+		}
 		return m.loadField(f, w, args[0])
 	case ir.FieldAddr:
 		if isGlobal(args[0]) {

@@ -16,6 +16,9 @@ import (
 
 // callLibrary runs a call of a retry library, other than the one under study.
 func (m *Interpreter) callLibrary(c *calls.Call) ([]machine.Outcome, bool) {
+	if outcomes, ok := m.Queue.Call(c); ok {
+		return outcomes, true
+	}
 	if r := m.RunnerOf(c); r != nil && m.inAttempts() && r.Protocol != Yields {
 		return m.runInner(r), true
 	}
@@ -23,6 +26,8 @@ func (m *Interpreter) callLibrary(c *calls.Call) ([]machine.Outcome, bool) {
 		return nil, false
 	}
 	switch retry := c.Retrier.Retry; {
+	case c.Marker != nil && c.Marker.Type > 0:
+		return m.typedError(c), true
 	case c.Marker != nil:
 		return m.applyMarker(c), true
 	case c.Stepper != nil:
@@ -194,6 +199,9 @@ func (m *Interpreter) recursiveRetry(c *calls.Call) ([]machine.Outcome, bool) {
 // builtInRetry returns the retry that an SDK makes of an operation by itself, or nil.
 func (m *Interpreter) builtInRetry(c *calls.Call, op *state.Operation) *site.Inner {
 	if !m.inTrial() || c.Retrier == nil || !c.Retrier.Retry.BuiltIn || op.Attempt.Reach != catalog.Remote {
+		return nil
+	}
+	if only := c.Retrier.Retry.Only; only != nil && !catalog.Match(only, c.Callee.Name) {
 		return nil
 	}
 	attempts, explicit := m.options.BuiltIn(c)

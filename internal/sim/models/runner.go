@@ -34,6 +34,9 @@ func (m *Interpreter) RunnerOf(c *calls.Call) *Runner {
 	switch {
 	case c.Runner != nil:
 		r.Protocol, r.op = c.Runner.Protocol, c.Arg(c.Runner.Op)
+		if c.Retrier.Queue != nil {
+			r.op = m.activityOf(r.op)
+		}
 		r.Policy = m.options.PolicyOf(&c.Path, c.Retrier, m.options.SettingsOf(c, &c.Runner.Option))
 	case c.Effect() == catalog.HTTP && c.IsMethod():
 		// A standard client may be a retrying one in disguise.
@@ -131,6 +134,9 @@ func (r *Runner) operate(w state.Path) []machine.Outcome {
 
 // invoke calls the user's operation.
 func (r *Runner) invoke(w state.Path) []machine.Outcome {
+	if r.Library != nil && r.Library.Queue != nil {
+		return r.runActivity(w)
+	}
 	return r.m.invoke(r.Call, w, r.op, func(t *ir.Type) *value.Value {
 		switch ctx := r.Policy.Get(catalog.Context); {
 		case calls.IsContextType(t) && ctx != value.Absent:

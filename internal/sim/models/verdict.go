@@ -200,6 +200,8 @@ func (m *Interpreter) listed(w *state.Path, list, err *value.Value) *value.Value
 		switch {
 		case entry.Kind == value.Text && notRange == nil:
 			holds = value.Either(holds, m.Compare(w, token.GEQ, status, value.NumberOf(from)))
+		case entry.Kind == value.Text:
+			holds = value.Either(holds, m.hasTypeName(w, err, entry.Str))
 		case entry.Kind != value.Number:
 			holds = value.Either(holds, m.errorIs(w, err, entry))
 		case m.ProvenanceOf(w, err).Taint&value.FromFailure == 0:

@@ -14,6 +14,7 @@ type Run struct {
 	*machine.Machine
 	*calls.Program
 	Scenario *Scenario
+	Delivery *Delivery // set when the subject is a handler
 	Log      guess.Log
 
 	noted map[gapAt]bool // spares the log a search at each call that is not followed

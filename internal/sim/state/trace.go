@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -21,6 +22,12 @@ type Trace struct {
 	GoodStatus   int64      // the 2xx status that a success turned out to have
 	Spent        []value.ID // the readers that have been consumed
 	SpentEarlier []value.ID // those that earlier passes have
+
+	// What a handler has told its queue in this run, by which call, and whether it has reset the count of its failures.
+	Reply                     catalog.Reply
+	Answer                    *catalog.Answer
+	AnsweredAt                token.Pos
+	CountReset, CountWasReset bool // in this run, and in the last
 
 	SinceFailure
 }
@@ -125,7 +132,8 @@ func (t *Trace) Failure() value.ID {
 // Apart reports whether two paths must never be merged.
 func (t *Trace) Apart(other *Trace) bool {
 	sameFailure := t.Failure() == other.Failure() && t.FailedPass == other.FailedPass && t.Answered == other.Answered
-	return !sameFailure || t.Broke != other.Broke
+	return !sameFailure || t.Broke != other.Broke ||
+		t.Reply != other.Reply
 }
 
 // Merge returns the trace of two paths that become one. It errs on the side of silence: what excuses a site on

@@ -9,6 +9,7 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/inject"
 	"github.com/retrylint/retrylint/internal/sim/models"
+	"github.com/retrylint/retrylint/internal/sim/queues"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
@@ -19,6 +20,8 @@ type Engine struct {
 	helperCache map[value.ID]*helperResult
 	givenUp     map[*ir.Func]bool
 	seesClients bool
+	finder      *queues.Finder
+	handlers    map[*ir.Func]bool // the functions that have been found to be handlers as a whole
 
 	defUses  ir.DefUses
 	carriers *wiring.Carriers
@@ -42,6 +45,7 @@ func newEngine(code *ir.Program, c *catalog.Catalog, failures []catalog.Failure,
 	}
 	e.injector = inject.New(e.Program, carriers)
 	e.Wiring = e.injector
+	e.finder, e.handlers = queues.NewFinder(e.Program), map[*ir.Func]bool{}
 	e.seesClients = e.seeClients(code.Near())
 	return e
 }

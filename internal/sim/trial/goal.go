@@ -78,7 +78,7 @@ func (g *goal) begin(c *cycle) {
 		}
 	}
 	g.m.engine.passed = passages
-	g.found = g.m.describe(g.m.newStudy(c))
+	g.found = g.m.describeAny(g.m.newStudy(c))
 	g.m.SetMode(g)
 	g.m.Stop()
 }
