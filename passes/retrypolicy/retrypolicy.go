@@ -34,6 +34,10 @@ func run(pass *analysis.Pass, pkg *site.Package, above *budget.Package) (finding
 			rule.Quiet(pkg, s, "policy.scope", "a policy governs only plain retries, and none of a subprocess or of local work with no pause")
 			continue
 		}
+		if s.Handler != nil {
+			findings = append(findings, breaches(s, above.Policy)...)
+			continue
+		}
 		all, before := rulings(s, above.Policy), len(findings)
 		report := func(broken clause, draft rule.Draft) {
 			if message := broken(s, all); message != "" && (s.Helper == nil || broken(s.Helper, rulings(s.Helper, above.Policy)) == "") {
