@@ -11,7 +11,7 @@ import (
 // Guesses about what the settings leave unsaid.
 var (
 	testFolder = define("file.test-folder", site.ByName, "the package lies under a folder for tests", "-tests")
-	policyCode = define("policy.code", site.ByName, "the failure is the one that the policy's code names", "match in the policy")
+	policyCode = define("policy.code", site.ByName, "the policy's code names the failure", "match in the policy")
 
 	testFolders = custom("testFolders")
 )

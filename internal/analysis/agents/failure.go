@@ -190,7 +190,8 @@ func isExamined(err ssa.Value) bool {
 		case *ssa.Call:
 			isKind := func(t types.Type) bool { return isBasic(t, types.IsBoolean|types.IsInteger) }
 			isTest := func(next *ssa.Call) bool { return isBasic(next.Type(), types.IsBoolean) }
-			return anyVar(instr.Call.Signature().Results(), isKind) || slices.ContainsFunc(ssautil.Users[*ssa.Call](instr), isTest)
+			return anyVar(instr.Call.Signature().Results(), isKind) ||
+				slices.ContainsFunc(ssautil.Users[*ssa.Call](instr), isTest)
 		}
 		return false
 	})

@@ -94,9 +94,6 @@ func nameFuncs(funcs []*ssa.Function) map[*ssa.Function]string {
 	return names
 }
 
-// NameOf is [ssautil.FuncName].
-func NameOf(fn *types.Func) string { return ssautil.FuncName(fn) }
-
 // A body lowers the instructions of one function.
 type body struct {
 	*lowerer

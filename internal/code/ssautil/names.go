@@ -1,7 +1,6 @@
 package ssautil
 
 import (
-	"go/ast"
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
@@ -18,18 +17,6 @@ func FuncName(fn *types.Func) string {
 		return owner.Obj().Name() + "." + fn.Name()
 	}
 	return "interface." + fn.Name()
-}
-
-// DeclName is [FuncName] for a declaration that has not been type-checked. It takes an alias for a type of its own.
-func DeclName(decl *ast.FuncDecl) string {
-	if decl.Recv != nil && len(decl.Recv.List) > 0 {
-		for node := range ast.Preorder(decl.Recv.List[0].Type) {
-			if owner, ok := node.(*ast.Ident); ok {
-				return owner.Name + "." + decl.Name.Name
-			}
-		}
-	}
-	return decl.Name.Name
 }
 
 // HolderName is [FuncName] for the top-level function that is or holds fn.

@@ -178,8 +178,8 @@ func TestNamesAgree(t *testing.T) {
 			innermost = innermost.AnonFuncs[0]
 		}
 		name := ssautil.FuncName(obj)
-		if ssautil.DeclName(decl) != name || ssautil.HolderName(innermost) != name {
-			t.Errorf("%s is also named %s and %s", name, ssautil.DeclName(decl), ssautil.HolderName(innermost))
+		if ssautil.HolderName(innermost) != name {
+			t.Errorf("%s is also named %s", name, ssautil.HolderName(innermost))
 		}
 		got = append(got, name)
 	}

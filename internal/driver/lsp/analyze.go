@@ -35,7 +35,7 @@ func (s *server) analyze(ctx context.Context, j *job) (o outcome) {
 		return outcome{}
 	}
 	o.reports = map[string]*report{}
-	result, err := s.options.Load(ctx, j.module, j.folders, func(program *load.Program, rules *suite.Suite) (*run.Result, error) {
+	work := func(program *load.Program, rules *suite.Suite) (*run.Result, error) {
 		program, err := withEdits(ctx, program, j.open)
 		if err != nil {
 			return nil, err
@@ -47,7 +47,8 @@ func (s *server) analyze(ctx context.Context, j *job) (o outcome) {
 			o.err = failure(program, result)
 		}
 		return result, err
-	})
+	}
+	result, err := s.options.Load(ctx, j.module, j.folders, work)
 	if err != nil {
 		return outcome{err: err}
 	}

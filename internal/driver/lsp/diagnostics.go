@@ -52,7 +52,8 @@ func (s *server) complain(j *job, err error) {
 		t.file, t.line = mistake.Name, mistake.Line
 	}
 	if s.troubles[j.module].message != t.message {
-		_ = s.client.ShowMessage(s.ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + t.message})
+		message := &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + t.message}
+		_ = s.client.ShowMessage(s.ctx, message)
 	}
 	s.troubles[j.module] = t
 }
@@ -64,7 +65,8 @@ func (s *server) log(problems []load.Problem) {
 		lines = append(lines, strings.TrimPrefix(p.Pos+": "+p.Message, ": "))
 	}
 	if len(lines) > 0 {
-		_ = s.client.LogMessage(s.ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: strings.Join(lines, "\n")})
+		message := &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: strings.Join(lines, "\n")}
+		_ = s.client.LogMessage(s.ctx, message)
 	}
 }
 
@@ -119,7 +121,9 @@ func (s *server) diagnostics() map[string][]protocol.Diagnostic {
 }
 
 func newDiagnostic(at protocol.Range, severity protocol.DiagnosticSeverity, message string) protocol.Diagnostic {
-	return protocol.Diagnostic{Range: at, Severity: severity, Source: protocol.NewOptional(name), Message: protocol.String(message)}
+	return protocol.Diagnostic{
+		Range: at, Severity: severity, Source: protocol.NewOptional(name), Message: protocol.String(message),
+	}
 }
 
 func (v *view) diagnostic(f finding.Finding) protocol.Diagnostic {
