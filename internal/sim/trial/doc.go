@@ -10,6 +10,7 @@
 //     operations are come back to, and whether they then work on the same thing.
 //   - One trial for each failure, such as a timeout, a 429 or a sentinel that the code tests, gives a row of
 //     the site's table of decisions.
+//   - One trial for each sentinel or error type that the attempt makes keeps only the paths that return it.
 //   - An exhaustion run lets a failure never clear. It shows the bound and the pauses, and its paths are
 //     followed to the end of the function to see what becomes of the cause.
 //

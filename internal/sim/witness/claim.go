@@ -54,6 +54,9 @@ func claimOf(e *state.Event) claim {
 	case ir.Return:
 		return claim{}
 	case ir.Binary:
+		if isNilTest(e) {
+			return claim{}
+		}
 		return comparison(token.Token(e.Instr.N), e.Operands[0], e.Operands[1], e.Holds)
 	case ir.Assert:
 		return hasType(e.Func.Type(e.Instr.Owner), e.Holds)

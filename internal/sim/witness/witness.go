@@ -74,7 +74,7 @@ func tests(events []*state.Event, locate Locator) (w site.Witness) {
 func nilTest(events []*state.Event, locate Locator) site.Witness {
 	for _, e := range slices.Backward(events) {
 		if pos := locate(e.Func, e.Instr); isNilTest(e) && pos.IsValid() {
-			return site.Witness{{Pos: pos, Text: "the error is only compared with nil"}}
+			return site.Witness{{Pos: pos, Text: "the error is not nil, so the attempts go on"}}
 		}
 	}
 	return nil
