@@ -21,7 +21,7 @@ func assign(a *attempt.Attempt, ret *ast.ReturnStmt) {
 		a.Record(returned.Name())
 	case a.Resp == nil || !a.ReadsStatus(a.Body):
 		for stmt := range edit.Within[*ast.AssignStmt](a.Body) {
-			if stmt.Tok == token.DEFINE && (stmt == a.Stmt || a.Parent(stmt) == a.Body) {
+			if stmt.Tok == token.DEFINE && (a.Parent(stmt) == a.Body || declaresAttemptError(a, stmt)) {
 				unshadow(a, stmt, returned)
 			}
 		}
@@ -31,6 +31,13 @@ func assign(a *attempt.Attempt, ret *ast.ReturnStmt) {
 		a.Record(last)
 		a.Before(ret, returned.Name()+" = "+last)
 	}
+}
+
+// declaresAttemptError reports whether a statement declares the variable that takes the error of some attempt.
+func declaresAttemptError(a *attempt.Attempt, stmt *ast.AssignStmt) bool {
+	return slices.ContainsFunc(a.Attempts(), func(other *attempt.Attempt) bool {
+		return other.Stmt == stmt || other.Err != nil && edit.Holds(stmt, other.Err.Pos())
+	})
 }
 
 func returnedVariable(a *attempt.Attempt, ret *ast.ReturnStmt) *types.Var {

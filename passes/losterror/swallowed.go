@@ -31,9 +31,34 @@ func tell(a *attempt.Attempt, ret *ast.ReturnStmt) {
 	last := outcome(a, loop)
 	report := a.Log(loop.End(), last)
 	if a.ReturnsError(loop.Pos()) {
+		if !reliesOnSuccess(a, after) {
+			a.Doubt(a.Site.Func + " should fail there, and not go on without " + a.Site.Attempt.Name)
+		}
 		report = a.Fail(attempt.Point{Pos: loop.End()}, a.Sprintf(`$fmt.Errorf("giving up: %%w", %s)`, last))
 	}
 	a.After(loop, edit.Block("if "+last+" != nil", report))
+}
+
+// reliesOnSuccess reports whether the statements after a loop take its success for granted: they
+// report success at once, or use what the attempt gives, or it is a write. Any others may be meant to run all the same.
+func reliesOnSuccess(a *attempt.Attempt, after []ast.Stmt) bool {
+	if len(after) == 0 {
+		return false
+	}
+	ret, returns := after[0].(*ast.ReturnStmt)
+	if returns && (len(ret.Results) == 0 || a.IsNil(ret.Results[len(ret.Results)-1])) || len(a.Site.Writes) > 0 {
+		return true
+	}
+	for assign := range edit.Within[*ast.AssignStmt](a.Body) {
+		for _, target := range assign.Lhs {
+			v := a.Var(target)
+			uses := func(stmt ast.Stmt) bool { return a.Uses(stmt, v) }
+			if a.Outside(v) && !edit.IsError(v.Type()) && slices.ContainsFunc(after, uses) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // outcome returns the name of a variable that, after the loop, is nil if and only if the last attempt succeeded.

@@ -104,6 +104,10 @@ func (x *Index) shared(r *attempt.Retry, e *Errors) *Errors {
 	}
 	all := &Errors{}
 	all.merge(x.union)
+	// One test of the errors of several SDKs would be right, and unreadable.
+	all.Own = slices.DeleteFunc(all.Own, func(obj types.Object) bool {
+		return !x.own(obj.Pkg()) && !slices.ContainsFunc(e.Own, func(ours types.Object) bool { return ours.Pkg() == obj.Pkg() })
+	})
 	all.merge(e)
 	all.flattened = e.flattened
 	all.Own = slices.DeleteFunc(all.Own, func(obj types.Object) bool { return !edit.Reachable(x.pass, obj, r.Decl.Pos()) })

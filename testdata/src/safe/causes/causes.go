@@ -49,3 +49,32 @@ func sound(s Sluice) (int, error) {
 	}
 	return 0, errors.New("no sounding was taken")
 }
+
+// What follows may do without a level.
+func open(s Sluice, swing func() error) error {
+	for range 3 { // want "losterror"
+		if _, err := s.Level(); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return swing()
+}
+
+// The error is hidden by a declaration that comes before the attempt, in one branch.
+func survey(s Sluice, spare func() (Sluice, error)) (level int, err error) {
+	for range 3 { // want "losterror"
+		if spare != nil {
+			other, err := spare()
+			if err != nil {
+				return 0, err
+			}
+			if level, err = other.Level(); os.IsTimeout(err) {
+				time.Sleep(time.Second)
+				continue
+			}
+		}
+		break
+	}
+	return level, err
+}
