@@ -66,11 +66,11 @@ var wordings = map[site.LeftoverKind]struct{ message, step, unnamed string }{
 func advice(kind site.LeftoverKind, name string) []edit.Proposal {
 	switch kind {
 	case site.Stale:
-		return edit.Advise("Move the read of " + name + ", and the changes to it, into the attempt")
+		return edit.Advise("Move the read of %s, and the changes to it, into the attempt", name)
 	case site.Written:
-		return edit.Advise("Empty " + name + " at the start of each attempt (for a file, Truncate and Seek), or make it there")
+		return edit.Advise("Empty %s at the start of each attempt (for a file, Truncate and Seek), or make it there", name)
 	}
-	return edit.Advise("Gather into a variable of the attempt, and add that to " + name + " once it has succeeded")
+	return edit.Advise("Gather into a variable of the attempt, and add that to %s once it has succeeded", name)
 }
 
 func steps(s *site.Site, change string) (related []analysis.RelatedInformation) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/sim/queues"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -75,7 +76,7 @@ func (f *finder) declaredQueue(syntax ast.Node) *catalog.Library {
 	if !ok {
 		return nil
 	}
-	if library := f.queueOfName(f.unit.Path, ir.NameOf(fn)); library != nil {
+	if library := f.queueOfName(f.unit.Path, ssautil.FuncName(fn)); library != nil {
 		return library
 	}
 	recv := fn.Signature().Recv()
