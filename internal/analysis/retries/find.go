@@ -10,7 +10,8 @@ import (
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/code/source"
-	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/sim/sharedkey"
+	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -20,12 +21,12 @@ type finder struct {
 	src     *source.Package
 	unit    *ir.Unit
 	origins map[*ir.Func]ir.Origin
-	engine  *trial.Engine
-	found   map[retry]*trial.Observation
+	engine  *study.Engine
+	found   map[retry]*study.Observation
 	result  *site.Package
 	marked  map[string][]marked // by the name of the method; nil until it is needed
 
-	wiring map[*trial.Observation]trial.Wiring
+	wiring map[*study.Observation]study.Wiring
 	place  func(ir.Offset) token.Pos // nil unless the unit is that of an import
 }
 
@@ -96,7 +97,7 @@ func (f *finder) findRetries(fn *ir.Func, origin ir.Origin) {
 }
 
 // conclude ties an observation to its syntax and, if it is a site, adds that to the result.
-func (f *finder) conclude(found *trial.Observation, fn *ir.Func, origin ir.Origin, at ir.Retry) site.Candidate {
+func (f *finder) conclude(found *study.Observation, fn *ir.Func, origin ir.Origin, at ir.Retry) site.Candidate {
 	c := site.Candidate{Stmt: f.statement(fn, origin, at), Func: topLevelName(fn), Rejection: found.Rejection, Notes: found.Notes}
 	s := found.Site
 	if s == nil || c.Stmt == nil {
@@ -128,7 +129,7 @@ func (f *finder) conclude(found *trial.Observation, fn *ir.Func, origin ir.Origi
 }
 
 func (f *finder) findSharedKeys(fn *ir.Func) {
-	for _, key := range f.engine.SharedKeys(fn) {
+	for _, key := range sharedkey.Find(f.engine.Program, fn) {
 		if key.Func = topLevelName(fn); key.In != nil && f.origins[key.In].Loops[key.Loop-1] != nil {
 			key.SharedKey.Loop = f.origins[key.In].Loops[key.Loop-1].Pos()
 		}
@@ -138,13 +139,13 @@ func (f *finder) findSharedKeys(fn *ir.Func) {
 	}
 }
 
-func (f *finder) study(fn *ir.Func, candidate ir.Retry) *trial.Observation {
+func (f *finder) study(fn *ir.Func, candidate ir.Retry) *study.Observation {
 	key := retry{fn, candidate.Point}
 	if _, done := f.found[key]; !done {
 		f.found[key] = nil
 		found, wiring := f.engine.StudyWiring(fn, candidate)
 		if f.wiring == nil {
-			f.wiring = map[*trial.Observation]trial.Wiring{}
+			f.wiring = map[*study.Observation]study.Wiring{}
 		}
 		f.wiring[found] = wiring
 		if s := found.Site; s != nil && s.Handler != nil {
@@ -165,7 +166,7 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *trial.Observation {
 }
 
 // classify gives an observed retry its kind, or rejects it.
-func (f *finder) classify(found *trial.Observation, fn *ir.Func) {
+func (f *finder) classify(found *study.Observation, fn *ir.Func) {
 	s := found.Site
 	c := &cycle{Conduct: &found.Conduct, site: s, main: found.Conduct.Operations[0], fn: fn, notes: found.Notes, guess: f.engine.Guess, strict: f.result.Strict}
 	if s.Kind, s.Because = c.kind(); s.Kind == "" {
@@ -177,7 +178,7 @@ func (f *finder) classify(found *trial.Observation, fn *ir.Func) {
 }
 
 // helperOf returns what the helper that a site calls says of the retry by itself, or nil if it sees none.
-func (f *finder) helperOf(found *trial.Observation) *trial.Observation {
+func (f *finder) helperOf(found *study.Observation) *study.Observation {
 	if found.Helper == nil || found.Site == nil {
 		return nil
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -13,7 +13,7 @@ import (
 const maxWrappers = 5
 
 // openLevels returns how many levels of callers may still decide something about a site.
-func openLevels(found *trial.Observation) int {
+func openLevels(found *study.Observation) int {
 	switch {
 	case found.OpenOperation && found.Helper == nil:
 		return maxWrappers
@@ -35,7 +35,7 @@ func takesKey(s *site.Site) bool {
 func isUnkeyed(w site.Write) bool { return w.Key.State == site.NoKey }
 
 // tellsMore reports whether a call of a helper is a site of its own: it chooses the operation, or changes how it is retried.
-func tellsMore(found, helper *trial.Observation) bool {
+func tellsMore(found, helper *study.Observation) bool {
 	if found.Helper == nil {
 		return true
 	}
@@ -55,7 +55,7 @@ func tellsMore(found, helper *trial.Observation) bool {
 }
 
 // settleHelpers lets a helper's callers in its own package say what it cannot see by itself.
-func settleHelpers(sites []*site.Site, found map[retry]*trial.Observation) {
+func settleHelpers(sites []*site.Site, found map[retry]*study.Observation) {
 	open := map[*site.Site]bool{}
 	studied := map[*site.Site]int{} // the calls of each helper, whether they are sites or not
 	for _, f := range found {

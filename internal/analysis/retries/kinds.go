@@ -10,7 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
-	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -39,9 +39,9 @@ var kinds = []kindTest{
 
 // A cycle is an observation that is being judged.
 type cycle struct {
-	*trial.Conduct
+	*study.Conduct
 	site   *site.Site
-	main   trial.Operation
+	main   study.Operation
 	fn     *ir.Func // under study
 	notes  []site.Reason
 	guess  *guess.Guesser
@@ -116,7 +116,7 @@ func (c *cycle) servesForEver() site.Reason {
 
 // keepsUp holds for a paced loop with no limit that restores a session or a connection, until it is stopped or with nobody to report to.
 func (c *cycle) keepsUp() site.Reason {
-	sends := func(op trial.Operation) bool {
+	sends := func(op study.Operation) bool {
 		return op.HTTP || op.SQL || c.guess.Sends(calls.LastName(op.Name)).Fired()
 	}
 	switch {
@@ -145,7 +145,7 @@ func (c *cycle) onlyPolls() site.Reason {
 }
 
 func (c *cycle) isSecondStep() site.Reason {
-	onlyRepairs := !slices.ContainsFunc(c.Retried(), func(r trial.Reaction) bool { return !r.Mends || r.Pauses })
+	onlyRepairs := !slices.ContainsFunc(c.Retried(), func(r study.Reaction) bool { return !r.Mends || r.Pauses })
 	return when(c.site.Bound.Attempts == 2 && onlyRepairs, "repair.second-step", "it makes one more call, straight after a repair")
 }
 
@@ -158,7 +158,7 @@ func (c *cycle) isCarelessSecondStep() site.Reason {
 }
 
 func (c *cycle) watchesLocalState() site.Reason {
-	hidden := c.everyRetried(func(r trial.Reaction) bool { return !r.Surfaced })
+	hidden := c.everyRetried(func(r study.Reaction) bool { return !r.Surfaced })
 	return when(c.site.Attempt.Reach == catalog.Local && hidden, "poll.local", "it watches local state, through a function that keeps its errors to itself")
 }
 
@@ -180,14 +180,14 @@ func (c *cycle) contends() site.Reason {
 }
 
 func (c *cycle) spins() site.Reason {
-	yields := c.everyRetried(func(r trial.Reaction) bool { return r.Yields })
+	yields := c.everyRetried(func(r study.Reaction) bool { return r.Yields })
 	return when(yields && !c.site.Attempt.Remote(), "contention.spin", "it only lets other goroutines run")
 }
 
 // everyRetried reports whether some failure is retried, and each that is passes a test.
-func (c *cycle) everyRetried(test func(trial.Reaction) bool) bool {
+func (c *cycle) everyRetried(test func(study.Reaction) bool) bool {
 	retried := c.Retried()
-	return len(retried) > 0 && !slices.ContainsFunc(retried, func(r trial.Reaction) bool { return !test(r) })
+	return len(retried) > 0 && !slices.ContainsFunc(retried, func(r study.Reaction) bool { return !test(r) })
 }
 
 // retriesOnly reports whether every failure that may be retried passes a test.

@@ -6,14 +6,14 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/guess"
-	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
 // plainRetry returns three attempts at an unseen call that repeat every failure, with a growing pause.
 func plainRetry() *cycle {
 	c := &cycle{
-		Conduct: &trial.Conduct{Function: "Ship", Holder: "Ship"},
+		Conduct: &study.Conduct{Function: "Ship", Holder: "Ship"},
 		site:    &site.Site{Bound: site.Bound{Limit: site.Count, Attempts: 3}, Pause: site.Pause{Growth: catalog.Exponential}},
 		fn:      &ir.Func{Results: []ir.TypeID{0}},
 		guess:   guess.New(catalog.New(catalog.File{}).Words()),
@@ -24,7 +24,7 @@ func plainRetry() *cycle {
 }
 
 func (c *cycle) calls(name string) {
-	c.main = trial.Operation{Attempt: site.Attempt{Name: "api." + name, HasContext: true}, Callee: name}
+	c.main = study.Operation{Attempt: site.Attempt{Name: "api." + name, HasContext: true}, Callee: name}
 	c.site.Attempt = c.main.Attempt
 }
 
@@ -36,11 +36,11 @@ func (c *cycle) retries(test func(catalog.Failure) bool) {
 			d.Verdict = site.Retried
 		}
 		c.site.Decisions = append(c.site.Decisions, d)
-		c.Reactions = append(c.Reactions, trial.Reaction{Decision: d, Surfaced: true, Examined: true, Pauses: true})
+		c.Reactions = append(c.Reactions, study.Reaction{Decision: d, Surfaced: true, Examined: true, Pauses: true})
 	}
 }
 
-func (c *cycle) each(change func(*trial.Reaction)) {
+func (c *cycle) each(change func(*study.Reaction)) {
 	for i := range c.Reactions {
 		change(&c.Reactions[i])
 	}
@@ -67,11 +67,11 @@ func TestKinds(t *testing.T) {
 		{"service", func(c *cycle) { c.endless(); c.StaysOnSuccess = true }, "", "service.loop"},
 		{"second step", func(c *cycle) {
 			c.site.Bound.Attempts = 2
-			c.each(func(r *trial.Reaction) { r.Mends, r.Pauses = true, false })
+			c.each(func(r *study.Reaction) { r.Mends, r.Pauses = true, false })
 		}, "", "repair.second-step"},
 		{"local state", func(c *cycle) {
 			c.site.Attempt.Reach = catalog.Local
-			c.each(func(r *trial.Reaction) { r.Surfaced = false })
+			c.each(func(r *study.Reaction) { r.Surfaced = false })
 		}, "", "poll.local"},
 		{"answers only", func(c *cycle) {
 			c.PollsState = true
@@ -96,7 +96,7 @@ func TestKinds(t *testing.T) {
 	} {
 		c := plainRetry()
 		test.change(c)
-		c.Operations = []trial.Operation{c.main}
+		c.Operations = []study.Operation{c.main}
 		if kind, reason := c.kind(); kind != test.kind || reason.ID != test.reason {
 			t.Errorf("%s: got kind %q by %q, want %q by %q", test.name, kind, reason.ID, test.kind, test.reason)
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/code/source"
 	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/settings/directive"
-	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -58,12 +58,12 @@ func run(pass *analysis.Pass, src *source.Package, options Options) *site.Packag
 		return result
 	}
 
-	f := &finder{pass: pass, src: src, result: result, found: map[retry]*trial.Observation{}}
+	f := &finder{pass: pass, src: src, result: result, found: map[retry]*study.Observation{}}
 	var program *ir.Program
 	if !f.contain(src.Files[0].Package, "package "+pass.Pkg.Name(), func() { program, f.origins = lower(pass, src) }) {
 		return result
 	}
-	f.unit, f.engine = program.Own, trial.New(program, options.Catalog, options.Failures)
+	f.unit, f.engine = program.Own, study.New(program, options.Catalog, options.Failures)
 	f.engine.PosOf = (&locator{pass, program.Own, map[*ir.Instr]token.Pos{}}).pos
 	f.findAll()
 	pass.ExportPackageFact(program.Export(version))

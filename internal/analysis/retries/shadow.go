@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
-	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -92,7 +92,7 @@ func enclosingFunc(file *ast.File, node ast.Node) ast.Node {
 }
 
 // findStaleError records a loss that no log excuses: the code after the loop tests or prints an error that is always nil.
-func (f *finder) findStaleError(found *trial.Observation) {
+func (f *finder) findStaleError(found *study.Observation) {
 	s := found.Site
 	e := &s.Exhaustion
 	if s.Form != site.Loop || s.Attempt.Call == nil || !e.Followed || e.Loss == site.AlwaysNil || found.Conduct.ReturnsCause {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -42,11 +42,11 @@ func (c *cycle) sortsStatuses() bool {
 
 // onlyProbes holds where each remote call is a probe, or makes the client that is then probed.
 func (c *cycle) onlyProbes() site.Reason {
-	isProbe := func(op trial.Operation) bool { return op.Effect == catalog.Probe }
-	probes := func(op trial.Operation) bool {
+	isProbe := func(op study.Operation) bool { return op.Effect == catalog.Probe }
+	probes := func(op study.Operation) bool {
 		return isProbe(op) || op.Effect == "" && c.guess.MakesClient(op.Callee).Fired()
 	}
-	doesMore := func(op trial.Operation) bool {
+	doesMore := func(op study.Operation) bool {
 		return !probes(op) && op.Reach != catalog.Pure && op.Reach != catalog.Local
 	}
 	holds := probes(c.main) && slices.ContainsFunc(c.Operations, isProbe) && !slices.ContainsFunc(c.Operations, doesMore)
@@ -58,18 +58,18 @@ func (c *cycle) onlyProbes() site.Reason {
 }
 
 func (c *cycle) saysItWaits() site.Reason {
-	after := func(test func(trial.Reaction) bool) bool {
-		return slices.ContainsFunc(c.Retried(), func(r trial.Reaction) bool { return r.Failure.Name == catalog.Opaque && test(r) })
+	after := func(test func(study.Reaction) bool) bool {
+		return slices.ContainsFunc(c.Retried(), func(r study.Reaction) bool { return r.Failure.Name == catalog.Opaque && test(r) })
 	}
 	return cmp.Or(
-		when(after(func(r trial.Reaction) bool { return r.Signalled }), "wait.signal", "it tries again when a channel tells it to"),
-		c.told(c.Awaits || after(func(r trial.Reaction) bool { return r.Awaits }), "wait.not-there", "it treats a failure as something that is not there yet"),
+		when(after(func(r study.Reaction) bool { return r.Signalled }), "wait.signal", "it tries again when a channel tells it to"),
+		c.told(c.Awaits || after(func(r study.Reaction) bool { return r.Awaits }), "wait.not-there", "it treats a failure as something that is not there yet"),
 	)
 }
 
 // changesSomething reports whether some operation is no probe, whatever runs it.
 func (c *cycle) changesSomething() bool {
-	return slices.ContainsFunc(c.Operations, func(op trial.Operation) bool { return op.Changes })
+	return slices.ContainsFunc(c.Operations, func(op study.Operation) bool { return op.Changes })
 }
 
 // keepsAtIt holds for the schedule of a wait.

@@ -12,7 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/code/wiring"
 	"github.com/retrylint/retrylint/internal/sim/inject"
-	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -45,7 +45,7 @@ func union(a, b []ir.Slot) []ir.Slot {
 
 // passedOn returns the function that answers for a retry that a call is handed, if that is not the call's own: one on
 // the way to it, which has the same client wired in and chooses the request. Otherwise it returns nil.
-func (f *finder) passedOn(found *trial.Observation) *ir.Func {
+func (f *finder) passedOn(found *study.Observation) *ir.Func {
 	for _, p := range f.wiring[found].Passages {
 		unit := p.Func.Unit()
 		if i := unit.FileAt(p.Func.Instr(p.Point).At); i < 0 || unit.Files[i].Generated {
@@ -159,7 +159,7 @@ func (f *finder) restudy(
 	copied := unit.Copy(nil)
 	again := &finder{
 		pass: f.pass, src: f.src, unit: copied, place: place, engine: f.engine.Wire(program.From(copied), variant),
-		origins: map[*ir.Func]ir.Origin{}, found: map[retry]*trial.Observation{}, result: &site.Package{},
+		origins: map[*ir.Func]ir.Origin{}, found: map[retry]*study.Observation{}, result: &site.Package{},
 	}
 	for i, fn := range unit.Funcs {
 		again.origins[copied.Funcs[i]] = f.origins[fn]

@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/faults"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/queues"
 	"github.com/retrylint/retrylint/internal/sim/state"
@@ -56,7 +57,7 @@ func (r *Runner) runActivity(w state.Path) []machine.Outcome {
 
 // typedError runs a marker that makes an error with a type's name, which may also end the attempts.
 func (m *Interpreter) typedError(c *calls.Call) []machine.Outcome {
-	cause := m.newError(c, value.TextOf(value.Hole).Tainted(m.ProvenanceOf(&c.Path, c.Args...).Taint))
+	cause := m.NewError(c, value.TextOf(value.Hole).Tainted(m.ProvenanceOf(&c.Path, c.Args...).Taint))
 	if i := slices.IndexFunc(c.Sig.Vars,
 		func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) }); i >= 0 && c.Args[i].IsNonNil() {
 		cause = c.Args[i]
@@ -84,16 +85,16 @@ func (m *Interpreter) hasTypeName(w *state.Path, err *value.Value, name string) 
 	case err.Aspect == value.Marked && typed:
 	case err.Boxed && err.Kind != value.ErrorValue:
 		own = err.Type.Base().Name
-	case err.Aspect == value.InjectedError && m.current().Symbol != "":
-		own = calls.LastName(m.current().Symbol)
-	case err.Aspect == value.InjectedError && w.Trace.Failed.UsersCode && m.current().Class != catalog.Transient,
+	case err.Aspect == value.InjectedError && m.Current().Symbol != "":
+		own = calls.LastName(m.Current().Symbol)
+	case err.Aspect == value.InjectedError && w.Trace.Failed.UsersCode && m.Current().Class != catalog.Transient,
 		err.Kind == value.Unknown:
 		own = value.Hole
 	default:
 		return value.False
 	}
 	if strings.Contains(own, value.Hole) {
-		return undecidedTest(name)
+		return faults.UndecidedTest(name)
 	}
 	if own == name {
 		w.Note().Test = name

@@ -78,7 +78,7 @@ func (m *Interpreter) call(c *calls.Call) []machine.Outcome {
 func (m *Interpreter) dispatch(c *calls.Call) []machine.Outcome {
 	if c.Exits {
 		m.Guessed(m.RolesOf(c.Callee).Exits)
-		m.escape(&c.Path, c.Args...)
+		m.Escape(&c.Path, c.Args...)
 		m.Mode.OnDeath(c.Path)
 		return nil
 	}
@@ -116,7 +116,7 @@ func (m *Interpreter) carryOver(c *calls.Call, outcomes []machine.Outcome) {
 		return
 	case c.Short == "Error" && len(c.Args) == 1 && m.reaches(&c.Path, value.FromFailure|value.FromCause, c.Args...):
 		l.Taint = value.FromCause
-	case t.Kind == ir.Int && t.Name != "" && !t.Is("time", "Duration") && slices.ContainsFunc(c.Args, m.isFailure):
+	case t.Kind == ir.Int && t.Name != "" && !t.Is("time", "Duration") && slices.ContainsFunc(c.Args, m.IsFailure):
 		l.Taint = value.FromBody // it is a class that the failure has chosen
 	default:
 		return

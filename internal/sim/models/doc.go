@@ -9,10 +9,6 @@
 //   - a stand-in. A call that can fail is then an operation: package effects describes it, and the trial's
 //     mode lets it succeed or fail. Any other returns unknowns that depend on its arguments.
 //
-// A failure is injected as one error value, or as one response, that stands for the failure of the current
-// scenario. Tests of it are decided from the catalog, and a test that no standard failure passes adds a
-// failure of its own, which later trials inject.
-//
 // The models report what happened and judge nothing. Where they go by a name or a message, or do not follow
 // a call, they leave a reason in the run's log.
 package models

@@ -119,12 +119,12 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 		}
 	}
 	if c.Logs {
-		m.readLog(c)
+		m.ReadLog(c)
 	} else {
 		l.Absorb(value.Provenance{Keys: m.KeysInMetadata(c)})
 	}
 	if c.Reach != catalog.Pure || c.Logs || len(c.Sig.Returns) == 0 {
-		m.escapeTo(c)
+		m.EscapeTo(c)
 	}
 	if !c.Logs {
 		m.fillArguments(c, l)
@@ -209,7 +209,7 @@ func (m *Interpreter) fillArguments(c *calls.Call, l value.Provenance) {
 		pointer := arg.Type.Kind == ir.Pointer
 		switch {
 		case arg.Kind == value.Closure:
-			m.escapeClosures(w, c.ID, []*value.Value{arg})
+			m.EscapeClosures(w, c.ID, []*value.Value{arg})
 		case mayBeOption && arg.Kind == value.Ref && t.Elem().Kind == ir.Struct && !m.IsRequestType(t):
 			// An option that the caller passes may change any setting.
 			m.Amend(w, arg, func(content *value.Value) {
@@ -318,7 +318,7 @@ func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
 func (m *Interpreter) unseenPause(c *calls.Call) []machine.Outcome {
 	d := value.UnknownOf(c.ID, value.NoType, value.FromUnseen)
 	m.Pause(&c.Path, d)
-	m.escapeTo(c)
+	m.EscapeTo(c)
 	m.handOver(c)
 	l := m.InputsOf(&c.Path, c.Args)
 	l.Taint |= value.FromUnseen

@@ -26,7 +26,7 @@ func (m *Interpreter) spawn(f *machine.Frame, w state.Path, args []*value.Value)
 		}
 	}
 	m.NoteGap(scenario.Goroutine, f.Instr.Name)
-	m.escapeClosures(&w, f.Name(), args)
+	m.EscapeClosures(&w, f.Name(), args)
 	return []machine.Outcome{{Path: w, Result: value.Nil}}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/delivery"
 	"github.com/retrylint/retrylint/internal/sim/effects"
+	"github.com/retrylint/retrylint/internal/sim/faults"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/options"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
@@ -20,6 +21,7 @@ type Interpreter struct {
 	*scenario.Run
 	effects.Describer
 	waits.Model
+	faults.Observer
 
 	Queue delivery.Model
 
@@ -34,6 +36,7 @@ type Interpreter struct {
 func NewInterpreter(e *calls.Program) *Interpreter {
 	run := &scenario.Run{Program: e}
 	m := &Interpreter{Run: run, Describer: effects.Describer{Run: run}, Model: waits.Model{Run: run}}
+	m.Observer = faults.Observer{Run: run, Message: m.messageOf}
 	m.madeAt = map[value.ID]token.Pos{}
 	m.invokers = map[value.ID]*calls.Call{}
 	m.Machine = machine.New(e.Cache, hooks{m})
@@ -109,7 +112,7 @@ func (h hooks) Eval(f *machine.Frame, w *state.Path, args []*value.Value) (*valu
 		}
 	case ir.Assert:
 		m.observeUse(w, args[0])
-		return m.assert(f, w, args[0], f.Func.Type(in.Owner)), true
+		return m.Assert(f, w, args[0], f.Func.Type(in.Owner)), true
 	case ir.Recv:
 		return m.Receive(f, w, args[0], f.Func.Type(in.Type)), true
 	case ir.Send:
@@ -119,20 +122,20 @@ func (h hooks) Eval(f *machine.Frame, w *state.Path, args []*value.Value) (*valu
 	case ir.Lookup:
 		m.observeHeader(args[1])
 	case ir.Defer:
-		m.closeResponse(w, args)
+		m.CloseResponse(w, args)
 	case ir.Panic:
-		m.readMessage(w, args...)
+		m.ReadMessage(w, args...)
 	}
 	return nil, false
 }
 
 func (h hooks) Member(v *value.Value, name string, t *ir.Type, owner value.ID) *value.Value {
-	return h.m.partOfResponse(v, name, t, owner)
+	return h.m.PartOfResponse(v, name, t, owner)
 }
 
 func (h hooks) Compare(w *state.Path, op token.Token, a, b *value.Value) *value.Value {
 	h.m.observeUse(w, a, b)
-	return h.m.compareOutcome(w, op, a, b)
+	return h.m.CompareOutcome(w, op, a, b)
 }
 
 func (h hooks) IsRemembered(v *value.Value) bool { return h.m.isRemembered(v) }

@@ -37,7 +37,7 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 	}
 	switch c.Target.Pkg {
 	case "google.golang.org/grpc/status":
-		v = m.callStatus(c)
+		v = m.CallStatus(c)
 	case "fmt":
 		v = m.callFmt(c)
 	case "strings", "bytes":
@@ -104,7 +104,7 @@ func (m *Interpreter) callFmt(c *calls.Call) *value.Value {
 		}
 	case "Errorf":
 		message, wrapped := m.format(c, c.Args[0], c.Args[1])
-		return m.newError(c, message, wrapped...)
+		return m.NewError(c, message, wrapped...)
 	}
 	return nil
 }
@@ -145,21 +145,6 @@ func (m *Interpreter) format(c *calls.Call, format, list *value.Value) (printed 
 	return value.Templated(out.String(), c.ID, append(used, args...)...), wrapped
 }
 
-// Printed returns a value as text.
-func (m *Interpreter) Printed(w *state.Path, v *value.Value) *value.Value {
-	switch {
-	case v.Aspect == value.Sentinel:
-		return value.TextOf(m.messageOf(v.Pkg, v.Str)).Tainted(v.Taint)
-	case v.Kind == value.Text, v.Kind == value.Number:
-		return v
-	}
-	out := value.Templated(v.Template(), v.ID.With(4)).Inheriting(m.ProvenanceOf(w, v))
-	if out.DependsOn(value.FromFailure) && (v.Kind == value.ErrorValue || v.Type.Error) {
-		return out.WithAspect(value.ErrorText)
-	}
-	return out
-}
-
 var textChanges = map[string]func(string) string{
 	"ToLower": strings.ToLower, "ToUpper": strings.ToUpper, "TrimSpace": strings.TrimSpace,
 }
@@ -171,7 +156,7 @@ func (m *Interpreter) callStrings(c *calls.Call) *value.Value {
 	s := c.Args[0]
 	switch c.Short {
 	case "Contains", "HasPrefix", "HasSuffix", "EqualFold":
-		return m.testText(&c.Path, c.Short, s, c.Args[1])
+		return m.TestText(&c.Path, c.Short, s, c.Args[1])
 	case "ToLower", "ToUpper", "TrimSpace":
 		return value.Templated(textChanges[c.Short](s.Template()), s.ID.Named(c.Short), s)
 	case "TrimRight", "TrimLeft", "Trim", "TrimSuffix", "TrimPrefix":

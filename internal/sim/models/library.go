@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/faults"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
@@ -74,7 +75,7 @@ func (m *Interpreter) conditionOf(c *calls.Call) []string {
 
 // isUnanswered holds for a call that asks for the status of a response that never came.
 func (m *Interpreter) isUnanswered(c *calls.Call) bool {
-	f := m.current()
+	f := m.Current()
 	if f == scenario.AnyFailure || f.Status != 0 || !catalog.Match(c.Retrier.Retry.Unanswered, c.Target.Name) {
 		return false
 	}
@@ -137,7 +138,7 @@ func (m *Interpreter) applyMarker(c *calls.Call) []machine.Outcome {
 	}
 	err := c.Arg(1)
 	if c.Marker.Mark == catalog.MarkAfter {
-		return c.Gives(m.newError(c, value.TextOf(value.Hole)))
+		return c.Gives(m.NewError(c, value.TextOf(value.Hole)))
 	}
 	failing, fine := m.Branch(c.Path, m.Compare(&c.Path, token.NEQ, err, value.Nil))
 	var outcomes []machine.Outcome
@@ -193,7 +194,7 @@ func (m *Interpreter) recursiveRetry(c *calls.Call) ([]machine.Outcome, bool) {
 	shared := m.ProvenanceOf(&c.Path, c.Args...).Taint&value.FromInner != 0 &&
 		m.ProvenanceOf(&c.Path, c.Frame.Args...).Taint&value.FromCounter != 0
 	c.Note().Inner = &site.Inner{Chain: m.ChainTo(c.Frame), Shared: shared}
-	return c.Gives(c.Results(value.Provenance{Taint: value.FromBody}, injectedError)...), true
+	return c.Gives(c.Results(value.Provenance{Taint: value.FromBody}, faults.InjectedError)...), true
 }
 
 // builtInRetry returns the retry that an SDK makes of an operation by itself, or nil.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/faults"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -31,7 +32,7 @@ func (m *Interpreter) observeCall(c *calls.Call) {
 	}
 	if t.Phase == scenario.Aftermath {
 		if c.Body != nil {
-			m.readMessage(&c.Path, textsOf(c.Args)...)
+			m.ReadMessage(&c.Path, faults.TextsOf(c.Args)...)
 		}
 		return
 	}

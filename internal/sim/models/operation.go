@@ -9,6 +9,7 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/effects"
+	"github.com/retrylint/retrylint/internal/sim/faults"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
@@ -24,7 +25,7 @@ func (m *Interpreter) operate(c *calls.Call) []machine.Outcome {
 	if m.Scenario.Phase == scenario.Scanning {
 		return m.mode.Perform(c, m.newOperation(c))
 	}
-	m.escapeTo(c)
+	m.EscapeTo(c)
 	m.readResponse(c)
 	if !m.inAttempts() {
 		return m.Succeed(c, &state.Operation{}, nil)
@@ -135,12 +136,7 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 
 // isResponse is [calls.IsResponseType] for a result that is about to be given a status.
 func (m *Interpreter) isResponse(t *ir.Type) bool {
-	return calls.CarriesStatus(t) || calls.IsResponseType(t) && m.isAnswer(t)
-}
-
-// isAnswer holds for a type that is named for what an operation returns, with a status or without.
-func (m *Interpreter) isAnswer(t *ir.Type) bool {
-	return t.Base().Is("net/http", "Response") || m.Guessed(m.Guess.ResponseType(t.Base().Name))
+	return calls.CarriesStatus(t) || calls.IsResponseType(t) && m.IsAnswer(t)
 }
 
 // Fail returns the results of an operation that fails: with a response, or with an error.
@@ -154,12 +150,12 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 	t.SinceFailure = state.SinceFailure{ResponseOpen: answered && hasBody, Reported: t.Reported && t.Failed != nil}
 	t.Failed, t.FailedPass, t.SentBefore = op, m.Scenario.Pass, t.Sent
 	t.Hits, t.Answered = t.Hits+1, answered
-	if op.BuiltIn != nil && slices.Contains(op.BuiltIn.Library.Retry.On, m.current().Name) {
+	if op.BuiltIn != nil && slices.Contains(op.BuiltIn.Library.Retry.On, m.Current().Name) {
 		t.Inner = op.BuiltIn
 	}
 
 	for i, arg := range c.Params() {
-		if t := c.ParamType(i); t.Kind == ir.Pointer && m.isAnswer(t) {
+		if t := c.ParamType(i); t.Kind == ir.Pointer && m.IsAnswer(t) {
 			// The answer is written into it, and may tell failures apart.
 			m.Amend(&w, arg, func(content *value.Value) {
 				*content = *value.UnknownOf(c.ID.With(value.ID(i)), t.Base(), value.FromBody)
@@ -167,7 +163,7 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 		}
 	}
 
-	err := injectedError
+	err := faults.InjectedError
 	if answered && op.HTTP {
 		err = value.Nil
 	}

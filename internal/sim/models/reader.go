@@ -21,19 +21,6 @@ func (m *Interpreter) consume(w *state.Path, op *state.Operation) {
 	}
 }
 
-// readResponse notes that a call reads the failed response. At the end of the body, its connection is given back.
-func (m *Interpreter) readResponse(c *calls.Call) {
-	if !m.Drains(c) {
-		return
-	}
-	for _, arg := range c.Args {
-		if arg.Aspect == value.ResponseBody || arg.Aspect == value.BodyStart {
-			t := c.Note()
-			t.ResponseRead, t.ResponseOpen = true, t.ResponseOpen && arg.Aspect == value.BodyStart
-		}
-	}
-}
-
 // rewind notes that a call refills or rewinds a reader, or may.
 func (m *Interpreter) rewind(c *calls.Call) {
 	if len(c.Trace.Spent) == 0 {
@@ -62,14 +49,15 @@ func (m *Interpreter) rewind(c *calls.Call) {
 	}
 }
 
-// closeResponse notes that the failed response will be closed, if it is among what a deferred or an unseen call is given.
-func (m *Interpreter) closeResponse(w *state.Path, args []*value.Value) {
-	if w.Trace.ResponseOpen {
-		m.Walk(w, args, func(v *value.Value) bool {
-			if v.Aspect == value.ResponseBody || v.Aspect == value.FailedResponse {
-				w.Note().ResponseOpen = false
-			}
-			return true
-		})
+// readResponse notes that a call reads the failed response. At the end of the body, its connection is given back.
+func (m *Interpreter) readResponse(c *calls.Call) {
+	if !m.Drains(c) {
+		return
+	}
+	for _, arg := range c.Args {
+		if arg.Aspect == value.ResponseBody || arg.Aspect == value.BodyStart {
+			t := c.Note()
+			t.ResponseRead, t.ResponseOpen = true, t.ResponseOpen && arg.Aspect == value.BodyStart
+		}
 	}
 }

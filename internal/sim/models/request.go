@@ -128,7 +128,7 @@ func (m *Interpreter) callHeader(c *calls.Call) *value.Value {
 	case "Get", "Values":
 		content := m.Load(w, header, value.NoType)
 		failed := content.Aspect == value.FailedResponse
-		if m.observeHeader(c.Args[1]) && failed && c.Short == "Get" && m.current() != scenario.AnyFailure {
+		if m.observeHeader(c.Args[1]) && failed && c.Short == "Get" && m.Current() != scenario.AnyFailure {
 			return value.TextOf(m.Scenario.RetryAfterHeader())
 		}
 		if failed {

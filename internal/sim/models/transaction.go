@@ -50,7 +50,7 @@ func (m *Interpreter) commit(c *calls.Call, sig *ir.Type, callback []machine.Out
 // hasConflicted reports whether a path's commit has failed in the way that makes a library go round again.
 func (m *Interpreter) hasConflicted(w *state.Path) bool {
 	m.Discover(conflict)
-	f, failed := m.current(), w.Trace.Failed
+	f, failed := m.Current(), w.Trace.Failed
 	atCommit := m.Scenario.HasFailed(w.Trace) && !failed.Soft && failed.Callee.Effect() == catalog.Commit
 	return atCommit && (f == conflict || f == scenario.AnyFailure)
 }

@@ -215,3 +215,26 @@ func (m *Interpreter) messageOf(pkg, name string) string {
 	}
 	return value.Hole
 }
+
+// isWatchingStores reports whether a store may mean more than a change of memory.
+func (m *Interpreter) isWatchingStores() bool {
+	return m.inTrial() || m.Scenario.Phase == scenario.Scanning
+}
+
+// store is an assignment, which may hand the cause or the failed response to other code.
+func (m *Interpreter) store(w *state.Path, addr, val *value.Value) {
+	val = m.mode.Storing(val)
+	o := m.Assign(w, addr, val)
+	m.mode.OnStore(w, addr, val)
+	if m.inTrial() && o.Local && o.Depth < m.Scenario.Frame.Depth {
+		// What a helper's caller keeps, it can still tell.
+		m.MarkReported(w, val)
+	}
+	if !o.Local && w.Trace.Failed != nil {
+		m.Escape(w, val)
+		w.Note().Admits = w.Trace.Admits || m.inAftermath() && val.Type.Error && val.IsNonNil()
+		if val.Kind != value.Number && val.Type.Kind != ir.Int && !val.DependsOn(value.FromFailure|value.FromClock) {
+			w.Note().Repaired = true
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/faults"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
@@ -190,10 +191,10 @@ func (m *Interpreter) listed(w *state.Path, list, err *value.Value) *value.Value
 	if list.Kind == value.Number || list.Kind == value.ErrorValue || list.Kind == value.Text {
 		entries, known = []*value.Value{list}, true
 	}
-	if !known || m.current() == scenario.AnyFailure {
-		return undecidedTest("list")
+	if !known || m.Current() == scenario.AnyFailure {
+		return faults.UndecidedTest("list")
 	}
-	status := value.NumberOf(int64(m.current().Status)).WithAspect(value.FailedStatus)
+	status := value.NumberOf(int64(m.Current().Status)).WithAspect(value.FailedStatus)
 	holds := value.False
 	for _, entry := range entries {
 		from, notRange := strconv.ParseInt(strings.TrimSuffix(entry.Str, "+"), 10, 64)
@@ -203,10 +204,10 @@ func (m *Interpreter) listed(w *state.Path, list, err *value.Value) *value.Value
 		case entry.Kind == value.Text:
 			holds = value.Either(holds, m.hasTypeName(w, err, entry.Str))
 		case entry.Kind != value.Number:
-			holds = value.Either(holds, m.errorIs(w, err, entry))
+			holds = value.Either(holds, m.ErrorIs(w, err, entry))
 		case m.ProvenanceOf(w, err).Taint&value.FromFailure == 0:
 		case entry.Num < lowestStatus:
-			holds = value.Either(holds, m.Compare(w, token.EQL, m.failedCode(), entry))
+			holds = value.Either(holds, m.Compare(w, token.EQL, m.FailedCode(), entry))
 		default:
 			holds = value.Either(holds, m.Compare(w, token.EQL, status, entry))
 		}
@@ -216,14 +217,14 @@ func (m *Interpreter) listed(w *state.Path, list, err *value.Value) *value.Value
 
 // retriedByDefault returns whether one of a library's own predicates holds, given the failures that it holds for.
 func (m *Interpreter) retriedByDefault(w *state.Path, on []string) *value.Value {
-	f := m.current()
+	f := m.Current()
 	switch {
 	case !m.inTrial():
 		return value.UnknownSetting
 	case !m.Scenario.HasFailed(w.Trace) || w.Trace.Failed.Soft:
 		return value.False
 	case f == scenario.AnyFailure:
-		return undecidedTest("policy")
+		return faults.UndecidedTest("policy")
 	}
 	return value.TruthOf(slices.Contains(on, f.Name))
 }

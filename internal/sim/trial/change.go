@@ -9,9 +9,9 @@ import (
 )
 
 // markChanges taints what a pass has changed for the next one.
-func (m *simulation) markChanges(t *trial, s *state.State) {
-	for _, r := range t.cycle.carried {
-		old, now := t.before.Regs[r], s.Regs[r]
+func (m *Simulator) markChanges(t *Trial, s *state.State) {
+	for _, r := range t.Cycle.Carried {
+		old, now := t.Before.Regs[r], s.Regs[r]
 		if isIntCell(old) && isIntCell(now) {
 			m.Amend(&s.Path, now, func(content *value.Value) { content.Taint |= value.FromCounter })
 		}
@@ -19,7 +19,7 @@ func (m *simulation) markChanges(t *trial, s *state.State) {
 			s.Regs[r] = now.Tainted(value.FromItem)
 		}
 	}
-	t.before.Heap.Diff(s.Heap, func(name value.ID, x, y *state.Object) bool {
+	t.Before.Heap.Diff(s.Heap, func(name value.ID, x, y *state.Object) bool {
 		if y != nil && (x != nil || !y.Local) {
 			old := y.Value.Untouched()
 			if x != nil {
@@ -37,7 +37,7 @@ func isIntCell(v *value.Value) bool {
 }
 
 // changed returns what a variable holds after a pass, with the taint of the way in which it has changed.
-func (m *simulation) changed(w *state.Path, old, now *value.Value) *value.Value {
+func (m *Simulator) changed(w *state.Path, old, now *value.Value) *value.Value {
 	switch {
 	case old == nil || now == nil || old.ID == now.ID:
 	case now.Kind == value.Number || now.Kind == value.Float || now.Type.Kind == ir.Int:
@@ -49,7 +49,7 @@ func (m *simulation) changed(w *state.Path, old, now *value.Value) *value.Value 
 			return now.Tainted(value.FromChange)
 		}
 	case now.Type.Kind == ir.List && (now.Type.Elem().Kind != ir.Int || m.ProvenanceOf(w, now).Taint&value.FromResult != 0) && !now.DependsOn(value.FromCounter):
-		if m.ProvenanceOf(w, now).Taint&ofFailure == 0 {
+		if m.ProvenanceOf(w, now).Taint&OfFailure == 0 {
 			return now.Tainted(value.FromChange)
 		}
 	case now.Kind == value.Truth && old.Kind != value.Truth, isReplaced(now), walksOn(now):
@@ -73,11 +73,11 @@ func isReplaced(v *value.Value) bool {
 // walksOn holds for a pointer to something that the loop had at hand, such as a parent.
 func walksOn(v *value.Value) bool {
 	isPointer := v.Kind == value.Unknown && v.Type.Kind == ir.Pointer && !v.Type.Error
-	return isPointer && v.Aspect == value.Plain && !v.DependsOn(ofFailure|value.FromBody|value.FromResult)
+	return isPointer && v.Aspect == value.Plain && !v.DependsOn(OfFailure|value.FromBody|value.FromResult)
 }
 
 // isNextLink reports whether a pointer has moved on along a chain, as in n = n.next.
-func (m *simulation) isNextLink(w *state.Path, old, now *value.Value) bool {
+func (m *Simulator) isNextLink(w *state.Path, old, now *value.Value) bool {
 	if moved := old != nil && now != nil && old.ID != now.ID; !moved || old.Kind == value.Null || now.Type.Kind != ir.Pointer {
 		return false
 	}

@@ -14,14 +14,14 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-// A counterTest is a comparison in the site that can end it, and that looks like the test of a counter.
-type counterTest struct {
-	name   string
-	pos    token.Pos
+// A CounterTest is a comparison in the site that can end it, and that looks like the test of a counter.
+type CounterTest struct {
+	Name   string
+	Pos    token.Pos
 	last   value.ID
 	pass   int
-	stuck  bool // it compared the same values in two passes
-	varied bool
+	Stuck  bool // it compared the same values in two passes
+	Varied bool
 
 	gap   int64       // the counter less its limit, if both are known
 	step  int64       // by which the gap has changed in each pass; 0 if that is not known, or not always the same
@@ -30,14 +30,14 @@ type counterTest struct {
 }
 
 // observeCounter watches the site's tests of its counter.
-func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
+func (t *Trial) observeCounter(f *machine.Frame, s *state.State) {
 	m := t.m
-	if t.Phase != scenario.Attempting || t.brief || f != t.Frame || t.ByLibrary {
+	if t.Phase != scenario.Attempting || t.Brief || f != t.Frame || t.ByLibrary {
 		return
 	}
 	block := &f.Func.Blocks[f.Block]
 	i := slices.IndexFunc(block.Instrs, func(in ir.Instr) bool { return in.Dst == f.Instr.Args[0] && in.Op == ir.Binary })
-	leaves := t.cycle.loop == 0 || slices.ContainsFunc(block.Succs, func(e ir.Edge) bool { return !f.Func.Within(e.To, t.cycle.loop) })
+	leaves := t.Cycle.Loop == 0 || slices.ContainsFunc(block.Succs, func(e ir.Edge) bool { return !f.Func.Within(e.To, t.Cycle.Loop) })
 	if i < 0 || !leaves {
 		return
 	}
@@ -55,13 +55,13 @@ func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 	if !isRange && (in.Name == "" || !t.counts(reg, counter, in.Name)) {
 		return
 	}
-	test := t.tests[in]
+	test := t.Tests[in]
 	if test == nil {
-		test = &counterTest{name: in.Name, pos: in.Pos()}
-		t.tests[in] = test
+		test = &CounterTest{Name: in.Name, Pos: in.Pos()}
+		t.Tests[in] = test
 	}
 	if now := counter.ID.With(bound.ID); test.pass != 0 && test.pass != t.Pass {
-		test.stuck, test.varied = now == test.last, test.varied || now != test.last
+		test.Stuck, test.Varied = now == test.last, test.Varied || now != test.last
 	}
 	if test.pass != t.Pass {
 		test.measure(in, m.Operand(f, s, in.Args[0]), m.Operand(f, s, in.Args[1]), t.Pass)
@@ -71,7 +71,7 @@ func (t *trial) observeCounter(f *machine.Frame, s *state.State) {
 }
 
 // measure notes how far apart the operands of the test are in a pass.
-func (test *counterTest) measure(in *ir.Instr, left, right *value.Value, pass int) {
+func (test *CounterTest) measure(in *ir.Instr, left, right *value.Value, pass int) {
 	a, knownLeft := left.Integer()
 	b, knownRight := right.Integer()
 	switch step := a - b - test.gap; {
@@ -86,7 +86,7 @@ func (test *counterTest) measure(in *ir.Instr, left, right *value.Value, pass in
 }
 
 // attempts returns how many attempts are made before the test turns, if its counter goes on as it has. Otherwise it returns 0.
-func (test *counterTest) attempts() int {
+func (test *CounterTest) attempts() int {
 	if test.step == 0 || test.gap != 0 && (test.gap < 0) == (test.step < 0) {
 		return 0
 	}
@@ -106,19 +106,19 @@ func (test *counterTest) attempts() int {
 	return 0
 }
 
-// countedOut returns the attempts of a run that has been cut short, by arithmetic, or 0 if they are not known.
-func countedOut(t *trial) (least int) {
-	if r := t.cycle.library; r != nil {
+// CountedOut returns the attempts of a run that has been cut short, by arithmetic, or 0 if they are not known.
+func CountedOut(t *Trial) (least int) {
+	if r := t.Cycle.Library; r != nil {
 		attempts, known := r.Policy.Get(catalog.Attempts).Integer()
 		if !known {
 			return 0
 		}
 		return int(max(attempts, 0))
 	}
-	for _, test := range t.tests {
-		if n := test.attempts(); test.varied && n == 0 {
+	for _, test := range t.Tests {
+		if n := test.attempts(); test.Varied && n == 0 {
 			return 0
-		} else if test.varied && (least == 0 || n < least) {
+		} else if test.Varied && (least == 0 || n < least) {
 			least = n
 		}
 	}
@@ -126,51 +126,16 @@ func countedOut(t *trial) (least int) {
 }
 
 // counts reports whether the operand of a comparison is, or is meant to be, the cycle's counter.
-func (t *trial) counts(reg ir.Reg, v *value.Value, name string) bool {
+func (t *Trial) counts(reg ir.Reg, v *value.Value, name string) bool {
 	m := t.m
 	named := func() bool { return m.Log.Add(m.Guess.CountsAttempts(name), m.Pos(t.Frame)) }
 	switch {
 	case v.Aspect != value.Plain:
 		return false
-	case slices.Contains(t.cycle.carried, reg) && (t.cycle.loop != 0 || named()):
+	case slices.Contains(t.Cycle.Carried, reg) && (t.Cycle.Loop != 0 || named()):
 		return true
 	case v.Kind != value.Number:
 		return false
 	}
 	return v.DependsOn(value.FromCounter) || reg < 0 || named() || m.Log.Add(m.Guess.CountsFailures(name), m.Pos(t.Frame))
-}
-
-// stuckParameter returns a count of attempts that a function passes to itself unchanged, or nil. Another function may test it.
-func (m *simulation) stuckParameter(t *trial) *counterTest {
-	fn := t.Frame.Func
-	for i, param := range fn.Params {
-		first := t.cycle.start.Regs[i]
-		changes := func(s *state.State) bool { return s.Regs[i].ID != first.ID }
-		if fn.Type(param.Type).Kind != ir.Int || len(t.states) == 0 || slices.ContainsFunc(t.states, changes) {
-			continue
-		}
-		if isStepped(fn, ir.Reg(i)) || m.guessed(m.Guess.IsAttemptNumber(param.Name)) {
-			return &counterTest{name: param.Name, stuck: true}
-		}
-	}
-	return nil
-}
-
-// isStepped reports whether a function passes a parameter, less or plus one, to itself or to a function that calls it.
-func isStepped(fn *ir.Func, param ir.Reg) bool {
-	var stepped []ir.Reg
-	for _, block := range fn.Blocks {
-		for _, in := range block.Instrs {
-			steps := in.Op == ir.Binary && (token.Token(in.N) == token.ADD || token.Token(in.N) == token.SUB)
-			if steps && in.Args[0] == param && in.Args[1] < 0 && fn.Consts[^in.Args[1]].Int == 1 {
-				stepped = append(stepped, in.Dst)
-			}
-			if callee := fn.Callee(in.Callee); callee != nil && slices.ContainsFunc(in.Args, func(r ir.Reg) bool { return slices.Contains(stepped, r) }) {
-				if body := fn.Unit().Func(callee.Name); body != nil && (body == fn || body.MutuallyRecursive(fn)) {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/candidate"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/models"
 	"github.com/retrylint/retrylint/internal/sim/state"
@@ -12,45 +13,46 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// A cycle is something that may be a retry, of whatever form, ready for its first pass.
-type cycle struct {
-	form    site.Form
-	frame   *machine.Frame
-	start   *state.State
-	loop    int      // its number, for a loop
-	names   string   // what its clauses or its runner are called
-	carried []ir.Reg // the registers that one pass hands to the next
-	library *models.Runner
-	errors  *errorLog // from its first trial on
+// A Cycle is something that may be a retry, of whatever form, ready for its first pass.
+type Cycle struct {
+	Form    site.Form
+	Frame   *machine.Frame
+	Start   *state.State
+	Loop    int      // its number, for a loop
+	Names   string   // what its clauses or its runner are called
+	Carried []ir.Reg // the registers that one pass hands to the next
+	Library *models.Runner
+	Errors  *errorLog // from its first trial on
 
-	pass   func(t *trial) (again []*state.State, exits []machine.Flow)
-	follow func(exits []machine.Flow) []machine.Outcome // runs on to the end of the function
+	Pass   func(t *Trial) (again []*state.State, exits []machine.Flow)
+	Follow func(exits []machine.Flow) []machine.Outcome // runs on to the end of the function
 }
 
-// libraryEntry returns the library that runs the passes, or nil.
-func (c *cycle) libraryEntry() *catalog.Library {
-	if c.library == nil {
+// LibraryEntry returns the library that runs the passes, or nil.
+func (c *Cycle) LibraryEntry() *catalog.Library {
+	if c.Library == nil {
 		return nil
 	}
-	return c.library.Library
+	return c.Library.Library
 }
 
-func (m *simulation) loopCycle(f *machine.Frame, loop int, start *state.State) *cycle {
+// LoopCycle returns the cycle of a loop.
+func (m *Simulator) LoopCycle(f *machine.Frame, loop int, start *state.State) *Cycle {
 	header := f.Func.Loops[loop-1].Header
-	c := &cycle{form: site.Loop, frame: f, start: start, loop: loop, names: f.Func.Loops[loop-1].Names}
+	c := &Cycle{Form: site.Loop, Frame: f, Start: start, Loop: loop, Names: f.Func.Loops[loop-1].Names}
 	for _, phi := range f.Func.Blocks[header].Phis {
-		c.carried = append(c.carried, phi.Dst)
+		c.Carried = append(c.Carried, phi.Dst)
 	}
-	c.pass = func(t *trial) ([]*state.State, []machine.Flow) {
-		again, exits := m.Region(f, loop, machine.FlowsTo(header, t.states))
+	c.Pass = func(t *Trial) ([]*state.State, []machine.Flow) {
+		again, exits := m.Region(f, loop, machine.FlowsTo(header, t.States))
 		return m.SettleAt(f, header, again), exits
 	}
-	c.follow = func(exits []machine.Flow) []machine.Outcome { return m.runOn(f, f.Func.Loops[loop-1].Parent, exits) }
+	c.Follow = func(exits []machine.Flow) []machine.Outcome { return m.runOn(f, f.Func.Loops[loop-1].Parent, exits) }
 	return c
 }
 
 // runOn runs paths from within a loop to the end of the function, or to the next pass of a loop around them.
-func (m *simulation) runOn(f *machine.Frame, loop int, flows []machine.Flow) []machine.Outcome {
+func (m *Simulator) runOn(f *machine.Frame, loop int, flows []machine.Flow) []machine.Outcome {
 	f.Returns = nil
 	var goingOn []machine.Outcome
 	for {
@@ -76,7 +78,7 @@ func (m *simulation) runOn(f *machine.Frame, loop int, flows []machine.Flow) []m
 }
 
 // carriedOver returns what a path takes into the next pass of a loop around the site.
-func (m *simulation) carriedOver(f *machine.Frame, loop int, s *state.State) (values []*value.Value) {
+func (m *Simulator) carriedOver(f *machine.Frame, loop int, s *state.State) (values []*value.Value) {
 	for _, phi := range f.Func.Blocks[f.Func.Loops[loop-1].Header].Phis {
 		values = append(values, s.Regs[phi.Dst])
 	}
@@ -89,23 +91,24 @@ func (m *simulation) carriedOver(f *machine.Frame, loop int, s *state.State) (va
 	return values
 }
 
-func (m *simulation) runnerCycle(r *models.Runner, start *state.State, p ir.Point) *cycle {
+// RunnerCycle returns the cycle of a library's runner, which is called at p.
+func (m *Simulator) RunnerCycle(r *models.Runner, start *state.State, p ir.Point) *Cycle {
 	f, at := r.Call.Frame, r.Call.Frame.Instr
-	c := &cycle{form: site.Library, frame: f, start: start, library: r, names: r.Call.Short}
+	c := &Cycle{Form: site.Library, Frame: f, Start: start, Library: r, Names: r.Call.Short}
 	switch r.Protocol {
 	case models.Yields:
-		c.form = site.Loop
+		c.Form = site.Loop
 	case catalog.Request:
-		c.form = site.Client
+		c.Form = site.Client
 	}
-	c.pass = func(t *trial) (again []*state.State, exits []machine.Flow) {
+	c.Pass = func(t *Trial) (again []*state.State, exits []machine.Flow) {
 		f.Block, f.Instr = p.Block, at
 		leave := func(s *state.State, o machine.Outcome) {
 			s = s.Fork()
 			s.Path, s.Regs[at.Dst] = o.Path, o.Result
 			exits = append(exits, machine.Flow{State: s, Block: p.Block, Index: p.Index + 1})
 		}
-		for _, s := range t.states {
+		for _, s := range t.States {
 			retrying, done := r.Attempt(s.Path)
 			for _, o := range done {
 				leave(s, o)
@@ -126,6 +129,11 @@ func (m *simulation) runnerCycle(r *models.Runner, start *state.State, p ir.Poin
 		}
 		return m.Settle(again, nil, f.Depth), exits
 	}
-	c.follow = func(exits []machine.Flow) []machine.Outcome { return m.runOn(f, f.Func.Blocks[p.Block].Loop, exits) }
+	c.Follow = func(exits []machine.Flow) []machine.Outcome { return m.runOn(f, f.Func.Blocks[p.Block].Loop, exits) }
 	return c
+}
+
+// Variables returns what the passes hand on.
+func (c *Cycle) Variables() candidate.Carried {
+	return candidate.Carried{Fn: c.Frame.Func, Loop: c.Loop, Regs: c.Carried}
 }

@@ -1,18 +1,6 @@
-// Package trial finds out what a retry does by trying it.
+// Package trial runs the passes of something that may be a retry.
 //
-// People write retries in too many shapes to match, so a candidate is run. A loop, a function that calls
-// itself and a call of a library's runner all become a cycle: a state, and a function that runs one pass.
-// The interpreter first runs the function up to the cycle. A study then runs its passes several times over,
-// and each such run is a trial:
-//
-//   - The survey lets every operation work. It lists the operations, and shows whether success leaves.
-//   - The any-failure run fails each operation in a way for which every test is unknown. It shows which
-//     operations are come back to, and whether they then work on the same thing.
-//   - One trial for each failure, such as a timeout, a 429 or a sentinel that the code tests, gives a row of
-//     the site's table of decisions.
-//   - One trial for each sentinel or error type that the attempt makes keeps only the paths that return it.
-//   - An exhaustion run lets a failure never clear. It shows the bound and the pauses, and its paths are
-//     followed to the end of the function to see what becomes of the cause.
-//
-// The result is an [Observation] of plain data. It says what happened, and not whether that is acceptable.
+// A loop, a function that calls itself, a call of a library's runner and a queue's handler all become a [Cycle]:
+// a state, and a function that runs one pass. A [Trial] runs those passes with every operation working, or with
+// one failing in one way. It keeps the paths that come back to an operation and those that leave.
 package trial

@@ -3,37 +3,34 @@ package trial
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
-	"github.com/retrylint/retrylint/internal/sim/witness"
-	"github.com/retrylint/retrylint/internal/site"
 )
 
 // This file records the events of a trial's paths: the tests of a failure, and the returns that make an error.
 
 // records reports whether the trial's paths may become witnesses.
-func (t *trial) records() bool {
-	return t.Phase == scenario.Attempting && (t.brief || t.Surveying) && t.Failure != scenario.AnyFailure && !t.Shallow
+func (t *Trial) records() bool {
+	return t.Phase == scenario.Attempting && (t.Brief || t.Surveying) && t.Failure != scenario.AnyFailure && !t.Shallow
 }
 
 func isAboutFailure(v *value.Value) bool {
-	return v.DependsOn(ofFailure) || v.Kind == value.ErrorValue || v.Type.Error && v.IsNonNil()
+	return v.DependsOn(OfFailure) || v.Kind == value.ErrorValue || v.Type.Error && v.IsNonNil()
 }
 
 // recordTest records a comparison, an assertion or a call that has decided something about the failure.
-func (t *trial) recordTest(f *machine.Frame, w *state.Path, e state.Event, result *value.Value) {
+func (t *Trial) recordTest(f *machine.Frame, w *state.Path, e state.Event, result *value.Value) {
 	if result.Kind == value.Truth && w.Trace.Failed != nil && t.records() && slices.ContainsFunc(e.Operands, isAboutFailure) {
 		e.Func, e.Instr, e.Holds = f.Func, f.Instr, result.Num != 0
 		w.Record(e)
 	}
 }
 
-func (t *trial) recordCall(c *calls.Call, outcomes []machine.Outcome) {
+func (t *Trial) recordCall(c *calls.Call, outcomes []machine.Outcome) {
 	if len(c.Sig.Returns) != 1 || c.ResultType().Kind != ir.Bool {
 		return
 	}
@@ -43,7 +40,7 @@ func (t *trial) recordCall(c *calls.Call, outcomes []machine.Outcome) {
 }
 
 // noteAside notes a call that the site makes after a failure without passing it on. Its errors are not the attempt's.
-func (t *trial) noteAside(f *machine.Frame, s *state.State) {
+func (t *Trial) noteAside(f *machine.Frame, s *state.State) {
 	told := func(v *value.Value) bool {
 		if v.Kind == value.Ref && !v.Type.Error {
 			v = t.m.Root(&s.Path, v).Value
@@ -56,7 +53,7 @@ func (t *trial) noteAside(f *machine.Frame, s *state.State) {
 }
 
 // OnLeave records the errors that a function of the attempt makes.
-func (t *trial) OnLeave(f *machine.Frame) {
+func (t *Trial) OnLeave(f *machine.Frame) {
 	if t.aside != nil {
 		if t.aside == f {
 			t.aside = nil
@@ -72,7 +69,7 @@ func (t *trial) OnLeave(f *machine.Frame) {
 			t.recordReturn(f, o, err)
 		}
 	}
-	if t.focus != nil {
+	if t.Focus != nil {
 		t.narrow(f)
 	}
 }
@@ -89,14 +86,14 @@ func errorResult(fn *ir.Func, o machine.Outcome) *value.Value {
 	return nil
 }
 
-func (t *trial) recordReturn(f *machine.Frame, o *machine.Outcome, err *value.Value) {
+func (t *Trial) recordReturn(f *machine.Frame, o *machine.Outcome, err *value.Value) {
 	anonymous := err.Kind == value.ErrorValue
 	for _, link := range t.m.ErrorTree(&o.Path, err) {
 		symbol := symbolOf(link)
 		anonymous = anonymous && symbol == "" && link.Aspect != value.InjectedError
 		if symbol != "" && o.Trace.Events.Making(symbol) == nil {
 			o.Record(state.Event{Func: f.Func, Instr: o.Ret, Symbol: symbol})
-			t.cycle.errors.noteMade(symbol, t.Failure, o.Trace.Failed)
+			t.Cycle.Errors.noteMade(symbol, t.Failure, o.Trace.Failed)
 		}
 	}
 	if anonymous && !t.Surveying && !slices.ContainsFunc(o.Trace.Events.All(), (*state.Event).Makes) {
@@ -113,33 +110,4 @@ func symbolOf(err *value.Value) string {
 		return err.Type.Symbol()
 	}
 	return ""
-}
-
-// witnessOf returns the course of a row's failure, from the operation to the site's decision.
-// If symbol is set, it follows that error.
-func (m *simulation) witnessOf(r *row, symbol string) site.Witness {
-	var w site.Witness
-	if chain := r.op.Attempt.Chain; len(chain) > 0 {
-		w = append(w, site.Event{Pos: chain[len(chain)-1].At, Text: fails(r.op, r.Failure)})
-	}
-	return append(w, witness.Of(r.trace.Events, symbol, m.PosOf)...)
-}
-
-func fails(op *state.Operation, f catalog.Failure) string {
-	switch call := calleeName(op); {
-	case op.HTTP && f.Status != 0:
-		return call + " gets " + f.String()
-	case op.Attempt.GRPC && f.Code != "":
-		return call + " fails with " + f.Code
-	default:
-		return call + " fails with " + f.String()
-	}
-}
-
-// calleeName returns the call that makes an operation, as it is written.
-func calleeName(op *state.Operation) string {
-	if op.Callback {
-		return "the function that is passed in"
-	}
-	return op.Attempt.Chain[len(op.Attempt.Chain)-1].Name
 }

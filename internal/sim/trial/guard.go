@@ -8,24 +8,25 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-// A guard is an unknown condition that, taken one way, always leads out of a cycle.
-type guard struct {
+// A Guard is an unknown condition that, taken one way, always leads out of a cycle.
+type Guard struct {
 	machine.Atom
-	name value.ID
-	out  state.Polarity
+	Name value.ID
+	Out  state.Polarity
 }
 
-func (m *simulation) guards(forks []value.ID, staying, leaving []state.Path) (guards []guard) {
+// Guards returns those of the forks that tell the paths which leave from those which stay.
+func (m *Simulator) Guards(forks []value.ID, staying, leaving []state.Path) (guards []Guard) {
 	if len(leaving) == 0 {
 		return nil
 	}
 	for _, name := range forks {
-		stays := polarityOf(staying, name)
+		stays := PolarityOf(staying, name)
 		if stays != state.WentTrue && stays != state.WentFalse {
 			continue
 		}
-		if out := polarityOf(leaving, name) &^ stays; out != 0 && (out == state.WentTrue || !m.Atoms[name].Event) {
-			g := guard{m.Atoms[name], name, out}
+		if out := PolarityOf(leaving, name) &^ stays; out != 0 && (out == state.WentTrue || !m.Atoms[name].Event) {
+			g := Guard{m.Atoms[name], name, out}
 			if g.Quick && out == state.WentTrue || g.Slow && out == state.WentFalse {
 				// To give up on a failure that came quickly is to tell failures apart, and no timeout.
 				g.Taint = value.FromBody
@@ -37,27 +38,29 @@ func (m *simulation) guards(forks []value.ID, staying, leaving []state.Path) (gu
 	return guards
 }
 
-func polarityOf(worlds []state.Path, condition value.ID) (all state.Polarity) {
-	for _, w := range worlds {
+// PolarityOf returns the ways in which some paths have taken a condition.
+func PolarityOf(paths []state.Path, condition value.ID) (all state.Polarity) {
+	for _, w := range paths {
 		all |= w.Condition.Get(condition)
 	}
 	return all &^ state.WentPast
 }
 
-func anyGuard(guards []guard, t value.Taint) bool {
-	return slices.ContainsFunc(guards, func(g guard) bool { return g.Taint&t != 0 })
+// AnyGuard reports whether some guard has one of the taints.
+func AnyGuard(guards []Guard, t value.Taint) bool {
+	return slices.ContainsFunc(guards, func(g Guard) bool { return g.Taint&t != 0 })
 }
 
-// turnsOn reports whether it may depend on a condition with some taint that a path leaves.
-func (m *simulation) turnsOn(doubt value.Taint, forks []value.ID, staying, leaving []state.Path) bool {
-	guards := m.guards(forks, staying, leaving)
-	if anyGuard(guards, doubt) {
+// TurnsOn reports whether it may depend on a condition with some taint that a path leaves.
+func (m *Simulator) TurnsOn(doubt value.Taint, forks []value.ID, staying, leaving []state.Path) bool {
+	guards := m.Guards(forks, staying, leaving)
+	if AnyGuard(guards, doubt) {
 		return true
 	}
 	// A search of a list ends at the list's end, which hides the tests that it makes.
 	unexplained := slices.DeleteFunc(slices.Clone(leaving), func(w state.Path) bool {
-		return slices.ContainsFunc(guards, func(g guard) bool {
-			return g.Taint&(value.FromCounter|value.FromContext|value.FromClock) != 0 && w.Condition.Get(g.name) == g.out
+		return slices.ContainsFunc(guards, func(g Guard) bool {
+			return g.Taint&(value.FromCounter|value.FromContext|value.FromClock) != 0 && w.Condition.Get(g.Name) == g.Out
 		})
 	})
 	// A test that holds for the failure may be made on the way out only.
@@ -69,7 +72,7 @@ func (m *simulation) turnsOn(doubt value.Taint, forks []value.ID, staying, leavi
 		if m.Atoms[name].Taint&doubt&(value.FromFailure|value.FromBody) == 0 {
 			return false
 		}
-		left, stayed := polarityOf(unexplained, name), polarityOf(staying, name)
+		left, stayed := PolarityOf(unexplained, name), PolarityOf(staying, name)
 		if m.Atoms[name].Taint&value.FromFailure != 0 && slices.ContainsFunc(unexplained, func(w state.Path) bool { return isOneWay(w.Condition.Get(name), stayed) }) {
 			return true
 		}

@@ -14,14 +14,14 @@ import (
 // This file makes a trial the mode of its interpreter.
 
 // OnEnter implements [machine.Mode].
-func (t *trial) OnEnter(f *machine.Frame, s *state.State) bool {
-	taintLists(f, s)
+func (t *Trial) OnEnter(f *machine.Frame, s *state.State) bool {
+	TaintLists(f, s)
 	t.noteAside(f, s)
 	return false
 }
 
-// taintLists marks the maps and slices that a function is passed, and that are not known.
-func taintLists(f *machine.Frame, s *state.State) {
+// TaintLists marks the maps and slices that a function is passed, and that are not known.
+func TaintLists(f *machine.Frame, s *state.State) {
 	for i, param := range f.Func.Params {
 		kind, arg := f.Func.Type(param.Type).Kind, s.Regs[i]
 		if (kind == ir.Map || kind == ir.List) && arg.Kind == value.Unknown && !arg.DependsOn(value.FromShared) {
@@ -31,7 +31,7 @@ func taintLists(f *machine.Frame, s *state.State) {
 }
 
 // OnEval implements [machine.Mode].
-func (t *trial) OnEval(f *machine.Frame, w *state.Path, args []*value.Value, result *value.Value) {
+func (t *Trial) OnEval(f *machine.Frame, w *state.Path, args []*value.Value, result *value.Value) {
 	switch f.Instr.Op {
 	case ir.Binary:
 		t.recordTest(f, w, state.Event{Operands: args}, result)
@@ -49,38 +49,38 @@ func (t *trial) OnEval(f *machine.Frame, w *state.Path, args []*value.Value, res
 }
 
 // OnCount implements [machine.Mode].
-func (t *trial) OnCount(op token.Token, a, b *value.Value) {
-	if t.counterOps != nil {
-		t.counterOps[value.ID(op).With(a.Fingerprint()).With(b.Fingerprint())] = true
+func (t *Trial) OnCount(op token.Token, a, b *value.Value) {
+	if t.CounterOps != nil {
+		t.CounterOps[value.ID(op).With(a.Fingerprint()).With(b.Fingerprint())] = true
 	}
 }
 
 // OnBranch implements [machine.Mode].
-func (t *trial) OnBranch(f *machine.Frame, s *state.State, canBeTrue, canBeFalse bool) {
+func (t *Trial) OnBranch(f *machine.Frame, s *state.State, canBeTrue, canBeFalse bool) {
 	t.observeCounter(f, s)
 	if canBeTrue && canBeFalse && s.Trace.Failed != nil {
 		t.observeOption(f, s)
 	}
 	if canBeTrue != canBeFalse && s.Trace.Failed != nil && t.Failure == scenario.AnyFailure {
-		t.decided += value.ID(f.Block).Named(f.Func.Name).With(value.TruthOf(canBeFalse).ID)
+		t.Decided += value.ID(f.Block).Named(f.Func.Name).With(value.TruthOf(canBeFalse).ID)
 	}
 }
 
 // OnEdge implements [machine.Mode].
-func (t *trial) OnEdge(f *machine.Frame, s *state.State, edge ir.Edge) {
+func (t *Trial) OnEdge(f *machine.Frame, s *state.State, edge ir.Edge) {
 	if s.Trace.Failed != nil && f.Depth <= t.Frame.Depth+1 {
 		s.Note().Route = s.Trace.Route.With(value.ID(edge.To))
 	}
 }
 
 // OnDeath implements [machine.Mode].
-func (t *trial) OnDeath(w state.Path) { t.died = append(t.died, w) }
+func (t *Trial) OnDeath(w state.Path) { t.Died = append(t.Died, w) }
 
 // Epoch implements [machine.Mode].
-func (t *trial) Epoch() int { return t.Pass }
+func (t *Trial) Epoch() int { return t.Pass }
 
 // NextTaint implements [machine.Mode].
-func (t *trial) NextTaint(f *machine.Frame) value.Taint {
+func (t *Trial) NextTaint(f *machine.Frame) value.Taint {
 	if t.InBody(f) {
 		return value.FromItem
 	}
@@ -88,7 +88,7 @@ func (t *trial) NextTaint(f *machine.Frame) value.Taint {
 }
 
 // GrowthTaint makes a counter of a list that the site, or a retry within it, makes longer in each pass.
-func (t *trial) GrowthTaint(f *machine.Frame) value.Taint {
+func (t *Trial) GrowthTaint(f *machine.Frame) value.Taint {
 	switch {
 	case t.InBody(f):
 		return value.FromCounter
@@ -99,35 +99,35 @@ func (t *trial) GrowthTaint(f *machine.Frame) value.Taint {
 }
 
 // RandomPicksItem is false for attempts that are counted as such: they may go to a replica at random, and still be one operation.
-func (t *trial) RandomPicksItem() bool { return !t.Counted }
+func (t *Trial) RandomPicksItem() bool { return !t.Counted }
 
 // OnFork notes a condition that paths have taken both ways.
-func (t *trial) OnFork(condition value.ID) {
-	if t.forked == nil {
-		t.forked = map[value.ID]*ir.Instr{}
+func (t *Trial) OnFork(condition value.ID) {
+	if t.Forked == nil {
+		t.Forked = map[value.ID]*ir.Instr{}
 	}
-	if t.forked[condition] == nil {
-		t.forked[condition], t.forks = t.m.Top.Instr, append(t.forks, condition)
+	if t.Forked[condition] == nil {
+		t.Forked[condition], t.Forks = t.m.Top.Instr, append(t.Forks, condition)
 	}
 }
 
 // observeUpdate notes that the site adds what has failed to a set, so as to choose something else next.
-func (t *trial) observeUpdate(f *machine.Frame, w *state.Path, key, val *value.Value) {
-	if t.HasFailed(w.Trace) && t.IsOwn(f) && key.Kind != value.Number && !key.DependsOn(ofFailure) &&
+func (t *Trial) observeUpdate(f *machine.Frame, w *state.Path, key, val *value.Value) {
+	if t.HasFailed(w.Trace) && t.IsOwn(f) && key.Kind != value.Number && !key.DependsOn(OfFailure) &&
 		(val.Kind == value.Truth || val.Kind == value.Record && len(val.Type.Vars) == 0) {
 		w.Note().TookItem = true
 	}
 }
 
 // observeIndex notes that the site's loop takes the element of a list that its counter picks.
-func (t *trial) observeIndex(f *machine.Frame, w *state.Path, index *value.Value) {
+func (t *Trial) observeIndex(f *machine.Frame, w *state.Path, index *value.Value) {
 	if w.Trace.Failed != nil && t.InBody(f) && index.DependsOn(value.FromCounter) {
 		w.Note().TookItem = true
 	}
 }
 
 // observeOption notes a branch on a flag or a name that the function's caller chooses.
-func (t *trial) observeOption(f *machine.Frame, s *state.State) {
+func (t *Trial) observeOption(f *machine.Frame, s *state.State) {
 	reg := f.Instr.Args[0]
 	condition := t.m.Operand(f, s, reg)
 	if condition.Taint&^(value.FromShared|value.FromCheck) != value.FromParam {
@@ -138,6 +138,6 @@ func (t *trial) observeOption(f *machine.Frame, s *state.State) {
 		return in.Dst == reg && in.Op == ir.Binary && !slices.ContainsFunc(in.Args, isName)
 	})
 	if !comparesNumbers {
-		t.options = append(t.options, condition.ID)
+		t.Options = append(t.Options, condition.ID)
 	}
 }

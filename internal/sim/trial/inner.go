@@ -14,7 +14,7 @@ import (
 const unrolledRetry = 25
 
 // OnLoop runs a retry within the attempt, and notes on each path how often it has repeated the failure.
-func (t *trial) OnLoop(f *machine.Frame, loop int, states []*state.State) ([]machine.Flow, bool) {
+func (t *Trial) OnLoop(f *machine.Frame, loop int, states []*state.State) ([]machine.Flow, bool) {
 	if !slices.ContainsFunc(f.Func.Retries, func(r ir.Retry) bool { return r.Loop == loop && !r.Contention }) {
 		return nil, false
 	}
@@ -38,7 +38,7 @@ func (t *trial) OnLoop(f *machine.Frame, loop int, states []*state.State) ([]mac
 }
 
 // noteInner records that a path has been through a retry within the attempt.
-func (m *simulation) noteInner(f *machine.Frame, s *state.State, counted bool) {
+func (m *Simulator) noteInner(f *machine.Frame, s *state.State, counted bool) {
 	if s.Trace.Hits < 2 && counted {
 		return
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // Locate describes where an operation stands in the site, and names the attempt in the user's words.
-func (t *trial) Locate(c *calls.Call, op *state.Operation) {
+func (t *Trial) Locate(c *calls.Call, op *state.Operation) {
 	m := t.m
 	var stack []*machine.Frame
 	for f := c.Frame; f != t.Frame.Parent; f = f.Parent {
@@ -33,11 +33,11 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 		t.Session = true
 	}
 	op.Top = t.TopID()
-	t.cycle.errors.declarers[op.ID] = declarerOf(c)
+	t.Cycle.Errors.Declarers[op.ID] = declarerOf(c)
 	if c.Trace.Failed != nil {
 		op.Work = m.InputsOf(&c.Path, c.Params()).Taint
 	}
-	if len(stack) > 1 && t.cycle.library == nil {
+	if len(stack) > 1 && t.Cycle.Library == nil {
 		t.addCallersInputs(c, op, stack[1])
 	}
 	op.UsersCode = c.FuncValue != nil || c.Body != nil
@@ -46,7 +46,7 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 	op.Attempt.Name = namer.Instr.Name
 	for i, f := range stack {
 		intoLiteral := i+1 < len(stack) && stack[i+1].InRoot() && strings.Contains(stack[i+1].Func.Name, "$")
-		runs := i == 0 && t.cycle.library != nil && t.cycle.form != site.Client
+		runs := i == 0 && t.Cycle.Library != nil && t.Cycle.Form != site.Client
 		switch {
 		case intoLiteral:
 			continue
@@ -63,7 +63,7 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 		}
 		break
 	}
-	if t.cycle.library == nil && t.Frame.Parent == nil {
+	if t.Cycle.Library == nil && t.Frame.Parent == nil {
 		op.Call = m.Pos(t.Frame)
 	}
 	op.Attempt.Chain = m.Chain(namer)
@@ -73,7 +73,7 @@ func (t *trial) Locate(c *calls.Call, op *state.Operation) {
 
 // addCallersInputs has an operation depend on what the site's own call is given, in case that was lost on the way down.
 // A catalogued call shows all that it sends, so only an item or a random choice is passed on to it.
-func (t *trial) addCallersInputs(c *calls.Call, op *state.Operation, called *machine.Frame) {
+func (t *Trial) addCallersInputs(c *calls.Call, op *state.Operation, called *machine.Frame) {
 	passed := ^value.Taint(0)
 	if c.Entry != nil && c.Reach == catalog.Remote {
 		passed = value.FromItem | value.FromRandom | value.FromClock

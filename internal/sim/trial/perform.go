@@ -15,32 +15,32 @@ import (
 )
 
 // Perform lets an operation succeed or fail.
-func (t *trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
+func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 	m := t.m
 	tr := c.Note()
 	tr.Sent = &state.OpList{Op: op, Next: tr.Sent}
 	switch {
 	case t.Surveying:
-		if !slices.ContainsFunc(t.ops, func(seen *state.Operation) bool { return seen.ID == op.ID }) && tr.Failed == nil {
-			t.ops = append(t.ops, op)
+		if !slices.ContainsFunc(t.Ops, func(seen *state.Operation) bool { return seen.ID == op.ID }) && tr.Failed == nil {
+			t.Ops = append(t.Ops, op)
 		}
 		if tr.Failed == nil && tr.SentBefore.Find(op.ID) != nil {
-			t.repeats = append(t.repeats, repeat{c.Path, op, t.Pass})
+			t.Repeats = append(t.Repeats, Repeat{c.Path, op, t.Pass})
 		}
 	case tr.Failure() == op.ID:
 		if tr.FailedPass < t.Pass {
-			if t.repeats = append(t.repeats, repeat{c.Path, op, t.Pass}); t.brief {
+			if t.Repeats = append(t.Repeats, Repeat{c.Path, op, t.Pass}); t.Brief {
 				return nil
 			}
 		}
 		return t.failures(m, c, op)
-	case tr.Failed == nil && (t.failing == nil || slices.Contains(t.failing, op.ID)) && produces(op, t.Failure):
+	case tr.Failed == nil && (t.Failing == nil || slices.Contains(t.Failing, op.ID)) && Produces(op, t.Failure):
 		outcomes := t.failures(m, c, op)
-		if len(t.failing) == 1 {
+		if len(t.Failing) == 1 {
 			return outcomes
 		}
 		return append(outcomes, m.Succeed(c, op, value.Nil)...)
-	case tr.Failed != nil && !t.Usual[op.ID] && !isLocal(op):
+	case tr.Failed != nil && !t.Usual[op.ID] && !IsLocal(op):
 		// A call that only a failure leads to may repair the request, pause, or end the attempts.
 		tr.Repaired = true
 		if c.Target != nil && m.MayPause(c) {
@@ -54,8 +54,8 @@ func (t *trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 	return m.Succeed(c, op, value.Nil)
 }
 
-func (t *trial) failures(m *simulation, c *calls.Call, op *state.Operation) []machine.Outcome {
-	if t.Failure == refusal {
+func (t *Trial) failures(m *Simulator, c *calls.Call, op *state.Operation) []machine.Outcome {
+	if t.Failure == Refusal {
 		return m.refuse(c, op)
 	}
 	if t.Failure == scenario.AnyFailure && slices.ContainsFunc(c.ResultTypes(), calls.IsResponseType) {
@@ -65,14 +65,14 @@ func (t *trial) failures(m *simulation, c *calls.Call, op *state.Operation) []ma
 		}
 		return outcomes
 	}
-	if t.study.answers[op.ID] {
+	if t.Setup.Answers[op.ID] {
 		op = answering(op)
 	}
 	return []machine.Outcome{m.Fail(c, op, t.Failure.Status != 0)}
 }
 
 // EntersAgain ends a path that comes back to a call that returned an error of its own.
-func (t *trial) EntersAgain(c *calls.Call) bool {
+func (t *Trial) EntersAgain(c *calls.Call) bool {
 	failed := c.Trace.Failed
 	if failed == nil || !failed.Soft || t.Phase == scenario.Aftermath {
 		return false
@@ -80,12 +80,12 @@ func (t *trial) EntersAgain(c *calls.Call) bool {
 	if !t.IsTop(c) || failed.Top != t.TopID() || c.Trace.FailedPass == t.Pass {
 		return false
 	}
-	t.repeats = append(t.repeats, repeat{c.Path, failed, t.Pass})
+	t.Repeats = append(t.Repeats, Repeat{c.Path, failed, t.Pass})
 	return true
 }
 
 // OnReturn looks at what a call has returned within a pass.
-func (t *trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Outcome {
+func (t *Trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Outcome {
 	if t.Phase == scenario.Aftermath {
 		return outcomes
 	}
@@ -102,7 +102,7 @@ func (t *trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 			if index >= 0 && results[index].Kind == value.Null && t.IsTop(c) {
 				o.Note().Forgiven = true
 			}
-			cancelled := index >= 0 && results[index].DependsOn(value.FromContext) && contextEnded(o.Path)
+			cancelled := index >= 0 && results[index].DependsOn(value.FromContext) && ContextEnded(o.Path)
 			if retries := c.Body != nil && len(c.Body.Retries) > 0; cancelled && retries && !t.Failure.Context && len(outcomes) > 1 {
 				continue // the context has ended an inner retry, which says nothing of this failure
 			}
@@ -110,7 +110,7 @@ func (t *trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 				results[index] = results[index].Tainted(value.FromCause)
 				o.Result = value.TupleOf(results...)
 			}
-			if t.IsOwn(c.Frame) && m.ProvenanceOf(&o.Path, results...).Taint&ofFailure != 0 {
+			if t.IsOwn(c.Frame) && m.ProvenanceOf(&o.Path, results...).Taint&OfFailure != 0 {
 				o.Note().Surfaced = true
 			}
 		case t.Surveying && o.Trace.Failed == nil && index >= 0 && c.Body != nil && t.IsTop(c):
@@ -131,7 +131,7 @@ func (t *trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 }
 
 // failSoftly records that visible code has returned an error although every operation worked.
-func (t *trial) failSoftly(m *simulation, w *state.Path, err *value.Value) {
+func (t *Trial) failSoftly(m *Simulator, w *state.Path, err *value.Value) {
 	failure := catalog.Failure{Name: "its own error", Context: m.ProvenanceOf(w, err).Taint&value.FromContext != 0}
 	for _, link := range m.ErrorTree(w, err) {
 		if link.Aspect == value.Sentinel {
@@ -146,8 +146,8 @@ func (t *trial) failSoftly(m *simulation, w *state.Path, err *value.Value) {
 	tr.FailedPass, tr.SinceFailure = t.Pass, state.SinceFailure{Broke: tr.Broke, Awaits: tr.Awaits, Events: tr.Events}
 }
 
-// produces reports whether an operation can fail in that way.
-func produces(op *state.Operation, f catalog.Failure) bool {
+// Produces reports whether an operation can fail in that way.
+func Produces(op *state.Operation, f catalog.Failure) bool {
 	decodes, effect := op.Callee.Effect() == catalog.Decode, op.Callee.Effect()
 	switch {
 	case f == scenario.AnyFailure:
@@ -155,14 +155,41 @@ func produces(op *state.Operation, f catalog.Failure) bool {
 	case decodes || f.Name == catalog.Malformed:
 		return f.Name == catalog.Malformed && (decodes || op.Attempt.Reach == "")
 	case f.Status != 0 || f.Code != "" && f.Text == "":
-		return !isLocal(op) && !op.SQL && effect != catalog.Commit && effect != catalog.Probe
+		return !IsLocal(op) && !op.SQL && effect != catalog.Commit && effect != catalog.Probe
 	}
 	return true
 }
 
-func isLocal(op *state.Operation) bool {
+// IsLocal reports whether an operation stays on the machine.
+func IsLocal(op *state.Operation) bool {
 	return op.Attempt.Reach == catalog.Local || op.Attempt.Reach == catalog.Pure
 }
 
-// contextEnded reports whether a path has seen a context end.
-func contextEnded(w state.Path) bool { return w.Condition.Get(waits.ContextDone) == state.WentTrue }
+// ContextEnded reports whether a path has seen a context end.
+func ContextEnded(w state.Path) bool { return w.Condition.Get(waits.ContextDone) == state.WentTrue }
+
+// Refusal is the failure that a reply's content stands for.
+var Refusal = catalog.Failure{Name: catalog.Refusal}
+
+// refuse returns the results of an operation that returns no error, and whose reply tells of a failure.
+func (m *Simulator) refuse(c *calls.Call, op *state.Operation) []machine.Outcome {
+	c.Path = m.Fail(c, op, false).Path
+	outcomes := m.Succeed(c, op, value.Nil)
+	for i, o := range outcomes {
+		results := slices.Clone(o.Result.Parts(len(c.Sig.Returns)))
+		for j, v := range results {
+			if v.Kind != value.Null {
+				results[j] = v.Tainted(value.FromBody | value.FromCause)
+			}
+		}
+		outcomes[i].Result = value.TupleOf(results...)
+	}
+	return outcomes
+}
+
+// answering returns an operation like op that gives a failed status as a response, with no error.
+func answering(op *state.Operation) *state.Operation {
+	like := *op
+	like.HTTP = true
+	return &like
+}

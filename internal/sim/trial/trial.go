@@ -11,67 +11,67 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-// A trial is one run of a cycle's passes, with every operation working or with one of them failing in one way.
-type trial struct {
+// A Trial is one run of a cycle's passes, with every operation working or with one of them failing in one way.
+type Trial struct {
 	scenario.Passive
-	m     *simulation
-	study *study
-	cycle *cycle
+	m     *Simulator
+	Setup *Setup
+	Cycle *Cycle
 
-	failing []value.ID // the operations that are made to fail; nil for any
-	brief   bool       // a path ends when it is back at its failed operation
+	Failing []value.ID // the operations that are made to fail; nil for any
+	Brief   bool       // a path ends when it is back at its failed operation
 
-	focus *focus         // the one error that it follows, if any
+	Focus *Focus         // the one error that it follows, if any
 	aside *machine.Frame // a call that is running and that has nothing to do with the failure
 
-	wentRound bool           // some path has come to the end of a pass
-	states    []*state.State // at the start of the next pass
-	before    *state.State   // at the start of the last one
-	exits     []machine.Flow
-	died      []state.Path
-	forks     []value.ID
-	forked    map[value.ID]*ir.Instr // the branch that first turned on each
-	options   []value.ID             // those of the forks that turn on a flag or a name which a caller chooses
-	repeats   []repeat
-	late      []repeat // in the pass that stands for all later ones
-	ops       []*state.Operation
-	idle      []*state.OpList // the operations of the passes that came back with no failure
-	tests     map[*ir.Instr]*counterTest
+	WentRound bool           // some path has come to the end of a pass
+	States    []*state.State // at the start of the next pass
+	Before    *state.State   // at the start of the last one
+	Exits     []machine.Flow
+	Died      []state.Path
+	Forks     []value.ID
+	Forked    map[value.ID]*ir.Instr // the branch that first turned on each
+	Options   []value.ID             // those of the forks that turn on a flag or a name which a caller chooses
+	Repeats   []Repeat
+	Late      []Repeat // in the pass that stands for all later ones
+	Ops       []*state.Operation
+	Idle      []*state.OpList // the operations of the passes that came back with no failure
+	Tests     map[*ir.Instr]*CounterTest
 
-	counterOps map[value.ID]bool // what has been worked out from a counter; nil unless that is watched
-	decided    value.ID          // a hash of the branches that failed paths could take one way only
+	CounterOps map[value.ID]bool // what has been worked out from a counter; nil unless that is watched
+	Decided    value.ID          // a hash of the branches that failed paths could take one way only
 	recursing  []*state.State
 }
 
-// A repeat is a path that has come back to an operation.
-type repeat struct {
+// A Repeat is a path that has come back to an operation.
+type Repeat struct {
 	state.Path
-	op   *state.Operation
-	pass int
+	Op   *state.Operation
+	Pass int
 }
 
-// begin starts a trial.
-func (m *simulation) begin(q *study, failure catalog.Failure, failing ...value.ID) *trial {
-	t := &trial{m: m, study: q, cycle: q.cycle, failing: failing, tests: map[*ir.Instr]*counterTest{}}
-	if q.cycle.errors == nil {
-		q.cycle.errors = m.newErrorLog()
+// Begin starts a trial.
+func (m *Simulator) Begin(q *Setup, failure catalog.Failure, failing ...value.ID) *Trial {
+	t := &Trial{m: m, Setup: q, Cycle: q.Cycle, Failing: failing, Tests: map[*ir.Instr]*CounterTest{}}
+	if q.Cycle.Errors == nil {
+		q.Cycle.Errors = m.newErrorLog()
 	}
-	t.states = []*state.State{q.cycle.start.Fork()}
+	t.States = []*state.State{q.Cycle.Start.Fork()}
 	t.Subject, t.Phase, t.Failure = q.Subject, scenario.Attempting, failure
 	return t
 }
 
-// advance runs the next pass of a trial.
-func (m *simulation) advance(t *trial) {
-	if len(t.states) == 0 {
+// Advance runs the next pass of a trial.
+func (m *Simulator) Advance(t *Trial) {
+	if len(t.States) == 0 {
 		return
 	}
 	m.SetMode(t)
 	m.Top = t.Frame
 	t.Pass, t.Serial = t.Pass+1, m.Serial
-	t.Frame.Context, t.before = t.study.base.Named(t.Failure.Name).With(value.ID(t.Pass)), t.states[0].Fork()
-	again, exits := t.cycle.pass(t)
-	t.exits, t.states, t.wentRound = append(t.exits, exits...), nil, t.wentRound || len(again) > 0
+	t.Frame.Context, t.Before = t.Setup.Base.Named(t.Failure.Name).With(value.ID(t.Pass)), t.States[0].Fork()
+	again, exits := t.Cycle.Pass(t)
+	t.Exits, t.States, t.WentRound = append(t.Exits, exits...), nil, t.WentRound || len(again) > 0
 	for _, s := range again {
 		if s.Trace.Failed == nil && !t.Surveying {
 			continue
@@ -79,41 +79,53 @@ func (m *simulation) advance(t *trial) {
 		m.markChanges(t, s)
 		trace := s.Note()
 		if trace.Failed == nil {
-			trace.SentBefore, t.idle = trace.Sent, append(t.idle, trace.Sent)
+			trace.SentBefore, t.Idle = trace.Sent, append(t.Idle, trace.Sent)
 		}
 		trace.Sent, trace.SpentEarlier = nil, trace.Spent
-		t.states = append(t.states, s)
+		t.States = append(t.States, s)
 	}
 }
 
-// repeatsOf returns the paths that have come back to an operation.
-func (t *trial) repeatsOf(op *state.Operation) []repeat {
-	return slices.DeleteFunc(slices.Clone(t.repeats), func(r repeat) bool { return r.op.ID != op.ID })
+// RepeatsOf returns the paths that have come back to an operation.
+func (t *Trial) RepeatsOf(op *state.Operation) []Repeat {
+	return slices.DeleteFunc(slices.Clone(t.Repeats), func(r Repeat) bool { return r.Op.ID != op.ID })
 }
 
-// repeatsAny reports whether a path has come back to one of the operations, other than
-// for its next page, or after a result that was a failure in all but name.
-func (t *trial) repeatsAny(ops []*state.Operation) bool {
-	return slices.ContainsFunc(ops, func(op *state.Operation) bool { return !op.Pages && !t.study.judged[op.ID] && len(t.repeatsOf(op)) > 0 })
-}
-
-// leaving returns the paths that have left the cycle and that pass a test.
-func (t *trial) leaving(test func(*state.Trace) bool) (worlds []state.Path) {
-	for _, exit := range t.exits {
-		worlds = append(worlds, exit.Path)
+// Leaving returns the paths that have left the cycle and that pass a test.
+func (t *Trial) Leaving(test func(*state.Trace) bool) (paths []state.Path) {
+	for _, exit := range t.Exits {
+		paths = append(paths, exit.Path)
 	}
-	return slices.DeleteFunc(append(worlds, t.died...), func(w state.Path) bool { return !test(w.Trace) })
+	return slices.DeleteFunc(append(paths, t.Died...), func(w state.Path) bool { return !test(w.Trace) })
 }
 
-func pathsOf(repeats []repeat) []state.Path {
-	worlds := make([]state.Path, len(repeats))
+// PathsOf returns the paths of some repeats.
+func PathsOf(repeats []Repeat) []state.Path {
+	paths := make([]state.Path, len(repeats))
 	for i, r := range repeats {
-		worlds[i] = r.Path
+		paths[i] = r.Path
 	}
-	return worlds
+	return paths
 }
 
-// leavingAfter returns the paths that have left the cycle after an operation has failed.
-func (t *trial) leavingAfter(op *state.Operation) []state.Path {
-	return t.leaving(func(t *state.Trace) bool { return t.Failure() == op.ID })
+// LeavingAfter returns the paths that have left the cycle after an operation has failed.
+func (t *Trial) LeavingAfter(op *state.Operation) []state.Path {
+	return t.Leaving(func(t *state.Trace) bool { return t.Failure() == op.ID })
+}
+
+// Moved reports whether a carried register had changed by the start of a trial's last pass.
+func (t *Trial) Moved(r ir.Reg) bool {
+	return t.Before.Regs[r].Fingerprint() != t.Cycle.Start.Regs[r].Fingerprint()
+}
+
+// RunningOut returns the exits that neither a context nor some other operation has chosen.
+func (t *Trial) RunningOut() []machine.Flow {
+	return slices.DeleteFunc(slices.Clone(t.Exits), func(exit machine.Flow) bool {
+		return exit.Trace.Failed == nil || ContextEnded(exit.Path) || !t.HasFailed(exit.Trace) && exit.Trace.Sent != nil
+	})
+}
+
+// Stands reports whether an operation is sent as it was in the last pass.
+func (r Repeat) Stands() bool {
+	return r.Op.Inputs&(value.FromChange|value.FromItem|value.FromCounter) == 0
 }

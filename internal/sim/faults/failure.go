@@ -1,0 +1,167 @@
+package faults
+
+import (
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/scenario"
+	"github.com/retrylint/retrylint/internal/sim/state"
+	"github.com/retrylint/retrylint/internal/sim/value"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// Current returns the failure that is being tried.
+func (m Observer) Current() catalog.Failure {
+	if !m.inTrial() {
+		return scenario.AnyFailure
+	}
+	return m.Scenario.Failure
+}
+
+// IsFailure reports whether a value owes something to the injected failure.
+func (m Observer) IsFailure(v *value.Value) bool { return v.DependsOn(value.FromFailure) }
+
+// UndecidedTest returns the result of a test of the failure that can go either way.
+func UndecidedTest(name string) *value.Value {
+	return value.UnknownOf(value.ID(12).Named(name), value.NoType, value.FromFailure|value.FromBody)
+}
+
+// failureIs decides a sentinel, a type or a predicate for the failure. Unless
+// the catalog ties it to standard failures, it stands for a failure of its own.
+func (m Observer) failureIs(w *state.Path, pkg, name string) *value.Value {
+	f, symbol := m.Current(), pkg+"."+name
+	if m.inTrial() {
+		m.discoverSymbol(pkg, name)
+		m.Scenario.NotePremise(w, symbol)
+	}
+	if f == scenario.AnyFailure {
+		return UndecidedTest(symbol)
+	}
+	entry := m.ErrorEntry(pkg, name)
+	holds := f.Symbol == symbol || entry != nil && slices.Contains(entry.Matches, f.Name) ||
+		m.Scenario.Presupposes(func(premise catalog.Failure) bool { return premise.Symbol == symbol })
+	if holds {
+		w.Note().Test = name
+	}
+	if holds && f.Class == catalog.Permanent && entry != nil && len(entry.Matches) == 1 && w.Trace.NamedBy == "" {
+		w.Note().NamedBy = site.SamePackage
+	}
+	return value.TruthOf(holds)
+}
+
+// predicateHolds is failureIs for a function, which may well hold for more than its name says.
+func (m Observer) predicateHolds(c *calls.Call, pkg, name string) *value.Value {
+	holds := m.failureIs(&c.Path, pkg, name)
+	if holds != value.False || m.ErrorEntry(pkg, name) != nil {
+		return holds
+	}
+	if class := m.classOf(c.Short).Class; class == "" || class == m.Current().Class {
+		return UndecidedTest(pkg + "." + name)
+	}
+	return holds
+}
+
+func (m Observer) failureHasType(w *state.Path, t *ir.Type) *value.Value {
+	f, base := m.Current(), t.Base()
+	entry := m.ErrorEntry(base.Pkg, base.Name)
+	switch {
+	case entry != nil && len(entry.Matches) > 0:
+		if m.inTrial() && slices.Contains(entry.Matches, f.Name) {
+			m.Scenario.HeldType = t.Symbol()
+		}
+	case f == scenario.AnyFailure && (base.Name == "" || m.HasStatus(t)):
+		return UndecidedTest(t.Symbol() + strings.Join(t.Methods, " "))
+	case m.HasStatus(t):
+		op := w.Trace.Failed
+		if m.inTrial() && f.Status != 0 {
+			m.Scenario.HeldType = t.Symbol()
+		}
+		statusIsError := f.Status != 0 && op != nil && !op.HTTP
+		return value.TruthOf(f.Symbol == t.Symbol() || statusIsError || isCodeString(f) && hasText(base))
+	case t.Kind == ir.Interface && (t.Has("Timeout") || t.Has("Temporary")):
+		return m.failureIs(w, "net", "Error")
+	case isCodeString(f) && entry == nil && hasText(base):
+		return value.True
+	case base.Name == "":
+		return m.failureIs(w, "interface", strings.Join(t.Methods, ", "))
+	}
+	return m.failureIs(w, base.Pkg, base.Name)
+}
+
+// isCodeString holds for a failure that a policy knows only by its code.
+func isCodeString(f catalog.Failure) bool {
+	onlyText := f.Text != "" && f.Symbol == "" && f.Status == 0 && f.Code == ""
+	return onlyText && strings.HasPrefix(f.Name, "policy:")
+}
+
+func hasText(t *ir.Type) bool {
+	isText := func(v ir.Var) bool { return t.Of(v.Type).Kind == ir.String }
+	return t.Kind != ir.Struct || slices.ContainsFunc(t.Vars, isText)
+}
+
+// InjectedError is the error of an operation that is made to fail.
+var InjectedError = &value.Value{
+	Kind: value.ErrorValue, Aspect: value.InjectedError, ID: 13, Type: value.NoType,
+	Provenance: value.Provenance{Taint: value.FromFailure},
+}
+
+// FailureSays answers a method such as Timeout or IsError.
+func (m Observer) FailureSays(c *calls.Call) *value.Value {
+	f := m.Current()
+	switch {
+	case f == scenario.AnyFailure:
+	case m.ErrorEntry(c.Target.Pkg, c.Target.Name) != nil:
+		return m.failureIs(&c.Path, c.Target.Pkg, c.Target.Name)
+	case c.Short == "Timeout", c.Short == "Temporary" && f.Symbol == "" && f.Status == 0:
+		return m.failureIs(&c.Path, "net", "Error."+c.Short)
+	case c.Args[0].Aspect == value.FailedResponse && f.Status != 0:
+		if success, hit := m.Guess.Verdict(c.Short); m.Guessed(hit) {
+			c.Note().StatusTested = true
+			return value.TruthOf(!success)
+		}
+	}
+	return UndecidedTest(c.Symbol())
+}
+
+// CompareOutcome compares errors, statuses and error codes, noting what is tested. It returns nil for other values.
+func (m Observer) CompareOutcome(w *state.Path, op token.Token, a, b *value.Value) *value.Value {
+	subject, other := a, b
+	if isOutcome(b) || a.Aspect == value.Sentinel {
+		subject, other = b, a
+	}
+	equal, number := op == token.EQL, other.Kind == value.Number
+	literal := other.Kind == value.Text && other.Str != "" && !other.DependsOn(value.FromFailure)
+	switch {
+	case equal && other.Aspect == value.Sentinel && subject.Kind != value.Unknown:
+		return m.sameError(w, subject, other)
+	case subject.Aspect == value.GoodStatus && equal && number && m.Guessed(m.Guess.ResultState(subject.Str, other.Num)):
+		return value.UnknownOf(subject.ID.With(other.ID).With(m.Top.Name()), value.NoType, value.FromResult)
+	case subject.Aspect == value.GoodStatus && equal && number && other.Num/100 == 2:
+		// Whichever success the code expects first is the one that it gets.
+		if w.Trace.GoodStatus == 0 {
+			w.Note().GoodStatus = other.Num
+		}
+		return value.TruthOf(w.Trace.GoodStatus == other.Num)
+	case subject.Aspect == value.FailedStatus && number && m.Guessed(m.Guess.OwnCode(other.Num)):
+		return UndecidedTest(strconv.FormatInt(other.Num, 10))
+	case (subject.Aspect == value.FailedStatus || subject.Aspect == value.FailedCode) && number:
+		m.observeStatus(w, subject, other.Num, equal)
+	case equal && literal && subject.DependsOn(value.FromFailure):
+		return m.TestText(w, "EqualFold", subject, other)
+	}
+	return nil
+}
+
+// isOutcome holds for a value that says how an operation went.
+func isOutcome(v *value.Value) bool {
+	switch v.Aspect {
+	case value.FailedStatus, value.FailedCode, value.GoodStatus, value.InjectedError:
+		return true
+	}
+	return v.DependsOn(value.FromFailure)
+}

@@ -1,0 +1,62 @@
+package study
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/trial"
+	"github.com/retrylint/retrylint/internal/site"
+)
+
+// describeRepeats records what the paths that come back to the operation show:
+// the writes that they repeat, the retries within, and what they leave spent or open.
+func (m *simulation) describeRepeats(s *site.Site, tab *table) {
+	m.describeWrites(s, tab)
+	for _, row := range tab.rows {
+		s.ReadsText = s.ReadsText || row.trace.ReadsText
+		if !s.TextTest.IsValid() {
+			s.TextTest = row.trace.TextTest
+		}
+		for _, step := range row.steps {
+			for _, r := range step.repeats {
+				if s.SpentBody == nil && row.Failure.Name != catalog.Refused {
+					s.SpentBody = spentOn(r)
+				}
+				if len(s.Inner) == 0 && row.Verdict == site.Retried && multiplies(row.Failure) && m.retriesWithin(tab, r) {
+					s.Inner = append(s.Inner, *r.Trace.Inner)
+				}
+			}
+		}
+		if row.Verdict != site.Stopped && row.trace.ResponseOpen && s.OpenBody == nil {
+			s.OpenBody = &site.Resource{Made: row.op.At.Inner, Used: row.op.Call, After: row.Failure.Name}
+		}
+	}
+}
+
+// spentOn returns a reader that a path finds consumed on its way back to an operation, or nil.
+func spentOn(r trial.Repeat) *site.Resource {
+	for sent := r.Trace.Sent; sent != nil; sent = sent.Next {
+		// Unseen code that has worked may have rewound what it was given.
+		if op := sent.Op; op.Spent != nil && (op.ID == r.Op.ID || op.Attempt.Reach != "") {
+			return op.Spent
+		}
+	}
+	return nil
+}
+
+// retriesWithin reports whether a path has been through a retry of the attempt's real work, and not of a probe, a sign-in or a wait.
+func (m *simulation) retriesWithin(tab *table, r trial.Repeat) bool {
+	preparatory := r.Op.Attempt.Effect == catalog.Probe && len(tab.ops) > 1
+	if r.Trace.Inner == nil || preparatory || m.renews(r.Op) {
+		return false
+	}
+	return !slices.ContainsFunc(r.Trace.Inner.Chain, func(step site.Step) bool {
+		return m.guessed(m.Guess.StepWaits(calls.LastName(step.Name)))
+	})
+}
+
+// multiplies holds for a failure whose inner retries are further attempts, rather than a wait, a fresh read or a repair.
+func multiplies(f catalog.Failure) bool {
+	return f.Class != catalog.Contended && f.Class != catalog.Absent && f.Class != catalog.Permanent && !f.Context
+}
