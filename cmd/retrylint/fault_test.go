@@ -12,7 +12,7 @@ var perFunction = regexp.MustCompile(`func \(f \*finder\) findIn\(fn .*{\n`)
 // withBug returns p with binaries whose model panics on any function named Faulty.
 func (p place) withBug() place {
 	p.Helper()
-	scratch, name := newPlace(p.T, ""), filepath.Join(project, "internal", "model", "find.go")
+	scratch, name := newPlace(p.T, ""), filepath.Join(project, "internal", "analysis", "retries", "find.go")
 	if !perFunction.MatchString(p.read(name)) {
 		p.Fatalf("%s has no place for the bug", name)
 	}

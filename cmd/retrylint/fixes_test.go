@@ -50,7 +50,10 @@ func Restore(api interface{ Fetch() error }) {
 // +log.Warnf("giving up
 package chained
 
-import "time"
+import (
+	"os"
+	"time"
+)
 
 type Logger interface {
 	WithField(string, int) Logger
@@ -60,8 +63,8 @@ type Logger interface {
 func Load(log Logger, api interface{ Fetch() error }) bool {
 	for {
 		err := api.Fetch()
-		if err == nil {
-			return true
+		if !os.IsTimeout(err) {
+			return err == nil
 		}
 		log.WithField("pause", 1).Warnf("failed")
 		time.Sleep(time.Second)
@@ -198,17 +201,23 @@ func (*Status) Error() string { return "refused" }
 -- client/a.go --
 package client
 
-import "example.com/m/fault"
+import (
+	"net/http"
 
-var Send func() (int, error)
+	"example.com/m/fault"
+)
 
 //go:noinline
 func Fetch() error {
-	code, err := Send()
-	if code != 200 {
-		return &fault.Status{Code: code}
+	resp, err := http.Get("https://example.com/tides")
+	if err != nil {
+		return err
 	}
-	return err
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return &fault.Status{Code: resp.StatusCode}
+	}
+	return nil
 }
 -- a.go --
 package m

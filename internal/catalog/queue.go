@@ -66,6 +66,8 @@ type Answer struct {
 	Delay     int  `yaml:"delay"`     // the argument that is the pause
 	Paced     bool `yaml:"paced"`     // the queue chooses the pause; with neither, there is none
 	Uncounted bool `yaml:"uncounted"` // the run does not count towards the limit
+	// Stalls marks an answer that does not advance the count which the handler can read.
+	Stalls bool `yaml:"stalls"`
 	// Slower is the method to call in its place for a pause, for an answer that has none.
 	Slower string `yaml:"slower"`
 }

@@ -27,6 +27,9 @@ type Exemption func(*site.Site) site.Reason
 // Live lists the kinds of site that make further attempts.
 var Live = []site.Kind{site.Retry, site.Wait, site.Contention}
 
+// Resends lists those that send a request again, to the same endpoint or to another.
+var Resends = []site.Kind{site.Retry, site.Wait, site.Contention, site.Failover}
+
 // Exempt returns an exemption that rests on what the simulation has shown.
 func Exempt(id, claim string, holds func(*site.Site) bool) Exemption {
 	return func(s *site.Site) site.Reason {

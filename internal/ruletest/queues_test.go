@@ -7,7 +7,7 @@ import (
 )
 
 // TestQueues checks the findings and the fixes of handlers. Its proof runs two of them, before and after
-// the fixes, under a real JetStream server and under Temporal's test environment.
+// the fixes, under a real JetStream server and under Temporal's test environment, and a transaction on SQLite.
 func TestQueues(t *testing.T) {
 	if *only != "..." || testing.Short() {
 		t.Skip("is not in testdata/src, and builds large frameworks")
@@ -21,7 +21,8 @@ func TestQueues(t *testing.T) {
 			t.Errorf("%s the fixes, the proof prints\n%swant\n%s", stage, got, want)
 		}
 	}
-	prove("before", "JetStream: charges 2 and 2, tries of the expired card 4\nTemporal: charges 2 and 2, tries of the expired card 4\n")
+	prove("before", "JetStream: charges 2 and 2, tries of the expired card 4\nTemporal: charges 2 and 2, tries of the expired card 4\n"+
+		"SQLite: billed [ann bo ann bo]\n")
 
 	original := sources(t, dir)
 	retrylint(t, dir, "-fix", "-unsafe-fixes", "./...")
@@ -33,5 +34,6 @@ func TestQueues(t *testing.T) {
 		}
 		golden(t, filepath.Join(module, name+".golden"), text)
 	}
-	prove("after", "JetStream: charges 1 and 1, tries of the expired card 1\nTemporal: charges 1 and 1, tries of the expired card 1\n")
+	prove("after", "JetStream: charges 1 and 1, tries of the expired card 1\nTemporal: charges 1 and 1, tries of the expired card 1\n"+
+		"SQLite: billed [ann bo]\n")
 }

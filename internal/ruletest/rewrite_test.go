@@ -175,6 +175,9 @@ func TestShardsAndRunsAgree(t *testing.T) {
 	}
 	var shards [3][]string
 	for i, pkg := range strings.Fields(goCommand(t, dir, "list", "./...")) {
+		if strings.Contains(pkg, "/wired/") {
+			i = 0 // a finding is withdrawn only in a run that has the package which wires it
+		}
 		shards[i%len(shards)] = append(shards[i%len(shards)], pkg)
 	}
 	describe := func(findings []finding) (lines []string) {

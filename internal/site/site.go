@@ -49,6 +49,7 @@ const (
 	Retry      Kind = "retry"
 	Wait       Kind = "wait"       // repeats a probe until something comes up
 	Contention Kind = "contention" // repeats only on "not done, go again"
+	Failover   Kind = "failover"   // sends one request to one endpoint after another
 	Reconcile  Kind = "reconcile"  // a controller's handler, which is run again after a success too
 	Dead       Kind = "dead"       // is written to retry, and never does
 )

@@ -79,6 +79,3 @@ type SharedKey struct {
 	Loop    token.Pos // for HoistedKey: the loop over the items
 	Sent    token.Pos // the call in Func that leads to the write
 }
-
-// Failover is the kind of site that sends one request to one endpoint after another. Only what it sends twice is judged.
-const Failover Kind = "failover"

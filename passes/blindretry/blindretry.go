@@ -3,6 +3,7 @@ package blindretry
 import (
 	"fmt"
 	"net/http"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -20,9 +21,9 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 
 var check = rule.Check{
 	Kinds:  []site.Kind{site.Retry},
-	Flawed: func(s *site.Site) bool { return s.Blind() && !s.Errors.AllPass() },
+	Flawed: func(s *site.Site) bool { return s.Blind() && !s.Errors.AllPass() && !asksForTransient(s) },
 	Sound: func(s *site.Site) string {
-		if s.Errors.AllPass() {
+		if s.Errors.AllPass() || asksForTransient(s) {
 			return "every error that the attempt can return is transient"
 		}
 		if len(s.Retried()) == 0 {
@@ -86,4 +87,14 @@ func onlyComputes(s *site.Site) bool {
 // insists holds for a retry that is meant to last, of an operation of which nothing is known.
 func insists(s *site.Site) bool {
 	return s.Bound.Meant && s.Attempt.Reach == "" && s.Attempt.Effect == "" && !s.Attempt.HasContext
+}
+
+// asksForTransient holds for a site that retries only a transient sentinel, which its attempt makes of each failure
+// to get an answer. Any other error would end it.
+func asksForTransient(s *site.Site) bool {
+	return !slices.ContainsFunc(s.Retried(), func(d site.Decision) bool {
+		return d.Failure.Status != 0 || !slices.ContainsFunc(s.Errors.Seen, func(e site.Error) bool {
+			return e.Failure.Name == d.Test && e.Failure.Class == catalog.Transient
+		})
+	}) && s.Blind()
 }

@@ -18,7 +18,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 var check = rule.Check{
-	Kinds:  append([]site.Kind{site.Failover}, rule.Live...),
+	Kinds:  rule.Resends,
 	Flawed: func(s *site.Site) bool { return freshlyKeyed(s) != nil },
 	Sound:  rule.Says("no key is seen to change after a failure that leaves a write in doubt"),
 }

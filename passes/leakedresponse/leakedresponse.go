@@ -17,7 +17,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 var check = rule.Check{
-	Kinds:  append([]site.Kind{site.Failover}, rule.Live...),
+	Kinds:  rule.Resends,
 	Flawed: func(s *site.Site) bool { return s.OpenBody != nil },
 	Sound:  rule.Says("no failed response is seen to be dropped while it is open"),
 }

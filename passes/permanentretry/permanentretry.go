@@ -136,7 +136,7 @@ func singledOut(s *site.Site, d site.Decision) bool {
 		// FailedPrecondition often means "not yet", and a connection fetches its credentials anew for each call.
 		return false
 	case stops(catalog.Unlisted):
-		return d.NamedBy != "" || d.Test != ""
+		return d.NamedBy != "" || d.Test != "" || isBadRequest(f) && d.StatusTested
 	default:
 		return isBadRequest(f) && d.StatusTested && d.Test == "" && stops(catalog.Opaque)
 	}

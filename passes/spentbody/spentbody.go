@@ -17,7 +17,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 var check = rule.Check{
-	Kinds:  append([]site.Kind{site.Failover}, rule.Live...),
+	Kinds:  rule.Resends,
 	Flawed: func(s *site.Site) bool { return s.SpentBody != nil },
 	Sound:  rule.Says("no attempt is seen to send a reader that an earlier one has consumed"),
 }

@@ -2,6 +2,7 @@ package unboundedretry
 
 import (
 	"fmt"
+	"go/token"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -42,6 +43,9 @@ func handlers(_ *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		message := fmt.Sprintf("%s is run again by %s for ever if it keeps failing; %s",
 			s.Attempt.Name, h.Queue.Name, h.Queue.Limiting)
 		switch {
+		case s.Bound.Broken != "" && h.Answer != nil && h.Answer.Stalls:
+			message = fmt.Sprintf("%s can be run again by %s for ever, because this way of asking for a run does not advance %s; "+
+				"ask in a way that is counted", s.Attempt.Name, h.Queue.Name, s.Bound.Counter)
 		case s.Bound.Broken != "":
 			message = fmt.Sprintf("%s can be run again by %s for ever, because %s is reset on a failing path; reset it only when the work ends",
 				s.Attempt.Name, h.Queue.Name, s.Bound.Counter)
@@ -51,7 +55,16 @@ func handlers(_ *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		}
 		level := rule.ErrorIf(s.Bound.Broken != "" || h.Limit != site.MaybeUnset && s.Pause.Growth == catalog.NoPause)
 		draft := func() []edit.Proposal { return edit.Advise("To limit the runs, %s", h.Queue.Limiting) }
-		findings = append(findings, rule.At(s, s.Attempt.Chain, message, draft).Showing(rule.Round(s, rule.Rerun(s))).As(level))
+		f := rule.At(s, s.Attempt.Chain, message, draft).Showing(rule.Round(s, rule.Rerun(s))).As(level)
+		if s.Bound.Broken != "" && answersElsewhere(h) {
+			f.Pos, f.End = h.AnsweredAt, token.NoPos
+		}
+		findings = append(findings, f)
 	}
 	return findings
+}
+
+// answersElsewhere reports whether another function of the package keeps the handler's count, and so takes the edit.
+func answersElsewhere(h *site.Handler) bool {
+	return h.Func != nil && h.AnsweredAt.IsValid() && !edit.Holds(h.Func, h.AnsweredAt)
 }

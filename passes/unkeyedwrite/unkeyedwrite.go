@@ -20,7 +20,7 @@ func New(model *analysis.Analyzer) *analysis.Analyzer {
 }
 
 var check = rule.Check{
-	Kinds:  rule.Live,
+	Kinds:  rule.Resends,
 	Flawed: func(s *site.Site) bool { return unkeyed(s) != nil },
 	Sound: func(s *site.Site) string {
 		switch {

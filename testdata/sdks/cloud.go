@@ -52,5 +52,5 @@ func PodUntilValid(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod
 }
 
 func PodOnConflict(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod) error {
-	return retry.RetryOnConflict(retry.DefaultRetry, func() error { return errOf(pods.Update(ctx, pod, metav1.UpdateOptions{})) })
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error { return errOf(pods.Update(ctx, pod, metav1.UpdateOptions{})) }) // want "dirtyretry"
 }

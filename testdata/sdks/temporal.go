@@ -12,7 +12,12 @@ import (
 
 var service Service
 
-func blindActivity(ctx context.Context) error { return service.Fetch(ctx) }
+func blindActivity(ctx context.Context) error {
+	if service == nil {
+		return ErrInvalid
+	}
+	return service.Fetch(ctx)
+}
 
 func stoppingActivity(ctx context.Context) error {
 	err := service.Fetch(ctx)

@@ -83,10 +83,12 @@ func (c *cycle) keepsAtIt() site.Reason {
 	case reads && c.StaysOnSuccess:
 		return when(steady || !c.Counted, "wait.looks", "it reads again although the read has worked, so it is looking for something")
 	}
+	// What waits for a server to come up has to outlast a refused connection or a missing resource.
+	outlasts := s.Decision(catalog.Refused).Verdict != site.Stopped || s.Decision("404").Verdict != site.Stopped
 	reason := cmp.Or(
 		c.guessed(c.StaysOnSuccess && steady, c.guess.SeveralCalls(s.Bound.Attempts)),
 		when(reads && steady && (s.Bound.Limit == site.Deadline || local), "wait.steady-read", "it reads at an even pace, locally or until a deadline"),
-		c.guessed(reads && steady, c.guess.ManyCalls(len(s.Pause.Delays)+1)),
+		c.guessed(reads && steady && outlasts, c.guess.ManyCalls(len(s.Pause.Delays)+1)),
 		c.guessed(steady && local && len(c.Operations) == 1 && s.Blind(), c.guess.OpensFile(op.Callee)),
 	)
 	if handWritten := !c.ByLibrary && !c.InHelper; reason.Holds() || op.HTTP || !handWritten || !s.Blind() {

@@ -100,7 +100,8 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 	news := map[token.Pos]bool{} // the sites of which no other package has said the same
 	for variant, variants := 0, 1; variant < variants; variant++ {
 		again := f.restudy(program, unit, place, affected, variant)
-		sites := slices.DeleteFunc(again.result.Sites, func(s *site.Site) bool { return len(s.Wiring) == 0 })
+		// What a helper's fields hold is judged at its calls, which choose the operation too.
+		sites := slices.DeleteFunc(again.result.Sites, func(s *site.Site) bool { return len(s.Wiring) == 0 || s.Attempt.Passed })
 		for _, s := range sites {
 			if place != nil {
 				s.Imported = unit.Path

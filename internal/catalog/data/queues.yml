@@ -223,8 +223,8 @@ libraries:
       takes: ["*Interface.Get", Typed.Get]
       answers:
         - {names: ["*RateLimitingInterface.AddRateLimited"], reply: again, paced: true}
-        - {names: ["*DelayingInterface.AddAfter"], reply: again, delay: 2}
-        - {names: ["*Interface.Add", Typed.Add], reply: again, slower: AddRateLimited}
+        - {names: ["*DelayingInterface.AddAfter"], reply: again, delay: 2, stalls: true}
+        - {names: ["*Interface.Add", Typed.Add], reply: again, slower: AddRateLimited, stalls: true}
       defaults: {attempts: forever}
       counts: ["*RateLimitingInterface.NumRequeues"]
       resets: ["*RateLimitingInterface.Forget"]

@@ -14,6 +14,7 @@ type Carriers struct {
 	*Graph
 	makesClient func(pkg, name string) bool
 	answers     map[operand]answer
+	made        map[Source]bool
 	slots       map[ir.Slot]bool
 	methods     map[*ir.Unit]map[string][]*ir.Func // by the name of their type
 }
@@ -26,7 +27,10 @@ type answer struct {
 
 // NewCarriers returns the carriers of a graph. MakesClient holds for the functions and types of retrying clients.
 func NewCarriers(g *Graph, makesClient func(pkg, name string) bool) *Carriers {
-	return &Carriers{g, makesClient, map[operand]answer{}, map[ir.Slot]bool{}, map[*ir.Unit]map[string][]*ir.Func{}}
+	return &Carriers{
+		Graph: g, makesClient: makesClient, answers: map[operand]answer{}, made: map[Source]bool{},
+		slots: map[ir.Slot]bool{}, methods: map[*ir.Unit]map[string][]*ir.Func{},
+	}
 }
 
 // Operand reports whether an operand carries a retry by the code that computes it.
@@ -43,7 +47,12 @@ func (c *Carriers) Operand(fn *ir.Func, r ir.Reg) (holds bool, slots []ir.Slot) 
 }
 
 // Source reports whether what a source makes carries a retry.
-func (c *Carriers) Source(s Source) bool { return c.source(s, map[operand]bool{}) }
+func (c *Carriers) Source(s Source) bool {
+	if _, done := c.made[s]; !done {
+		c.made[s] = c.source(s, map[operand]bool{})
+	}
+	return c.made[s]
+}
 
 // Slot reports whether something that carries a retry is wired into a slot.
 func (c *Carriers) Slot(slot ir.Slot) bool {

@@ -9,10 +9,11 @@ import (
 
 // A Graph traces values through the code that one package can see. It is not safe for concurrent use.
 type Graph struct {
-	code    *ir.Program
-	units   []*ir.Unit // where callers and stores are looked for
-	bodies  ir.DefUses
-	sources map[ir.Slot][]Source
+	code      *ir.Program
+	units     []*ir.Unit // where callers and stores are looked for
+	bodies    ir.DefUses
+	sources   map[ir.Slot][]Source
+	arguments map[operand][]Source
 }
 
 // New returns the graph of a package. A program's main package searches all of the user's code that it can see.
@@ -24,7 +25,7 @@ func New(code *ir.Program) *Graph {
 	}
 	units = slices.DeleteFunc(units, func(u *ir.Unit) bool { return !u.Own })
 	slices.SortFunc(units, func(a, b *ir.Unit) int { return cmp.Compare(a.Path, b.Path) })
-	return &Graph{code: code, units: units, bodies: ir.DefUses{}, sources: map[ir.Slot][]Source{}}
+	return &Graph{code: code, units: units, bodies: ir.DefUses{}, sources: map[ir.Slot][]Source{}, arguments: map[operand][]Source{}}
 }
 
 // IsMain reports whether the graph is that of a whole program.
@@ -63,9 +64,13 @@ func (g *Graph) Sources(slot ir.Slot) []Source {
 
 // Arguments returns what is passed for a function's parameter.
 func (g *Graph) Arguments(fn *ir.Func, param int) []Source {
-	t := g.newTrace()
-	t.param(fn, param, way{})
-	return t.found
+	key := operand{fn, ir.Reg(param)}
+	if _, done := g.arguments[key]; !done {
+		t := g.newTrace()
+		t.param(fn, param, way{})
+		g.arguments[key] = t.found
+	}
+	return g.arguments[key]
 }
 
 // IsFixed reports whether a field is only ever set as its struct is made.

@@ -97,6 +97,7 @@ func (m Model) answer(c *calls.Call, a *catalog.Answer) []machine.Outcome {
 	if given != nil {
 		t := given.Note()
 		t.Reply, t.Answer, t.AnsweredAt = a.Reply, a, m.Here().Inner
+		t.CountReset = t.CountReset || a.Stalls
 		if a.Reply == catalog.Again && a.Delay > 0 {
 			m.Waits.Pause(given, pauseOfAnswer(c, c.Arg(a.Delay)))
 		} else if a.Paced {

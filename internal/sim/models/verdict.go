@@ -177,9 +177,25 @@ func (r *Runner) consult(w state.Path, fn *value.Value, results []*value.Value, 
 			return results[0]
 		case param.Kind == ir.Int && !param.Is("time", "Duration"):
 			return t.Count()
+		case calls.IsContextType(param):
+			return r.context(&w)
 		}
 		return nil
 	})
+}
+
+// context returns the context that the library hands to a callback: its own, or that of the request. It may be nil.
+func (r *Runner) context(w *state.Path) *value.Value {
+	ctx := r.Call.Context()
+	if entry := r.Call.Entry; ctx == nil && entry != nil && r.Call.Arg(entry.Request).Kind == value.Ref {
+		if f := r.m.Load(w, r.Call.Arg(entry.Request), value.NoType).Field(value.ContextMember); f != nil {
+			ctx = f.Value
+		}
+	}
+	if ctx == nil || ctx.Rest == nil {
+		return nil // only its values say more than an unknown does
+	}
+	return ctx
 }
 
 // lowestStatus tells an HTTP status in a list from a gRPC code.

@@ -57,7 +57,7 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 		if after.stays && m.isJudged(q, survey, wild, op, after) {
 			q.judged[op.ID], after.stays = true, false
 		}
-		failsOver := (q.Counted || slices.ContainsFunc(survey.Ops, writesOneThing)) && after.leaves && !after.stays && !trial.IsLocal(op)
+		failsOver := (q.Counted || slices.ContainsFunc(wild.Repeats, writesOneThing)) && after.leaves && !after.stays && !trial.IsLocal(op)
 		if other := otherWork(q, repeats, survey.Ops, failsOver); other.Holds() {
 			return nil, about(other, op)
 		}
@@ -87,7 +87,8 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 }
 
 // writesOneThing holds for a write whose content owes nothing to the item of a loop, which then only says where it goes.
-func writesOneThing(op *state.Operation) bool {
+func writesOneThing(r trial.Repeat) bool {
+	op := r.Op
 	return op.MayWrite() && !op.SQL && op.Write.Payload&value.FromItem == 0
 }
 

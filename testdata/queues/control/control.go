@@ -4,6 +4,7 @@ package control
 import (
 	"context"
 	"crypto/rand"
+	"time"
 
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -73,4 +74,19 @@ type KeyedBiller struct{ till *till.Client }
 // Reconcile retries even a refusal for ever, as reconcilers do.
 func (b *KeyedBiller) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	return reconcile.Result{}, b.till.Charge(ctx, till.Fare{Rider: req.Name, IdempotencyKey: req.String()})
+}
+
+func (d *Depot) CountsInVain(ctx context.Context) {
+	line, _ := d.queue.Get()
+	defer d.queue.Done(line)
+	d.putOff(line, d.till.Refresh(ctx, line))
+}
+
+// Only AddRateLimited advances NumRequeues.
+func (d *Depot) putOff(line string, err error) {
+	if err != nil && d.queue.NumRequeues(line) < 5 {
+		d.queue.AddAfter(line, time.Minute) // want "unboundedretry: does not advance NumRequeues"
+		return
+	}
+	d.queue.Forget(line)
 }

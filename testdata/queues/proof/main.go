@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"io"
 	"log"
@@ -11,6 +12,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -55,6 +57,7 @@ func (b *books) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func main() {
 	run("JetStream", deliver)
 	run("Temporal", execute)
+	fmt.Println("SQLite: billed", bill())
 }
 
 func run(name string, queue func(*Office)) {
@@ -109,4 +112,14 @@ func execute(o *Office) {
 	env.SetTestTimeout(time.Minute)
 	env.RegisterActivity(o.Take)
 	env.ExecuteWorkflow(travelAll)
+}
+
+// bill closes a day while another connection writes once.
+func bill() []string {
+	dir := must(os.MkdirTemp("", "ledger"))
+	defer os.RemoveAll(dir)
+	db := must(sql.Open("sqlite", filepath.Join(dir, "fares.db")+"?_pragma=journal_mode(wal)"))
+	defer db.Close()
+	must(db.Exec("CREATE TABLE fares (rider TEXT, billed INTEGER); INSERT INTO fares VALUES ('ann', 0), ('bo', 0)"))
+	return must(closeDay(context.Background(), db, sync.OnceFunc(func() { must(db.Exec("UPDATE fares SET billed = -1")) })))
 }
