@@ -172,8 +172,8 @@ func (f Finding) isLike(other Finding) bool { return f.Pos == other.Pos && f.Rul
 
 // isRefuted reports whether every variant of a finding's site is seen to have what the finding says that it lacks.
 func isRefuted(variants [][]*site.Site, f Finding) bool {
-	refutes := func(s *site.Site) bool { return s.Stmt.Pos() == f.Pos && refutations[f.Rule](s) }
-	return !slices.ContainsFunc(variants, func(sites []*site.Site) bool { return !slices.ContainsFunc(sites, refutes) })
+	sites := slices.DeleteFunc(slices.Concat(variants...), func(s *site.Site) bool { return s.Stmt.Pos() != f.Pos })
+	return len(sites) > 0 && !slices.ContainsFunc(sites, func(s *site.Site) bool { return !refutations[f.Rule](s) })
 }
 
 // namedBindings is how many bindings a message names.

@@ -2,6 +2,7 @@ package retries
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -63,7 +64,7 @@ func (f *finder) rewire(program *ir.Program) {
 	for _, unit := range f.engine.Carriers().Units() {
 		affected := map[string]bool{}
 		for _, fn := range unit.Funcs {
-			if f.knowsNeeds(fn) {
+			if f.knowsNeeds(fn) && f.claim(f.sourcesOf(fn)) {
 				affected[fn.Name] = true
 			}
 		}
@@ -106,11 +107,12 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 			if place != nil {
 				s.Imported = unit.Path
 			}
-			news[s.Stmt.Pos()] = f.claim(unit, s) || news[s.Stmt.Pos()]
+			news[s.Stmt.Pos()] = f.claim(f.bindingsOf(unit, s)) || news[s.Stmt.Pos()]
 		}
-		for _, found := range again.found {
-			if found != nil && found.Site != nil {
-				variants = max(variants, again.wiring[found].Variants)
+		affected = map[string]bool{} // from now on, those that have another variant
+		for at, found := range again.found {
+			if found != nil && found.Site != nil && again.wiring[found].Variants > variant+1 {
+				affected[at.fn.Name], variants = true, variant+2
 			}
 		}
 		r.After = append(r.After, sites)
@@ -118,13 +120,20 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 	for i, sites := range r.After {
 		r.After[i] = slices.DeleteFunc(sites, func(s *site.Site) bool { return !news[s.Stmt.Pos()] })
 	}
+	after := slices.Concat(r.After...)
+	if len(after) == 0 {
+		return
+	}
 	if place == nil {
+		r.Before = slices.Clone(f.result.Sites)
 		f.adoptHandedRetries(r.After[0])
-	}
-	if slices.ContainsFunc(r.After, func(sites []*site.Site) bool { return len(sites) > 0 }) {
+	} else {
+		for _, fn := range unit.Funcs {
+			affected[fn.Name] = slices.ContainsFunc(after, func(s *site.Site) bool { return s.Func == topLevelName(fn) })
+		}
 		r.Before = f.restudy(program, unit, place, affected, inject.Off).result.Sites
-		f.result.Rewirings = append(f.result.Rewirings, r)
 	}
+	f.result.Rewirings = append(f.result.Rewirings, r)
 }
 
 // adoptHandedRetries makes sites of the package of the calls that only its own wiring shows to be retries.
@@ -140,17 +149,35 @@ func (f *finder) adoptHandedRetries(sites []*site.Site) {
 	}
 }
 
-// claim records that this package describes a site with its bindings. It reports false if an import has done so.
-func (f *finder) claim(unit *ir.Unit, s *site.Site) bool {
-	at := f.pass.Fset.PositionFor(s.Stmt.Pos(), false)
-	key := fmt.Sprint(unit.Path, " ", s.Func, " ", at.Offset, " ", s.Wiring)
+// claim records that this package does a piece of work. It reports false if an import has done so.
+func (f *finder) claim(work string) bool {
 	for _, other := range f.engine.Carriers().Units() {
-		if other != f.unit && slices.Contains(other.Rewired, key) {
+		if other != f.unit && slices.Contains(other.Rewired, work) {
 			return false
 		}
 	}
-	f.unit.Rewired = append(f.unit.Rewired, key)
+	f.unit.Rewired = append(f.unit.Rewired, work)
 	return true
+}
+
+// bindingsOf names a site with what is wired into it.
+func (f *finder) bindingsOf(unit *ir.Unit, s *site.Site) string {
+	at := f.pass.Fset.PositionFor(s.Stmt.Pos(), false)
+	return fmt.Sprint(unit.Path, " ", s.Func, " ", at.Offset, " ", s.Wiring)
+}
+
+// sourcesOf names a function with what this package sees of its dependencies: their types, and whether they retry.
+func (f *finder) sourcesOf(fn *ir.Func) string {
+	carriers := f.engine.Carriers()
+	var seen []string
+	for _, slot := range slices.Concat(fn.Needs, fn.Sends) {
+		for _, s := range carriers.Sources(slot) {
+			retries := carriers.Source(s)
+			seen = append(seen, fmt.Sprint(slot, s.Symbol(), s.Default, retries, retries && s.Passed && carriers.IsMain()))
+		}
+	}
+	slices.Sort(seen)
+	return fmt.Sprintf("%s %s %x", fn.Unit().Path, fn.Name, sha256.Sum256(fmt.Append(nil, slices.Compact(seen))))
 }
 
 // restudy finds the sites of some functions of a unit, and of the callers to which that makes a difference.
@@ -161,6 +188,12 @@ func (f *finder) restudy(
 	again := &finder{
 		pass: f.pass, src: f.src, unit: copied, place: place, engine: f.engine.Wire(program.From(copied), variant),
 		origins: map[*ir.Func]ir.Origin{}, found: map[retry]*study.Observation{}, result: &site.Package{},
+	}
+	again.engine.PosOf = func(fn *ir.Func, in *ir.Instr) token.Pos {
+		if fn.Unit() == copied {
+			return in.Pos()
+		}
+		return f.engine.PosOf(fn, in)
 	}
 	for i, fn := range unit.Funcs {
 		again.origins[copied.Funcs[i]] = f.origins[fn]

@@ -32,7 +32,7 @@ type Unit struct {
 	Main    bool
 	Files   []File
 	Ignores []Ignore
-	// Rewired names the sites, of any package, that this one has studied with their dependencies, and those.
+	// Rewired names the functions and sites, of any package, that this one has studied, each with its dependencies.
 	Rewired []string
 
 	funcs  map[string]*Func

@@ -43,12 +43,12 @@ func New(options func() Options) *analysis.Analyzer {
 	}
 }
 
-func read(pass *analysis.Pass, options Options) *Package {
+func read(pass *analysis.Pass, options Options) (pkg *Package) {
 	origin := originOf(pass)
 	if origin.Standard() && !options.Standard {
 		return &Package{}
 	}
-	pkg := &Package{Own: origin.Own(options.Standard)}
+	pkg = &Package{Own: origin.Own(options.Standard)}
 	for _, file := range pass.Files {
 		if options.Tests && pkg.Own || !IsTest(pass.Fset, file) {
 			pkg.Files = append(pkg.Files, file)

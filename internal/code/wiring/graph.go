@@ -48,6 +48,17 @@ type Source struct {
 	Local   bool // the object that it goes into is made for a request, and kept nowhere
 }
 
+// Symbol names the type or the function that a source makes, if that is known without running it.
+func (s Source) Symbol() string {
+	switch {
+	case s.Callee != nil:
+		return s.Callee.Symbol()
+	case s.Type != nil:
+		return s.Type.Symbol()
+	}
+	return ""
+}
+
 // Sources returns what is put in a field or a package variable, or behind an interface.
 func (g *Graph) Sources(slot ir.Slot) []Source {
 	sources, done := g.sources[slot]

@@ -87,7 +87,10 @@ func (j *Injector) run(fn *ir.Func) captures {
 		mode, m := &capturing{j: j, seen: captures{}}, models.NewInterpreter(j.program)
 		mode.Phase, m.Fuel = scenario.Initializing, fuelPerMaker
 		m.SetMode(mode)
+		was := j.making
+		j.making = true
 		j.Watch(func() { m.Start(fn, value.FromShared) })
+		j.making = was
 		j.runs[key] = mode.seen
 	}
 	return j.runs[key]

@@ -27,6 +27,7 @@ type Injector struct {
 	program  *calls.Program
 	carriers *wiring.Carriers
 	record   *Record
+	making   bool // a function that makes dependencies is running, and hands on what it reads
 	runs     map[run]captures
 	values   map[choice]*value.Value
 }
@@ -73,6 +74,32 @@ func (j *Injector) Read(f *machine.Frame, slot ir.Slot, unknown *value.Value) *v
 	if _, known := j.record.read[unknown.ID]; !known {
 		j.record.read[unknown.ID] = slot
 	}
+	v := j.give(f, slot, unknown)
+	if v != nil && j.isNamedInterface(unknown.Type) && !j.making {
+		return unknown.Clone() // it is given at its calls
+	}
+	return v
+}
+
+// Receiver implements [calls.Wiring].
+func (j *Injector) Receiver(f *machine.Frame, unknown *value.Value) *value.Value {
+	byType := ir.Slot{Pkg: unknown.Type.Pkg, Name: unknown.Type.Name}
+	if _, read := j.record.read[unknown.ID]; !read && byType.Name != "" && j.carriers.IsOwn(byType.Pkg) && isDependency(unknown.Type) {
+		j.record.read[unknown.ID] = byType
+	}
+	slot, read := j.record.read[unknown.ID]
+	if !read {
+		return nil
+	}
+	v := j.give(f, slot, unknown)
+	if v != nil {
+		j.record.use(v)
+	}
+	return v
+}
+
+// give returns what the current variant puts in a slot, or nil.
+func (j *Injector) give(f *machine.Frame, slot ir.Slot, unknown *value.Value) *value.Value {
 	if j.Variant == Off {
 		return nil
 	}
@@ -113,13 +140,17 @@ func (j *Injector) Called(c *calls.Call, operands []*value.Value) {
 	if c.Logs || len(operands) == 0 || len(r.read) == 0 {
 		return
 	}
-	if slot, read := r.read[operands[0].ID]; read && c.Body == nil && !slices.Contains(r.Needs, slot) {
+	if slot, read := r.read[operands[0].ID]; read && c.Body == nil && c.MayMatter() && !slices.Contains(r.Needs, slot) {
 		r.Needs = append(r.Needs, slot)
 	}
 	for _, v := range operands {
-		if g, ok := r.given[v.ID]; ok && !slices.Contains(r.Used, g.Binding) {
-			r.Used, r.Variants = append(r.Used, g.Binding), max(r.Variants, g.variants)
-		}
+		r.use(v)
+	}
+}
+
+func (r *Record) use(v *value.Value) {
+	if g, ok := r.given[v.ID]; ok && !slices.Contains(r.Used, g.Binding) {
+		r.Used, r.Variants = append(r.Used, g.Binding), max(r.Variants, g.variants)
 	}
 }
 
@@ -173,18 +204,7 @@ func (j *Injector) isNamedInterface(t *ir.Type) bool {
 }
 
 func (c choice) isLike(other choice) bool {
-	return c.retries == other.retries && symbolOf(c.Source) == symbolOf(other.Source)
-}
-
-// symbolOf names the type or the function that a source makes, if that is known without running it.
-func symbolOf(s wiring.Source) string {
-	switch {
-	case s.Callee != nil:
-		return s.Callee.Symbol()
-	case s.Type != nil:
-		return s.Type.Symbol()
-	}
-	return ""
+	return c.retries == other.retries && c.Symbol() == other.Symbol()
 }
 
 func bindingOf(slot ir.Slot, t *ir.Type, c choice, v *value.Value) site.Binding {

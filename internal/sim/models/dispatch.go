@@ -20,15 +20,14 @@ func (m *Interpreter) target(c *calls.Call, callee *ir.Callee) {
 	if declared := c.Entry != nil && c.Library == nil; !callee.Dynamic || !c.IsMethod() || declared {
 		return
 	}
-	if c.IsStub() {
-		return // its name and its request say more than its generated body
-	}
 	receiver := c.Args[0]
+	if c.IsStub() {
+		// Its name and its request say more than its generated body, but its connection may retry.
+		c.Args = slices.Concat([]*value.Value{m.wiredReceiver(c, receiver)}, c.Args[1:])
+		return
+	}
 	for range maxEmbedding {
-		if t := receiver.Type; !receiver.Boxed && t.Kind == ir.Interface {
-			receiver = m.wired(c.Frame, &c.Path, ir.Slot{Pkg: t.Pkg, Name: t.Name}, receiver)
-		}
-		if !receiver.Boxed {
+		if receiver = m.wiredReceiver(c, receiver); !receiver.Boxed {
 			return
 		}
 		concrete := m.Implementation(callee, receiver.Type.Base(), c.Short)
@@ -78,14 +77,31 @@ func (m *Interpreter) hasMethod(t *ir.Type, name string) bool {
 
 // wired returns what the module wires into a slot, if the path knows nothing of the value that it has read there.
 func (m *Interpreter) wired(f *machine.Frame, w *state.Path, slot ir.Slot, v *value.Value) *value.Value {
-	known := v.Kind != value.Unknown || v.Boxed || v.Aspect != value.Plain || w.Heap.Get(v.ID) != nil
-	if known || slot.Name == "" || v.DependsOn(value.FromFailure|value.FromBody) || m.Wiring == nil {
+	if slot.Name == "" || !m.mayBeWired(w, v) {
 		return v
 	}
-	if given := m.Wiring.Read(f, slot, v); given != nil {
-		return given.Tainted(v.Taint & (value.FromItem | value.FromChange))
+	return inPlaceOf(v, m.Wiring.Read(f, slot, v))
+}
+
+// wiredReceiver is wired for the receiver of an interface's method.
+func (m *Interpreter) wiredReceiver(c *calls.Call, v *value.Value) *value.Value {
+	if v.Type.Kind != ir.Interface || !c.MayMatter() || !m.mayBeWired(&c.Path, v) {
+		return v
 	}
-	return v
+	return inPlaceOf(v, m.Wiring.Receiver(c.Frame, v))
+}
+
+func (m *Interpreter) mayBeWired(w *state.Path, v *value.Value) bool {
+	known := v.Kind != value.Unknown || v.Boxed || v.Aspect != value.Plain || w.Heap.Get(v.ID) != nil
+	return !known && !v.DependsOn(value.FromFailure|value.FromBody) && m.Wiring != nil
+}
+
+// inPlaceOf returns what has been given for an unknown or, if that is nil, the unknown.
+func inPlaceOf(unknown, given *value.Value) *value.Value {
+	if given == nil {
+		return unknown
+	}
+	return given.Tainted(unknown.Taint & (value.FromItem | value.FromChange))
 }
 
 // noteWiring tells the wiring of a call, by its operands as they are written and as the callee gets them.

@@ -26,6 +26,8 @@ type Observation struct {
 	Polls         bool // it is a poller, which only its callers can make a retry
 	OpenOperation bool // the function's callers choose what is retried
 	OpenSettings  bool // they may choose how
+
+	spent int // the fuel that the study has taken
 }
 
 // Conduct is what tells a retry from a wait, a service loop and their like.

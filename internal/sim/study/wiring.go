@@ -3,6 +3,7 @@ package study
 import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/code/wiring"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // Wire returns an engine for a view of the program in which one package is a copy, and in which each slot holds
@@ -23,12 +24,21 @@ type Wiring struct {
 	Variants int       // how many things there are to choose from, where the site calls one
 }
 
+// fuelToRewire is what a study may have taken, and still be repeated by each package that wires it.
+const fuelToRewire = 100_000
+
 // StudyWiring is [Engine.Study], and also tells what the observation owes to the wiring, or lacks for want of it.
 func (e *Engine) StudyWiring(fn *ir.Func, at ir.Retry) (found *Observation, _ Wiring) {
 	e.passed = nil
 	record := e.injector.Watch(func() { found = e.Study(fn, at) })
 	if found.Site != nil {
 		found.Site.Wiring = record.Used
+	}
+	if found.spent > fuelToRewire && len(record.Needs) > 0 {
+		record.Needs = nil
+		found.Notes = append(found.Notes, site.Reason{
+			ID: "limit.wiring", Basis: site.ByLimit, Claim: "the attempt is too long to be tried again with what is behind its interfaces",
+		})
 	}
 	return found, Wiring{e.passed, record.Needs, record.Variants}
 }
