@@ -57,7 +57,7 @@ func inBackground(pass *analysis.Pass, s *site.Site) bool {
 		case *ast.ForStmt:
 			return node != s.Stmt && node.Cond == nil && isPaced(pass, node, s)
 		case *ast.FuncDecl:
-			return isOnlyStarted(pass, pass.TypesInfo.Defs[node.Name])
+			return isOnlyStarted(pass, pass.TypesInfo.Defs[node.Name], callersDeep)
 		}
 		return false
 	})
@@ -81,27 +81,43 @@ func isPaced(pass *analysis.Pass, loop *ast.ForStmt, s *site.Site) bool {
 	return false
 }
 
-// isOnlyStarted reports whether a package uses a function, and only in go statements.
-func isOnlyStarted(pass *analysis.Pass, fn types.Object) bool {
-	uses, starts := 0, 0
+// callersDeep is how many calls may lie between a go statement and a function that runs in the background.
+const callersDeep = 2
+
+// isOnlyStarted reports whether a package uses a function, and only in go statements or in functions of which that holds.
+func isOnlyStarted(pass *analysis.Pass, fn types.Object, depth int) bool {
+	used := false
 	for _, file := range pass.Files {
 		if strings.HasSuffix(pass.Fset.File(file.FileStart).Name(), "_test.go") {
 			continue
 		}
-		for node := range ast.Preorder(file) {
-			switch node := node.(type) {
-			case *ast.Ident:
-				if pass.TypesInfo.Uses[node] == fn {
-					uses++
-				}
-			case *ast.GoStmt:
-				if typeutil.Callee(pass.TypesInfo, node.Call) == fn {
-					starts++
-				}
+		for _, decl := range file.Decls {
+			uses, starts := countUses(pass, decl, fn)
+			caller, isFunc := decl.(*ast.FuncDecl)
+			if uses > starts && (depth == 0 || !isFunc || !isOnlyStarted(pass, pass.TypesInfo.Defs[caller.Name], depth-1)) {
+				return false
+			}
+			used = used || uses > 0
+		}
+	}
+	return used
+}
+
+// countUses returns how often a declaration mentions a function, and how often it starts it as a goroutine.
+func countUses(pass *analysis.Pass, decl ast.Decl, fn types.Object) (uses, starts int) {
+	for node := range ast.Preorder(decl) {
+		switch node := node.(type) {
+		case *ast.Ident:
+			if pass.TypesInfo.Uses[node] == fn {
+				uses++
+			}
+		case *ast.GoStmt:
+			if typeutil.Callee(pass.TypesInfo, node.Call) == fn {
+				starts++
 			}
 		}
 	}
-	return starts > 0 && starts == uses
+	return uses, starts
 }
 
 // Awaited reports whether a caller waits for the result of the function that holds a site.
@@ -112,7 +128,7 @@ func Awaited(pass *analysis.Pass, s *site.Site) bool {
 		case *ast.FuncLit:
 			return fn.Type.Results != nil && !inGoroutine(path)
 		case *ast.FuncDecl:
-			return fn.Type.Results != nil && !isOnlyStarted(pass, pass.TypesInfo.Defs[fn.Name])
+			return fn.Type.Results != nil && !isOnlyStarted(pass, pass.TypesInfo.Defs[fn.Name], 0)
 		}
 	}
 	return false

@@ -83,7 +83,7 @@ func message(s *site.Site) string {
 		return fmt.Sprintf("the pause between attempts of %s overflows at attempt %d, before its cap applies; cap the exponent", rule.Operation(s), s.Pause.Overflows)
 	case s.Pause.First > 0 && s.Pause.First < time.Microsecond:
 		return fmt.Sprintf("%s is retried after a pause of %v, %s; give the pause a unit", rule.Operation(s), s.Pause.First, harm)
-	case slices.ContainsFunc(retried, unpaused) && slices.ContainsFunc(retried, func(d site.Decision) bool { return !d.Unpaused }):
+	case s.Pause.Growth != catalog.NoPause && slices.ContainsFunc(retried, unpaused) && slices.ContainsFunc(retried, func(d site.Decision) bool { return !d.Unpaused }):
 		return fmt.Sprintf("%s is retried with no pause after %s%s, %s; pause on every failing path",
 			rule.Operation(s), rule.Failure(s, d.Failure), rule.Within(s, d), harm)
 	}
@@ -100,7 +100,12 @@ var fadings = map[site.Fading]string{
 
 // hurried returns the failure that best shows the lack of a pause: that of an overloaded server, if it is one of them.
 func hurried(s *site.Site) site.Decision {
-	for _, d := range append([]site.Decision{s.Decision("503"), s.Decision("429")}, s.MayRetry()...) {
+	for _, d := range []site.Decision{s.Decision("503"), s.Decision("429")} {
+		if hasStatus := s.Attempt.HTTP || s.Attempt.GRPC || d.StatusTested; hasStatus && unpaused(d) {
+			return d
+		}
+	}
+	for _, d := range append([]site.Decision{s.Decision(catalog.Refused)}, s.MayRetry()...) {
 		if unpaused(d) {
 			return d
 		}

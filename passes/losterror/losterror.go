@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -29,11 +30,20 @@ var check = rule.Check{
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
-		level := rule.ErrorIf(s.Exhaustion.Loss != site.NoCause)
+		level := rule.ErrorIf(passesForSuccess(s))
 		trace := rule.Round(s, rule.Step(s.Exhaustion.Pos, endings[s.Exhaustion.Loss]))
 		findings = append(findings, rule.At(s, nil, message(s), draft).Showing(trace).As(level))
 	}
 	return findings
+}
+
+// passesForSuccess reports whether the failure does. It need not if the attempt only computes, or if it is
+// a wait and the function goes on to use what it has waited for, which then fails by itself.
+func passesForSuccess(s *site.Site) bool {
+	if s.Exhaustion.Loss != site.Swallowed {
+		return s.Exhaustion.Loss == site.AlwaysNil
+	}
+	return s.Attempt.Reach != catalog.Pure && (s.Kind != site.Wait || !s.Exhaustion.GoesOn)
 }
 
 func message(s *site.Site) string {

@@ -43,7 +43,7 @@ words:
     login, logout, signin, sign in, auth, authenticate, authorize, oauth*, token, tokens, credential*, session, refresh, sign, oidc,
     completion*, complete, chat, embed*, generate, generation*, tts, speech, inference, infer, predict, rerank, translate, transcri*, classify, moderations, llm, tokenize,
     upload*, blob*, put, chunk*, set, update, upsert, cancel, start, stop, pause, resume, heartbeat, ping, health*, enable, disable,
-    delete, remove, close, finish*, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
+    delete, remove, expire, close, finish*, ack, acknowledge, accept, acquire, release, connect, disconnect, register, unregister, deregister,
     sync, reload, renew, lock, unlock, mark, configure, config, settings, state, exists, download, subscribe, unsubscribe, revoke,
     move, rename, copy, mkdir, make dir, create dir*, create folder, dir, directory, folder, keys, export, detail, details, meta, metadata, qry, labels, tags, stream]
   probes: [ping, up, readyz, livez, dial, connect, reconnect, health*, ready, readiness, alive, liveness, probe, check health, check url, check service, check conn*, check ready,

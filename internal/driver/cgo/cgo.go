@@ -14,6 +14,7 @@ package cgo
 import (
 	"embed"
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -44,7 +45,9 @@ func Check(path, name string, files []*ast.File, check func(pkg, c *types.Packag
 	defer h.rename()()
 	attempt := func() Checked {
 		pkg := types.NewPackage(path, name)
-		return check(pkg, h.declare(pkg))
+		checked := check(pkg, h.declare(pkg))
+		h.settleLengths(checked.Info)
+		return checked
 	}
 	for range maxGuesses {
 		if checked := attempt(); !h.revise(checked) {
@@ -52,6 +55,21 @@ func Check(path, name string, files []*ast.File, check func(pkg, c *types.Packag
 		}
 	}
 	return attempt()
+}
+
+// settleLengths gives a value to each unknown constant that is a length in a call of make, as go/ssa reads it.
+func (h *header) settleLengths(info *types.Info) {
+	for call := range inspector.All[*ast.CallExpr](h.code) {
+		if !isIdent(call.Fun, "make") {
+			continue
+		}
+		for _, arg := range call.Args {
+			if tv := info.Types[arg]; tv.Value != nil && tv.Value.Kind() == constant.Unknown {
+				tv.Value = constant.MakeInt64(arrayLength)
+				info.Types[arg] = tv
+			}
+		}
+	}
 }
 
 // maxGuesses lets one name run through its shapes, and then another that shares its error.

@@ -64,6 +64,7 @@ func TestUsesOfC(t *testing.T) {
 		{name: "constants", code: `const a, b = C.A, C.B; func f(n int) { switch n { case a, b: }; for range C.MAX { _ = n / a } }`},
 		{name: "string constant", code: `func f() string { return C.VERSION }`},
 		{name: "array", code: `var buf [C.SIZE]C.char; func f() { C.fill(&buf[9]) }`},
+		{name: "length", code: `const n = C.SIZE; func f() { _, _ = make([]byte, C.PATH_MAX+1), make([]int, 0, n) }`},
 		{name: "variable", code: `func f() { C.verbose = 1; C.hook(unsafe.Pointer(C.callback)) }`},
 		{name: "bool", code: `func f() { if C.ready() { return } }`},
 		{name: "nested fields", code: `func f() int { return int(C.last().inner.code) }; func g() {}`, dropped: 1},

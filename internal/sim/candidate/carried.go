@@ -93,3 +93,18 @@ func IsStepped(fn *ir.Func, param ir.Reg) bool {
 	}
 	return false
 }
+
+// Walks reports whether each pass of a loop replaces a pointer by what a method of its own returns, as n = n.Parent() does.
+func (c Carried) Walks() bool {
+	return c.Loop != 0 && slices.ContainsFunc(c.Regs, func(r ir.Reg) bool {
+		t := c.TypeOf(r)
+		return t.Kind == ir.Pointer && find(c.Fn, func(in *ir.Instr) bool {
+			callee := c.Fn.Callee(in.Callee)
+			if in.Op != ir.Call || callee == nil || !callee.Method || len(in.Args) != 1 || in.Args[0] != r {
+				return false
+			}
+			sig := callee.Signature()
+			return len(sig.Returns) > 0 && sig.Of(sig.Returns[0]).Symbol() == t.Symbol() && sliceFrom(c.Fn, c.Loop, nil, in.Dst).regs[r]
+		}) != nil
+	})
+}

@@ -27,7 +27,7 @@ func (d Describer) readersSentBy(c *calls.Call) (readers []value.ID) {
 	sends := c.Reach == catalog.Remote || c.Reach == "" && c.Body == nil
 	for i, arg := range c.Params() {
 		t := c.ParamType(i)
-		if isOnlyRead(t) && !c.Takes {
+		if IsOnlyRead(t) && !c.Takes {
 			readers = append(readers, d.ReadersIn(w, arg)...)
 		} else if sends && !c.Takes {
 			readers = append(readers, d.readersInFields(w, arg, maxWrapping)...)
@@ -36,8 +36,8 @@ func (d Describer) readersSentBy(c *calls.Call) (readers []value.ID) {
 	return readers
 }
 
-// isOnlyRead holds for a type of reader that offers no way to rewind it.
-func isOnlyRead(t *ir.Type) bool {
+// IsOnlyRead holds for a type of reader that offers no way to rewind it.
+func IsOnlyRead(t *ir.Type) bool {
 	return t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write")
 }
 
@@ -62,7 +62,7 @@ func (d Describer) readersInFields(w *state.Path, v *value.Value, depth int) (re
 	for _, field := range t.Vars {
 		switch declared, set := t.Of(field.Type), v.Field(field.Name); {
 		case !token.IsExported(field.Name):
-		case isOnlyRead(declared):
+		case IsOnlyRead(declared):
 			readers = append(readers, d.ReadersIn(w, v.Member(field.Name, declared))...)
 		case set != nil:
 			readers = append(readers, d.readersInFields(w, set.Value, depth-1)...)

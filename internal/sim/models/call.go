@@ -71,6 +71,7 @@ func (m *Interpreter) call(c *calls.Call) []machine.Outcome {
 	m.observeUse(&c.Path, c.Args...)
 	m.observeCall(c)
 	outcomes := m.dispatch(c)
+	keepReader(c, outcomes)
 	m.carryOver(c, outcomes)
 	return m.mode.OnReturn(c, outcomes)
 }

@@ -85,7 +85,11 @@ func (m *Interpreter) paces(c *calls.Call) bool {
 func (m *Interpreter) MayPause(c *calls.Call) bool {
 	switch {
 	case c.Target == nil:
-		return len(c.Args) != 1 || !slices.ContainsFunc(c.ResultTypes(), func(t *ir.Type) bool { return t.Kind == ir.Bool })
+		// What waits tells at most whether it was interrupted, or how long it took. Any other result is what it is called for.
+		isPredicate := len(c.Args) == 1 && slices.ContainsFunc(c.ResultTypes(), func(t *ir.Type) bool { return t.Kind == ir.Bool })
+		return !isPredicate && !slices.ContainsFunc(c.ResultTypes(), func(t *ir.Type) bool {
+			return t.Kind != ir.Bool && t.Kind != ir.Chan && t.Kind != ir.Int && !t.Error && t.Base().Pkg != "time"
+		})
 	case c.Entry == nil && m.Guessed(m.Guess.Sleeper(c.Short)), c.Body != nil && m.SummaryOf(c.Body).Pauses:
 		return true
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/effects"
+	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
@@ -30,7 +32,7 @@ func (m *Interpreter) rewind(c *calls.Call) {
 	if c.IsMethod() && m.byName(c, m.Guess.Rewinder(c.Short)) {
 		touched = c.Args[:1]
 	}
-	mayDoAnything := c.Reach == "" && c.Body == nil && !c.Logs &&
+	mayDoAnything := c.Reach == "" && c.Body == nil && !c.Logs && wrappedReader(c) == nil &&
 		(c.ErrorIndex() < 0 || m.Guessed(m.Guess.RewindsArgument(c.Short)))
 	for i, arg := range c.Params() {
 		if t := c.ParamType(i); t.Has("Write") || t.Has("Seek") || mayDoAnything {
@@ -58,6 +60,32 @@ func (m *Interpreter) readResponse(c *calls.Call) {
 		if arg.Aspect == value.ResponseBody || arg.Aspect == value.BodyStart {
 			t := c.Note()
 			t.ResponseRead, t.ResponseOpen = true, t.ResponseOpen && arg.Aspect == value.BodyStart
+		}
+	}
+}
+
+// wrappedReader returns the reader that a call puts another around, as far as its signature shows, or nil.
+func wrappedReader(c *calls.Call) (inner *value.Value) {
+	if len(c.Sig.Returns) != 1 || !c.ResultType().Reader || c.Entry != nil || c.Reach != "" {
+		return nil
+	}
+	for i, arg := range c.Params() {
+		if t := c.ParamType(i); t.Reader && (inner != nil || !effects.IsOnlyRead(t) || arg.Kind == value.Null) {
+			return nil
+		} else if t.Reader {
+			inner = arg
+		}
+	}
+	return inner
+}
+
+// keepReader has a wrapper stand for its reader where that has been lost: in unseen code, or in
+// a function that wraps it only on some paths, as a throttle or a progress bar does.
+func keepReader(c *calls.Call, outcomes []machine.Outcome) {
+	inner := wrappedReader(c)
+	for i, o := range outcomes {
+		if inner != nil && o.Result.Kind == value.Unknown {
+			outcomes[i].Result = inner
 		}
 	}
 }

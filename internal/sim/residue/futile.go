@@ -35,8 +35,25 @@ func (w *Watcher) Mismatch() *site.Futility { return w.mismatch }
 // Cancelled returns the call by which an attempt ends the context of the next one, or nil.
 func (w *Watcher) Cancelled() *site.Futility { return w.cancelled }
 
+
 // SharesDeadline reports whether all attempts run under one deadline that is seen to be set, and have none of their own.
-func (w *Watcher) SharesDeadline() bool { return w.deadline }
+// One that other work runs under too is a budget for the whole, and not meant for an attempt.
+func (w *Watcher) SharesDeadline() bool {
+	root := w.t.Frame.RootFrame()
+	return w.deadline && (root == w.t.Frame || !w.passesOnDeadline(w.code.Of(root.Func), root.Instr))
+}
+
+// passesOnDeadline reports whether a context that a function makes for one call goes to another too.
+func (w *Watcher) passesOnDeadline(d *ir.DefUse, call *ir.Instr) bool {
+	return slices.ContainsFunc(call.Args, func(r ir.Reg) bool {
+		made := d.Def(r)
+		return made != nil && made.Op == ir.Extract && calls.IsContextType(d.Type(made.Type)) &&
+			slices.ContainsFunc(d.Users(r), func(p ir.Point) bool {
+				other := d.Instr(p)
+				return other != call && other.Op == ir.Call && (other.Callee == 0 || !w.m.KnowCallee(d.Callee(other.Callee)).Logs && d.Callee(other.Callee).Pkg != "context")
+			})
+	})
+}
 
 // hides reports whether an error is made of the failure, and is not the failure itself.
 func hides(err *value.Value) bool {

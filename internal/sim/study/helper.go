@@ -65,7 +65,7 @@ func (m *simulation) cacheKey(q *study, wild *trial.Trial, ops []*state.Operatio
 		}
 		m.Walk(&q.Cycle.Start.Path, []*value.Value{v}, func(v *value.Value) bool {
 			switch {
-			case v.Kind == value.Closure:
+			case v.Kind == value.Closure && v.Callee != nil:
 				callback, hash = callback || m.isCallers(q, v), hash.Named(v.Callee.Symbol())
 			case v.Kind == value.Number, v.Kind == value.Truth, v.Kind == value.Float, v.Aspect == value.Sentinel:
 				hash = hash.With(v.ID)

@@ -48,7 +48,7 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 		q.awaits = q.awaits || o.Trace.Awaits || neverCame
 		q.returnsCause = q.returnsCause || m.ReturnsCause(o)
 		called := o.Trace.Calls.Symbols()
-		out.Calls = append(out.Calls, called...)
+		out.Calls, out.GoesOn = append(out.Calls, called...), out.GoesOn || slices.ContainsFunc(called, m.isWork)
 		loss, cancelled := m.lossOf(fn, index, o, tab)
 		isFallback := func(symbol string) bool { return !slices.Contains(usual, symbol) && m.isAction(symbol) }
 		switch loss {
@@ -119,6 +119,11 @@ func causeIsRedundant(q *study, s *site.Site, tab *table, p *exhaustionRun, out 
 		return tab.main.MayLog || local || few || conduct.IgnoresErrors()
 	}
 	return false
+}
+
+// isWork is isAction for anything but a line in the log.
+func (m *simulation) isWork(symbol string) bool {
+	return m.isAction(symbol) && !m.BySymbol[symbol].Logs
 }
 
 // isAction reports whether a call does something, so that making it only after a failure is a deliberate fallback.

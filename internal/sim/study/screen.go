@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/trial"
@@ -41,7 +42,6 @@ var neverFails = rejected(infallible)
 func (e *Engine) screen(fn *ir.Func, at ir.Retry) *Observation {
 	m := e.newSimulation()
 	m.Fuel = fuelPerScreen
-	defer m.noteGivingUp(fn)
 	f, start := &machine.Frame{Func: fn}, trial.UnknownState(fn)
 	var c *trial.Cycle
 	if at.Recursive {
@@ -50,9 +50,12 @@ func (e *Engine) screen(fn *ir.Func, at ir.Retry) *Observation {
 		m.startCounters(f, at.Loop, start)
 		c = m.LoopCycle(f, at.Loop, start)
 	}
-	rejection := m.screenCycle(m.newStudy(c))
+	q := m.newStudy(c)
+	rejection := m.screenCycle(q)
 	if m.OutOfFuel() {
-		rejection = outOfFuel
+		// A walk over a tree or a parser's loop is long too, and nobody would take it for a retry.
+		takesContext := slices.ContainsFunc(fn.Params, func(p ir.Var) bool { return calls.IsContextType(fn.Type(p.Type)) })
+		rejection, e.givenUp[fn] = outOfFuel, e.givenUp[fn] || takesContext || e.SummaryOf(fn).Pauses || e.SummaryOf(fn).Remote
 	}
 	if !rejection.Holds() {
 		return nil

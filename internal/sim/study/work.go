@@ -39,7 +39,7 @@ func otherWorkOn(q *study, r trial.Repeat, usual []*state.Operation, failsOver b
 		return nextPort
 	case triesRandomValue(r, usual):
 		return nextDraw
-	case hurried && derived:
+	case hurried && derived, r.Trace.Pause == nil && !q.Counted && q.Cycle.Variables().Walks():
 		return nextResult
 	case hurried && numbered:
 		return nextNumber

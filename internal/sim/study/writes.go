@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -59,7 +60,7 @@ func (m *simulation) repeatedWrite(s *site.Site, row, step *row, r trial.Repeat,
 	}
 	failure, succeeded := row.Failure, again.ID != r.Op.ID
 	if w.MayRepeat = failure.Ambiguous; succeeded {
-		w.MayRepeat = mayFailAfter(again, r.Op, row) && !m.looksFirst(r, sent)
+		w.MayRepeat = !m.isUsersError(failure, r.Op) && mayFailAfter(again, r.Op, row) && !m.looksFirst(r, sent)
 	}
 	if w.MayRepeat && step.Verdict == site.Retried {
 		w.Repeated = failure.String()
@@ -85,6 +86,13 @@ func mayFailAfter(write, later *state.Operation, decided *row) bool {
 		return true
 	}
 	return !slices.ContainsFunc(decided.steps, func(step *row) bool { return step.op.ID == write.ID })
+}
+
+// isUsersError holds for a sentinel or a type of the user's own, where the operation is a library's and cannot return it.
+func (m *simulation) isUsersError(f catalog.Failure, op *state.Operation) bool {
+	pkg, _ := calls.SplitSymbol(f.Symbol)
+	unit := m.Code.Unit(pkg)
+	return unit != nil && unit.Own && op.Callee.Library != nil && f.Name[0] != '"' && !f.IsContention()
 }
 
 // looksFirst reports whether an attempt asks the service before it writes there, and so may find the earlier write.

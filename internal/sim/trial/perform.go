@@ -43,7 +43,7 @@ func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 	case tr.Failed != nil && !t.Usual[op.ID] && !IsLocal(op):
 		// A call that only a failure leads to may repair the request, pause, or end the attempts.
 		tr.Repaired = true
-		if c.Target != nil && m.MayPause(c) {
+		if m.MayPause(c) {
 			m.Pause(&c.Path, value.UnknownOf(c.ID, value.NoType, value.FromUnseen))
 		}
 		renews := func(name string) bool { return m.Guessed(m.Guess.AboutCredentials(name)) }

@@ -145,3 +145,12 @@ func everyTill(ctx context.Context, tills []Till) (errs []error) {
 	}
 	return errs
 }
+
+func nextTillAfterATimeout(ctx context.Context, tills []Till) (err error) {
+	for _, t := range tills { // want "unkeyedwrite: t.Charge"
+		if err = t.Charge(ctx, 900); !os.IsTimeout(err) {
+			return err
+		}
+	}
+	return err
+}

@@ -130,3 +130,28 @@ func Nine(ctx context.Context, api API) (err error) {
 	}
 	return err
 }
+
+type Dam interface {
+	Ping(context.Context) error
+	Drain(context.Context) error
+}
+
+func DrainOnceUp(ctx context.Context, d Dam) error {
+	for range 3 { // losterror: warning
+		if err := d.Ping(ctx); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return d.Drain(ctx)
+}
+
+func AwaitUp(ctx context.Context, d Dam) error {
+	for range 3 { // losterror: error
+		if err := d.Ping(ctx); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return nil
+}

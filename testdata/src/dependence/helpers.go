@@ -1,0 +1,152 @@
+package dependence
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"time"
+
+	"example.com/src/depot"
+)
+
+type Crane interface {
+	Stow(ctx context.Context, cargo io.Reader) error
+	Meter(cargo io.Reader) io.Reader
+}
+
+type slowReader struct {
+	io.Reader
+	rate int
+}
+
+func throttled(r io.Reader, rate int) io.Reader {
+	if rate == 0 {
+		return r
+	}
+	return &slowReader{r, rate}
+}
+
+// A wrapper that is made anew reads on where the last one stopped.
+func stowThrottled(ctx context.Context, h Crane, cargo *os.File, rate int) (err error) {
+	for attempt := range 3 { // want "spentbody"
+		if err = h.Stow(ctx, throttled(cargo, rate)); !depot.Transient(err) {
+			return err
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+func stowMetered(ctx context.Context, h Crane, cargo *os.File) (err error) {
+	for attempt := range 3 { // want "spentbody"
+		if err = h.Stow(ctx, h.Meter(cargo)); !depot.Transient(err) {
+			return err
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+func stowRewound(ctx context.Context, h Crane, cargo *os.File, rate int) (err error) {
+	for attempt := range 3 {
+		if _, err = cargo.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		if err = h.Stow(ctx, throttled(cargo, rate)); !depot.Transient(err) {
+			return err
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+// A func value that is called for a string does not wait.
+func soundAtOnce(ctx context.Context, address func() string) (err error) {
+	for range 5 { // want "hotretry"
+		if err = depot.Touch(ctx, address()); !depot.Transient(err) {
+			return err
+		}
+	}
+	return err
+}
+
+func soundAfterHook(ctx context.Context, url string, between func() error) (err error) {
+	for range 5 {
+		if err = depot.Touch(ctx, url); !depot.Transient(err) {
+			return err
+		}
+		if between() != nil {
+			break
+		}
+	}
+	return err
+}
+
+var errSilent = errors.New("service unavailable")
+
+func hail(url string) error {
+	resp, err := http.Get(url)
+	if err != nil {
+		return errSilent
+	}
+	return resp.Body.Close()
+}
+
+// Every failure to get an answer has this one name, and any other error ends it.
+func hailUntilHeard(url string) (err error) {
+	for attempt := range 3 {
+		if err = hail(url); !errors.Is(err, errSilent) {
+			return err
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+type Deck struct{ gangway func() (*Deck, error) }
+
+func (d *Deck) Above() (*Deck, error) { return d.gangway() }
+
+func (d *Deck) Label() (string, error) { return os.Hostname() }
+
+// Each pass looks one deck higher.
+func findBridge(d *Deck) error {
+	for i := 0; i < 5; i++ {
+		above, err := d.Above()
+		if err != nil {
+			break
+		}
+		d = above
+		if label, err := d.Label(); err == nil && label == "bridge" {
+			return nil
+		}
+	}
+	return errors.New("no deck is the bridge")
+}
+
+func soundOften(ctx context.Context, url string) (err error) {
+	for attempt := range 3 {
+		if err = lowerLead(ctx, url); err == nil || errors.Is(err, os.ErrPermission) {
+			return err
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+var lowerLead func(context.Context, string) error
+
+func soundOnce(ctx context.Context, url string) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return soundOften(ctx, url) // want "deadretry: deadline"
+}
+
+// The deadline is that of the whole survey.
+func soundBothSides(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	return errors.Join(soundOften(ctx, "port"), soundOften(ctx, "starboard"))
+}
