@@ -80,9 +80,9 @@ func Resending(s *site.Site, w *site.Write, key ...site.Witness) site.Witness {
 	if last >= 0 {
 		sent = Step(w.Chain[last].At, "the write is sent here")
 	}
-	var doubt site.Witness
+	doubt := w.Witness
 	for _, d := range slices.Backward(s.MayRetry()) {
-		if d.Failure.String() == w.Repeated || d.Failure.Code == w.Repeated {
+		if w.Later == "" && (d.Failure.String() == w.Repeated || d.Failure.Code == w.Repeated) {
 			doubt = d.Witness
 		}
 	}

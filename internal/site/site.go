@@ -129,6 +129,7 @@ type Attempt struct {
 	HTTP       bool // a status arrives as a response, not as an error
 	GRPC       bool // failures carry a gRPC code
 	HasContext bool // the operation is given a context
+	HasTimeout bool // it is given a duration, which it may spend waiting
 	Blunt      bool // it runs a subprocess, or removes, renames or unmounts something
 	SignsIn    bool // it presents credentials
 

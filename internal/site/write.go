@@ -21,6 +21,8 @@ type Write struct {
 	Repeated string
 	// Later is the step that has that failure, if the write itself has succeeded.
 	Later string
+	// Witness is the course of that failure.
+	Witness Witness
 	// MayRepeat is set if some ambiguous failure is not known to stop the attempts.
 	MayRepeat bool
 	// Uncertain is set when the call may be a harmless one, so that only a key that changes gives it away.

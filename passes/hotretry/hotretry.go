@@ -48,13 +48,20 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 
 func hot(s *site.Site) bool {
 	vanishes := s.Pause.Overflows > 0 || s.Pause.Fades != ""
-	return s.Attempt.Remote() && (vanishes || slices.ContainsFunc(s.MayRetry(), unpaused) && !startsOver(s))
+	return s.Attempt.Remote() && (vanishes || slices.ContainsFunc(s.MayRetry(), unpaused) && !startsOver(s) && !blocks(s))
 }
 
 // startsOver holds for a write that is made anew only because what it was adding to has gone.
 func startsOver(s *site.Site) bool {
 	return s.Attempt.Effect == catalog.Idempotent && s.Bound.Limit == site.Count &&
 		!slices.ContainsFunc(s.MayRetry(), func(d site.Decision) bool { return unpaused(d) && d.Failure.Class != catalog.Absent })
+}
+
+// blocks holds for a call that is told how long to wait for something, and is made again only when that time is up.
+func blocks(s *site.Site) bool {
+	return s.Attempt.HasTimeout && s.Attempt.Effect != catalog.Write && !slices.ContainsFunc(s.MayRetry(), func(d site.Decision) bool {
+		return unpaused(d) && d.Failure.Name != catalog.Timeout
+	})
 }
 
 // fewAttempts is how many attempts may be paced by nothing but their own timeouts.

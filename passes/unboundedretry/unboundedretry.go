@@ -2,6 +2,7 @@ package unboundedretry
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -55,7 +56,12 @@ func level(pass *analysis.Pass, s *site.Site) rule.Level {
 	case s.Bound.Limit != site.None || s.Trivial() || s.Bound.Meant: // only the strict profile reports these
 		return rule.Warning
 	}
-	return rule.ErrorIf(s.Pause.Growth == catalog.NoPause || rule.Awaited(pass, s))
+	return rule.ErrorIf(s.Pause.Growth == catalog.NoPause || rule.Awaited(pass, s) && !waitsItsTurn(s))
+}
+
+// waitsItsTurn holds for a site that retries nothing but a rate limit, which a working service lifts in time.
+func waitsItsTurn(s *site.Site) bool {
+	return !slices.ContainsFunc(s.MayRetry(), func(d site.Decision) bool { return d.Failure.Status != http.StatusTooManyRequests })
 }
 
 func message(s *site.Site) string {

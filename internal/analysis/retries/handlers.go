@@ -47,6 +47,8 @@ func (f *finder) weighWrites(s *site.Site) {
 			s.Writes[i].Stake = site.MoneyStake
 		case f.engine.Guess.SendsMessage(w.Harm).Fired():
 			s.Writes[i].Stake = site.MessageStake
+		case f.engine.Guess.PublishesEvent(w.Harm).Fired():
+			s.Writes[i].Minor = true
 		}
 	}
 }

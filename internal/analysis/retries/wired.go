@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,6 +60,12 @@ func (f *finder) passedOn(found *study.Observation) *ir.Func {
 	return nil
 }
 
+// The fuel that a package spends on studying again its own functions, and those of each import.
+const (
+	fuelToRewireOwn    = 3_000_000
+	fuelToRewireImport = 1_000_000
+)
+
 // rewire studies again the functions, of this package and of those that it sees, whose dependencies it knows.
 func (f *finder) rewire(program *ir.Program) {
 	for _, unit := range f.engine.Carriers().Units() {
@@ -79,7 +86,7 @@ func (f *finder) knowsNeeds(fn *ir.Func) bool {
 	carriers := f.engine.Carriers()
 	knows := func(slot ir.Slot) bool {
 		return slices.ContainsFunc(carriers.Sources(slot), func(s wiring.Source) bool {
-			return s.Here || fn.Unit() == f.unit || f.unit.Main
+			return s.Here || fn.Unit() == f.unit || f.unit.Main && s.Func.Unit() != fn.Unit()
 		})
 	}
 	return slices.ContainsFunc(fn.Needs, knows) ||
@@ -99,8 +106,15 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 		unit = unit.Copy(place)
 	}
 	news := map[token.Pos]bool{} // the sites of which no other package has said the same
+	fuel := fuelToRewireOwn
+	if place != nil {
+		fuel = fuelToRewireImport
+	}
 	for variant, variants := 0, 1; variant < variants; variant++ {
-		again := f.restudy(program, unit, place, affected, variant)
+		again := f.restudy(program, unit, place, affected, variant, fuel)
+		if fuel -= again.engine.Spent; place == nil && variant == 0 {
+			f.noteDeeperNeeds(again.unit)
+		}
 		// What a helper's fields hold is judged at its calls, which choose the operation too.
 		sites := slices.DeleteFunc(again.result.Sites, func(s *site.Site) bool { return len(s.Wiring) == 0 || s.Attempt.Passed })
 		for _, s := range sites {
@@ -131,9 +145,19 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 		for _, fn := range unit.Funcs {
 			affected[fn.Name] = slices.ContainsFunc(after, func(s *site.Site) bool { return s.Func == topLevelName(fn) })
 		}
-		r.Before = f.restudy(program, unit, place, affected, inject.Off).result.Sites
+		r.Before = f.restudy(program, unit, place, affected, inject.Off, math.MaxInt).result.Sites
 	}
 	f.result.Rewirings = append(f.result.Rewirings, r)
+}
+
+// noteDeeperNeeds records the slots that the package's own wiring has led to, for an importer to fill.
+func (f *finder) noteDeeperNeeds(wired *ir.Unit) {
+	for i, fn := range f.unit.Funcs {
+		if deeper := union(fn.Needs, wired.Funcs[i].Needs); len(deeper) > len(fn.Needs) {
+			fn.Needs = deeper
+			f.claim(f.sourcesOf(fn))
+		}
+	}
 }
 
 // adoptHandedRetries makes sites of the package of the calls that only its own wiring shows to be retries.
@@ -173,7 +197,7 @@ func (f *finder) sourcesOf(fn *ir.Func) string {
 	for _, slot := range slices.Concat(fn.Needs, fn.Sends) {
 		for _, s := range carriers.Sources(slot) {
 			retries := carriers.Source(s)
-			seen = append(seen, fmt.Sprint(slot, s.Symbol(), s.Default, retries, retries && s.Passed && carriers.IsMain()))
+			seen = append(seen, fmt.Sprint(slot, s.Symbol(), retries, retries && s.Here && s.Passed && carriers.IsMain()))
 		}
 	}
 	slices.Sort(seen)
@@ -182,7 +206,7 @@ func (f *finder) sourcesOf(fn *ir.Func) string {
 
 // restudy finds the sites of some functions of a unit, and of the callers to which that makes a difference.
 func (f *finder) restudy(
-	program *ir.Program, unit *ir.Unit, place func(ir.Offset) token.Pos, affected map[string]bool, variant int,
+	program *ir.Program, unit *ir.Unit, place func(ir.Offset) token.Pos, affected map[string]bool, variant, fuel int,
 ) *finder {
 	copied := unit.Copy(nil)
 	again := &finder{
@@ -202,6 +226,12 @@ func (f *finder) restudy(
 	for _, fn := range copied.CalleesFirst() {
 		if !affected[fn.Name] && !fn.Mentions(func(callee *ir.Func) bool { return changed[callee] }) {
 			continue
+		}
+		if again.engine.Spent > fuel {
+			f.result.Unfinished = append(f.result.Unfinished, site.Unfinished{
+				Pos: f.src.Files[0].Package, Func: "the wiring of " + unit.Path + " from " + topLevelName(fn) + " on",
+			})
+			break
 		}
 		before := fn.Retries
 		fn.Retries, fn.Needs = nil, nil

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
@@ -118,13 +119,27 @@ func (m *Machine) transfer(f *Frame, s *state.State, route func(Flow)) {
 			route(m.cross(f, s, succs[1]))
 		}
 	case ir.Return:
-		f.Returns = append(f.Returns, Outcome{s.Path, value.TupleOf(m.Operands(f, s, f.Instr.Args)...), f.Instr})
+		f.Returns = append(f.Returns, Outcome{s.Path, value.TupleOf(m.results(f, s)...), f.Instr})
 	case ir.Panic:
 		m.models.Eval(f, &s.Path, m.Operands(f, s, f.Instr.Args))
 		if f.Instr.Pos().IsValid() || !m.Owns(f) {
 			m.Mode.OnDeath(s.Path)
 		}
 	}
+}
+
+// results returns the operands of a return instruction. An unknown that the path has found not to be nil says so
+// from here on, as the condition that shows it is lost where this outcome is merged with another.
+func (m *Machine) results(f *Frame, s *state.State) []*value.Value {
+	results := m.Operands(f, s, f.Instr.Args)
+	for i, v := range results {
+		isNil := value.ID(token.EQL).With(min(v.ID, value.Nil.ID)).With(max(v.ID, value.Nil.ID))
+		if v.Kind == value.Unknown && !v.NonNil && s.Condition.Get(isNil) == state.WentFalse {
+			results[i] = v.Clone()
+			results[i].NonNil = true
+		}
+	}
+	return results
 }
 
 // cross takes a path over an edge.

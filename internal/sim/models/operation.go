@@ -73,6 +73,7 @@ func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 		}
 	}
 	op.Attempt.HasContext = op.Context != nil
+	op.Attempt.HasTimeout = slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return c.Sig.Of(v.Type).Is("time", "Duration") })
 	op.BuiltIn = m.builtInRetry(c, op)
 	return op
 }

@@ -17,6 +17,8 @@ import (
 // An Engine studies the retries of one package. It is not safe for concurrent use.
 type Engine struct {
 	*candidate.Finder
+	Spent int // the fuel that its studies have taken
+
 	failures    []catalog.Failure
 	helperCache map[value.ID]*helperResult
 	givenUp     map[*ir.Func]bool

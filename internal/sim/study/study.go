@@ -25,7 +25,7 @@ func (e *Engine) Study(fn *ir.Func, at ir.Retry) *Observation {
 		found = rejected(outOfFuel)
 	}
 	found.Helper, found.Via, found.Notes = g.helper, g.via, m.Log.Reasons()
-	found.spent = m.Spent
+	found.spent, e.Spent = m.Spent, e.Spent+m.Spent
 	if found.Helper != nil && found.Site != nil {
 		found.Site.Form = site.Helper
 	}

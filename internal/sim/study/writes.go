@@ -68,7 +68,7 @@ func (m *simulation) repeatedWrite(s *site.Site, row, step *row, r trial.Repeat,
 			w.Repeated = failure.Code
 		}
 		if succeeded {
-			w.Later = nameBeside(r.Op, again)
+			w.Later, w.Witness = nameBeside(r.Op, again), m.witnessOf(step, "")
 		}
 	}
 	return w, !w.Uncertain || w.Key.State == site.FreshKey

@@ -26,6 +26,7 @@ func (t *Trial) Locate(c *calls.Call, op *state.Operation) {
 		if isCallee && c.Reach == "" && m.SummaryOf(f.Func).Blunt && !m.SummaryOf(f.Func).Remote {
 			op.Attempt.Blunt = true
 		}
+		op.Ignored = op.Ignored || t.Form == site.Redelivery && dropsResult(f)
 		op.Retried = op.Retried || f != t.Frame && len(f.Func.Retries) > 0
 	}
 	if c.Takes && slices.ContainsFunc(c.Params(), func(arg *value.Value) bool { return arg.Type.Kind == ir.Signature }) {
@@ -85,4 +86,9 @@ func (t *Trial) addCallersInputs(c *calls.Call, op *state.Operation, called *mac
 		}
 		op.Work |= t.m.InputsOf(&c.Path, params).Taint & passed
 	}
+}
+
+// dropsResult reports whether the call that a frame is making returns only an error, which nothing reads.
+func dropsResult(f *machine.Frame) bool {
+	return f.Instr.Op == ir.Call && calls.IsErrorType(f.Func.Type(f.Instr.Type)) && !f.Func.Uses(f.Instr.Dst)
 }

@@ -150,6 +150,8 @@ func (t *Trial) failSoftly(m *Simulator, w *state.Path, err *value.Value) {
 func Produces(op *state.Operation, f catalog.Failure) bool {
 	decodes, effect := op.Callee.Effect() == catalog.Decode, op.Callee.Effect()
 	switch {
+	case op.Ignored:
+		return false
 	case f == scenario.AnyFailure:
 		return true
 	case decodes || f.Name == catalog.Malformed:

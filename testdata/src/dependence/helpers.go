@@ -150,3 +150,17 @@ func soundBothSides(ctx context.Context) error {
 	defer cancel()
 	return errors.Join(soundOften(ctx, "port"), soundOften(ctx, "starboard"))
 }
+
+type Radio interface {
+	Listen(ctx context.Context, patience time.Duration) (string, error)
+}
+
+// Each call waits for as long as it is told to.
+func listenAgain(ctx context.Context, r Radio) (call string, err error) {
+	for range 10 {
+		if call, err = r.Listen(ctx, time.Second); !os.IsTimeout(err) {
+			break
+		}
+	}
+	return call, err
+}

@@ -3,3 +3,6 @@ moneyHarms: [charge, refund, money, bill, order, pay*, settle, debit, credit, tr
 
 # the harm of a write that sends a message
 messageHarms: [email, message, notification, sms, call, comment]
+
+# the harm of a write that publishes an event
+eventHarms: [publish]
