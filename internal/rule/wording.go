@@ -23,7 +23,7 @@ func Operation(s *site.Site) string {
 
 // OperationFor names what a site retries for one of its callers, or for itself.
 func OperationFor(s, caller *site.Site) string {
-	if caller == s {
+	if caller == s || caller.Attempt.Name == s.Func {
 		return Operation(s)
 	}
 	return fmt.Sprintf("%s, passed to %s,", caller.Attempt.Name, s.Func)
@@ -35,7 +35,7 @@ func firstCaller(s *site.Site) *site.Site {
 		if caller.Attempt.Passed {
 			caller = firstCaller(caller)
 		}
-		if caller != nil {
+		if caller != nil && caller.Attempt.Name != s.Func { // a func value that has no name there tells no more
 			return caller
 		}
 	}
@@ -54,6 +54,9 @@ func Failure(s *site.Site, f catalog.Failure) string {
 func Hopeless(s *site.Site, f catalog.Failure) string {
 	if f.Class == catalog.Business {
 		return Failure(s, f) + ", a refusal that will not change"
+	}
+	if isListedAsClearing(s.Decision(f.Name)) && !s.Blind() {
+		return Failure(s, f) + ", which seldom clears by itself"
 	}
 	return Failure(s, f) + ", which time cannot cure"
 }

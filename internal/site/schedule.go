@@ -87,6 +87,7 @@ type Exhaustion struct {
 	Pos      token.Pos // the return statement that is reached
 	Followed bool      // the path was followed to the function's end
 	Returned bool      // the function returns an error
+	Supposed bool      // it takes a callback that asks for another attempt and gives no error, which none is seen to do
 	GoesOn   bool      // it goes on to other work
 	Calls    []string  // the symbols called between the last failure and the function's end, at any depth
 }

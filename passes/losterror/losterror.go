@@ -43,7 +43,7 @@ func passesForSuccess(s *site.Site) bool {
 	if s.Exhaustion.Loss != site.Swallowed {
 		return s.Exhaustion.Loss == site.AlwaysNil
 	}
-	return s.Attempt.Reach != catalog.Pure && (s.Kind != site.Wait || !s.Exhaustion.GoesOn)
+	return !s.Exhaustion.Supposed && s.Attempt.Reach != catalog.Pure && (s.Kind != site.Wait || !s.Exhaustion.GoesOn)
 }
 
 func message(s *site.Site) string {

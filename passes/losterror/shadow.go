@@ -22,7 +22,7 @@ func assign(a *attempt.Attempt, ret *ast.ReturnStmt) {
 	case a.Resp == nil || !a.ReadsStatus(a.Body):
 		for stmt := range edit.Within[*ast.AssignStmt](a.Body) {
 			if stmt.Tok == token.DEFINE && (a.Parent(stmt) == a.Body || declaresAttemptError(a, stmt)) {
-				unshadow(a, stmt, returned)
+				unshadow(a, stmt, returned, ret)
 			}
 		}
 	default:
@@ -62,7 +62,7 @@ func declareOutside(a *attempt.Attempt, v *types.Var) {
 }
 
 // unshadow turns a declaration that hides the outer variable into an assignment to it.
-func unshadow(a *attempt.Attempt, stmt *ast.AssignStmt, outer *types.Var) {
+func unshadow(a *attempt.Attempt, stmt *ast.AssignStmt, outer *types.Var, ret *ast.ReturnStmt) {
 	if !slices.ContainsFunc(stmt.Lhs, func(lhs ast.Expr) bool { return a.Var(lhs) != nil && a.Var(lhs).Name() == outer.Name() }) {
 		return
 	}
@@ -70,6 +70,12 @@ func unshadow(a *attempt.Attempt, stmt *ast.AssignStmt, outer *types.Var) {
 		v := a.Var(lhs)
 		if v == nil || v.Name() == outer.Name() || v.Pos() != lhs.Pos() {
 			continue
+		}
+		isTwin := func(result ast.Expr) bool {
+			return a.Var(result) != nil && a.Var(result).Name() == v.Name() && types.Identical(a.Var(result).Type(), v.Type())
+		}
+		if slices.ContainsFunc(ret.Results, isTwin) {
+			continue // it hides a result too
 		}
 		if !a.Stands(stmt) && !a.CanDeclare(v.Name(), a.Statement(stmt)) || a.Lookup(v.Name(), stmt.Pos()) != nil && edit.Names(a.Between(stmt.TokPos, stmt.End()), v.Name()) {
 			a.Abandon()

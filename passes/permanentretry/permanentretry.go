@@ -119,6 +119,9 @@ func listed(s *site.Site) (decisions []site.Decision) {
 			// A retry that is written for this error alone expects it to clear, as when a permission is on its way.
 			continue
 		}
+		if !slices.ContainsFunc(s.Retried(), func(d site.Decision) bool { return !isRefusedAccess(d.Failure) }) {
+			continue // and so does one for nothing but 401 and 403
+		}
 		if singledOut(s, d) || isBadRequest(f) && stopsByStatus(s) {
 			decisions = append(decisions, d)
 		}
@@ -140,6 +143,10 @@ func singledOut(s *site.Site, d site.Decision) bool {
 	default:
 		return isBadRequest(f) && d.StatusTested && d.Test == "" && stops(catalog.Opaque)
 	}
+}
+
+func isRefusedAccess(f catalog.Failure) bool {
+	return f.Status == http.StatusUnauthorized || f.Status == http.StatusForbidden
 }
 
 func isBadRequest(f catalog.Failure) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -56,12 +57,16 @@ func level(pass *analysis.Pass, s *site.Site) rule.Level {
 	case s.Bound.Limit != site.None || s.Trivial() || s.Bound.Meant: // only the strict profile reports these
 		return rule.Warning
 	}
-	return rule.ErrorIf(s.Pause.Growth == catalog.NoPause || rule.Awaited(pass, s) && !waitsItsTurn(s))
+	return rule.ErrorIf(s.Pause.Growth == catalog.NoPause || rule.Awaited(pass, s) && !waitsOut(s))
 }
 
-// waitsItsTurn holds for a site that retries nothing but a rate limit, which a working service lifts in time.
-func waitsItsTurn(s *site.Site) bool {
-	return !slices.ContainsFunc(s.MayRetry(), func(d site.Decision) bool { return d.Failure.Status != http.StatusTooManyRequests })
+// waitsOut holds for a site that retries nothing but a rate limit, or errors that its code singles out as passing,
+// such as that of a server which is starting. A service that is down ends it.
+func waitsOut(s *site.Site) bool {
+	return !slices.ContainsFunc(s.MayRetry(), func(d site.Decision) bool {
+		isOwn := d.Test != "" && d.Failure.Class == "" && d.Failure.Status == 0 && d.Failure.Name == strconv.Quote(d.Failure.Text)
+		return d.Failure.Status != http.StatusTooManyRequests && !isOwn
+	})
 }
 
 func message(s *site.Site) string {

@@ -110,7 +110,7 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 	if place != nil {
 		fuel = fuelToRewireImport
 	}
-	for variant, variants := 0, 1; variant < variants; variant++ {
+	for variant, variants := 0, 1; variant < variants && fuel > 0; variant++ {
 		again := f.restudy(program, unit, place, affected, variant, fuel)
 		if fuel -= again.engine.Spent; place == nil && variant == 0 {
 			f.noteDeeperNeeds(again.unit)

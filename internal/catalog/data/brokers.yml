@@ -73,6 +73,7 @@ libraries:
     errors:
       - {names: [ErrTimeout], matches: [timeout]}
       - {names: [ErrNoResponders, ErrNoStreamResponse, ErrNoServers, ErrConnectionClosed, ErrConnectionReconnecting], matches: [refused]}
+      - {names: [APIError], matches: ["500", "503"]} # only JetStream returns it
       - {names: [ErrMaxPayload, ErrBadSubject, ErrAuthorization], class: permanent}
 
   - name: NATS JetStream

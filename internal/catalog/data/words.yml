@@ -25,7 +25,7 @@ words:
     nats msg id, client order id, cl ord id, client oid, order link id, cloid, client msg id, client message id]
   identities: [id, ids, uuid, uid, guid, ref, reference, reference id, external id, external ref*, request id, sequence, seq,
     sequence number, seq no, seq num, offset, txn id, tx id, transaction id, event id, message id, msg id, delivery id,
-    operation id, out trade no, merchant reference]
+    operation id, out trade no, merchant reference, payment hash, payment request, bolt11]
 
   payments: [charge, transfer, refund, pay, payout, withdraw, deposit, debit, credit, capture payment, create charge,
     create payment, create transfer, create refund, create payout, make payment, process payment, process refund, send payment,

@@ -2,14 +2,23 @@ package wiring
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 )
 
 // byType follows what a container would give for a named type or, if there is none, what is converted to it.
-func (t *trace) byType(named ir.Slot, w way) {
+func (t *trace) byType(typ *ir.Type, w way) {
+	named := slotOfType(typ)
+	if t.byName(named, w) && typ.Kind == ir.Interface && !t.IsMain() {
+		t.ownRunner(typ, w)
+	}
+}
+
+// byName is byType for the type with a name. It reports whether that is the user's, and nothing is known of it.
+func (t *trace) byName(named ir.Slot, w way) (unknown bool) {
 	if named.Name == "" || t.slots[typeKey(named)] {
-		return
+		return false
 	}
 	t.slots[typeKey(named)], w.passed = true, true
 	provided := false
@@ -17,10 +26,28 @@ func (t *trace) byType(named ir.Slot, w way) {
 		provided = t.provider(box, named, w) || provided
 	}
 	if provided || !t.IsOwn(named.Pkg) {
-		return
+		return false
 	}
-	for _, box := range t.search(named.Pkg, func(uses *ir.Uses) []ir.Use { return uses.Boxes[named] }) {
+	boxes := t.search(named.Pkg, func(uses *ir.Uses) []ir.Use { return uses.Boxes[named] })
+	for _, box := range boxes {
 		t.value(box, box.Instr().Dst, w)
+	}
+	return len(boxes) == 0
+}
+
+// ownRunner follows the one method in an interface's package that has the name of one of the interface's, and
+// that retries a callback. Such a pair, as of a store and its transactions, is made to be wired together.
+func (t *trace) ownRunner(iface *ir.Type, w way) {
+	var found []*ir.Func
+	for _, fn := range t.code.Unit(iface.Pkg).Funcs {
+		_, name, _ := strings.Cut(fn.Name, ".")
+		takesFunc := slices.ContainsFunc(fn.Params, func(p ir.Var) bool { return fn.Type(p.Type).Kind == ir.Signature })
+		if fn.Method && iface.Has(name) && takesFunc && retriesForCallers(fn) {
+			found = append(found, fn)
+		}
+	}
+	if len(found) == 1 {
+		t.add(Source{Use: ir.Use{Func: found[0]}, Type: found[0].Type(found[0].Params[0].Type)}, w)
 	}
 }
 

@@ -19,7 +19,8 @@
 // graph where a way ends at a parameter that nobody passes, a field that nobody sets, or a call that is not read. A
 // provider is any function that is converted to an empty interface. It provides its first result, and the interfaces
 // whose new(I) is passed along with it, as in fx.As. An interface of the user's that has no provider is taken to hold
-// the types that are converted to it. Code generators such as wire write ordinary calls, and need nothing more.
+// the types that are converted to it or, if none is in sight, its own package's runner of callbacks.
+// Code generators such as wire write ordinary calls, and need nothing more.
 //
 // # Carriers
 //

@@ -65,7 +65,7 @@ func (g *Graph) Sources(slot ir.Slot) []Source {
 	if !done {
 		t := g.newTrace()
 		if !t.captured(slot) && !t.slot(slot, way{}) {
-			t.byType(slot, way{})
+			t.byName(slot, way{})
 		}
 		t.markDefaults()
 		sources, g.sources[slot] = t.found, t.found

@@ -104,7 +104,7 @@ func (t *trace) value(use ir.Use, r ir.Reg, w way) {
 	case in.Op == ir.Alloc:
 		t.add(Source{Use: use, Reg: r}, w)
 	default:
-		t.byType(slotOfType(b.Type(in.Type)), w)
+		t.byType(b.Type(in.Type), w)
 	}
 }
 
@@ -127,7 +127,7 @@ func (t *trace) load(b *ir.DefUse, addr ir.Reg, typ *ir.Type, w way) {
 
 func (t *trace) field(slot ir.Slot, typ *ir.Type, w way) {
 	if !t.slot(slot, w) {
-		t.byType(slotOfType(typ), w)
+		t.byType(typ, w)
 	}
 }
 
@@ -137,7 +137,7 @@ func (t *trace) param(fn *ir.Func, i int, w way) {
 	calls := t.search(fn.Unit().Path, func(uses *ir.Uses) []ir.Use { return uses.Calls[symbol] })
 	if w.passed = true; len(calls) == 0 {
 		t.open = t.open || !t.IsMain()
-		t.byType(slotOfType(fn.Type(fn.Params[i].Type)), w)
+		t.byType(fn.Type(fn.Params[i].Type), w)
 	}
 	for _, call := range calls {
 		if args := call.Instr().Args; len(args) == len(fn.Params) {
@@ -176,7 +176,7 @@ func (t *trace) result(s Source, call *ir.Instr, index int, w way) {
 	}
 	fn := t.funcOf(s.Func.Callee(call.Callee))
 	if fn == nil && t.IsOwn(typ.Pkg) {
-		t.byType(slotOfType(typ), w)
+		t.byType(typ, w)
 		return
 	}
 	before := len(t.found)

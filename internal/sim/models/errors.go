@@ -54,6 +54,9 @@ func (m *Interpreter) callErrors(c *calls.Call) *value.Value {
 func (m *Interpreter) examine(c *calls.Call) ([]machine.Outcome, bool) {
 	i := slices.IndexFunc(c.Sig.Vars, func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) })
 	switch {
+	case i < 0 && m.describesRefusal(c):
+		m.EscapeTo(c)
+		return c.Gives(&value.Value{ID: c.ID, Type: c.ResultType(), NonNil: true, Provenance: value.Provenance{Taint: value.FromBody | value.FromCause}}), true
 	case i < 0 && m.makesError(c):
 		message := value.Templated(value.Hole, c.ID).Inheriting(m.ProvenanceOf(&c.Path, c.Args...))
 		return c.Gives(m.NewError(c, message)), true
@@ -161,4 +164,12 @@ func (m *Interpreter) methodOfOutcome(c *calls.Call) ([]machine.Outcome, bool) {
 		}
 	}
 	return nil, false
+}
+
+// describesRefusal holds for an unseen func(*http.Response) error that is called once the status has been found bad.
+// It makes the error for that response, and does not judge it again.
+func (m *Interpreter) describesRefusal(c *calls.Call) bool {
+	params := c.Params()
+	return len(params) == 1 && params[0].Aspect == value.FailedResponse && c.Trace.StatusTested && c.Entry == nil &&
+		len(c.Sig.Returns) == 1 && calls.IsErrorType(c.ResultType())
 }

@@ -16,13 +16,16 @@ import (
 // Contended says that the site repeats work that was undone, as a transaction's is.
 func (w *Watcher) Leftover(retried []*state.Operation, contended bool) *site.Leftover {
 	variables := slices.Concat(w.carriedVariables(), w.storedVariables())
-	if w.resumes || slices.ContainsFunc(variables, w.tracksProgress) {
-		return nil
-	}
+	resumes := w.resumes || slices.ContainsFunc(variables, w.tracksProgress)
 	for _, v := range variables {
-		if found := w.judge(v, retried, contended); found != nil {
+		// To go on where the last attempt has stopped excuses what is gathered, but not a request that grows.
+		ofRequest := v.typ.Kind == ir.String && v.isField && len(v.growths) > 0 && !w.isOwnField(v.growths[0].top())
+		if found := w.judge(v, retried, contended); found != nil && (!resumes || ofRequest) {
 			return found
 		}
+	}
+	if resumes {
+		return nil
 	}
 	return w.tornWriter(retried)
 }

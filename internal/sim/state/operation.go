@@ -39,6 +39,7 @@ type Operation struct {
 	Pages       bool // its success moves the site on to the next page
 	Retried     bool // it lies within a retry of the attempt's own
 	Ignored     bool // the handler that makes it drops its error, so that its failure asks for nothing
+	Unheard     bool // the site's call that leads to it gives nothing that the site reads
 	Pending     bool // its write waits for a commit
 	Readers     []value.ID
 	Spent       *site.Resource // a reader that it finds consumed

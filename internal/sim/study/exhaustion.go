@@ -107,7 +107,7 @@ func (m *simulation) exhaust(q *study, r *row, earlier []*exhaustionRun) *exhaus
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Pos(), b.Pos()))
 	}) {
 		// What moves on to the next item after a success is no count of attempts.
-		isCursor := r.op.Pages && q.cursors[in]
+		isCursor := r.op.Pages && (q.cursors[in] || !m.Guess.CountsAttempts(t.Tests[in].Name).Fired())
 		if test := t.Tests[in]; test.Name != "" && (test.Varied || test.Stuck && !isCursor && p.counter == nil) {
 			p.counter = test
 		}

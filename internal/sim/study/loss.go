@@ -259,5 +259,6 @@ func (m *simulation) describeErrorlessExhaustion(q *study, s *site.Site, tab *ta
 		s.Exhaustion = kept
 	} else {
 		s.Exhaustion.Loss = site.Swallowed // the variable is nil after this failure only
+		s.Exhaustion.Supposed = tab.rows[i].op.Callback
 	}
 }

@@ -51,9 +51,7 @@ func (m *simulation) worthTrying(wild *trial.Trial, ops []*state.Operation) []*s
 		m.NoteLimit("limit.tried", "only the foremost of an attempt's calls are tried with each failure")
 	}
 	chosen := slices.Clone(ops[:n])
-	classified := func(op *state.Operation) bool {
-		return m.TurnsOn(value.FromFailure, wild.Forks, trial.PathsOf(wild.RepeatsOf(op)), wild.LeavingAfter(op))
-	}
+	classified := func(op *state.Operation) bool { return m.isTested(wild, op) }
 	for _, special := range []func(*state.Operation) bool{func(op *state.Operation) bool { return op.Retried }, classified} {
 		if i := slices.IndexFunc(ops, special); i >= n && !slices.Contains(chosen, ops[i]) {
 			chosen = append(chosen, ops[i])

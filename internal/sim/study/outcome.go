@@ -18,7 +18,7 @@ import (
 // isJudged reports whether it is a test that cannot be followed which sends a cycle round after a
 // success, and the same test judges the operation's failures: a list of statuses in a field, a func value.
 func (m *simulation) isJudged(q *study, survey, wild *trial.Trial, op *state.Operation, after success) bool {
-	if !after.leaves || after.movesOn && !q.bounded || !after.paused && !q.bounded {
+	if !after.leaves || after.movesOn && !q.bounded || (!after.paused || op.Unheard) && !q.bounded {
 		return false
 	}
 	ofSuccess := map[*ir.Instr]value.Taint{}

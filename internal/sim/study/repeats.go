@@ -2,6 +2,7 @@ package study
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/sim/calls"
@@ -58,5 +59,8 @@ func (m *simulation) retriesWithin(tab *table, r trial.Repeat) bool {
 
 // multiplies holds for a failure whose inner retries are further attempts, rather than a wait, a fresh read or a repair.
 func multiplies(f catalog.Failure) bool {
+	if f.Name == strconv.Quote(f.Text) && f.Class != catalog.Transient {
+		return false // it is known by its text alone, which does not say what the inner retry takes it for
+	}
 	return f.Class != catalog.Contended && f.Class != catalog.Absent && f.Class != catalog.Permanent && !f.Context
 }

@@ -58,13 +58,17 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 			q.judged[op.ID], after.stays = true, false
 		}
 		failsOver := (q.Counted || slices.ContainsFunc(wild.Repeats, writesOneThing)) && after.leaves && !after.stays && !trial.IsLocal(op)
-		if other := otherWork(q, repeats, survey.Ops, failsOver); other.Holds() {
+		if other := otherWork(q, repeats, survey.Ops, failsOver); other.Holds() && q.Counted && !op.Attempt.Remote() {
+			// A step that keeps the books of the endpoints says nothing of the request that is counted.
+			rejection = cmp.Or(rejection, about(other, op))
+			continue
+		} else if other.Holds() {
 			return nil, about(other, op)
 		}
 		q.failsOver = q.failsOver || failsOver && !slices.ContainsFunc(repeats, func(r trial.Repeat) bool { return !movesOn(r) })
 		if op.Pages = after.stays && m.turnsPages(survey, op, after, repeats); op.Pages {
 			ops = append(ops, op)
-		} else if reason := m.goesRoundAnyway(q, wild, op, after); !reason.Holds() {
+		} else if reason := m.goesRoundAnyway(q, survey, wild, op, after); !reason.Holds() {
 			ops = append(ops, op)
 		} else if !rejection.Holds() {
 			rejection = about(reason, op)
@@ -93,26 +97,39 @@ func writesOneThing(r trial.Repeat) bool {
 }
 
 // goesRoundAnyway returns why it is not an operation's failure that brings the cycle back to it, if so.
-func (m *simulation) goesRoundAnyway(q *study, wild *trial.Trial, op *state.Operation, after success) site.Reason {
+func (m *simulation) goesRoundAnyway(q *study, survey, wild *trial.Trial, op *state.Operation, after success) site.Reason {
 	if after.stays {
 		ignored := slices.ContainsFunc(m.Guards(wild.Forks, trial.PathsOf(wild.RepeatsOf(op)), wild.LeavingAfter(op)), func(g trial.Guard) bool {
 			return g.Taint&(value.FromResult|value.FromUnseen) != 0 && g.Taint&value.FromContext == 0
 		})
+		sortsFailures := q.Counted && m.isTested(wild, op)
 		switch {
 		case after.movesOn:
 			return successMoves
-		case !trial.AnyGuard(after.guards, value.FromResult), !after.paused && !q.bounded:
+		case !trial.AnyGuard(after.guards, value.FromResult), (!after.paused || op.Unheard) && !q.bounded:
 			return successRounds
+		case ignored && sortsFailures:
+			return site.Reason{} // what else sends it round, such as a header, only overrules the status
 		case ignored:
 			return resultIgnored
 		}
 		byState := slices.ContainsFunc(after.guards, func(g trial.Guard) bool { return isOfState(g.Taint) })
 		q.polls = q.polls || after.byState && !q.Counted || after.paused && byState
 	}
-	if !after.leaves {
+	// A loop that a flag or an emptied list keeps from doing the same again serves on all the same.
+	servesOn := !after.stays && !q.bounded && !q.judged[op.ID] &&
+		slices.ContainsFunc(survey.Outlasted, func(sent *state.OpList) bool { return sent.Find(op.ID) != nil }) &&
+		!slices.ContainsFunc(survey.Leaving(func(t *state.Trace) bool { return t.Failed == nil && t.SentBefore == nil && t.Sent.Find(op.ID) != nil }),
+			func(w state.Path) bool { return !trial.ContextEnded(w) })
+	if !after.leaves || servesOn {
 		return successRounds
 	}
 	return site.Reason{}
+}
+
+// isTested reports whether it depends on how an operation has failed that the cycle comes back to it.
+func (m *simulation) isTested(wild *trial.Trial, op *state.Operation) bool {
+	return m.TurnsOn(value.FromFailure, wild.Forks, trial.PathsOf(wild.RepeatsOf(op)), wild.LeavingAfter(op))
 }
 
 // isOfState holds for a test of the state of a result, and not of its mere presence.
@@ -125,7 +142,7 @@ func (m *simulation) turnsPages(survey *trial.Trial, op *state.Operation, after 
 		return g.Taint&(value.FromResult|value.FromCounter|value.FromItem) != 0 && g.Taint&value.FromContext == 0 && !g.Event
 	})
 	// To read on after a pause is to follow a feed.
-	if !ends || after.paused && !m.changesState(op) || !op.Attempt.Remote() || op.Callee.Takes {
+	if !ends || after.paused && !m.changesState(op) || !op.Attempt.Remote() || op.Callee.Takes || op.Unheard {
 		return false
 	}
 	return !slices.ContainsFunc(survey.RepeatsOf(op), trial.Repeat.Stands) && slices.ContainsFunc(failures, trial.Repeat.Stands)

@@ -33,7 +33,7 @@ func (t *Trial) Locate(c *calls.Call, op *state.Operation) {
 		// It hands message after message to a callback.
 		t.Session = true
 	}
-	op.Top = t.TopID()
+	op.Top, op.Unheard = t.TopID(), t.Cycle.Library == nil && len(stack) > 1 && !t.Frame.Func.Uses(t.Frame.Instr.Dst)
 	t.Cycle.Errors.Declarers[op.ID] = declarerOf(c)
 	if c.Trace.Failed != nil {
 		op.Work = m.InputsOf(&c.Path, c.Params()).Taint

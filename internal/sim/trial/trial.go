@@ -36,6 +36,7 @@ type Trial struct {
 	Late      []Repeat // in the pass that stands for all later ones
 	Ops       []*state.Operation
 	Idle      []*state.OpList // the operations of the passes that came back with no failure
+	Outlasted []*state.OpList // those of the passes after which another has come back too
 	Tests     map[*ir.Instr]*CounterTest
 
 	CounterOps map[value.ID]bool // what has been worked out from a counter; nil unless that is watched
@@ -79,6 +80,7 @@ func (m *Simulator) Advance(t *Trial) {
 		m.markChanges(t, s)
 		trace := s.Note()
 		if trace.Failed == nil {
+			t.Outlasted = append(t.Outlasted, trace.SentBefore)
 			trace.SentBefore, t.Idle = trace.Sent, append(t.Idle, trace.Sent)
 		}
 		trace.Sent, trace.SpentEarlier = nil, trace.Spent

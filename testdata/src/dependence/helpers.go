@@ -164,3 +164,77 @@ func listenAgain(ctx context.Context, r Radio) (call string, err error) {
 	}
 	return call, err
 }
+
+type Beacon interface {
+	Announce(ctx context.Context) error
+}
+
+// It goes on after a success too, though the flag keeps it from announcing twice.
+func keepLit(ctx context.Context, b Beacon, tick <-chan time.Time, warn func(error)) {
+	announced := false
+	for {
+		if !announced {
+			err := b.Announce(ctx)
+			if announced = err == nil; !announced {
+				warn(err)
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+	}
+}
+
+type Lookout struct {
+	client  *http.Client
+	explain func(*http.Response) error
+}
+
+func (p *Lookout) ask(url string) error {
+	resp, err := p.client.Get(url)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return p.explain(resp)
+	}
+	return nil
+}
+
+// What makes the error for a bad status does not take it for a good one.
+func (p *Lookout) insist(url string) (err error) {
+	for attempt := range 3 { // want "blindretry: HTTP 401"
+		if err = p.ask(url); err == nil {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+type Pool interface {
+	Next() (string, error)
+	Praise(host string) error
+}
+
+// To keep the books of the hosts is no other work, and a path that grows is no progress.
+func viaNextHost(pool Pool, req *http.Request, prefix string, maxRetries int) (resp *http.Response, err error) {
+	for i := 0; i <= maxRetries; i++ { // want "dirtyretry"
+		var host string
+		if host, err = pool.Next(); err != nil {
+			return nil, err
+		}
+		req.URL.Path = prefix + req.URL.Path
+		if resp, err = http.DefaultTransport.RoundTrip(req); err == nil {
+			_ = pool.Praise(host)
+		}
+		if !depot.Transient(err) {
+			break
+		}
+		time.Sleep(time.Second << i)
+	}
+	return resp, err
+}
