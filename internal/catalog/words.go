@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Words are the lists by which names, paths and messages are understood.
@@ -135,18 +136,19 @@ func prefix(words []string, phrase string) int {
 
 // Split returns the lower-case words of an identifier, a header, a path or a sentence.
 func Split(name string) []string {
-	var words []string
+	words := make([]string, 0, 4)
 	for field := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		runes, start := []rune(field), 0
-		for i := 1; i < len(runes); i++ {
-			startsWord := unicode.IsUpper(runes[i]) &&
-				(!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1]) && string(runes[i+1:]) != "s")
-			if startsWord {
-				words = append(words, strings.ToLower(string(runes[start:i])))
-				start = i
+		start, afterUpper := 0, false
+		for i, r := range field {
+			upper, rest := unicode.IsUpper(r), field[i+utf8.RuneLen(r):]
+			if i > 0 && upper {
+				if next, _ := utf8.DecodeRuneInString(rest); !afterUpper || unicode.IsLower(next) && rest != "s" {
+					words, start = append(words, strings.ToLower(field[start:i])), i
+				}
 			}
+			afterUpper = upper
 		}
-		words = append(words, strings.ToLower(string(runes[start:])))
+		words = append(words, strings.ToLower(field[start:]))
 	}
 	return words
 }

@@ -21,6 +21,8 @@ const minGroup = 3
 type Cause struct {
 	Pos, End token.Pos
 	Name     string // completes "calls through ...": "Client.do"
+	// Within is set if the flaw is wired into the helper, so that it is shown there however few its calls.
+	Within bool
 }
 
 // From returns the finding with its cause.
@@ -46,7 +48,7 @@ func Sender(pass *analysis.Pass, s *site.Site, chain []site.Step) Cause {
 		return Cause{}
 	}
 	if helper.Stmt != nil {
-		return Cause{helper.Stmt.Pos(), endOfHead(helper.Stmt), helper.Func}
+		return Cause{Pos: helper.Stmt.Pos(), End: endOfHead(helper.Stmt), Name: helper.Func}
 	}
 	// Of a helper in another package, only the function that is called has a position here.
 	call, isCall := s.Stmt.(*ast.CallExpr)
@@ -82,7 +84,7 @@ func lastSymbol(chain []site.Step) string {
 
 // Groups divides findings into those that are shown as one: several with the same key, or else each alone.
 // The zero key joins none. The first of a group is one of its highest level.
-func Groups[F any, K comparable](findings []F, key func(F) K, level func(F) Level) (groups [][]F) {
+func Groups[F any, K comparable](findings []F, key func(F) K, level func(F) Level, within func(F) bool) (groups [][]F) {
 	var none K
 	byKey := map[K][]F{}
 	for _, f := range findings {
@@ -91,7 +93,7 @@ func Groups[F any, K comparable](findings []F, key func(F) K, level func(F) Leve
 	shown := map[K]bool{}
 	for _, f := range findings {
 		switch k := key(f); {
-		case k == none || len(byKey[k]) < minGroup:
+		case k == none || len(byKey[k]) < minGroup && !within(f):
 			groups = append(groups, []F{f})
 		case !shown[k]:
 			shown[k] = true
@@ -107,6 +109,9 @@ func Groups[F any, K comparable](findings []F, key func(F) K, level func(F) Leve
 
 // GroupMessage words a group of n findings, given the message of its first.
 func GroupMessage(first string, n int, cause string) string {
+	if n == 1 {
+		return fmt.Sprintf("%s (the call goes through %s, and an edit here cures it)", first, cause)
+	}
 	return fmt.Sprintf("%s (one of %d calls through %s, and one edit here cures them all)", first, n, cause)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -31,8 +32,8 @@ func (s *Suite) offerFixes(pass *analysis.Pass, u *setup, files fileList, findin
 		}
 	}
 	if all := slices.Concat(candidates...); len(all) > 0 {
-		verify.Check(pass, s.survey(pass, u), func(edited *analysis.Pass) (verify.Analysis, error) {
-			return s.surveyAgain(pass, edited, u)
+		verify.Check(pass, s.survey(pass, u), func(edited *analysis.Pass, focus func(token.Pos) bool) (verify.Analysis, error) {
+			return s.surveyAgain(pass, edited, focus, u)
 		}, all)
 	}
 
@@ -122,8 +123,8 @@ func (s *Suite) survey(pass *analysis.Pass, u *setup) verify.Analysis {
 	return all
 }
 
-func (s *Suite) surveyAgain(pass, edited *analysis.Pass, u *setup) (verify.Analysis, error) {
-	if err := pass.ResultOf[s.history].(*history).replay(edited); err != nil {
+func (s *Suite) surveyAgain(pass, edited *analysis.Pass, focus func(token.Pos) bool, u *setup) (verify.Analysis, error) {
+	if err := pass.ResultOf[s.history].(*history).replay(edited, focus); err != nil {
 		return verify.Analysis{}, err
 	}
 	before, after := pass.ResultOf[s.Model].(*site.Package).Faults, edited.ResultOf[s.Model].(*site.Package).Faults

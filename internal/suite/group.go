@@ -17,9 +17,10 @@ func (s *Suite) shown(fset *token.FileSet, findings []Finding) (diagnostics []an
 	findings = slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int {
 		return finding.ComparePositions(fset.Position(a.Pos), fset.Position(b.Pos))
 	})
-	for _, group := range rule.Groups(findings, func(f Finding) token.Pos { return f.Cause.Pos }, Finding.Level) {
+	within := func(f Finding) bool { return f.Cause.Within }
+	for _, group := range rule.Groups(findings, func(f Finding) token.Pos { return f.Cause.Pos }, Finding.Level, within) {
 		d := group[0].Diagnostic
-		if len(group) > 1 {
+		if len(group) > 1 || within(group[0]) {
 			d = s.merge(fset, group)
 		}
 		diagnostics = append(diagnostics, d)

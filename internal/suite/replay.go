@@ -2,12 +2,15 @@ package suite
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/code/source"
 )
 
 // A history holds the passes that the analyzers have had over one package, in an order that
@@ -46,7 +49,7 @@ func recordHistory(analyzers ...*analysis.Analyzer) *analysis.Analyzer {
 }
 
 // replay runs the analyzers on an edited version of their package, and leaves their results in its pass.
-func (h *history) replay(edited *analysis.Pass) (err error) {
+func (h *history) replay(edited *analysis.Pass, focus func(token.Pos) bool) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
@@ -56,6 +59,9 @@ func (h *history) replay(edited *analysis.Pass) (err error) {
 	for _, stage := range h.stages {
 		if edited.ResultOf[stage.analyzer], err = stage.run(stage.over(edited)); err != nil {
 			return err
+		}
+		if read, ok := edited.ResultOf[stage.analyzer].(*source.Package); ok {
+			read.Focus = focus
 		}
 	}
 	return nil

@@ -30,7 +30,10 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 			rule.Step(s.SpentBody.Made, "the reader is made here, once for all attempts"),
 			rule.Step(s.SpentBody.Used, "the first attempt reads it to its end, and the next gets what is left"),
 		)
-		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace).From(rule.Sender(pass, s, s.Attempt.Chain)))
+		// A helper that sends a request again has to renew its body, whoever made that.
+		cause := rule.Sender(pass, s, s.Attempt.Chain)
+		cause.Within = cause.Pos.IsValid() && s.Helper != nil && s.Helper.Stmt != nil && s.Helper.Library == nil && s.Attempt.HTTP
+		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace).From(cause))
 	}
 	return findings
 }

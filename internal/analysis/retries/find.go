@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -48,7 +49,7 @@ func (f *finder) contain(pos token.Pos, name string, work func()) (ok bool) {
 
 func (f *finder) findAll() {
 	for _, fn := range f.unit.CalleesFirst() {
-		if origin, ok := f.origins[fn]; ok {
+		if origin, ok := f.origins[fn]; ok && f.isAskedFor(fn, origin) {
 			f.contain(origin.Syntax.Pos(), topLevelName(fn), func() { f.findIn(fn, origin) })
 		}
 	}
@@ -56,6 +57,11 @@ func (f *finder) findAll() {
 	if f.src.Own {
 		f.contain(f.src.Files[0].Package, "package "+f.pass.Pkg.Name(), func() { f.rewire(f.engine.Code) })
 	}
+}
+
+// isAskedFor holds for every function, unless there is a focus. A client reaches its transport with no call that names it.
+func (f *finder) isAskedFor(fn *ir.Func, origin ir.Origin) bool {
+	return f.src.Focus == nil || f.src.Focus(origin.Syntax.Pos()) || strings.HasSuffix(fn.Name, ".RoundTrip")
 }
 
 func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {

@@ -69,6 +69,9 @@ const (
 // rewire studies again the functions, of this package and of those that it sees, whose dependencies it knows.
 func (f *finder) rewire(program *ir.Program) {
 	for _, unit := range f.engine.Carriers().Units() {
+		if f.src.Focus != nil && unit != f.unit {
+			continue
+		}
 		affected := map[string]bool{}
 		for _, fn := range unit.Funcs {
 			if f.knowsNeeds(fn) && f.claim(f.sourcesOf(fn)) {

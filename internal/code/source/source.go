@@ -31,6 +31,9 @@ type Package struct {
 	SSA   *ssa.Package    // nil if nothing is read
 	Funcs []*ssa.Function // those with a body, literals and the initializer included, in source order
 	Fault string          // why the SSA form could not be built, if so
+
+	// Focus, if it is set, holds for the positions of the only functions whose retries are asked for.
+	Focus func(token.Pos) bool
 }
 
 // New returns the analyzer whose result is a *Package.

@@ -35,6 +35,7 @@ func (x *index) finding(pkg *packages.Package, d suite.Finding, sites []*site.Si
 	}
 	if d.Cause.Pos.IsValid() {
 		f.Cause = finding.Cause{Span: x.span(d.Cause.Pos, d.Cause.End), Name: d.Cause.Name, Call: plain.Line(rule.CallMessage(d.Finding))}
+		f.Cause.Within = d.Cause.Within
 	}
 	for _, related := range d.Related {
 		if span := x.span(related.Pos, related.End); span.Start.IsValid() {

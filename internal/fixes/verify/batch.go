@@ -6,12 +6,14 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/fixes/conflict"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/site"
 )
 
 // batches divides fixes into groups whose members can be made together, and judged apart.
@@ -65,6 +67,25 @@ func (c *checker) disturbs(fix, other *Candidate) bool {
 // affects reports whether edits lie in a declaration, or in one that it depends on.
 func (c *checker) affects(edits []analysis.TextEdit, decl ast.Decl) bool {
 	return slices.ContainsFunc(edits, func(e analysis.TextEdit) bool { return c.decls.reach(decl)[c.decls.at(e.Pos)] })
+}
+
+// concerned returns the declarations whose retries a batch can change, with all that those depend on. It returns nil
+// if that may be any: a client or an interface leads to code that the site does not name.
+func (c *checker) concerned(batch []*Candidate) map[ast.Decl]bool {
+	if slices.ContainsFunc(batch, func(fix *Candidate) bool {
+		return fix.Site == nil || len(fix.Site.Wiring) > 0 || fix.Site.Form == site.Client
+	}) {
+		return nil
+	}
+	concerned := map[ast.Decl]bool{nil: true} // nil stands for the helpers that the fixes add
+	for _, decl := range c.decls.all {
+		touches := func(fix *Candidate) bool { return c.decls.at(fix.For.Pos) == decl || c.affects(fix.Edits, decl) }
+		if slices.ContainsFunc(batch, touches) {
+			concerned[decl] = true
+			maps.Copy(concerned, c.decls.reach(decl))
+		}
+	}
+	return concerned
 }
 
 // declarations knows which top-level declarations of a package refer to which.

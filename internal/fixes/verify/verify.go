@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -27,6 +28,10 @@ type Analysis struct {
 	Findings []Finding
 }
 
+// An Analyze makes the analysis of an edited package. It need study only the declarations at which focus holds,
+// or all if that is nil.
+type Analyze func(edited *analysis.Pass, focus func(token.Pos) bool) (Analysis, error)
+
 // A Candidate is a fix that is to be checked.
 type Candidate struct {
 	edit.Proposal // the check may find it unsafe
@@ -40,14 +45,14 @@ type Candidate struct {
 type checker struct {
 	pass    *analysis.Pass
 	before  Analysis
-	analyze func(*analysis.Pass) (Analysis, error)
+	analyze Analyze
 	decls   *declarations
 	imports *importer
 }
 
 // Check gives a refusal to each candidate that fails. Before is the analysis of
-// the pass's own package, and analyze makes that of an edited one.
-func Check(pass *analysis.Pass, before Analysis, analyze func(*analysis.Pass) (Analysis, error), candidates []*Candidate) {
+// the pass's own package.
+func Check(pass *analysis.Pass, before Analysis, analyze Analyze, candidates []*Candidate) {
 	c := &checker{pass: pass, before: before, analyze: analyze, decls: newDeclarations(pass), imports: newImporter(pass)}
 	defer c.imports.release()
 	for _, batch := range c.batches(candidates) {
@@ -75,11 +80,17 @@ func (c *checker) try(batch []*Candidate) error {
 	if err != nil {
 		return fmt.Errorf("the result would not compile: %w", err)
 	}
-	after, err := c.analyze(fixed.pass)
+	var focus func(token.Pos) bool
+	concerned := c.concerned(batch)
+	if concerned != nil {
+		focus = func(pos token.Pos) bool { return concerned[c.decls.at(fixed.origin(pos).start)] }
+	}
+	after, err := c.analyze(fixed.pass, focus)
 	if err != nil {
 		return fmt.Errorf("the result could not be analyzed: %w", err)
 	}
 	added := c.tally(fixed, after)
+	maps.DeleteFunc(added, func(at place, _ int) bool { return concerned != nil && !concerned[at.decl] })
 	refusals := map[*Candidate]string{}
 	for _, f := range after.Findings {
 		at := c.placeOf(f.Rule, fixed.origin(f.Pos).start)

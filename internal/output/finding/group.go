@@ -9,8 +9,9 @@ import (
 // A Cause is the place where one edit would cure a finding, and any others that come from it. See [rule.Cause].
 type Cause struct {
 	Span
-	Name string
-	Call string // stands for the finding in the list of the cause's calls
+	Name   string
+	Call   string // stands for the finding in the list of the cause's calls
+	Within bool
 }
 
 // Group returns sorted findings as they are shown, with one for those of a rule and a package that share a cause.
@@ -27,9 +28,10 @@ func Group(findings []Finding) []Finding {
 		return key{f.Rule, f.Package, f.Cause.Start}
 	}
 	var shown []Finding
-	for _, group := range rule.Groups(findings, keyOf, func(f Finding) rule.Level { return f.Level }) {
+	within := func(f Finding) bool { return f.Cause.Within }
+	for _, group := range rule.Groups(findings, keyOf, func(f Finding) rule.Level { return f.Level }, within) {
 		one := group[0]
-		if len(group) > 1 {
+		if len(group) > 1 || within(one) {
 			one.Span, one.Message, one.Trace = one.Cause.Span, rule.GroupMessage(one.Message, len(group), one.Cause.Name), nil
 			one.Func, one.Operation = one.Cause.Name, "" // so that its fingerprint outlasts any one call
 			for i, f := range group {
