@@ -111,6 +111,7 @@ func (m *Machine) MergeInto(a, b *state.State, live []ir.Reg) {
 	if cause&value.FromFailure != 0 {
 		cause = cause&^value.FromFailure | value.FromBody
 	}
+	cells := m.joinCells(a, b, live, cause)
 	a.Heap = a.Heap.Merge(b.Heap, func(_ value.ID, x, y *state.Object) *state.Object {
 		m.compared()
 		switch {
@@ -126,10 +127,37 @@ func (m *Machine) MergeInto(a, b *state.State, live []ir.Reg) {
 		return x
 	})
 	for _, r := range live {
-		a.Regs[r] = value.Join(a.Regs[r], b.Regs[r], cause)
+		if cell := cells[r]; cell != nil {
+			a.Regs[r] = m.Alloc(&a.Path, a.Regs[r].ID.With(b.Regs[r].ID), a.Regs[r].Type, cell)
+		} else {
+			a.Regs[r] = value.Join(a.Regs[r], b.Regs[r], cause)
+		}
 	}
 	if len(b.Defers) > len(a.Defers) {
 		a.Defers = b.Defers
 	}
 	a.Trace = a.Trace.Merge(b.Trace)
+}
+
+// joinCells returns the joined content of each captured variable that is another object in the two states,
+// as one of a loop's body is when they have left in different passes. The join of the addresses would lose it.
+func (m *Machine) joinCells(a, b *state.State, live []ir.Reg, cause value.Taint) (cells map[ir.Reg]*value.Value) {
+	content := func(s *state.State, addr *value.Value) *value.Value {
+		if addr == nil || addr.Kind != value.Ref || addr.Path != nil || addr.Type.Elem().Kind != ir.Pointer && addr.Type.Elem().Kind != ir.Interface {
+			return nil
+		}
+		if o := s.Heap.Get(addr.Obj); o != nil && o.Local {
+			return o.Value
+		}
+		return nil
+	}
+	for _, r := range live {
+		if x, y := content(a, a.Regs[r]), content(b, b.Regs[r]); x != nil && y != nil && a.Regs[r].Obj != b.Regs[r].Obj {
+			if cells == nil {
+				cells = map[ir.Reg]*value.Value{}
+			}
+			cells[r] = value.Join(x, y, cause)
+		}
+	}
+	return cells
 }

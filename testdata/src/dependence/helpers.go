@@ -238,3 +238,36 @@ func viaNextHost(pool Pool, req *http.Request, prefix string, maxRetries int) (r
 	}
 	return resp, err
 }
+
+func (p *Lookout) fetch(url string, signIn func() error) (string, error) {
+	for signedIn := false; ; signedIn = true {
+		resp, err := p.client.Get(url)
+		if err != nil {
+			return "", err
+		}
+		if resp.StatusCode == http.StatusUnauthorized && signIn != nil && !signedIn {
+			resp.Body.Close()
+			if err := signIn(); err != nil {
+				return "", err
+			}
+			continue
+		}
+		defer func() { resp.Body.Close() }()
+		if resp.StatusCode != http.StatusOK {
+			return "", errors.New(resp.Status)
+		}
+		return resp.Header.Get("Next"), nil
+	}
+}
+
+// The response that a deferred literal captures is still known, whichever pass has left the loop.
+func (p *Lookout) readPages(url string, signIn func() error) (err error) {
+	for url != "" {
+		var next string
+		if next, err = p.fetch(url, signIn); err != nil {
+			return err
+		}
+		url = next
+	}
+	return nil
+}
