@@ -7,6 +7,7 @@ var (
 	charges           = custom("charges")
 	multiplexers      = custom("multiplexers")
 	setters           = custom("setters")
+	amenders          = custom("amenders")
 	creators          = custom("creators")
 	accumulators      = custom("accumulators")
 	effectless        = custom("effectless")

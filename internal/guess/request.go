@@ -70,7 +70,10 @@ func (g *Guesser) RequestHarm(r Request) (string, Hit) {
 		return named, byName
 	}
 	for _, name := range r.Choosers {
-		if hit := g.fire(requestHarmless, name, g.isHarmlessName(lastName(name), harm != "")); hit.Fired() {
+		// A setter of one thing says nothing of a request that adds to a collection of others.
+		setsOther := harm != "" && amenders.Starts(lastName(name)) && isPlural(segment) && strings.HasSuffix(r.Path, segment) &&
+			!(catalog.List{strings.TrimSuffix(strings.ToLower(segment), "s") + "*"}).In(lastName(name))
+		if hit := g.fire(requestHarmless, name, !setsOther && g.isHarmlessName(lastName(name), harm != "")); hit.Fired() {
 			return "", hit
 		}
 	}

@@ -64,6 +64,33 @@ func Transient(err error) bool {
 func NewKey() string { return rand.Text() }
 `
 
+// detours put the attempt behind an interface, in a func field, and in a function that returns a result.
+const detours = `
+type Till interface{ Pass(url, key string) error }
+
+type wire struct{}
+
+func (wire) Pass(url, key string) error { return Submit(url, key) }
+
+type Desk struct {
+	till Till
+	pass func(url, key string) error
+}
+
+func NewDesk(till Till, pass func(url, key string) error) *Desk { return &Desk{till, pass} }
+
+func Open() *Desk { return NewDesk(wire{}, Submit) }
+
+type Result struct {
+	Took time.Duration
+	Err  error
+}
+
+func Try(url, key string) Result { return Result{Err: Submit(url, key)} }
+
+func rest() { time.Sleep(time.Second) }
+`
+
 const partsImports = `import ("crypto/rand"; "errors"; "net/http"; "os"; "strings")` + "\n"
 
 // inlined is the body of Submit as it would stand in a loop, given the names of the error and of StatusError's package, and the key.
@@ -87,7 +114,7 @@ if resp, %[1]s = http.DefaultClient.Do(req); %[1]s == nil {
 // spell writes a function with the behaviour, choosing at random among ways that keep it.
 func spell(r *rand.Rand, name string, b behaviour) string {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
-	n, err := pick("attempt", "i", "round", "x"), pick("err", "e", "problem")
+	n, err := pick("attempt", "i", "round", "x", "page", "tries"), pick("err", "e", "problem")
 	logging := func() string { return pick("", "", fmt.Sprintf("log.Println(%q, %s)\n", "sending", n)) }
 
 	setup, key := "", `""`
@@ -100,11 +127,17 @@ func spell(r *rand.Rand, name string, b behaviour) string {
 	owner := pick("", "parts.")
 	call := fmt.Sprintf("%sSubmit(url, %s)", owner, key)
 	attempt := err + " = " + call
-	switch r.IntN(4) {
+	switch r.IntN(7) {
 	case 0:
 		setup, attempt = setup+"once := func() error { return "+call+" }\n", err+" = once()"
 	case 1:
 		attempt = fmt.Sprintf(inlined, err, owner, key)
+	case 2:
+		attempt = fmt.Sprintf("%s = d.till.Pass(url, %s)", err, key)
+	case 3:
+		attempt = fmt.Sprintf("%s = d.pass(url, %s)", err, key)
+	case 4:
+		attempt = fmt.Sprintf("{\nresult := Try(url, %s)\n%s = result.Err\n}", key, err)
 	}
 	again := err + " != nil"
 	if b.classifies {
@@ -134,30 +167,50 @@ func spell(r *rand.Rand, name string, b behaviour) string {
 			fmt.Sprintf("%[1]s := 0\nagain:\n%[2]sif %[1]s++; %[1]s < 4 {\ngoto again\n}\n", n, body),
 		) + leave
 	}
-	return fmt.Sprintf("func %s(url string) (%s error) {\n%s%s}\n", name, err, setup, loop)
+	return fmt.Sprintf("func (d *Desk) %s(url string) (%s error) {\n%s%s}\n", name, err, setup, loop)
 }
+
+
+// The names hold words that guesses go by, which must count only where they name the thing that is guessed about.
+var (
+	moduleNames  = []string{"example.com/ferry", "example.com/logistics", "stats.example/sleeper", "example.com/test.bed/waitlist"}
+	packageNames = []string{"spelled", "logbook", "metricsapi", "poller"}
+	callerNames  = []string{"Run", "Login", "LogOrder", "GetTicket", "SaveSession", "SetCreditLimit", "CheckOut", "TakePayment", "Update"}
+)
 
 func TestRewritesKeepFindings(t *testing.T) {
 	t.Parallel()
-	dir, r := emptyModule(t), rand.New(rand.NewPCG(1, 2))
-	module := strings.TrimSpace(goCommand(t, dir, "list", "-m"))
-	write(t, filepath.Join(dir, "parts/parts.go"), "package parts\n"+partsImports+parts)
-	write(t, filepath.Join(dir, "parts.go"), "package spelled\n"+partsImports+parts)
-	write(t, filepath.Join(dir, "rest.go"), "package spelled\nimport \"time\"\nfunc rest() { time.Sleep(time.Second) }\n")
-	header := fmt.Sprintf("package spelled\nimport (\"crypto/rand\"; \"log\"; \"net/http\"; \"os\"; \"strings\"; \"time\"; %q)\n", module+"/parts") +
+	for i, module := range moduleNames {
+		t.Run(packageNames[i], func(t *testing.T) { checkRewrites(t, rand.New(rand.NewPCG(1, uint64(i))), module, packageNames[i]) })
+	}
+}
+
+func checkRewrites(t *testing.T, r *rand.Rand, module, pkg string) {
+	dir := emptyModule(t)
+	goCommand(t, dir, "mod", "edit", "-module", module)
+	shuffled := func(code string) string {
+		decls := strings.Split(code, "\n\n")
+		r.Shuffle(len(decls), func(i, j int) { decls[i], decls[j] = decls[j], decls[i] })
+		return strings.Join(decls, "\n\n") + "\n"
+	}
+	write(t, filepath.Join(dir, "parts/parts.go"), "package parts\n"+partsImports+shuffled(parts))
+	write(t, filepath.Join(dir, pkg, "parts.go"), "package "+pkg+"\nimport \"time\"\n"+partsImports+shuffled(parts+detours))
+	header := fmt.Sprintf("package %s\nimport (\"crypto/rand\"; \"log\"; \"net/http\"; \"os\"; \"strings\"; \"time\"; %q)\n", pkg, module+"/parts") +
 		"var _, _, _, _, _, _, _ = rand.Text, log.Println, http.Get, os.IsTimeout, strings.Cut, time.Sleep, parts.NewKey\n"
 
-	behaviours := make([]behaviour, 200)
+	behaviours := make([]behaviour, 60)
+	fileOf := func(i int) string { return fmt.Sprintf("%s/f%d.go", pkg, i) }
 	for i := range behaviours {
 		behaviours[i] = behaviour{r.IntN(2) == 0, r.IntN(2) == 0, r.IntN(2) == 0, []string{"none", "stable", "fresh"}[r.IntN(3)]}
-		write(t, filepath.Join(dir, fmt.Sprintf("f%d.go", i)), header+spell(r, fmt.Sprintf("F%d", i), behaviours[i]))
+		name := fmt.Sprintf("%sN%d", callerNames[r.IntN(len(callerNames))], i)
+		write(t, filepath.Join(dir, fileOf(i)), header+spell(r, name, behaviours[i]))
 	}
 	found := map[string][]string{}
 	for _, f := range lint(t, dir, "./...") {
 		found[f.file] = append(found[f.file], f.rule)
 	}
 	for i, b := range behaviours {
-		name := fmt.Sprintf("f%d.go", i)
+		name := fileOf(i)
 		if slices.Sort(found[name]); !slices.Equal(found[name], b.rules()) {
 			t.Errorf("got %v, want %v in\n%s", found[name], b.rules(), strings.TrimPrefix(read(t, filepath.Join(dir, name)), header))
 		}

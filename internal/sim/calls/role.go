@@ -2,6 +2,7 @@ package calls
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
@@ -18,7 +19,8 @@ func (e *Program) RolesOf(k *state.Callee) Roles { return e.roles[k] }
 // guessRole says what a callee is for, as far as its own name and its signature show.
 // Neither overrules a directive or the catalog.
 func (e *Program) guessRole(k *state.Callee, sig *ir.Type) {
-	if k.Entry != nil && k.Library == nil {
+	isLiteral := strings.Contains(k.Name, "$") // it has only the name of its holder
+	if k.Entry != nil && k.Library == nil || isLiteral {
 		return
 	}
 	g, c, ofLogger := e.Guess, outline(k, sig), k.Purpose == catalog.Logger

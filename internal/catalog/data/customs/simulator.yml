@@ -16,6 +16,9 @@ multiplexers: [graphql, rpc, rpcclient, jsonrpc]
 # a function that changes a thing that exists
 setters: [set, update, cancel, delete, modify, amend, patch]
 
+# the setters whose object is the rest of their name
+amenders: [set, update]
+
 # a function that makes a new thing
 creators: [create, add, append, insert, submit]
 
