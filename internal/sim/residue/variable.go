@@ -101,7 +101,7 @@ func (w *Watcher) carriedVariables() (variables []*variable) {
 	}
 	d := w.code.Of(w.t.Frame.Func)
 	for _, phi := range d.Blocks[d.Loops[w.t.Loop-1].Header].Phis {
-		v, family := &variable{typ: d.Type(phi.Type), inRoot: true, isRead: true}, []ir.Reg{phi.Dst}
+		v, family := &variable{typ: d.Type(phi.Type), inRoot: true}, []ir.Reg{phi.Dst}
 		changed := false
 		var visit func(from ir.Use, r ir.Reg)
 		visit = func(from ir.Use, r ir.Reg) {
@@ -139,6 +139,9 @@ func (w *Watcher) carriedVariables() (variables []*variable) {
 				}
 			}
 		}
+		v.isRead = slices.ContainsFunc(family, func(r ir.Reg) bool {
+			return slices.ContainsFunc(d.Users(r), func(p ir.Point) bool { return d.Within(p.Block, w.t.Loop) })
+		})
 		if changed {
 			variables = append(variables, v)
 		}

@@ -261,12 +261,20 @@ func (w *Watcher) declaration() []*ir.Func {
 	return slices.DeleteFunc(slices.Clone(root.Unit().Funcs), func(fn *ir.Func) bool { return !calls.SameDeclaration(fn, root) })
 }
 
+
 // mayCall reports whether the code of the attempt has a call of something with one of some last names.
 func (w *Watcher) mayCall(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return w.mayCallWith(name, func(*ir.DefUse, *ir.Instr) bool { return true })
+	})
+}
+
+// mayCallWith is mayCall for one name, and for a call that passes a test.
+func (w *Watcher) mayCallWith(name string, test func(*ir.DefUse, *ir.Instr) bool) bool {
 	return slices.ContainsFunc(w.attemptCode(), func(fn *ir.Func) bool {
 		for p, in := range fn.Instrs() {
 			callee := fn.Callee(in.Callee)
-			if callee != nil && w.inAttempt(fn, p.Block) && slices.Contains(names, calls.LastName(callee.Name)) {
+			if callee != nil && w.inAttempt(fn, p.Block) && calls.LastName(callee.Name) == name && test(w.code.Of(fn), in) {
 				return true
 			}
 		}

@@ -89,7 +89,7 @@ func (w *Watcher) countIsTested() bool {
 
 // tornWriter returns the writer that an attempt can leave half written, and that nothing resets, or nil.
 func (w *Watcher) tornWriter(retried []*state.Operation) *site.Leftover {
-	if len(w.pours) == 0 || w.mayCall("Seek", "Truncate", "Reset", "Stat") || w.asksForRange() {
+	if len(w.pours) == 0 || w.mayCall("Seek", "Reset", "Stat") || w.mayEmpty() || w.asksForRange() {
 		return nil
 	}
 	for _, p := range w.pours {
@@ -104,6 +104,15 @@ func (w *Watcher) tornWriter(retried []*state.Operation) *site.Leftover {
 		}
 	}
 	return nil
+}
+
+// mayEmpty reports whether the attempt cuts a buffer back, or a file to nothing. To trim a file to another
+// length does not move the place where the next write goes.
+func (w *Watcher) mayEmpty() bool {
+	return w.mayCallWith("Truncate", func(d *ir.DefUse, call *ir.Instr) bool {
+		length := d.Const(call.Args[len(call.Args)-1])
+		return d.Callee(call.Callee).Pkg == "bytes" || length.Kind == ir.Number && length.Int == 0
+	})
 }
 
 // isAt reports whether an operation is the call that runs at a stack.

@@ -9,6 +9,7 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"time"
 )
 
 func Torn(url string, f *os.File) error {
@@ -119,4 +120,28 @@ func Prefixed(req *http.Request, prefix string) error {
 		}
 		return resp.Body.Close()
 	})
+}
+
+func copyInto(url string, w io.Writer) (int64, error) {
+	resp, err := http.Get(url)
+	if err != nil {
+		return 0, err
+	}
+	defer resp.Body.Close()
+	return io.Copy(w, resp.Body)
+}
+
+// Neither a result that the loop hands on nor a trim after success lets the next attempt start afresh.
+func Trimmed(url string, f *os.File) (kind string, err error) {
+	for attempt := range 3 { // want "dirtyretry: keeps what the failed attempt wrote"
+		var size int64
+		if size, err = copyInto(url, f); err == nil {
+			kind, err = f.Name(), f.Truncate(size-10)
+		}
+		if !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return kind, err
 }
