@@ -20,9 +20,10 @@ type Library struct {
 	Packages []string `yaml:"packages"` // import paths; * stands for part of one element, a final /... for any more
 	Versions Versions `yaml:"versions"` // the entry applies to these only
 
-	Reach   Reach   `yaml:"reach"` // of the calls that can fail and have no reach of their own
-	GRPC    bool    `yaml:"grpc"`  // its errors carry a gRPC code
-	Purpose Purpose `yaml:"purpose"`
+	Reach     Reach   `yaml:"reach"`     // of the calls that can fail and have no reach of their own
+	GRPC      bool    `yaml:"grpc"`      // its errors carry a gRPC code
+	Versioned bool    `yaml:"versioned"` // it refuses to replace an object that has changed since it was read
+	Purpose   Purpose `yaml:"purpose"`
 
 	Calls  []Call  `yaml:"calls"` // the first match counts
 	Errors []Error `yaml:"errors"`

@@ -34,6 +34,7 @@ const (
 	FreshTarget DeadCause = "fresh target" // errors.Is is given an error that is made on the spot
 	Flattened   DeadCause = "flattened"    // the failure is printed into the error that is tested
 	Wrapped     DeadCause = "wrapped"      // it is wrapped, and the test does not unwrap
+	OtherForm   DeadCause = "other form"   // the test is for a pointer to the error's type, and it is a value, or the other way round
 
 	Cancelled      DeadCause = "cancelled"       // an attempt cancels the context of the next
 	SharedDeadline DeadCause = "shared deadline" // attempts go on after their one deadline

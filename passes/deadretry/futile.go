@@ -33,6 +33,10 @@ var futilities = map[site.DeadCause]struct{ message, step string }{
 		"%s is never retried, because its error is wrapped and the test does not unwrap it; use errors.Is or errors.As",
 		"this test sees only the outermost error",
 	},
+	site.OtherForm: {
+		"%s is never retried, because one of its error and the test's type is a pointer and the other is not; use the same form in both",
+		"this test is for the other form of the error's type",
+	},
 	site.Cancelled: {
 		"%s is retried under a context that the first attempt has cancelled, so the others fail at once; give each attempt a context of its own",
 		"the context that the next attempt uses is cancelled here",

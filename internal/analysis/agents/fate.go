@@ -109,7 +109,7 @@ func (d *handlerSearch) fateOfError(fn *ssa.Function, seen map[*ssa.Function]boo
 		return notHandler
 	case client.Fired():
 		return fate{unread, client.Reason(fn.Pos())}
-	case callsHandler(fn) != nil:
+	case callsHandler(fn) != nil && takesRequest(callsHandler(fn).Call.Signature()):
 		return passesOn
 	case results.Len() > 2:
 		return shownBySDK

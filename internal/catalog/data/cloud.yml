@@ -161,6 +161,7 @@ libraries:
     module: k8s.io/client-go
     packages: [k8s.io/client-go/kubernetes/typed/*/*, k8s.io/client-go/dynamic, k8s.io/client-go/discovery, sigs.k8s.io/controller-runtime/pkg/client]
     reach: remote
+    versioned: true
     calls:
       - {names: ["*Interface.Create", Writer.Create], effect: write, harm: create the object twice, when: [GenerateName], key: {none: true}}
       - {names: ["*.ServerVersion"], effect: probe}

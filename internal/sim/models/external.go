@@ -277,6 +277,9 @@ func (m *Interpreter) isOwnObject(w *state.Path, v *value.Value) bool {
 	return v.Kind == value.Unknown && v.Aspect == value.Plain && v.NonNil && !v.DependsOn(value.FromShared)
 }
 
+// maxRunnerParams is how many parameters a function needs to run a callback: that, a context, and a name or options.
+const maxRunnerParams = 3
+
 // callBack treats an unseen function that is given a fallible callback as one that
 // runs it once and returns its error: a transaction, a breaker, a span.
 func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
@@ -294,6 +297,9 @@ func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
 		return nil, false
 	}
 	fn := c.Params()[i]
+	if fn.Kind != value.Closure && len(c.Params()) > maxRunnerParams {
+		return nil, false // it does work of its own, and hands the result to the callback
+	}
 	run := func() []machine.Outcome {
 		return m.invoke(c, c.Path, fn, func(t *ir.Type) *value.Value {
 			if calls.IsContextType(t) {

@@ -54,3 +54,41 @@ func (m *Interpreter) runLater(c *calls.Call) []machine.Outcome {
 	}
 	return outcomes
 }
+
+// groupError is the member of an errgroup.Group that holds its first error.
+const groupError = "err"
+
+// callGroup runs the functions of an errgroup.Group where they start, within an attempt, and has Wait return their error.
+func (m *Interpreter) callGroup(c *calls.Call) ([]machine.Outcome, bool) {
+	if !m.inAttempts() || m.Scenario.Shallow || c.Frame.Depth >= maxDepth {
+		return nil, false
+	}
+	if c.Target.Name == "WithContext" {
+		empty := &value.Value{Kind: value.Record, ID: c.ID, Type: c.ResultType().Elem()}
+		return c.Gives(m.Alloc(&c.Path, c.ID, c.ResultType(), empty), c.Args[0]), true
+	}
+	group := c.Args[0]
+	if group.Kind != value.Ref || m.Scenario.Start.Heap.Get(group.Obj) != nil || !m.Root(&c.Path, group).Local {
+		return nil, false // it may have been given work before the attempt
+	}
+	first := func(w *state.Path) *value.Value {
+		if f := m.Load(w, group, value.NoType).Field(groupError); f != nil {
+			return f.Value
+		}
+		return value.Nil
+	}
+	switch c.Short {
+	case "Wait":
+		return c.Gives(first(&c.Path)), true
+	case "Go":
+		outcomes := m.invoke(c, c.Path, c.Args[1], func(*ir.Type) *value.Value { return nil })
+		for i := range outcomes {
+			if o := &outcomes[i]; !first(&o.Path).IsNonNil() && o.Result.Kind != value.Null {
+				m.Assign(&o.Path, value.Inside(group, groupError, value.NoType), o.Result)
+			}
+			outcomes[i].Result = value.Nil
+		}
+		return outcomes, true
+	}
+	return c.Gives(c.Results(value.Provenance{}, nil)...), c.Short == "SetLimit"
+}

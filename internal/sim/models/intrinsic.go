@@ -44,6 +44,8 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 		v = m.callStrings(c)
 	case "strconv":
 		v = parse(c)
+	case "golang.org/x/sync/errgroup":
+		return m.callGroup(c)
 	case "slices", "golang.org/x/exp/slices":
 		return m.callSlices(c)
 	case "cmp":

@@ -35,7 +35,6 @@ func (w *Watcher) Mismatch() *site.Futility { return w.mismatch }
 // Cancelled returns the call by which an attempt ends the context of the next one, or nil.
 func (w *Watcher) Cancelled() *site.Futility { return w.cancelled }
 
-
 // SharesDeadline reports whether all attempts run under one deadline that is seen to be set, and have none of their own.
 // One that other work runs under too is a budget for the whole, and not meant for an attempt.
 func (w *Watcher) SharesDeadline() bool {
@@ -80,8 +79,21 @@ func (w *Watcher) noteMismatch(p *state.Path, err *value.Value) {
 	}
 }
 
+// noteOtherForm records a test for *T that is given a T, or one for T that is given a *T.
+func (w *Watcher) noteOtherForm(p *state.Path, errs []*value.Value, wanted *ir.Type) {
+	isOtherForm := func(err *value.Value) bool {
+		return err.Boxed && wanted.Base().Name != "" && err.Type.Symbol() == wanted.Symbol() && err.Type.Kind != wanted.Kind
+	}
+	if w.mismatch == nil && p.Trace.Failed != nil && slices.ContainsFunc(errs, isOtherForm) {
+		w.mismatch = &site.Futility{Cause: site.OtherForm, Pos: w.m.Here().Inner}
+	}
+}
+
 // observeTest looks at a comparison with a sentinel, or at a type assertion. Neither unwraps an error.
 func (w *Watcher) observeTest(f *machine.Frame, p *state.Path, args []*value.Value, _ *value.Value) {
+	if f.Instr.Op == ir.Assert {
+		w.noteOtherForm(p, args[:1], f.Func.Type(f.Instr.Owner))
+	}
 	i := slices.IndexFunc(args, hides)
 	if i >= 0 && (f.Instr.Op == ir.Assert || args[1-i].Aspect == value.Sentinel) {
 		w.noteMismatch(p, args[i])
@@ -110,6 +122,9 @@ func (w *Watcher) observeCall(c *calls.Call, outcomes []machine.Outcome) {
 	case symbol == "errors.Is" && w.isMadeOnTheSpot(&c.Path, c.Args[1]) && w.holdsFailure(&c.Path, c.Args[0]):
 		outcomes[0].Result, w.mismatch = value.False, &site.Futility{Cause: site.FreshTarget, Pos: w.m.Here().Inner}
 	case symbol == "errors.Is" || symbol == "errors.As" || symbol == "errors.AsType":
+		if result == value.False && symbol == "errors.As" {
+			w.noteOtherForm(&c.Path, w.m.ErrorTree(&c.Path, c.Args[0]), c.Args[1].Type.Elem())
+		}
 		if hides(c.Args[0]) && !w.holdsFailure(&c.Path, c.Args[0]) {
 			w.noteMismatch(&c.Path, c.Args[0])
 		}

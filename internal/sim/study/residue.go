@@ -48,7 +48,7 @@ func (m *simulation) describeResidue(q *study, found *Observation, tab *table, r
 		t := m.Begin(q.Setup, catalog.Failure{})
 		t.Surveying = true
 		w := m.watched(t, 1)
-		if s.Leftover = w.Leftover(retried, tab.retriesOnly(catalog.Failure.IsContention)); s.Leftover == nil && m.onlyConflicts(tab) {
+		if s.Leftover = w.Leftover(retried, tab.retriesOnly(catalog.Failure.IsContention)); s.Leftover == nil && (m.onlyConflicts(tab) || m.repeatsConflicts(tab)) {
 			s.Leftover = w.StaleObject()
 		}
 	}
@@ -61,6 +61,14 @@ func (m *simulation) onlyConflicts(tab *table) bool {
 		return f.Status == http.StatusConflict || f.IsContention() && m.Guess.IsVersionConflict(f.Name).Fired()
 	}
 	return tab.retriesOnly(isConflict) && !slices.ContainsFunc(tab.rows, func(r *row) bool { return r.trace.Repaired || r.changed })
+}
+
+// repeatsConflicts reports whether a site repeats, among other failures, a version conflict that its library is known to have.
+func (m *simulation) repeatsConflicts(tab *table) bool {
+	library := tab.main.Callee.Library
+	return library != nil && library.Versioned && slices.ContainsFunc(tab.retried(), func(r *row) bool {
+		return r.Failure.Status == http.StatusConflict && !r.trace.Repaired && !r.changed
+	})
 }
 
 // describeFutility looks for a reason why the attempts that a site makes are in vain.

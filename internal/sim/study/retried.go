@@ -121,7 +121,9 @@ func (m *simulation) goesRoundAnyway(q *study, survey, wild *trial.Trial, op *st
 		slices.ContainsFunc(survey.Outlasted, func(sent *state.OpList) bool { return sent.Find(op.ID) != nil }) &&
 		!slices.ContainsFunc(survey.Leaving(func(t *state.Trace) bool { return t.Failed == nil && t.SentBefore == nil && t.Sent.Find(op.ID) != nil }),
 			func(w state.Path) bool { return !trial.ContextEnded(w) })
-	if !after.leaves || servesOn {
+	// The simulation may see no success at all, as when it cannot get a parser to accept a response.
+	neverSucceeds := !after.leaves && !after.stays && q.Counted && !slices.ContainsFunc(survey.Idle, func(sent *state.OpList) bool { return sent.Find(op.ID) != nil })
+	if !after.leaves && !neverSucceeds || servesOn {
 		return successRounds
 	}
 	return site.Reason{}

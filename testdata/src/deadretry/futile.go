@@ -195,3 +195,27 @@ func SharedRetrier(ctx context.Context, l Lock) error {
 		return err
 	})
 }
+
+type Passing struct{ Err error }
+
+func (p Passing) Error() string { return p.Err.Error() }
+
+func whilePassing(op func() error) (err error) {
+	for attempt := range 3 {
+		err = op()
+		if _, passing := err.(*Passing); !passing {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+func ValueForPointer(from, to string) error {
+	return whilePassing(func() error { // want "deadretry: is a pointer and the other is not"
+		if err := os.Rename(from, to); err != nil {
+			return Passing{err}
+		}
+		return nil
+	})
+}

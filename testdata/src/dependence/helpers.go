@@ -8,6 +8,8 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/src/depot"
 )
 
@@ -270,4 +272,17 @@ func (p *Lookout) readPages(url string, signIn func() error) (err error) {
 		url = next
 	}
 	return nil
+}
+
+// A function of a group that the attempt waits for is a part of the attempt.
+func soundBothAtOnce(ctx context.Context) (err error) {
+	for range 5 { // want "hotretry"
+		group, ctx := errgroup.WithContext(ctx)
+		group.Go(func() error { return depot.Touch(ctx, "port") })
+		group.Go(func() error { return depot.Touch(ctx, "starboard") })
+		if err = group.Wait(); !depot.Transient(err) {
+			break
+		}
+	}
+	return err
 }
