@@ -11,6 +11,7 @@ var (
 	amounts     = custom("amounts")
 	payingVerbs = custom("payingVerbs")
 	relays      = custom("relays")
+	remarks     = custom("remarks")
 )
 
 var (
@@ -67,7 +68,7 @@ func (g *Guesser) Harm(name string) (string, Hit) {
 	case w.Orders.Starts(name):
 		guess, harm = effectOrder, orderHarm
 	case !w.Messages.Starts(name), artifacts.In(name):
-	case relays.Starts(name) && !mail.In(name):
+	case (relays.Starts(name) || remarks.In(name)) && !mail.In(name):
 		guess, harm = effectRelay, messageHarm
 	default:
 		guess, harm = effectMessage, messageHarm

@@ -28,7 +28,7 @@ func hurts(pass *analysis.Pass, s *site.Site, d site.Decision) bool {
 	switch {
 	case d.Failure.Class == catalog.Business:
 		return true
-	case isListedAsClearing(d), inBackground(pass, s):
+	case isListedAsClearing(d), InBackground(pass, s):
 		return false
 	}
 	return len(s.Writes) > 0 || s.Attempt.Effect == catalog.Write || s.Attempt.SignsIn || persists(s, d)
@@ -48,9 +48,9 @@ func persists(s *site.Site, d site.Decision) bool {
 	return cmp.Or(d.Attempts, s.Bound.Attempts) >= manyAttempts || max(Waited(s, d), s.Bound.Elapsed) >= longWait
 }
 
-// inBackground reports whether nobody waits for a site: it lies in a goroutine, in a function that its package only
+// InBackground reports whether nobody waits for a site: it lies in a goroutine, in a function that its package only
 // ever starts as one, or in a loop that goes on until shutdown.
-func inBackground(pass *analysis.Pass, s *site.Site) bool {
+func InBackground(pass *analysis.Pass, s *site.Site) bool {
 	path := enclosing(pass, s)
 	return inGoroutine(path) || slices.ContainsFunc(path, func(node ast.Node) bool {
 		switch node := node.(type) {

@@ -39,7 +39,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		if s.Pause.Fades != "" {
 			draft = nil // the setting is to be mended, and only its author knows what was meant
 		}
-		level := rule.ErrorIf(s.Attempt.Reach == catalog.Remote && len(s.Retried()) > 0 && !waitsOutTimeouts(s))
+		level := rule.ErrorIf(isKnownToHammer(s))
 		trace := course(s)
 		findings = append(findings, rule.At(s, nil, message(s), draft).Showing(trace).As(level))
 	}
@@ -49,6 +49,14 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 func hot(s *site.Site) bool {
 	vanishes := s.Pause.Overflows > 0 || s.Pause.Fades != ""
 	return s.Attempt.Remote() && (vanishes || slices.ContainsFunc(s.MayRetry(), unpaused) && !startsOver(s) && !blocks(s))
+}
+
+// isKnownToHammer reports whether the site itself shows that a failing service gets attempt after attempt.
+// A reply that refuses may name another node, and what is wired in may be a pool whose next connection is sound.
+func isKnownToHammer(s *site.Site) bool {
+	fails := func(d site.Decision) bool { return d.Failure.Name != catalog.Refusal }
+	return s.Attempt.Reach == catalog.Remote && slices.ContainsFunc(s.Retried(), fails) && !waitsOutTimeouts(s) &&
+		(len(s.Wiring) == 0 || s.Bound.Limit != site.Count)
 }
 
 // startsOver holds for a write that is made anew only because what it was adding to has gone.
@@ -64,12 +72,10 @@ func blocks(s *site.Site) bool {
 	})
 }
 
-// fewAttempts is how many attempts may be paced by nothing but their own timeouts.
-const fewAttempts = 3
 
-// waitsOutTimeouts holds for a few attempts, or a count that is set elsewhere, each of which follows only a timeout.
+// waitsOutTimeouts holds for a count that is set elsewhere, of attempts that each follow only a timeout, which paces them.
 func waitsOutTimeouts(s *site.Site) bool {
-	return s.Bound.Limit == site.Count && s.Bound.Attempts <= fewAttempts && s.Pause.First == 0 &&
+	return s.Bound.Limit == site.Count && s.Bound.Attempts == 0 && s.Pause.First == 0 &&
 		!slices.ContainsFunc(s.Retried(), func(d site.Decision) bool { return d.Failure.Name != catalog.Timeout && !d.Failure.Context })
 }
 
@@ -112,7 +118,7 @@ func hurried(s *site.Site) site.Decision {
 			return d
 		}
 	}
-	for _, d := range append([]site.Decision{s.Decision(catalog.Refused)}, s.MayRetry()...) {
+	for _, d := range append([]site.Decision{s.Decision(catalog.Dropped)}, s.MayRetry()...) {
 		if unpaused(d) {
 			return d
 		}

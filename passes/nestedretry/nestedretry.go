@@ -32,7 +32,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
 		inner := multiplied(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, inner) }
-		level := rule.ErrorIf(s.Bound.Attempts*inner.Attempts > tolerated || s.Bound.Limit == site.None)
+		level := rule.ErrorIf(isExcessive(s, inner))
 		trace := slices.Concat(rule.Calls(inner.Chain), within(inner))
 		findings = append(findings, rule.At(s, nil, message(s, inner), draft).Showing(trace).As(level))
 	}
@@ -41,6 +41,15 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 
 // tolerated is the product up to which a finding is a warning, and an SDK's untouched default not worth one.
 const tolerated = 10
+
+// toleratedOfDefaults is that product where the inner retry is an SDK's default, whose few quick attempts authors accept.
+const toleratedOfDefaults = 20
+
+// isExcessive reports whether the product is an error. That of an endless retry is unboundedretry's to judge.
+func isExcessive(s *site.Site, inner *site.Inner) bool {
+	product := s.Bound.Attempts * inner.Attempts
+	return product > toleratedOfDefaults || product > tolerated && !inner.Default
+}
 
 func multiplied(s *site.Site) *site.Inner {
 	for i, inner := range s.Inner {

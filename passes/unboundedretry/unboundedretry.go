@@ -57,7 +57,9 @@ func level(pass *analysis.Pass, s *site.Site) rule.Level {
 	case s.Bound.Limit != site.None || s.Trivial() || s.Bound.Meant: // only the strict profile reports these
 		return rule.Warning
 	}
-	return rule.ErrorIf(s.Pause.Growth == catalog.NoPause || rule.Awaited(pass, s) && !waitsOut(s))
+	// To wait at start-up for a service or a port, for as long as it takes, is mostly meant.
+	waits := s.Kind == site.Wait || s.Attempt.Reach == catalog.Local || waitsOut(s)
+	return rule.ErrorIf(s.Pause.Growth == catalog.NoPause || rule.Awaited(pass, s) && !waits)
 }
 
 // waitsOut holds for a site that retries nothing but a rate limit, or errors that its code singles out as passing,

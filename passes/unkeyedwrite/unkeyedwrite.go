@@ -38,12 +38,18 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
 		writes := unkeyed(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, writes, index) }
-		level := rule.ErrorIf(!writes[0].Minor)
+		level := rule.ErrorIf(!writes[0].Minor && !deliversAtLeastOnce(pass, s, writes[0]))
 		cause := rule.Sender(pass, s, writes[0].Chain)
 		trace := rule.Resending(s, writes[0], rule.Step(writes[0].Request, "the request is built here, and gets no key"))
 		findings = append(findings, rule.At(s, nil, message(writes[0]), draft).Showing(trace).As(level).From(cause))
 	}
 	return append(findings, handlers(pass, pkg)...)
+}
+
+// deliversAtLeastOnce holds for a background worker's write that takes no key, and is repeated only when its own
+// answer is lost. Its author has had to choose between twice and not at all, as that of a handler has.
+func deliversAtLeastOnce(pass *analysis.Pass, s *site.Site, w *site.Write) bool {
+	return takesNoKey(w) && w.Later == "" && w.Stake != site.MoneyStake && rule.InBackground(pass, s)
 }
 
 func unkeyed(s *site.Site) (writes []*site.Write) {

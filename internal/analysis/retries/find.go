@@ -158,6 +158,7 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *study.Observation {
 			s.Form, s.Handler.Func = site.Redelivery, f.activityAt(s)
 			f.weighWrites(s)
 		} else if s != nil && s.Kind != site.Dead {
+			f.weighWrites(s)
 			f.classify(found, fn)
 		}
 		if helper := f.helperOf(found); helper != nil && found.Site != nil {

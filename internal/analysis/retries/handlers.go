@@ -39,7 +39,7 @@ func (f *finder) findHandlers(fn *ir.Func, origin ir.Origin) {
 	}
 }
 
-// weighWrites says what is at stake in each of a handler's writes.
+// weighWrites says what is at stake in each of a site's writes.
 func (f *finder) weighWrites(s *site.Site) {
 	for i, w := range s.Writes {
 		switch {
@@ -47,7 +47,7 @@ func (f *finder) weighWrites(s *site.Site) {
 			s.Writes[i].Stake = site.MoneyStake
 		case f.engine.Guess.SendsMessage(w.Harm).Fired():
 			s.Writes[i].Stake = site.MessageStake
-		case f.engine.Guess.PublishesEvent(w.Harm).Fired():
+		case s.Handler != nil && f.engine.Guess.PublishesEvent(w.Harm).Fired():
 			s.Writes[i].Minor = true
 		}
 	}

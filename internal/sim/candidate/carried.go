@@ -108,3 +108,11 @@ func (c Carried) Walks() bool {
 		}) != nil
 	})
 }
+
+// ResultDecidesExit reports whether a branch that can leave the loop turns on a flag among the results of the call at pos.
+func (c Carried) ResultDecidesExit(pos token.Pos) bool {
+	call := find(c.Fn, func(in *ir.Instr) bool { return in.Op == ir.Call && pos.IsValid() && in.Pos() == pos })
+	return call != nil && find(c.Fn, func(in *ir.Instr) bool {
+		return in.Op == ir.Extract && in.Args[0] == call.Dst && c.Fn.Type(in.Type).Kind == ir.Bool && c.DecidesExit(in.Dst)
+	}) != nil
+}

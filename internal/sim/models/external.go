@@ -297,7 +297,7 @@ func (m *Interpreter) callBack(c *calls.Call) ([]machine.Outcome, bool) {
 		return nil, false
 	}
 	fn := c.Params()[i]
-	if fn.Kind != value.Closure && len(c.Params()) > maxRunnerParams {
+	if fn.Kind != value.Closure && len(c.Params()) > maxRunnerParams && c.Entry == nil && !m.Guess.TransactionName(c.Short).Fired() {
 		return nil, false // it does work of its own, and hands the result to the callback
 	}
 	run := func() []machine.Outcome {

@@ -45,7 +45,7 @@ func (m *simulation) deadCause(q *study, survey, wild *trial.Trial) site.DeadCau
 		samples := r.Op.Inputs&value.FromRandom != 0 && r.Op.Attempt.Effect == catalog.Read
 		return samples || r.Op.Inputs&value.FromItem != 0 || r.Op.Inputs&value.FromChange != 0 && !insists
 	})
-	if !after.stays || after.paused && !insists || moves || countsSuccesses(q, survey, wild) || slices.ContainsFunc(after.guards, func(g trial.Guard) bool {
+	if !after.stays || after.paused && !insists || moves || q.Cycle.Variables().ResultDecidesExit(op.Call) || countsSuccesses(q, survey, wild) || slices.ContainsFunc(after.guards, func(g trial.Guard) bool {
 		return g.Taint&(value.FromCounter|value.FromContext) == 0 || g.Taint&(value.FromResult|value.FromUnseen) != 0
 	}) {
 		return ""

@@ -106,7 +106,7 @@ func (tab *table) stoppedElsewhere(all []*row) *row {
 	return nil
 }
 
-// canMeet is produces, but for the errors that a helper offers its callers:
+// canMeet is Produces, but for the errors that a helper offers its callers:
 // only the user's code returns those, and here it can be seen not to.
 func (m *simulation) canMeet(q *study, op *state.Operation, f catalog.Failure) bool {
 	if f == trial.Refusal {
@@ -114,7 +114,7 @@ func (m *simulation) canMeet(q *study, op *state.Operation, f catalog.Failure) b
 	}
 	pkg, _ := calls.SplitSymbol(f.Symbol)
 	offered := q.Frame.Parent != nil && pkg == q.Frame.Func.Unit().Path && op.Callee.Library != nil && f.Name[0] != '"'
-	return trial.Produces(op, f) && !offered
+	return q.Produces(op, f) && !offered
 }
 
 // judgeRow returns what a trial shows of one operation, or nil if it never failed.

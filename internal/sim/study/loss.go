@@ -53,7 +53,11 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 		isFallback := func(symbol string) bool { return !slices.Contains(usual, symbol) && m.isAction(symbol) }
 		switch loss {
 		case site.Swallowed:
-			if slices.ContainsFunc(called, isFallback) || o.Trace.Admits || !asIfSucceeded(fn, index, o, successes, tab.staysOnSuccess) {
+			logs := func(symbol string) bool { return m.isAction(symbol) && !m.isWork(symbol) }
+			// A function with no results that logs on a way out of its own has told what it can.
+			saysSo := len(fn.Results) == 0 && slices.ContainsFunc(called, logs) &&
+				!slices.ContainsFunc(successes, func(s machine.Outcome) bool { return s.Ret == o.Ret && !tab.staysOnSuccess })
+			if slices.ContainsFunc(called, isFallback) || o.Trace.Admits || saysSo || !asIfSucceeded(fn, index, o, successes, tab.staysOnSuccess) {
 				loss = ""
 			}
 		case site.NoCause:

@@ -78,3 +78,10 @@ func idsOf(ops []*state.Operation) []value.ID {
 	}
 	return ids
 }
+
+// getsCredentials reports whether some function on the way to an operation is about credentials.
+func (m *simulation) getsCredentials(op *state.Operation) bool {
+	return slices.ContainsFunc(op.Names[1:], func(name string) bool {
+		return m.guessed(m.Guess.AboutCredentials(calls.LastName(name))) || m.guessed(m.Guess.RenewsCredentials(calls.LastName(name)))
+	})
+}

@@ -59,6 +59,9 @@ func (m *simulation) repeatedWrite(s *site.Site, row, step *row, r trial.Repeat,
 		Uncertain: again.Write.Uncertain, Minor: again.Write.Minor, Key: compareKeys(first.Write, again.Write),
 	}
 	failure, succeeded := row.Failure, again.ID != r.Op.ID
+	if succeeded && w.Minor && m.getsCredentials(again) {
+		return site.Write{}, false // they are kept for the next attempt
+	}
 	if w.MayRepeat = failure.Ambiguous; succeeded {
 		w.MayRepeat = !m.isUsersError(failure, r.Op) && mayFailAfter(again, r.Op, row) && !m.looksFirst(r, sent)
 	}

@@ -34,7 +34,7 @@ func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 			}
 		}
 		return t.failures(m, c, op)
-	case tr.Failed == nil && (t.Failing == nil || slices.Contains(t.Failing, op.ID)) && Produces(op, t.Failure):
+	case tr.Failed == nil && (t.Failing == nil || slices.Contains(t.Failing, op.ID)) && t.Setup.Produces(op, t.Failure):
 		outcomes := t.failures(m, c, op)
 		if len(t.Failing) == 1 {
 			return outcomes
@@ -147,7 +147,7 @@ func (t *Trial) failSoftly(m *Simulator, w *state.Path, err *value.Value) {
 }
 
 // Produces reports whether an operation can fail in that way.
-func Produces(op *state.Operation, f catalog.Failure) bool {
+func (q *Setup) Produces(op *state.Operation, f catalog.Failure) bool {
 	decodes, effect := op.Callee.Effect() == catalog.Decode, op.Callee.Effect()
 	switch {
 	case op.Ignored:
@@ -156,6 +156,8 @@ func Produces(op *state.Operation, f catalog.Failure) bool {
 		return true
 	case decodes || f.Name == catalog.Malformed:
 		return f.Name == catalog.Malformed && (decodes || op.Attempt.Reach == "")
+	case q.GRPC && f.Code != "" && len(op.Readers) > 0:
+		return true // the error of a copy is that of its reader, which may be a stream
 	case f.Status != 0 || f.Code != "" && f.Text == "":
 		return !IsLocal(op) && !op.SQL && effect != catalog.Commit && effect != catalog.Probe
 	}

@@ -286,3 +286,18 @@ func soundBothAtOnce(ctx context.Context) (err error) {
 	}
 	return err
 }
+
+type Roster interface {
+	OnWatch(sailor int) (bool, error)
+}
+
+// A flag among the results ends it.
+func pickWatch(r Roster, draw func() int) (int, error) {
+	for attempts := 0; attempts < 8; attempts++ {
+		sailor := draw()
+		if on, err := r.OnWatch(sailor); err != nil || on {
+			return sailor, err
+		}
+	}
+	return 0, errors.New("nobody is on watch")
+}

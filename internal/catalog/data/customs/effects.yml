@@ -33,6 +33,9 @@ payingVerbs: [charge, pay, refund, debit]
 # a message to a program, which must expect to get one twice
 relays: [publish, produce, enqueue, notify]
 
+# a message that is left on a page, and sent to nobody
+remarks: [comment]
+
 # a message to another team's server
 hooks: [webhook*, web hook*]
 
