@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"errors"
-	"io"
 	"log"
 	"os"
 	"path/filepath"
@@ -82,8 +81,11 @@ func connect(t *testing.T, archive string, options Options) *editor {
 	if options.Load == nil {
 		options.Load = loadPackages
 	}
-	serverIn, clientOut := io.Pipe()
-	clientIn, serverOut := io.Pipe()
+	// An editor's pipes have buffers. Over io.Pipe, two answers that cross would wait for each other.
+	serverIn, clientOut, err := os.Pipe()
+	e.must(err)
+	clientIn, serverOut, err := os.Pipe()
+	e.must(err)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -93,8 +95,9 @@ func connect(t *testing.T, archive string, options Options) *editor {
 	conn.Go(context.Background(), protocol.ClientHandler(e, jsonrpc2.MethodNotFoundHandler))
 	e.server, e.hangUp = protocol.ServerDispatcher(conn), clientOut.Close
 	t.Cleanup(func() {
-		e.must(clientOut.Close())
+		_ = clientOut.Close() // the test may have hung up already
 		<-done
+		e.must(errors.Join(serverIn.Close(), clientIn.Close()))
 	})
 	return e
 }

@@ -179,8 +179,9 @@ func cached(t *testing.T, dir string, store *cache.Store, patterns ...string) (t
 	result, err := Cached(listing.Open(), s)
 	if err != nil {
 		t.Error(err)
+		return "", nil
 	}
-	data, err := json.MarshalIndent(result, "", " ")
+	data, err := json.MarshalIndent([]any{result.Findings, result.Sites, result.Rejected, result.Problems, result.Gaps, result.Scopes}, "", " ")
 	if err != nil {
 		t.Error(err)
 	}
