@@ -170,7 +170,6 @@ func spell(r *rand.Rand, name string, b behaviour) string {
 	return fmt.Sprintf("func (d *Desk) %s(url string) (%s error) {\n%s%s}\n", name, err, setup, loop)
 }
 
-
 // The names hold words that guesses go by, which must count only where they name the thing that is guessed about.
 var (
 	moduleNames  = []string{"example.com/ferry", "example.com/logistics", "stats.example/sleeper", "example.com/test.bed/waitlist"}

@@ -72,7 +72,6 @@ func blocks(s *site.Site) bool {
 	})
 }
 
-
 // waitsOutTimeouts holds for a count that is set elsewhere, of attempts that each follow only a timeout, which paces them.
 func waitsOutTimeouts(s *site.Site) bool {
 	return s.Bound.Limit == site.Count && s.Bound.Attempts == 0 && s.Pause.First == 0 &&

@@ -26,10 +26,10 @@ func check(strict bool) rule.Check {
 			return s.Bound.Broken != "" || s.Bound.Limit == site.None || strict && s.Bound.Limit == site.Caller
 		},
 		Sound: func(s *site.Site) string {
-			switch {
-			case s.Bound.Limit == "":
+			switch s.Bound.Limit {
+			case "":
 				return "what ends the attempts is not known"
-			case s.Bound.Limit == site.Caller:
+			case site.Caller:
 				return "a caller's context or channel ends it, which only -strict reports"
 			}
 			return "a count or a deadline ends it"

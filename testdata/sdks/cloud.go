@@ -34,7 +34,7 @@ func PodWithName(ctx context.Context, pods typed.PodInterface, name string) erro
 
 func PodOnAnyError(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod) error {
 	always := func(error) bool { return true }
-	return retry.OnError(retry.DefaultRetry, always, func() error { return errOf(pods.Update(ctx, pod, metav1.UpdateOptions{})) }) // want "blindretry"
+	return retry.OnError(retry.DefaultRetry, always, func() error { return errOf(pods.Update(ctx, pod, metav1.UpdateOptions{})) }) // want "blindretry" "dirtyretry"
 }
 
 func PodWhileForbidden(ctx context.Context, pods typed.PodInterface, pod *corev1.Pod) error {

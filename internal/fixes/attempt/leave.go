@@ -231,11 +231,15 @@ func (a *Attempt) isLast(fn *edit.Func) bool {
 func (a *Attempt) reportsSuccess(fn *edit.Func) bool {
 	found := false
 	for ret := range edit.Within[*ast.ReturnStmt](fn.Body) {
-		if a.Repeats(ret.Pos()) && len(ret.Results) > 0 && a.isConst(ret.Results[len(ret.Results)-1], true) {
-			if found = a.stateAt(nil, ret) == answered; !found {
-				break
-			}
+		if !a.Repeats(ret.Pos()) || len(ret.Results) == 0 {
+			continue
 		}
+		last := ret.Results[len(ret.Results)-1]
+		if a.isConst(last, true) && a.stateAt(nil, ret) != answered {
+			return false
+		}
+		test, compares := ast.Unparen(last).(*ast.BinaryExpr)
+		found = found || a.isConst(last, true) || compares && test.Op == token.EQL && a.isErr(test.X) && a.IsNil(test.Y)
 	}
 	return found
 }

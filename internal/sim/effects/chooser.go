@@ -59,9 +59,10 @@ func (d Describer) isHanded(w *state.Path, f *machine.Frame, r *request, segment
 			return true, true
 		}
 		parts := []value.Field{{Value: arg}}
-		if arg.Kind == value.Record {
+		switch arg.Kind {
+		case value.Record:
 			parts = arg.Fields
-		} else if arg.Kind == value.Ref {
+		case value.Ref:
 			parts = d.Load(w, arg, value.NoType).Fields
 		}
 		for _, part := range parts {

@@ -62,6 +62,7 @@ func (d Describer) readersInFields(w *state.Path, v *value.Value, depth int) (re
 	for _, field := range t.Vars {
 		switch declared, set := t.Of(field.Type), v.Field(field.Name); {
 		case !token.IsExported(field.Name):
+		case set == nil && (depth < maxWrapping || t.Pkg == "crypto/tls"): // settings can hold a reader, such as Rand, that is no body
 		case IsOnlyRead(declared):
 			readers = append(readers, d.ReadersIn(w, v.Member(field.Name, declared))...)
 		case set != nil:

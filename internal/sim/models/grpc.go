@@ -51,7 +51,7 @@ func (m *Interpreter) throughInterceptor(c *calls.Call) ([]machine.Outcome, bool
 	if c.FuncValue != nil && m.invokers[c.FuncValue.ID] != nil {
 		return m.invokeStub(c, m.invokers[c.FuncValue.ID]), true
 	}
-	if !isUnaryCall(c) || c.Callee.Retrier != nil && !c.Callee.Retrier.Retry.BuiltIn || m.invoking {
+	if !isUnaryCall(c) || c.Retrier != nil && !c.Retrier.Retry.BuiltIn || m.invoking {
 		return nil, false
 	}
 	interceptors := m.options.ChannelOf(c).Interceptors

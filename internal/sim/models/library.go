@@ -202,7 +202,7 @@ func (m *Interpreter) builtInRetry(c *calls.Call, op *state.Operation) *site.Inn
 	if !m.inTrial() || c.Retrier == nil || !c.Retrier.Retry.BuiltIn || op.Attempt.Reach != catalog.Remote {
 		return nil
 	}
-	if only := c.Retrier.Retry.Only; only != nil && !catalog.Match(only, c.Callee.Name) {
+	if only := c.Retrier.Retry.Only; only != nil && !catalog.Match(only, c.Name) {
 		return nil
 	}
 	attempts, explicit := m.options.BuiltIn(c)

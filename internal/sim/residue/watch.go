@@ -261,7 +261,6 @@ func (w *Watcher) declaration() []*ir.Func {
 	return slices.DeleteFunc(slices.Clone(root.Unit().Funcs), func(fn *ir.Func) bool { return !calls.SameDeclaration(fn, root) })
 }
 
-
 // mayCall reports whether the code of the attempt has a call of something with one of some last names.
 func (w *Watcher) mayCall(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {

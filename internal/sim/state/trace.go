@@ -153,7 +153,7 @@ func (t *Trace) Merge(other *Trace) *Trace {
 	out.Spent = slices.DeleteFunc(slices.Clone(t.Spent), func(reader value.ID) bool {
 		return !slices.Contains(other.Spent, reader)
 	})
-	out.SinceFailure.merge(&other.SinceFailure)
+	out.merge(&other.SinceFailure)
 	return &out
 }
 

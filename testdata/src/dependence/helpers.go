@@ -2,6 +2,7 @@ package dependence
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
 	"net/http"
@@ -300,4 +301,19 @@ func pickWatch(r Roster, draw func() int) (int, error) {
 		}
 	}
 	return 0, errors.New("nobody is on watch")
+}
+
+type Mast interface {
+	Raise(ctx context.Context, secure *tls.Config) error
+}
+
+// The source of randomness in the settings is no body.
+func raiseMast(ctx context.Context, m Mast, secure *tls.Config) (err error) {
+	for attempt := range 3 {
+		if err = m.Raise(ctx, secure); !depot.Transient(err) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
 }
