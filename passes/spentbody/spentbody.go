@@ -35,5 +35,10 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		cause.Within = cause.Pos.IsValid() && s.Helper != nil && s.Helper.Stmt != nil && s.Helper.Library == nil && s.Attempt.HTTP
 		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace).From(cause))
 	}
+	for _, s := range pkg.Sites {
+		if finding, ok := falseRenewal(pass, s); ok {
+			findings = append(findings, finding)
+		}
+	}
 	return findings
 }
