@@ -87,3 +87,55 @@ func TestWhy(t *testing.T) {
 	p.write("b.go", "package m\n\nvar _ int = \"\"\n")
 	p.lint("why", "a.go:14").exits(2).says("a.go was not analyzed")
 }
+
+func TestWhyAgreesWithARunOnWhatIsWiredIn(t *testing.T) {
+	t.Parallel()
+	p := newModule(t, `
+-- billing/billing.go --
+package billing
+
+import (
+	"os"
+	"time"
+)
+
+type Gateway interface{ Run(order string) error }
+
+type Service struct{ gateway Gateway }
+
+func New(g Gateway) *Service { return &Service{g} }
+
+func (s *Service) Settle(order string) (err error) {
+	for n := range 3 {
+		if err = s.gateway.Run(order); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+-- main.go --
+package main
+
+import (
+	"net/http"
+	"strings"
+
+	"example.com/m/billing"
+)
+
+type bank struct{}
+
+func (bank) Run(order string) error {
+	resp, err := http.Post("https://bank.example/charges", "text/plain", strings.NewReader(order))
+	if err != nil {
+		return err
+	}
+	return resp.Body.Close()
+}
+
+func main() { _ = billing.New(bank{}).Settle("a") }
+`)
+	p.lint().exits(1).says("billing.go:15:2: unkeyedwrite: error")
+	p.lint("why", "billing/billing.go:15").exits(0).says("unkeyedwrite    error: ")
+}

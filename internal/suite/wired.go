@@ -37,6 +37,9 @@ var refutations = map[string]func(*site.Site) bool{
 	},
 }
 
+// MayBeWithdrawn reports whether wiring can refute a rule's findings.
+func MayBeWithdrawn(rule string) bool { return refutations[rule] != nil }
+
 // A finding under one of these names is a remark on another, which an imported package makes by itself at the same
 // position, under the rule that the message names. A driver that sees all packages at once applies it.
 const (

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,8 +54,10 @@ func (c *command) why(ctx context.Context, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	found := explanation.At(line)
+	c.settle(ctx, r, found)
 	var subjects []why.Subject
-	for _, s := range explanation.At(line) {
+	for _, s := range found {
 		if s.Site != nil {
 			var description strings.Builder
 			if err := retrymap.Formats["text"](c.retryMap(*s.Site), &description); err != nil {
@@ -68,6 +71,22 @@ func (c *command) why(ctx context.Context, args []string) (int, error) {
 		return exitClean, why.WriteNearest(c.stdout, at, explanation.Nearest(line, nearestShown), c.dir)
 	}
 	return exitClean, why.Write(c.stdout, subjects, c.dir)
+}
+
+// settle brings in what other packages wire into the subjects. That takes an ordinary run, so it is done only if it can matter.
+func (c *command) settle(ctx context.Context, r *request, subjects []run.Subject) {
+	if !slices.ContainsFunc(subjects, func(s run.Subject) bool { return s.Unsettled }) {
+		return
+	}
+	r.patterns = nil
+	whole, err := c.results(ctx, r)
+	if err != nil {
+		c.say("warning: what the module wires in is left out: %v", err)
+		return
+	}
+	for i := range subjects {
+		subjects[i].Settle(whole)
+	}
 }
 
 // explainFile analyzes the package of a file.

@@ -28,6 +28,9 @@ type Subject struct {
 	why.Subject
 	Site *Site // nil if it is none
 	Head int   // the index in Heads of its function, or -1
+
+	// Unsettled is set if what the module wires in may change the verdicts. See [Subject.Settle].
+	Unsettled bool
 }
 
 // Explain analyzes the package that holds a file. It returns nil if no package that compiles holds it.
@@ -74,6 +77,7 @@ func (x *explainer) explain(described *site.Package, verdicts []suite.Verdict) *
 		if x.holds(c.Stmt.Pos()) {
 			bySite[c.Site], seen[c.Stmt] = len(x.Subjects), true
 			x.addCandidate(c)
+			x.Subjects[len(x.Subjects)-1].Unsettled = slices.Contains(described.Unsettled, c.Stmt.Pos())
 		}
 	}
 	for n := range ast.Preorder(x.file) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/output/why"
+	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -16,6 +18,27 @@ type Remark struct {
 }
 
 func isRemark(f suite.Finding) bool { return f.Rule == suite.Withdrawn || f.Rule == suite.Upheld }
+
+// Settle makes a subject's verdicts agree with a run that holds the packages which wire it.
+func (s *Subject) Settle(whole *Result) {
+	here := slices.DeleteFunc(slices.Clone(whole.Findings), func(f finding.Finding) bool {
+		return f.Start.Filename != s.Start.Filename || f.Start.Line != s.Start.Line || f.Start.Column != s.Start.Column
+	})
+	for i, v := range s.Verdicts {
+		stands := slices.ContainsFunc(here, func(f finding.Finding) bool { return f.Rule == v.Rule })
+		if !stands && !v.Silence.Holds() && suite.MayBeWithdrawn(v.Rule) && s.Site != nil && whole.Covers(s.Site.Package) {
+			s.Verdicts[i].Silence.Reason = site.Reason{ID: "wiring.refutes", Basis: site.ByFlow, Claim: "what the module wires in refutes it"}
+		}
+	}
+	for _, f := range here {
+		verdict := why.Verdict{Rule: f.Rule, Level: string(f.Level), Message: f.Message}
+		if i := slices.IndexFunc(s.Verdicts, func(v why.Verdict) bool { return v.Rule == f.Rule }); i >= 0 {
+			s.Verdicts[i] = verdict
+		} else {
+			s.Verdicts = append(s.Verdicts, verdict)
+		}
+	}
+}
 
 // settle drops the findings that all who wire their site have withdrawn. Where a package and those that wire it
 // report one flaw each in their own words, it keeps the first of the most severe.
