@@ -131,7 +131,7 @@ func (s *Suite) compare(pass *analysis.Pass, u *setup, r site.Rewiring) (news, r
 	}
 	for _, f := range after {
 		covers := func(known Finding) bool { return f.isLike(known) && !known.Level().Below(f.Level()) }
-		if !slices.ContainsFunc(before, covers) && !slices.ContainsFunc(news, covers) {
+		if !slices.ContainsFunc(before, covers) && !slices.ContainsFunc(news, covers) && !liesInHelper(f, r.Before, before) {
 			f.Message, f.Draft = f.Message+assumption(f.Site.Wiring), nil
 			news = append(slices.DeleteFunc(news, f.isLike), f)
 		}
@@ -146,6 +146,20 @@ func (s *Suite) compare(pass *analysis.Pass, u *setup, r site.Rewiring) (news, r
 		}
 	}
 	return news, remarks
+}
+
+// liesInHelper reports whether a call's finding is one that its helper has by itself, with nothing wired in.
+func liesInHelper(f Finding, sites []*site.Site, findings []Finding) bool {
+	i := slices.IndexFunc(sites, func(s *site.Site) bool { return s.Stmt.Pos() == f.Site.Stmt.Pos() })
+	if i < 0 {
+		return false
+	}
+	for helper := sites[i].Helper; helper != nil; helper = helper.Helper {
+		if slices.ContainsFunc(findings, func(known Finding) bool { return known.Rule == f.Rule && known.Site == helper }) {
+			return true
+		}
+	}
+	return false
 }
 
 // runWired returns what the rules that wiring bears on say of some sites. A rule that fails on them says nothing,
