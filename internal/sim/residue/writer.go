@@ -94,12 +94,13 @@ func (w *Watcher) tornWriter(retried []*state.Operation) *site.Leftover {
 	}
 	for _, p := range w.pours {
 		drained := slices.ContainsFunc(w.ops, func(op performed) bool { return slices.Contains(op.Readers, p.writer.ID) })
+		replaced := slices.ContainsFunc(w.stores, func(s store) bool { return s.addr.ID == p.writer.ID })
 		op := w.failsAfter(p.stack, retried, func(op *state.Operation) bool {
 			// To put a piece in memory cannot fail, and a file that takes pieces may be a log.
 			return !p.piece || op.Attempt.Reach != catalog.Local && op.Attempt.Reach != catalog.Pure && !op.Attempt.Blunt
 		})
 		isLog := p.piece && p.writer.Type.Is("os", "File") && !w.repeatsWithin(p.stack) && op != nil && !w.isAt(op, p.stack)
-		if op != nil && !drained && !isLog {
+		if op != nil && !drained && !replaced && !isLog {
 			return &site.Leftover{Kind: site.Written, Pos: p.at, Before: op.Attempt.Chain}
 		}
 	}

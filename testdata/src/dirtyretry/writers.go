@@ -93,6 +93,27 @@ func Encoded(ctx context.Context, s Scale, report any) error {
 	})
 }
 
+func Replaced(ctx context.Context, s Scale, report any, encode bool) error {
+	var buf bytes.Buffer
+	return again(func() error {
+		if encode {
+			buf = bytes.Buffer{}
+			if err := json.NewEncoder(&buf).Encode(report); err != nil {
+				return err
+			}
+		}
+		return s.Weigh(ctx, buf.Bytes())
+	})
+}
+
+func ReplacedThroughPointer(ctx context.Context, s Scale, buf *bytes.Buffer, line string) error {
+	return again(func() error {
+		*buf = bytes.Buffer{}
+		buf.WriteString(line)
+		return s.Weigh(ctx, buf.Bytes())
+	})
+}
+
 func Drained(url string, report any) error {
 	var buf bytes.Buffer
 	return again(func() error {
