@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ssautil"
@@ -61,8 +62,9 @@ func (p *fixer) capServerWait() {
 	}
 	a := attempts[i]
 	a.Resp = resp.Var
-	most := p.Duration(p.Site.Pause.Cap)
-	if p.Site.Pause.Cap <= p.Package.Pace.Cap {
+	longest := slices.Max(append([]time.Duration{p.Site.Pause.Cap}, p.Site.Pause.Delays...)) // the code is willing to wait that long
+	most := p.Duration(longest)
+	if longest <= p.Package.Pace.Cap {
 		most = p.Helper("maxRetryAfter", `
 // maxRetryAfter is the longest pause that a server may ask for. Past it, a retry gives up.
 const maxRetryAfter = `+p.Duration(p.Package.Pace.Cap))
