@@ -166,6 +166,9 @@ func (f *finder) study(fn *ir.Func, candidate ir.Retry) *study.Observation {
 				// A caller that only gives settings has no say in what becomes of the cause.
 				found.Site.Exhaustion.Loss = helper.Site.Exhaustion.Loss
 			}
+			if found.Site.Bound.Limit == site.None && !mayLiftLimit(helper) {
+				found.Site.Bound.Limit = ""
+			}
 		}
 		f.found[key] = found
 	}

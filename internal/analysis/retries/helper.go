@@ -27,6 +27,22 @@ func openLevels(found *study.Observation) int {
 	return 0
 }
 
+// mayLiftLimit reports whether a helper's retry can be endless for some caller.
+// A recursion chooses its own arguments from the second pass on, so a test of those is not its caller's to decide.
+func mayLiftLimit(helper *study.Observation) bool {
+	s := helper.Site
+	if s == nil || s.Bound.Limit == site.None {
+		return true
+	}
+	if s.Bound.Limit == site.Caller {
+		for s.Helper != nil {
+			s = s.Helper
+		}
+		return s.Form != site.Recursion || s.Attempt.HasContext
+	}
+	return helper.OpenSettings
+}
+
 // takesKey reports whether a site's write has a key only if its caller passes one.
 func takesKey(s *site.Site) bool {
 	return s != nil && slices.ContainsFunc(s.Writes, func(w site.Write) bool { return w.Key.Passed && w.Repeated != "" })

@@ -54,6 +54,10 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 		}
 		q.Answers[op.ID] = expectsAnswers(op, repeats)
 		after := m.successOf(survey, op)
+		if after.stays && isAside(survey, op) {
+			rejection = cmp.Or(rejection, about(resultIgnored, op))
+			continue
+		}
 		if after.stays && m.isJudged(q, survey, wild, op, after) {
 			q.judged[op.ID], after.stays = true, false
 		}
@@ -75,7 +79,7 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 		}
 	}
 	for _, op := range m.foremost(survey.Ops, 1) {
-		if m.isRefused(q, survey, op) {
+		if m.isRefused(q, survey, op) && !isAside(survey, op) {
 			q.refused[op.ID], q.judged[op.ID], q.polls = true, true, false
 			q.Failures = append(q.Failures, trial.Refusal)
 			if !slices.Contains(ops, op) {
@@ -88,6 +92,13 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 		return !slices.ContainsFunc(ops, func(op *state.Operation) bool { return sent.Find(op.ID) != nil })
 	})
 	return ops, cmp.Or(rejection, failureLeaves)
+}
+
+// isAside holds for a step that a callee takes beside its request, and that is not known to be remote itself.
+func isAside(survey *trial.Trial, op *state.Operation) bool {
+	return !op.Attempt.Remote() && slices.ContainsFunc(survey.Ops, func(other *state.Operation) bool {
+		return other.Top == op.Top && other.Attempt.Remote()
+	})
 }
 
 // writesOneThing holds for a write whose content owes nothing to the item of a loop, which then only says where it goes.
