@@ -24,3 +24,47 @@ func TestARetryOfMutualRecursionIsFound(t *testing.T) {
 	}
 	newModule(t, "-- a.go --\n"+text).lint().exits(1).finds("a.go:4 blindretry")
 }
+
+func TestACostlyCalleeHidesNoWrite(t *testing.T) {
+	t.Parallel()
+	source := func(key string) string {
+		var fields, tests strings.Builder
+		for i := range 300 {
+			fmt.Fprintf(&fields, "\tF%d string\n", i)
+			fmt.Fprintf(&tests, "\tif f.F%d != \"\" {\n\t\tq[\"f%[1]d\"] = f.F%[1]d\n\t}\n", i)
+		}
+		return `
+-- a.go --
+package m
+
+import (
+	"os"
+	"time"
+)
+
+type Till interface {
+	Refund(cents int, idempotencyKey string) error
+}
+
+func Repay(till Till, f *Form) (err error) {
+	for n := range 3 {
+		if err = send(till, f); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+
+type Form struct {
+` + fields.String() + `}
+
+func send(till Till, f *Form) error {
+	q := map[string]string{}
+` + tests.String() + `	return till.Refund(len(q), ` + key + `)
+}
+`
+	}
+	newModule(t, source(`""`)).lint().exits(1).says("unkeyedwrite: error: send")
+	newModule(t, source(`q["f1"]`)).lint().exits(0).says("send takes too long to simulate")
+}

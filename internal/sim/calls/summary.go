@@ -61,13 +61,15 @@ func (e *Program) SummaryOf(fn *ir.Func) Summary {
 	var s Summary
 	members := []*ir.Func{fn}
 	e.summaries[fn] = s
-	add := func(callee *ir.Callee) {
+	add := func(callee *ir.Callee, keyless bool) {
 		if callee == nil || callee.Builtin {
 			return
 		}
 		switch k := e.KnowCallee(callee); {
 		case k.Body == nil || k.Logs:
-			s = s.union(e.summaryOfUnseen(callee, k))
+			unseen := e.summaryOfUnseen(callee, k)
+			unseen.Keys = unseen.Keys && !keyless
+			s = s.union(unseen)
 		case !k.Body.MutuallyRecursive(fn):
 			s = s.union(e.SummaryOf(k.Body).seenFromCaller())
 		case !slices.Contains(members, k.Body):
@@ -77,13 +79,13 @@ func (e *Program) SummaryOf(fn *ir.Func) Summary {
 	for i := 0; i < len(members); i++ {
 		member := members[i]
 		for _, c := range member.Consts {
-			add(member.Callee(c.Callee))
+			add(member.Callee(c.Callee), false)
 			s.Keys = s.Keys || c.Kind == ir.Text && e.KeyName(c.Str).Fired()
 		}
 		for _, block := range member.Blocks {
 			for i := range block.Instrs {
 				in := &block.Instrs[i]
-				add(member.Callee(in.Callee))
+				add(member.Callee(in.Callee), in.Op == ir.Call && e.passesEmptyKey(member, in))
 				s.Pauses = s.Pauses || in.Op == ir.Recv || in.Op == ir.Select
 				s.Keys = s.Keys || in.Op == ir.FieldAddr && e.KeyName(in.Name).Fired()
 				if in.Op == ir.Call && (s.Write == nil || s.Write.depth > 0) {
@@ -113,6 +115,21 @@ func (e *Program) summaryOfUnseen(callee *ir.Callee, k *state.Callee) Summary {
 		s.Write = &Write{What: k.Name, Harm: cmp.Or(entry.Harm, guess.SomeHarm)}
 	}
 	return s
+}
+
+// passesEmptyKey reports whether a call gives the empty string for its callee's key.
+func (e *Program) passesEmptyKey(fn *ir.Func, call *ir.Instr) bool {
+	callee := fn.Callee(call.Callee)
+	if callee == nil || callee.Builtin {
+		return false
+	}
+	params := callee.Signature().Vars
+	i := slices.IndexFunc(params, func(v ir.Var) bool { return e.KeyName(v.Name).Fired() })
+	if i < 0 || len(params) > len(call.Args) {
+		return false
+	}
+	arg := call.Args[len(call.Args)-len(params)+i] // a receiver comes first
+	return arg < 0 && fn.Consts[^arg].Kind == ir.Text && fn.Consts[^arg].Str == ""
 }
 
 // writeAt returns the write that a call shows by its constant arguments: a POST, or a statement. Otherwise it returns nil.

@@ -21,7 +21,7 @@ type Observation struct {
 
 	Helper *ir.Func // the function that the site calls to do the retrying, if any
 	Via    ir.Retry // its retry
-	Costly string   // a retried call that may write, and that took too much fuel to follow
+	Costly string   // a retried call that may write, or may key its write, and that took too much fuel to follow
 
 	Polls         bool // it is a poller, which only its callers can make a retry
 	OpenOperation bool // the function's callers choose what is retried

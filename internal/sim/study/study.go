@@ -93,7 +93,7 @@ func (m *simulation) describeRetry(q *study, survey, wild *trial.Trial, retried 
 	found.Site.Attempt, found.Call, found.Conduct = m.attemptOf(q, tab.main, survey), tab.main.Call, q.conduct(tab)
 	for _, op := range tab.ops {
 		found.OpenOperation = found.OpenOperation || op.Open
-		if body := op.Callee.Body; m.Costly[body] && m.SummaryOf(body).Writes && !op.MayWrite() {
+		if body := op.Callee.Body; m.Costly[body] && (m.SummaryOf(body).Writes && !op.MayWrite() || op.MayWrite() && op.Write.Hidden && len(op.Write.Keys) == 0) {
 			found.Costly = op.Attempt.Name
 		}
 	}
