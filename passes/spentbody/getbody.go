@@ -16,8 +16,11 @@ import (
 // falseRenewal returns the finding of a retry that renews its body by a GetBody which hands out one reader every time.
 // The simulation cannot tell where the function is set on one branch only, so this goes by the function's own text.
 func falseRenewal(pass *analysis.Pass, s *site.Site) (rule.Finding, bool) {
+	if s.SpentBody != nil || !s.Attempt.HTTP || !slices.Contains(check.Kinds, s.Kind) {
+		return rule.Finding{}, false
+	}
 	f := edit.New(pass, s.Stmt.Pos())
-	if f == nil || s.SpentBody != nil || !s.Attempt.HTTP || !slices.Contains(rule.Resends, s.Kind) {
+	if f == nil {
 		return rule.Finding{}, false
 	}
 	decl, renewal := edit.Enclosing[*ast.FuncDecl](f, s.Stmt.Pos()), renewalIn(f, s.Stmt)

@@ -238,8 +238,8 @@ func (a *Attempt) reportsSuccess(fn *edit.Func) bool {
 		if a.isConst(last, true) && a.stateAt(nil, ret) != answered {
 			return false
 		}
-		test, compares := ast.Unparen(last).(*ast.BinaryExpr)
-		found = found || a.isConst(last, true) || compares && test.Op == token.EQL && a.isErr(test.X) && a.IsNil(test.Y)
+		yes, no := a.decides(last)
+		found = found || a.isConst(last, true) || yes == answered && no == failed
 	}
 	return found
 }

@@ -2,7 +2,6 @@ package attempt
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/fixes/edit"
@@ -119,30 +118,11 @@ func (a *Attempt) Responded(p Point, cond string) string {
 
 // Refusal returns an expression for the failure that a response is at a point: the code's own error, if it has made one.
 func (a *Attempt) Refusal(p Point) string {
-	if a.responseAt(p)&responded == replaced && !a.isErrNilAt(p) {
+	errIsNil := a.stateAt(edit.List(p.owner), p.Next) == answered
+	if a.responseAt(p)&responded == replaced && !errIsNil {
 		return a.ErrName()
 	}
 	return a.StatusError()
-}
-
-// isErrNilAt reports whether the last statement before a point that concerns the error has sent each failure elsewhere.
-func (a *Attempt) isErrNilAt(p Point) bool {
-	for _, stmt := range slices.Backward(edit.List(p.owner)) {
-		if stmt.Pos() >= p.Pos {
-			continue
-		}
-		if branch, ok := stmt.(*ast.IfStmt); ok && branch.Init == nil && branch.Else == nil {
-			if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && a.isErr(test.X) && a.IsNil(test.Y) {
-				return a.diverts(branch.Body, failed|answered)
-			}
-		}
-		for assign := range edit.Within[*ast.AssignStmt](stmt) {
-			if slices.ContainsFunc(assign.Lhs, a.isErr) {
-				return false
-			}
-		}
-	}
-	return false
 }
 
 // StatusError returns an error that names the status of the attempt's response.

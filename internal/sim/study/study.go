@@ -93,7 +93,7 @@ func (m *simulation) describeRetry(q *study, survey, wild *trial.Trial, retried 
 	found.Site.Attempt, found.Call, found.Conduct = m.attemptOf(q, tab.main, survey), tab.main.Call, q.conduct(tab)
 	for _, op := range tab.ops {
 		found.OpenOperation = found.OpenOperation || op.Open
-		if body := op.Callee.Body; m.Costly[body] && (m.SummaryOf(body).Writes && !op.MayWrite() || op.MayWrite() && op.Write.Hidden && len(op.Write.Keys) == 0) {
+		if m.Costly[op.Callee.Body] && m.leavesWriteOpen(op) {
 			found.Costly = op.Attempt.Name
 		}
 	}
@@ -101,6 +101,14 @@ func (m *simulation) describeRetry(q *study, survey, wild *trial.Trial, retried 
 		m.describeResidue(q, found, tab, retried)
 	}
 	return found
+}
+
+// leavesWriteOpen reports whether a body that was not followed may hold a write that was not seen, or the key of one that was.
+func (m *simulation) leavesWriteOpen(op *state.Operation) bool {
+	if op.MayWrite() {
+		return op.Write.Hidden && len(op.Write.Keys) == 0
+	}
+	return m.SummaryOf(op.Callee.Body).Writes
 }
 
 // describeTable describes all of a site that follows from its decisions.
