@@ -81,7 +81,7 @@ func (m Model) stops(w *state.Path, err *value.Value) *value.Value {
 		case len(d.Library.Queue.Stops) == 0:
 		case link.Kind == value.Unknown && !link.Boxed && link.DependsOn(value.FromFailure|value.FromCause|value.FromBody),
 			link.Aspect == value.InjectedError && d.MarksNearby &&
-				w.Trace.Failed.UsersCode && m.Scenario.Failure.Class != catalog.Transient:
+				w.Trace.Failed.UsersCode && !m.Scenario.IsOfClass(catalog.Transient):
 			return value.UnknownOf(link.ID.Named("marked"), value.NoType, value.FromBody)
 		}
 	}

@@ -62,17 +62,18 @@ func (m Observer) discoverText(text string, whole bool, lastTest string) {
 	standard := slices.ContainsFunc(catalog.StandardFailures(), func(f catalog.Failure) bool {
 		return strings.Contains(strings.ToLower(f.Text), lower) && (!whole || catalog.List{lower}.In(f.Text))
 	})
-	typed := t.Failure.Symbol != "" && m.ErrorEntry(calls.SplitSymbol(t.Failure.Symbol)) == nil && whole
-	if t.Phase == scenario.Aftermath || t.Failure == scenario.AnyFailure || standard && !typed {
+	own := scenario.Ask(t, func(f catalog.Failure) string { return f.Symbol })
+	typed := own != "" && m.ErrorEntry(calls.SplitSymbol(own)) == nil && whole
+	if t.Phase == scenario.Aftermath || t.IsOpen() || standard && !typed {
 		return
 	}
 	f := m.classOf(text)
 	f.Name, f.Text = strconv.Quote(text), text
 	// A code, or a text that is looked for next, is a part of the error type that has just been tested for.
-	if symbol := cmp.Or(t.Failure.Symbol, t.HeldType); whole || lastTest == calls.LastName(symbol) {
+	if symbol := cmp.Or(own, t.HeldType); whole || lastTest == calls.LastName(symbol) {
 		f.Symbol = symbol
 	}
-	if !whole && lastTest == "" && scenario.SubjectOf(t.Failure) == "" {
+	if !whole && lastTest == "" && scenario.Ask(t, scenario.SubjectOf) == "" {
 		t.Untyped[f.Name] = true
 	}
 	m.Discover(f)

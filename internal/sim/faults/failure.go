@@ -15,14 +15,6 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// Current returns the failure that is being tried.
-func (m Observer) Current() catalog.Failure {
-	if !m.inTrial() {
-		return scenario.AnyFailure
-	}
-	return m.Scenario.Failure
-}
-
 // IsFailure reports whether a value owes something to the injected failure.
 func (m Observer) IsFailure(v *value.Value) bool { return v.DependsOn(value.FromFailure) }
 
@@ -34,21 +26,22 @@ func UndecidedTest(name string) *value.Value {
 // failureIs decides a sentinel, a type or a predicate for the failure. Unless
 // the catalog ties it to standard failures, it stands for a failure of its own.
 func (m Observer) failureIs(w *state.Path, pkg, name string) *value.Value {
-	f, symbol := m.Current(), pkg+"."+name
+	t, symbol := m.Scenario, pkg+"."+name
 	if m.inTrial() {
 		m.discoverSymbol(pkg, name)
-		m.Scenario.NotePremise(w, symbol)
+		t.NotePremise(w, symbol)
 	}
-	if f == scenario.AnyFailure {
+	if t.IsOpen() {
 		return UndecidedTest(symbol)
 	}
 	entry := m.ErrorEntry(pkg, name)
-	holds := f.Symbol == symbol || entry != nil && slices.Contains(entry.Matches, f.Name) ||
-		m.Scenario.Presupposes(func(premise catalog.Failure) bool { return premise.Symbol == symbol })
+	holds := scenario.Ask(t, func(f catalog.Failure) bool {
+		return f.Symbol == symbol || entry != nil && slices.Contains(entry.Matches, f.Name) || t.PremiseOf(f).Symbol == symbol
+	})
 	if holds {
 		w.Note().Test = name
 	}
-	if holds && f.Class == catalog.Permanent && entry != nil && len(entry.Matches) == 1 && w.Trace.NamedBy == "" {
+	if holds && entry != nil && len(entry.Matches) == 1 && w.Trace.NamedBy == "" && t.IsOfClass(catalog.Permanent) {
 		w.Note().NamedBy = site.SamePackage
 	}
 	return value.TruthOf(holds)
@@ -60,32 +53,34 @@ func (m Observer) predicateHolds(c *calls.Call, pkg, name string) *value.Value {
 	if holds != value.False || m.ErrorEntry(pkg, name) != nil {
 		return holds
 	}
-	if class := m.classOf(c.Short).Class; class == "" || class == m.Current().Class {
+	if class := m.classOf(c.Short).Class; class == "" || m.Scenario.IsOfClass(class) {
 		return UndecidedTest(pkg + "." + name)
 	}
 	return holds
 }
 
 func (m Observer) failureHasType(w *state.Path, t *ir.Type) *value.Value {
-	f, base := m.Current(), t.Base()
+	s, base := m.Scenario, t.Base()
 	entry := m.ErrorEntry(base.Pkg, base.Name)
 	switch {
 	case entry != nil && len(entry.Matches) > 0:
-		if m.inTrial() && slices.Contains(entry.Matches, f.Name) {
-			m.Scenario.HeldType = t.Symbol()
+		if s.IsAmong(entry.Matches) {
+			s.HeldType = t.Symbol()
 		}
-	case f == scenario.AnyFailure && (base.Name == "" || m.HasStatus(t)):
+	case s.IsOpen() && (base.Name == "" || m.HasStatus(t)):
 		return UndecidedTest(t.Symbol() + strings.Join(t.Methods, " "))
 	case m.HasStatus(t):
 		op := w.Trace.Failed
-		if m.inTrial() && f.Status != 0 {
-			m.Scenario.HeldType = t.Symbol()
+		if s.HasStatus() {
+			s.HeldType = t.Symbol()
 		}
-		statusIsError := f.Status != 0 && op != nil && !op.HTTP
-		return value.TruthOf(f.Symbol == t.Symbol() || statusIsError || isCodeString(f) && hasText(base))
+		return value.TruthOf(scenario.Ask(s, func(f catalog.Failure) bool {
+			statusIsError := f.Status != 0 && op != nil && !op.HTTP
+			return f.Symbol == t.Symbol() || statusIsError || isCodeString(f) && hasText(base)
+		}))
 	case t.Kind == ir.Interface && (t.Has("Timeout") || t.Has("Temporary")):
 		return m.failureIs(w, "net", "Error")
-	case isCodeString(f) && entry == nil && hasText(base):
+	case entry == nil && hasText(base) && scenario.Ask(s, isCodeString):
 		return value.True
 	case base.Name == "":
 		return m.failureIs(w, "interface", strings.Join(t.Methods, ", "))
@@ -112,14 +107,14 @@ var InjectedError = &value.Value{
 
 // FailureSays answers a method such as Timeout or IsError.
 func (m Observer) FailureSays(c *calls.Call) *value.Value {
-	f := m.Current()
+	isPlain := func(f catalog.Failure) bool { return f.Symbol == "" && f.Status == 0 }
 	switch {
-	case f == scenario.AnyFailure:
+	case m.Scenario.IsOpen():
 	case m.ErrorEntry(c.Target.Pkg, c.Target.Name) != nil:
 		return m.failureIs(&c.Path, c.Target.Pkg, c.Target.Name)
-	case c.Short == "Timeout", c.Short == "Temporary" && f.Symbol == "" && f.Status == 0:
+	case c.Short == "Timeout", c.Short == "Temporary" && scenario.Ask(m.Scenario, isPlain):
 		return m.failureIs(&c.Path, "net", "Error."+c.Short)
-	case c.Args[0].Aspect == value.FailedResponse && f.Status != 0:
+	case c.Args[0].Aspect == value.FailedResponse && m.Scenario.HasStatus():
 		if success, hit := m.Guess.Verdict(c.Short); m.Guessed(hit) {
 			c.Note().StatusTested = true
 			return value.TruthOf(!success)

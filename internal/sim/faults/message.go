@@ -44,7 +44,7 @@ func (m Observer) ReadLog(c *calls.Call) {
 		m.ReadMessage(&c.Path, arg)
 		// A line that names the error that leads to it has told the cause.
 		singledOut := c.Trace.Test != "" || c.Trace.NamedBy != ""
-		if singledOut && arg.Kind == value.Text && m.Guessed(m.Guess.SaysCause(arg.Str, c.Trace.Test, m.Scenario.Failure)) {
+		if singledOut && arg.Kind == value.Text && m.Guessed(m.Guess.SaysCause(arg.Str, c.Trace.Test, m.Scenario.Current())) {
 			c.Note().Reported = true
 		}
 	}

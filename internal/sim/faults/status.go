@@ -41,7 +41,6 @@ func isCode(t *ir.Type) bool { return t.Is("google.golang.org/grpc/codes", "Code
 // It returns nil if the value is an ordinary one in this respect.
 func (m Observer) PartOfResponse(v *value.Value, name string, t *ir.Type, owner value.ID) *value.Value {
 	part := value.UnknownOf(v.ID.Named(name), t, value.FromFailure|value.FromBody)
-	f := m.Current()
 	switch v.Aspect {
 	case value.Pending:
 		if calls.IsErrorType(t) {
@@ -63,8 +62,8 @@ func (m Observer) PartOfResponse(v *value.Value, name string, t *ir.Type, owner 
 		}
 	case value.FailedResponse, value.InjectedError:
 		switch {
-		case (f.Status != 0 || f.Text != "" && f.Symbol == "") && m.holdsStatus(v.Type, name, t):
-			return value.NumberOf(int64(f.Status)).WithAspect(value.FailedStatus).Tainted(value.FromFailure)
+		case t.Kind == ir.Int && scenario.Ask(m.Scenario, isStandard) && m.holdsStatus(v.Type, name, t):
+			return value.NumberOf(int64(m.Scenario.Status())).WithAspect(value.FailedStatus).Tainted(value.FromFailure)
 		case isCode(t):
 			return m.FailedCode()
 		case calls.IsErrorType(t):
@@ -85,16 +84,20 @@ func (m Observer) PartOfResponse(v *value.Value, name string, t *ir.Type, owner 
 	return nil
 }
 
+// isStandard holds for a failure whose status, or the lack of one, is known.
+func isStandard(f catalog.Failure) bool { return f.Status != 0 || f.Text != "" && f.Symbol == "" }
+
+func codeOf(f catalog.Failure) string { return f.Code }
+
 // FailedCode returns the failure's gRPC code.
 func (m Observer) FailedCode() *value.Value {
-	f := m.Current()
 	if m.inTrial() {
 		m.Scenario.GRPC = true
 	}
-	if f == scenario.AnyFailure {
+	if m.Scenario.IsOpen() {
 		return UndecidedTest("code")
 	}
-	code := slices.Index(catalog.Codes, f.Code)
+	code := slices.Index(catalog.Codes, scenario.Ask(m.Scenario, codeOf))
 	if code < 0 {
 		code = slices.Index(catalog.Codes, "Unknown")
 	}
@@ -122,8 +125,8 @@ func (m Observer) CallStatus(c *calls.Call) *value.Value {
 	if c.Short == "Convert" {
 		return status
 	}
-	if f := m.Current(); f != scenario.AnyFailure {
-		return value.TupleOf(status, value.TruthOf(err.Kind == value.Null || f.Code != ""))
+	if !m.Scenario.IsOpen() {
+		return value.TupleOf(status, value.TruthOf(err.Kind == value.Null || scenario.Ask(m.Scenario, codeOf) != ""))
 	}
 	return value.TupleOf(status, UndecidedTest("status"))
 }

@@ -35,15 +35,16 @@ func (m Observer) TestText(w *state.Path, how string, s, part *value.Value) *val
 	if t := w.Note(); s.Aspect == value.ErrorText && !t.ReadsText {
 		t.ReadsText, t.TextTest = true, m.Here().Inner
 	}
-	f := m.Current()
+	t := m.Scenario
 	if !holds && !exact {
 		if m.inTrial() {
 			m.discoverText(needle, how == "EqualFold", w.Trace.Test)
-			m.Scenario.NotePremise(w, needle)
+			t.NotePremise(w, needle)
 		}
-		presupposed := func(premise catalog.Failure) bool { return premise.Text == needle }
-		holds = s.DependsOn(value.FromFailure) && (says(f, needle, how == "EqualFold") || m.Scenario.Presupposes(presupposed))
-		if !holds && (f == scenario.AnyFailure || s.DependsOn(value.FromBody) || s.Kind != value.Text) {
+		holds = s.DependsOn(value.FromFailure) && scenario.Ask(t, func(f catalog.Failure) bool {
+			return says(f, needle, how == "EqualFold") || t.InTrial() && t.PremiseOf(f).Name != "" && t.PremiseOf(f).Text == needle
+		})
+		if !holds && (t.IsOpen() || s.DependsOn(value.FromBody) || s.Kind != value.Text) {
 			return UndecidedTest(needle)
 		}
 	}

@@ -85,9 +85,9 @@ func (m *Interpreter) hasTypeName(w *state.Path, err *value.Value, name string) 
 	case err.Aspect == value.Marked && typed:
 	case err.Boxed && err.Kind != value.ErrorValue:
 		own = err.Type.Base().Name
-	case err.Aspect == value.InjectedError && m.Current().Symbol != "":
-		own = calls.LastName(m.Current().Symbol)
-	case err.Aspect == value.InjectedError && w.Trace.Failed.UsersCode && m.Current().Class != catalog.Transient,
+	case err.Aspect == value.InjectedError && m.Scenario.Current().Symbol != "":
+		own = calls.LastName(m.Scenario.Current().Symbol)
+	case err.Aspect == value.InjectedError && w.Trace.Failed.UsersCode && !m.Scenario.IsOfClass(catalog.Transient),
 		err.Kind == value.Unknown:
 		own = value.Hole
 	default:

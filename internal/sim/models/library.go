@@ -9,7 +9,6 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/faults"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
@@ -75,8 +74,7 @@ func (m *Interpreter) conditionOf(c *calls.Call) []string {
 
 // isUnanswered holds for a call that asks for the status of a response that never came.
 func (m *Interpreter) isUnanswered(c *calls.Call) bool {
-	f := m.Current()
-	if f == scenario.AnyFailure || f.Status != 0 || !catalog.Match(c.Retrier.Retry.Unanswered, c.Target.Name) {
+	if m.Scenario.IsOpen() || !catalog.Match(c.Retrier.Retry.Unanswered, c.Target.Name) || m.Scenario.HasStatus() {
 		return false
 	}
 	return m.Scenario.HasFailed(c.Trace) && c.Trace.Failed.HTTP && c.Args[0].DependsOn(value.FromBody)

@@ -154,7 +154,7 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 	t.SinceFailure = state.SinceFailure{ResponseOpen: answered && hasBody, Reported: t.Reported && t.Failed != nil}
 	t.Failed, t.FailedPass, t.SentBefore = op, m.Scenario.Pass, t.Sent
 	t.Hits, t.Answered = t.Hits+1, answered
-	if op.BuiltIn != nil && slices.Contains(op.BuiltIn.Library.Retry.On, m.Current().Name) {
+	if op.BuiltIn != nil && m.Scenario.IsAmong(op.BuiltIn.Library.Retry.On) {
 		t.Inner = op.BuiltIn
 	}
 

@@ -10,7 +10,6 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
@@ -128,7 +127,7 @@ func (m *Interpreter) callHeader(c *calls.Call) *value.Value {
 	case "Get", "Values":
 		content := m.Load(w, header, value.NoType)
 		failed := content.Aspect == value.FailedResponse
-		if m.observeHeader(c.Args[1]) && failed && c.Short == "Get" && m.Current() != scenario.AnyFailure {
+		if m.observeHeader(c.Args[1]) && failed && c.Short == "Get" && !m.Scenario.IsOpen() {
 			return value.TextOf(m.Scenario.RetryAfterHeader())
 		}
 		if failed {

@@ -7,7 +7,6 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
@@ -50,7 +49,7 @@ func (m *Interpreter) commit(c *calls.Call, sig *ir.Type, callback []machine.Out
 // hasConflicted reports whether a path's commit has failed in the way that makes a library go round again.
 func (m *Interpreter) hasConflicted(w *state.Path) bool {
 	m.Discover(conflict)
-	f, failed := m.Current(), w.Trace.Failed
+	failed := w.Trace.Failed
 	atCommit := m.Scenario.HasFailed(w.Trace) && !failed.Soft && failed.Callee.Effect() == catalog.Commit
-	return atCommit && (f == conflict || f == scenario.AnyFailure)
+	return atCommit && (m.Scenario.IsOpen() || m.Scenario.FailsWith(conflict))
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/faults"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
@@ -207,10 +206,10 @@ func (m *Interpreter) listed(w *state.Path, list, err *value.Value) *value.Value
 	if list.Kind == value.Number || list.Kind == value.ErrorValue || list.Kind == value.Text {
 		entries, known = []*value.Value{list}, true
 	}
-	if !known || m.Current() == scenario.AnyFailure {
+	if !known || m.Scenario.IsOpen() {
 		return faults.UndecidedTest("list")
 	}
-	status := value.NumberOf(int64(m.Current().Status)).WithAspect(value.FailedStatus)
+	status := value.NumberOf(int64(m.Scenario.Status())).WithAspect(value.FailedStatus)
 	holds := value.False
 	for _, entry := range entries {
 		from, notRange := strconv.ParseInt(strings.TrimSuffix(entry.Str, "+"), 10, 64)
@@ -233,14 +232,13 @@ func (m *Interpreter) listed(w *state.Path, list, err *value.Value) *value.Value
 
 // retriedByDefault returns whether one of a library's own predicates holds, given the failures that it holds for.
 func (m *Interpreter) retriedByDefault(w *state.Path, on []string) *value.Value {
-	f := m.Current()
 	switch {
 	case !m.inTrial():
 		return value.UnknownSetting
 	case !m.Scenario.HasFailed(w.Trace) || w.Trace.Failed.Soft:
 		return value.False
-	case f == scenario.AnyFailure:
+	case m.Scenario.IsOpen():
 		return faults.UndecidedTest("policy")
 	}
-	return value.TruthOf(slices.Contains(on, f.Name))
+	return value.TruthOf(m.Scenario.IsAmong(on))
 }

@@ -30,25 +30,19 @@ func (q *Subject) Discover(f catalog.Failure) bool {
 
 // NotePremise records under what condition a symbol or a text is first asked about.
 func (t *Scenario) NotePremise(w *state.Path, asked string) {
-	tried := t.Failure != AnyFailure && !t.Surveying && t.Phase != Aftermath
-	if _, known := t.premises[asked]; known || !tried || asked == SubjectOf(t.Failure) {
+	tried := !t.IsOpen() && !t.Surveying && t.Phase != Aftermath
+	if _, known := t.premises[asked]; known || !tried || asked == Ask(t, SubjectOf) {
 		return
 	}
 	var premise catalog.Failure
-	if w.Trace.Test != "" && SubjectOf(t.Failure) != "" {
-		premise = t.Failure
+	if w.Trace.Test != "" && Ask(t, SubjectOf) != "" {
+		premise = t.Current()
 	}
 	t.premises[asked] = premise
 }
 
-// Presupposes reports whether the failure is one of another kind too, for which a test holds.
-func (t *Scenario) Presupposes(test func(catalog.Failure) bool) bool {
-	if t.Subject == nil {
-		return false
-	}
-	premise := t.premises[SubjectOf(t.Failure)]
-	return premise.Name != "" && test(premise)
-}
+// PremiseOf returns the failure of another kind that f is too, or the zero one.
+func (q *Subject) PremiseOf(f catalog.Failure) catalog.Failure { return q.premises[SubjectOf(f)] }
 
 // SubjectOf returns the text or the symbol that a discovered failure stands for, or "" for any other failure.
 func SubjectOf(f catalog.Failure) string {
@@ -67,7 +61,7 @@ var toldToWait = catalog.Failure{
 // RetryAfterHeader returns the failed response's Retry-After. Only one failure has it, as servers often leave it out.
 func (t *Scenario) RetryAfterHeader() string {
 	t.Discover(toldToWait)
-	if t.Failure == toldToWait {
+	if t.FailsWith(toldToWait) {
 		return "7"
 	}
 	return ""

@@ -29,11 +29,14 @@ type Scenario struct {
 	*Subject
 	Phase phase
 
-	Failure   catalog.Failure // the way in which an operation fails
-	Surveying bool            // none does
-	Pass      int             // from 1
-	Serial    int             // of the last fresh value before this pass
-	Widened   bool            // this pass stands for all later ones
+	failure  catalog.Failure // the way in which an operation fails
+	Compared bool            // the run may stand for that of another failure
+	answers  []answer
+
+	Surveying bool // no operation fails
+	Pass      int  // from 1
+	Serial    int  // of the last fresh value before this pass
+	Widened   bool // this pass stands for all later ones
 
 	Weighing bool // calls are weighed against the allowance
 	Stale    bool // one was too heavy, so the pass must be run again

@@ -42,7 +42,7 @@ func (m *simulation) decide(q *study, survey *trial.Trial, ops []*state.Operatio
 		if len(able) == 0 || q.Untyped[failure.Name] && failure.Symbol != "" {
 			continue
 		}
-		t := m.try(q, failure, idsOf(able)...)
+		t := m.tryUnlessAlike(q, failure, idsOf(able))
 		var rows []*row
 		for _, op := range able {
 			if r := m.judgeRow(t, op, failure, value.FromFailure|value.FromBody); r != nil && !m.ignoresStatus(q, t, r) {

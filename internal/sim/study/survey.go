@@ -20,6 +20,8 @@ type study struct {
 	polls   bool // it also goes round to wait for a state
 	bounded bool // it counts its passes, by the name of its counter or by what that is used for
 
+	tried []*trial.Trial // those of the failures that take a course of their own
+
 	judged  map[value.ID]bool  // the operations that are run again without an error only if their result is taken for a failure
 	refused map[value.ID]bool  // those that are tried with a refusal
 	cursors map[*ir.Instr]bool // the tests of counters that advance with a success
@@ -98,9 +100,21 @@ func (m *simulation) tryWithinFuel(q *study, survey *trial.Trial) (_, wild *tria
 // try makes operations fail once, and sees which of them are come back to.
 func (m *simulation) try(q *study, failure catalog.Failure, failing ...value.ID) *trial.Trial {
 	t := m.Begin(q.Setup, failure, failing...)
-	t.Brief = true
+	t.Brief, t.Compared = true, !t.IsOpen()
 	m.Advance(t)
 	m.Advance(t)
+	return t
+}
+
+// tryUnlessAlike is try, but it takes the trial of an earlier failure if the code cannot tell the two apart.
+func (m *simulation) tryUnlessAlike(q *study, failure catalog.Failure, failing []value.ID) *trial.Trial {
+	for _, t := range q.tried {
+		if slices.Equal(t.Failing, failing) && t.RunsAlike(failure) {
+			return t.As(failure)
+		}
+	}
+	t := m.try(q, failure, failing...)
+	q.tried = append(q.tried, t)
 	return t
 }
 

@@ -15,7 +15,7 @@ import (
 
 // records reports whether the trial's paths may become witnesses.
 func (t *Trial) records() bool {
-	return t.Phase == scenario.Attempting && (t.Brief || t.Surveying) && t.Failure != scenario.AnyFailure && !t.Shallow
+	return t.Phase == scenario.Attempting && (t.Brief || t.Surveying) && !t.IsOpen() && !t.Shallow
 }
 
 func isAboutFailure(v *value.Value) bool {
@@ -94,6 +94,7 @@ func (t *Trial) recordReturn(f *machine.Frame, o *machine.Outcome, err *value.Va
 		if symbol != "" && o.Trace.Events.Making(symbol) == nil {
 			o.Record(state.Event{Func: f.Func, Instr: o.Ret, Symbol: symbol})
 			t.Cycle.Errors.noteMade(symbol, t.Failure, o.Trace.Failed)
+			t.made = append(t.made, MadeError{Symbol: symbol, Op: o.Trace.Failed})
 		}
 	}
 	if anonymous && !t.Surveying && !slices.ContainsFunc(o.Trace.Events.All(), (*state.Event).Makes) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/machine"
-	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
@@ -61,7 +60,7 @@ func (t *Trial) OnBranch(f *machine.Frame, s *state.State, canBeTrue, canBeFalse
 	if canBeTrue && canBeFalse && s.Trace.Failed != nil {
 		t.observeOption(f, s)
 	}
-	if canBeTrue != canBeFalse && s.Trace.Failed != nil && t.Failure == scenario.AnyFailure {
+	if canBeTrue != canBeFalse && s.Trace.Failed != nil && t.IsOpen() {
 		t.Decided += value.ID(f.Block).Named(f.Func.Name).With(value.TruthOf(canBeFalse).ID)
 	}
 }

@@ -34,7 +34,7 @@ func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 			}
 		}
 		return t.failures(m, c, op)
-	case tr.Failed == nil && (t.Failing == nil || slices.Contains(t.Failing, op.ID)) && t.Setup.Produces(op, t.Failure):
+	case tr.Failed == nil && (t.Failing == nil || slices.Contains(t.Failing, op.ID)) && t.strikes(op):
 		outcomes := t.failures(m, c, op)
 		if len(t.Failing) == 1 {
 			return outcomes
@@ -54,11 +54,16 @@ func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 	return m.Succeed(c, op, value.Nil)
 }
 
+// strikes reports whether an operation can fail in the trial's way.
+func (t *Trial) strikes(op *state.Operation) bool {
+	return scenario.Ask(&t.Scenario, func(f catalog.Failure) bool { return t.Setup.Produces(op, f) })
+}
+
 func (t *Trial) failures(m *Simulator, c *calls.Call, op *state.Operation) []machine.Outcome {
-	if t.Failure == Refusal {
+	if t.FailsWith(Refusal) {
 		return m.refuse(c, op)
 	}
-	if t.Failure == scenario.AnyFailure && slices.ContainsFunc(c.ResultTypes(), calls.IsResponseType) {
+	if t.IsOpen() && slices.ContainsFunc(c.ResultTypes(), calls.IsResponseType) {
 		outcomes := []machine.Outcome{m.Fail(c, op, false), m.Fail(c, op, true)}
 		if !op.HTTP && c.Entry == nil {
 			outcomes = append(outcomes, m.Fail(c, answering(op), true))
@@ -68,7 +73,7 @@ func (t *Trial) failures(m *Simulator, c *calls.Call, op *state.Operation) []mac
 	if t.Setup.Answers[op.ID] {
 		op = answering(op)
 	}
-	return []machine.Outcome{m.Fail(c, op, t.Failure.Status != 0)}
+	return []machine.Outcome{m.Fail(c, op, t.HasStatus())}
 }
 
 // EntersAgain ends a path that comes back to a call that returned an error of its own.
@@ -103,7 +108,7 @@ func (t *Trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 				o.Note().Forgiven = true
 			}
 			cancelled := index >= 0 && results[index].DependsOn(value.FromContext) && ContextEnded(o.Path)
-			if retries := c.Body != nil && len(c.Body.Retries) > 0; cancelled && retries && !t.Failure.Context && len(outcomes) > 1 {
+			if retries := c.Body != nil && len(c.Body.Retries) > 0; cancelled && retries && len(outcomes) > 1 && !t.EndsContext() {
 				continue // the context has ended an inner retry, which says nothing of this failure
 			}
 			if index >= 0 && results[index].IsNonNil() && !results[index].DependsOn(value.FromFailure) {

@@ -18,8 +18,9 @@ type Trial struct {
 	Setup *Setup
 	Cycle *Cycle
 
-	Failing []value.ID // the operations that are made to fail; nil for any
-	Brief   bool       // a path ends when it is back at its failed operation
+	Failure catalog.Failure // for those who judge the trial; while it runs, the scenario is asked
+	Failing []value.ID      // the operations that are made to fail; nil for any
+	Brief   bool            // a path ends when it is back at its failed operation
 
 	Focus *Focus         // the one error that it follows, if any
 	aside *machine.Frame // a call that is running and that has nothing to do with the failure
@@ -42,6 +43,7 @@ type Trial struct {
 	CounterOps map[value.ID]bool // what has been worked out from a counter; nil unless that is watched
 	Decided    value.ID          // a hash of the branches that failed paths could take one way only
 	recursing  []*state.State
+	made       []MadeError
 }
 
 // A Repeat is a path that has come back to an operation.
@@ -59,7 +61,19 @@ func (m *Simulator) Begin(q *Setup, failure catalog.Failure, failing ...value.ID
 	}
 	t.States = []*state.State{q.Cycle.Start.Fork()}
 	t.Subject, t.Phase, t.Failure = q.Subject, scenario.Attempting, failure
+	t.Assume(failure)
 	return t
+}
+
+// As returns the trial as that of another failure, which runs alike.
+func (t *Trial) As(failure catalog.Failure) *Trial {
+	like := *t
+	like.Failure, like.Compared = failure, false
+	like.Assume(failure)
+	for _, e := range t.made {
+		t.Cycle.Errors.noteMade(e.Symbol, failure, e.Op)
+	}
+	return &like
 }
 
 // Advance runs the next pass of a trial.

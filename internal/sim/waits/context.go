@@ -65,7 +65,7 @@ func (m Model) ContextError(c *calls.Call, ctx *value.Value) *value.Value {
 	switch {
 	case ctx.Aspect == value.Endless:
 		return value.Nil
-	case c.Condition.Get(ContextDone) == state.WentTrue, c.Trace.Failed != nil && m.Scenario.InTrial() && m.Scenario.Failure.Context:
+	case c.Condition.Get(ContextDone) == state.WentTrue, c.Trace.Failed != nil && m.Scenario.EndsContext():
 		err.NonNil = true
 	}
 	return err
