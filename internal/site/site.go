@@ -20,9 +20,11 @@ type Package struct {
 	Unfinished []Unfinished
 	Rewirings  []Rewiring
 	Unsettled  []token.Pos // the sites and the calls that an importer may report, once it has wired them
-	Strict     bool        // the strict profile is on
-	Pace       Pace        // the numbers that fixes write
-	Catalog    *catalog.Catalog
+	// Entered holds, by the position of each function that has been studied, those of the functions that were run for it.
+	Entered map[token.Pos][]token.Pos
+	Strict  bool // the strict profile is on
+	Pace    Pace // the numbers that fixes write
+	Catalog *catalog.Catalog
 
 	// OnSilence, if it is set, is told why the rule that is running leaves a site alone.
 	OnSilence func(*Site, Reason)

@@ -109,7 +109,7 @@ func (s *Suite) mayEdit(u *setup, files fileList, finding Finding, p edit.Propos
 // survey returns a package's sites and flaws. A flaw counts against a fix even if it is ignored, or its rule is off.
 func (s *Suite) survey(pass *analysis.Pass, u *setup) verify.Analysis {
 	described := pass.ResultOf[s.Model].(*site.Package)
-	all := verify.Analysis{Sites: described.Sites}
+	all := verify.Analysis{Sites: described.Sites, Entered: described.Entered}
 	for _, r := range s.passes {
 		if r.Strict && !u.Rules[r.Name] {
 			continue

@@ -67,7 +67,8 @@ func (h *history) replay(edited *analysis.Pass, focus func(token.Pos) bool) (err
 	return nil
 }
 
-// over returns the stage's pass over other code. The facts that it exports never reach the driver.
+// over returns the stage's pass over other code. The facts that it exports never reach the driver,
+// and the package's own fact is that of the unedited code.
 func (s stage) over(edited *analysis.Pass) *analysis.Pass {
 	type subject struct {
 		obj  types.Object
@@ -78,6 +79,12 @@ func (s stage) over(edited *analysis.Pass) *analysis.Pass {
 	pass.Files, pass.Pkg, pass.TypesInfo = edited.Files, edited.Pkg, edited.TypesInfo
 	pass.ResultOf, pass.ReadFile = edited.ResultOf, edited.ReadFile
 	pass.ExportPackageFact = func(analysis.Fact) {}
+	pass.ImportPackageFact = func(pkg *types.Package, fact analysis.Fact) bool {
+		if pkg == edited.Pkg {
+			pkg = s.pass.Pkg
+		}
+		return s.pass.ImportPackageFact(pkg, fact)
+	}
 	pass.ExportObjectFact = func(obj types.Object, fact analysis.Fact) { exported[subject{obj, reflect.TypeOf(fact)}] = fact }
 	pass.ImportObjectFact = func(obj types.Object, fact analysis.Fact) bool {
 		if own, ok := exported[subject{obj, reflect.TypeOf(fact)}]; ok {

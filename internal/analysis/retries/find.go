@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -26,6 +25,9 @@ type finder struct {
 	found   map[retry]*study.Observation
 	result  *site.Package
 	marked  map[string][]marked // by the name of the method; nil until it is needed
+
+	unedited *ir.Unit                   // under a focus: the package as it was
+	entered  map[string]map[string]bool // the functions that were run for each, by name
 
 	wiring map[*study.Observation]study.Wiring
 	place  func(ir.Offset) token.Pos // nil unless the unit is that of an import
@@ -49,19 +51,16 @@ func (f *finder) contain(pos token.Pos, name string, work func()) (ok bool) {
 
 func (f *finder) findAll() {
 	for _, fn := range f.unit.CalleesFirst() {
-		if origin, ok := f.origins[fn]; ok && f.isAskedFor(fn, origin) {
+		if origin, ok := f.origins[fn]; ok && !f.recall(fn) {
+			f.watch(f.engine, fn)
 			f.contain(origin.Syntax.Pos(), topLevelName(fn), func() { f.findIn(fn, origin) })
 		}
 	}
 	settleHelpers(f.result.Sites, f.found)
 	if f.src.Own {
 		f.contain(f.src.Files[0].Package, "package "+f.pass.Pkg.Name(), func() { f.rewire(f.engine.Code) })
+		f.result.Entered = f.enteredByPosition()
 	}
-}
-
-// isAskedFor holds for every function, unless there is a focus. A client reaches its transport with no call that names it.
-func (f *finder) isAskedFor(fn *ir.Func, origin ir.Origin) bool {
-	return f.src.Focus == nil || f.src.Focus(origin.Syntax.Pos()) || strings.HasSuffix(fn.Name, ".RoundTrip")
 }
 
 func (f *finder) findIn(fn *ir.Func, origin ir.Origin) {

@@ -65,6 +65,7 @@ func run(pass *analysis.Pass, src *source.Package, options Options) *site.Packag
 	}
 	f.unit, f.engine = program.Own, study.New(program, options.Catalog, options.Failures)
 	f.engine.PosOf = (&locator{pass, program.Own, map[*ir.Instr]token.Pos{}}).pos
+	f.unedited = uneditedUnit(pass, src)
 	f.findAll()
 	pass.ExportPackageFact(program.Export(version))
 	if !src.Own {

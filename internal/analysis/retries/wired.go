@@ -74,7 +74,7 @@ func (f *finder) rewire(program *ir.Program) {
 		}
 		affected := map[string]bool{}
 		for _, fn := range unit.Funcs {
-			if f.knowsNeeds(fn) && f.claim(f.sourcesOf(fn)) {
+			if f.inFocus(fn) && f.knowsNeeds(fn) && f.claim(f.sourcesOf(fn)) {
 				affected[fn.Name] = true
 			}
 		}
@@ -227,7 +227,8 @@ func (f *finder) restudy(
 	}
 	changed := map[*ir.Func]bool{}
 	for _, fn := range copied.CalleesFirst() {
-		if !affected[fn.Name] && !fn.Mentions(func(callee *ir.Func) bool { return changed[callee] }) {
+		gains := affected[fn.Name] && (variant != 0 || again.engine.Fills(fn))
+		if !gains && !fn.Mentions(func(callee *ir.Func) bool { return changed[callee] }) {
 			continue
 		}
 		if again.engine.Spent > fuel {
@@ -235,6 +236,9 @@ func (f *finder) restudy(
 				Pos: f.src.Files[0].Package, Func: "the wiring of " + unit.Path + " from " + topLevelName(fn) + " on",
 			})
 			break
+		}
+		if _, own := f.origins[unit.Func(fn.Name)]; own {
+			f.watch(again.engine, fn)
 		}
 		before := fn.Retries
 		fn.Retries, fn.Needs = nil, nil

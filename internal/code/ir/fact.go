@@ -37,6 +37,14 @@ func (f *Fact) String() string { return fmt.Sprintf("code of %d packages", len(f
 // Version returns the version of the package's module.
 func (f *Fact) Version() string { return f.version }
 
+// Unit returns the code of the fact's own package, or nil if none of it is read.
+func (f *Fact) Unit() *Unit {
+	if len(f.parcels) == 0 {
+		return nil
+	}
+	return f.parcels[0].unit()
+}
+
 type wireFact struct {
 	Version string
 	Parcels []wireParcel

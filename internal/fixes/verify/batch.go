@@ -69,23 +69,47 @@ func (c *checker) affects(edits []analysis.TextEdit, decl ast.Decl) bool {
 	return slices.ContainsFunc(edits, func(e analysis.TextEdit) bool { return c.decls.reach(decl)[c.decls.at(e.Pos)] })
 }
 
-// concerned returns the declarations whose retries a batch can change, with all that those depend on. It returns nil
-// if that may be any: a client or an interface leads to code that the site does not name.
+// concerned returns the declarations whose findings a batch can change: those that it edits or is about, those whose
+// studies have run one of them, and the helpers of their sites.
 func (c *checker) concerned(batch []*Candidate) map[ast.Decl]bool {
-	if slices.ContainsFunc(batch, func(fix *Candidate) bool {
-		return fix.Site == nil || len(fix.Site.Wiring) > 0 || fix.Site.Form == site.Client
-	}) {
-		return nil
+	edited, setsUpClient := map[ast.Decl]bool{}, false
+	for _, fix := range batch {
+		edited[c.decls.at(fix.For.Pos)] = true
+		for _, e := range fix.Edits {
+			edited[c.decls.at(e.Pos)] = true
+		}
+		setsUpClient = setsUpClient || fix.Site != nil && isWired(fix.Site)
 	}
-	concerned := map[ast.Decl]bool{nil: true} // nil stands for the helpers that the fixes add
-	for _, decl := range c.decls.all {
-		touches := func(fix *Candidate) bool { return c.decls.at(fix.For.Pos) == decl || c.affects(fix.Edits, decl) }
-		if slices.ContainsFunc(batch, touches) {
+	concerned := maps.Clone(edited)
+	concerned[nil] = true // it stands for the helpers that the fixes add
+	for fn, entered := range c.before.Entered {
+		if slices.ContainsFunc(entered, func(pos token.Pos) bool { return edited[c.decls.at(pos)] }) {
+			concerned[c.decls.at(fn)] = true
+		}
+	}
+	for _, s := range c.before.Sites {
+		// A constructor or a package variable is run once, for whichever study needs it first.
+		decl := c.decls.at(s.Stmt.Pos())
+		if setsUpClient && isWired(s) || slices.ContainsFunc(batch, func(fix *Candidate) bool { return c.affectsVariable(fix.Edits, decl) }) {
 			concerned[decl] = true
-			maps.Copy(concerned, c.decls.reach(decl))
+		}
+	}
+	for _, s := range c.before.Sites {
+		for ; concerned[c.decls.at(s.Stmt.Pos())] && s.Helper != nil && s.Helper.Stmt != nil; s = s.Helper {
+			concerned[c.decls.at(s.Helper.Stmt.Pos())] = true
 		}
 	}
 	return concerned
+}
+
+func isWired(s *site.Site) bool { return len(s.Wiring) > 0 || s.Form == site.Client }
+
+// affectsVariable reports whether edits lie in a variable, a constant or a type that a declaration depends on.
+func (c *checker) affectsVariable(edits []analysis.TextEdit, decl ast.Decl) bool {
+	return slices.ContainsFunc(edits, func(e analysis.TextEdit) bool {
+		edited, ok := c.decls.at(e.Pos).(*ast.GenDecl)
+		return ok && c.decls.reach(decl)[edited]
+	})
 }
 
 // declarations knows which top-level declarations of a package refer to which.

@@ -26,10 +26,10 @@ type Finding struct {
 type Analysis struct {
 	Sites    []*site.Site
 	Findings []Finding
+	Entered  map[token.Pos][]token.Pos // as in [site.Package]
 }
 
-// An Analyze makes the analysis of an edited package. It need study only the declarations at which focus holds,
-// or all if that is nil.
+// An Analyze makes the analysis of an edited package. It need study only the declarations at which focus holds.
 type Analyze func(edited *analysis.Pass, focus func(token.Pos) bool) (Analysis, error)
 
 // A Candidate is a fix that is to be checked.
@@ -80,17 +80,13 @@ func (c *checker) try(batch []*Candidate) error {
 	if err != nil {
 		return fmt.Errorf("the result would not compile: %w", err)
 	}
-	var focus func(token.Pos) bool
 	concerned := c.concerned(batch)
-	if concerned != nil {
-		focus = func(pos token.Pos) bool { return concerned[c.decls.at(fixed.origin(pos).start)] }
-	}
-	after, err := c.analyze(fixed.pass, focus)
+	after, err := c.analyze(fixed.pass, func(pos token.Pos) bool { return concerned[c.decls.at(fixed.origin(pos).start)] })
 	if err != nil {
 		return fmt.Errorf("the result could not be analyzed: %w", err)
 	}
 	added := c.tally(fixed, after)
-	maps.DeleteFunc(added, func(at place, _ int) bool { return concerned != nil && !concerned[at.decl] })
+	maps.DeleteFunc(added, func(at place, _ int) bool { return !concerned[at.decl] })
 	refusals := map[*Candidate]string{}
 	for _, f := range after.Findings {
 		at := c.placeOf(f.Rule, fixed.origin(f.Pos).start)

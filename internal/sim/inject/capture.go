@@ -114,7 +114,7 @@ func (c *capturing) OnEnter(f *machine.Frame, s *state.State) bool {
 		if i == 0 && f.Func.Method || !isDependency(t) {
 			continue
 		}
-		if choices := c.j.choices(c.j.carriers.Arguments(f.Func, i), true, t); len(choices) == 1 {
+		if choices := c.j.choices(c.j.carriers.Arguments(f.Func, i), true, false); len(choices) == 1 {
 			s.Regs[i] = cmp.Or(c.j.valueOf(choices[0]), s.Regs[i])
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/code/wiring"
 	"github.com/retrylint/retrylint/internal/sim/calls"
@@ -103,7 +104,7 @@ func (j *Injector) give(f *machine.Frame, slot ir.Slot, unknown *value.Value) *v
 	if j.Variant == Off {
 		return nil
 	}
-	choices := j.choices(j.carriers.Sources(slot), slot.Pkg == f.RootFrame().Func.Unit().Path, unknown.Type)
+	choices := j.choices(j.carriers.Sources(slot), slot.Pkg == f.RootFrame().Func.Unit().Path, j.isNamedInterface(unknown.Type))
 	if len(choices) == 0 {
 		return nil
 	}
@@ -113,6 +114,12 @@ func (j *Injector) give(f *machine.Frame, slot ir.Slot, unknown *value.Value) *v
 		j.record.given[v.ID] = given{bindingOf(slot, unknown.Type, c, v), len(choices)}
 	}
 	return v
+}
+
+// Fills reports whether the current variant may put something in a slot, for a function of the package with that path.
+func (j *Injector) Fills(slot ir.Slot, pkg string) bool {
+	choices := j.choices(j.carriers.Sources(slot), slot.Pkg == pkg, true)
+	return len(choices) > 0 && j.valueOf(choices[j.Variant%len(choices)]) != nil
 }
 
 // Bind gives a literal that is studied by itself what is wired into the variables that it captures.
@@ -140,12 +147,19 @@ func (j *Injector) Called(c *calls.Call, operands []*value.Value) {
 	if c.Logs || len(operands) == 0 || len(r.read) == 0 {
 		return
 	}
-	if slot, read := r.read[operands[0].ID]; read && c.Body == nil && c.MayMatter() && !slices.Contains(r.Needs, slot) {
+	if slot, read := r.read[operands[0].ID]; read && c.Body == nil && dependsOnWiring(c) && !slices.Contains(r.Needs, slot) {
 		r.Needs = append(r.Needs, slot)
 	}
 	for _, v := range operands {
 		r.use(v)
 	}
+}
+
+// dependsOnWiring reports whether a call with no body could mean more if its receiver or its func value were known.
+// A method of a struct is the same whatever that holds, unless it is a client or a retry's settings.
+func dependsOnWiring(c *calls.Call) bool {
+	isStatic := c.Target != nil && !c.Target.Dynamic
+	return c.MayMatter() && (!isStatic || c.Reach == catalog.Remote || c.Retrier != nil)
 }
 
 func (r *Record) use(v *value.Value) {
@@ -166,11 +180,11 @@ type choice struct {
 	typeOnly bool // there are several instances, and nothing says which of them is meant
 }
 
-// choices returns the different things that the sources of a slot of type t make, those that retry first.
+// choices returns the different things that the sources of a slot make, those that retry first.
 //
 // The dependencies of the function under study are tried one by one. A struct of another package has other users,
 // whose instances say nothing of this one. There a source counts only if it holds for all of them.
-func (j *Injector) choices(sources []wiring.Source, own bool, t *ir.Type) (choices []choice) {
+func (j *Injector) choices(sources []wiring.Source, own, namedInterface bool) (choices []choice) {
 	for _, s := range sources {
 		c := choice{Source: s, variant: j.Variant, retries: j.carriers.Source(s)}
 		othersOnly := !own && s.Passed && (len(sources) > 1 || !j.carriers.IsMain())
@@ -188,7 +202,7 @@ func (j *Injector) choices(sources []wiring.Source, own bool, t *ir.Type) (choic
 			choices[i].typeOnly = true
 		}
 	}
-	ambiguous := !own && len(choices) > 1 && !j.isNamedInterface(t)
+	ambiguous := !own && len(choices) > 1 && !namedInterface
 	if ambiguous || len(choices) > MaxVariants {
 		return nil
 	}

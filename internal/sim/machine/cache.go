@@ -11,6 +11,9 @@ type Cache struct {
 	// Statics are the objects that package variables and constructors have made. Every path sees them.
 	Statics map[value.ID]*state.Object
 
+	// Entered, unless it is nil, collects the names of the package's own functions that are run.
+	Entered map[string]bool
+
 	own    *ir.Unit
 	consts map[*ir.Func][]*value.Value
 	live   map[*ir.Func][][]ir.Reg

@@ -64,6 +64,9 @@ func (m *Machine) Enter(f *Frame, w state.Path, args []*value.Value) []Outcome {
 	defer func() { m.Top = f.Parent }()
 	s := &state.State{Path: w, Regs: make([]*value.Value, f.Func.Regs)}
 	m.Burn(f.Func.Regs / 32)
+	if m.Entered != nil && m.Owns(f) {
+		m.Entered[f.Func.Name] = true
+	}
 	copy(s.Regs, args)
 	if m.Mode.OnEnter(f, s) {
 		return nil

@@ -1,6 +1,8 @@
 package study
 
 import (
+	"slices"
+
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/code/wiring"
 	"github.com/retrylint/retrylint/internal/site"
@@ -16,6 +18,12 @@ func (e *Engine) Wire(view *ir.Program, variant int) *Engine {
 
 // Carriers returns the wiring that is visible from the package.
 func (e *Engine) Carriers() *wiring.Carriers { return e.carriers }
+
+// Fills reports whether a wired engine has anything for the slots that a function has lacked, or sends through.
+func (e *Engine) Fills(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Sends, e.carriers.Slot) ||
+		slices.ContainsFunc(fn.Needs, func(slot ir.Slot) bool { return e.injector.Fills(slot, fn.Unit().Path) })
+}
 
 // Wiring is what a study has had to do with the things that are wired in.
 type Wiring struct {
