@@ -1,8 +1,10 @@
 package catalog
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 )
@@ -63,7 +65,7 @@ func (w Words) Classify(name string) Failure {
 		{w.Contention, Contended, false}, {w.Ambiguous, Transient, true}, {w.Transient, Transient, false},
 		{w.Absent, Absent, false}, {w.Business, Business, false}, {w.Permanent, Permanent, false},
 	} {
-		if _, length := class.list.find(Split(name)); length > best {
+		if _, length := class.list.find(wordsOf(name)); length > best {
 			f.Class, f.Ambiguous, best = class.class, class.ambiguous, length
 		}
 	}
@@ -76,19 +78,19 @@ type List []string
 
 // In reports whether a phrase occurs in the name.
 func (l List) In(name string) bool {
-	_, length := l.find(Split(name))
+	_, length := l.find(wordsOf(name))
 	return length > 0
 }
 
 // Starts reports whether the name begins with a phrase.
 func (l List) Starts(name string) bool {
-	words := Split(name)
+	words := wordsOf(name)
 	return slices.ContainsFunc(l, func(phrase string) bool { return prefix(words, phrase) > 0 })
 }
 
 // Ends reports whether the name ends with a phrase.
 func (l List) Ends(name string) bool {
-	words := Split(name)
+	words := wordsOf(name)
 	for i := range words {
 		if l.is(words[i:]) {
 			return true
@@ -98,7 +100,7 @@ func (l List) Ends(name string) bool {
 }
 
 // Is reports whether the name is a phrase and nothing more.
-func (l List) Is(name string) bool { return l.is(Split(name)) }
+func (l List) Is(name string) bool { return l.is(wordsOf(name)) }
 
 func (l List) is(words []string) bool {
 	return len(words) > 0 && slices.ContainsFunc(l, func(phrase string) bool { return prefix(words, phrase) == len(words) })
@@ -132,6 +134,28 @@ func prefix(words []string, phrase string) int {
 		phrase = rest
 	}
 	return 0
+}
+
+// recentSplits holds the words of the latest name with each hash. The simulator asks about the same few at every pass.
+var (
+	recentSplits [4096]atomic.Pointer[split]
+	splitSeed    = maphash.MakeSeed()
+)
+
+type split struct {
+	name  string
+	words []string
+}
+
+// wordsOf is [Split] for a caller that does not change the result.
+func wordsOf(name string) []string {
+	recent := &recentSplits[maphash.String(splitSeed, name)%uint64(len(recentSplits))]
+	s := recent.Load()
+	if s == nil || s.name != name {
+		s = &split{name, Split(name)}
+		recent.Store(s)
+	}
+	return s.words
 }
 
 // Split returns the lower-case words of an identifier, a header, a path or a sentence.

@@ -1,13 +1,16 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A DefUse is a function with the definition and the uses of each of its registers.
 type DefUse struct {
 	*Func
-	defs  map[Reg]Point
+	defs  []Point // by register; the block is -1 if no instruction sets it
 	phis  map[Reg]placedPhi
-	users map[Reg][]Point
+	users [][]Point // the constants first, and then the registers
 }
 
 type placedPhi struct {
@@ -23,13 +26,13 @@ func (all DefUses) Of(fn *Func) *DefUse {
 	if d := all[fn]; d != nil {
 		return d
 	}
-	d := &DefUse{fn, map[Reg]Point{}, map[Reg]placedPhi{}, map[Reg][]Point{}}
+	d := &DefUse{fn, slices.Repeat([]Point{{Block: -1}}, fn.Regs), map[Reg]placedPhi{}, make([][]Point, len(fn.Consts)+fn.Regs)}
 	for p, in := range fn.Instrs() {
 		if in.Dst >= 0 {
 			d.defs[in.Dst] = p
 		}
 		for _, arg := range in.Args {
-			d.users[arg] = append(d.users[arg], p)
+			d.users[len(fn.Consts)+int(arg)] = append(d.Users(arg), p)
 		}
 	}
 	for i, block := range fn.Blocks {
@@ -56,17 +59,22 @@ func (all DefUses) Origin(fn *Func, r Reg) (*DefUse, Reg) {
 
 // Def returns the instruction that sets a register, or nil.
 func (d *DefUse) Def(r Reg) *Instr {
-	if p, ok := d.defs[r]; ok {
-		return d.Instr(p)
+	if r >= 0 && d.defs[r].Block >= 0 {
+		return d.Instr(d.defs[r])
 	}
 	return nil
 }
 
-// Where returns the place of the instruction that sets a register.
-func (d *DefUse) Where(r Reg) Use { return Use{d.Func, d.defs[r]} }
+// Where returns the place of the instruction that sets a register or, if none does, the function's start.
+func (d *DefUse) Where(r Reg) Use {
+	if d.Def(r) == nil {
+		return Use{Func: d.Func}
+	}
+	return Use{d.Func, d.defs[r]}
+}
 
 // Users returns the instructions that have an operand. A phi is none.
-func (d *DefUse) Users(r Reg) []Point { return d.users[r] }
+func (d *DefUse) Users(r Reg) []Point { return d.users[len(d.Consts)+int(r)] }
 
 // IsParam reports whether an operand is one of the function's parameters.
 func (d *DefUse) IsParam(r Reg) bool { return r >= 0 && int(r) < len(d.Params) }
@@ -101,7 +109,7 @@ func (d *DefUse) SlotAt(addr Reg) (slot Slot) {
 
 // StoresTo returns the stores to an address and, if deep, to the fields and elements below it.
 func (d *DefUse) StoresTo(addr Reg, deep bool) (stores []Use) {
-	for _, p := range d.users[addr] {
+	for _, p := range d.Users(addr) {
 		switch in := d.Instr(p); {
 		case in.Args[0] != addr:
 		case in.Op == Store:

@@ -3,6 +3,7 @@ package source
 import (
 	_ "embed" // for GateSource
 	"go/ast"
+	"go/token"
 	"strings"
 )
 
@@ -33,4 +34,36 @@ func takesFunc(decl *ast.FuncDecl) bool {
 		}
 	}
 	return false
+}
+
+// Tables returns the composite literals that initialize a file's package variables, and whose elements add nothing to
+// their types. No initializer of a dependency is read, so a loader can empty them.
+func Tables(file *ast.File) (tables []*ast.CompositeLit) {
+	for _, decl := range file.Decls {
+		gen, ok := decl.(*ast.GenDecl)
+		if !ok || gen.Tok != token.VAR {
+			continue
+		}
+		for _, spec := range gen.Specs {
+			for _, value := range spec.(*ast.ValueSpec).Values {
+				if address, ok := value.(*ast.UnaryExpr); ok {
+					value = address.X
+				}
+				if table, ok := value.(*ast.CompositeLit); ok && !countsItsElements(table) {
+					tables = append(tables, table)
+				}
+			}
+		}
+	}
+	return tables
+}
+
+// countsItsElements holds for a literal of the form [...]T{}.
+func countsItsElements(table *ast.CompositeLit) bool {
+	array, ok := table.Type.(*ast.ArrayType)
+	if !ok {
+		return false
+	}
+	_, counts := array.Len.(*ast.Ellipsis)
+	return counts
 }

@@ -22,7 +22,7 @@ func (t *trace) byName(named ir.Slot, w way) (unknown bool) {
 	}
 	t.slots[typeKey(named)], w.passed = true, true
 	provided := false
-	for _, box := range t.search("", func(uses *ir.Uses) []ir.Use { return uses.Provided }) {
+	for _, box := range t.providersOf(named) {
 		provided = t.provider(box, named, w) || provided
 	}
 	if provided || !t.IsOwn(named.Pkg) {
@@ -54,13 +54,28 @@ func (t *trace) ownRunner(iface *ir.Type, w way) {
 // typeKey keeps a type apart from the slots that a trace has visited for their stores.
 func typeKey(named ir.Slot) ir.Slot { return ir.Slot{Pkg: named.Pkg, Name: "type " + named.Name} }
 
-// provider follows what a function that is handed to a container returns, if it provides the named type.
+// providersOf returns the functions that are handed to a container, and that provide a named type.
+func (g *Graph) providersOf(named ir.Slot) []ir.Use {
+	if g.providers == nil {
+		g.providers = map[ir.Slot][]ir.Use{}
+		for _, unit := range g.units {
+			for _, box := range unit.Uses().Provided {
+				sig := box.Func.Type(box.Instr().Owner)
+				for _, t := range append(offeredAs(g.bodies.Of(box.Func), box.Instr().Dst), slotOfType(sig.Of(sig.Returns[0]))) {
+					if !slices.Contains(g.providers[t], box) {
+						g.providers[t] = append(g.providers[t], box)
+					}
+				}
+			}
+		}
+	}
+	return g.providers[named]
+}
+
+// provider follows what a provider of the named type returns, and reports whether its body is seen.
 func (t *trace) provider(box ir.Use, named ir.Slot, w way) bool {
 	b, sig := t.bodies.Of(box.Func), box.Func.Type(box.Instr().Owner)
 	result := sig.Of(sig.Returns[0])
-	if slotOfType(result) != named && !slices.Contains(offeredAs(b, box.Instr().Dst), named) {
-		return false
-	}
 	w.here = w.here || box.Func.Unit() == t.code.Own
 	fn := t.funcOf(b.FuncIn(box.Instr().Args[0]))
 	if fn == nil {

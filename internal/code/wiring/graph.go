@@ -3,6 +3,7 @@ package wiring
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 )
@@ -14,6 +15,10 @@ type Graph struct {
 	bodies    ir.DefUses
 	sources   map[ir.Slot][]Source
 	arguments map[operand][]Source
+
+	// What the searched units have, put together when it is first asked for.
+	uses      func() *ir.Uses
+	providers map[ir.Slot][]ir.Use // by the type that each is offered as
 }
 
 // New returns the graph of a package. A program's main package searches all of the user's code that it can see.
@@ -25,7 +30,27 @@ func New(code *ir.Program) *Graph {
 	}
 	units = slices.DeleteFunc(units, func(u *ir.Unit) bool { return !u.Own })
 	slices.SortFunc(units, func(a, b *ir.Unit) int { return cmp.Compare(a.Path, b.Path) })
-	return &Graph{code: code, units: units, bodies: ir.DefUses{}, sources: map[ir.Slot][]Source{}, arguments: map[operand][]Source{}}
+	return &Graph{
+		code: code, units: units, bodies: ir.DefUses{}, sources: map[ir.Slot][]Source{}, arguments: map[operand][]Source{},
+		uses: sync.OnceValue(func() *ir.Uses { return usesOf(units) }),
+	}
+}
+
+// usesOf returns the stores, the calls and the conversions of some units, in their order.
+func usesOf(units []*ir.Unit) *ir.Uses {
+	all := &ir.Uses{Stores: map[ir.Slot][]ir.Use{}, Calls: map[string][]ir.Use{}, Boxes: map[ir.Slot][]ir.Use{}}
+	for _, unit := range units {
+		addUses(all.Stores, unit.Uses().Stores)
+		addUses(all.Calls, unit.Uses().Calls)
+		addUses(all.Boxes, unit.Uses().Boxes)
+	}
+	return all
+}
+
+func addUses[K comparable](all, more map[K][]ir.Use) {
+	for key, uses := range more {
+		all[key] = append(all[key], uses...)
+	}
 }
 
 // IsMain reports whether the graph is that of a whole program.
@@ -115,14 +140,12 @@ func (g *Graph) IsOwn(pkg string) bool {
 }
 
 // search collects a list from the units that are searched, and from the package that declares what it is about.
-func (g *Graph) search(declaring string, list func(*ir.Uses) []ir.Use) (uses []ir.Use) {
-	if home := g.code.Unit(declaring); home != nil && home.Own && !slices.Contains(g.units, home) {
-		uses = slices.Clone(list(home.Uses()))
+func (g *Graph) search(declaring string, list func(*ir.Uses) []ir.Use) []ir.Use {
+	byPath := func(u *ir.Unit, path string) int { return cmp.Compare(u.Path, path) }
+	if _, searched := slices.BinarySearchFunc(g.units, declaring, byPath); !searched && g.IsOwn(declaring) {
+		return slices.Concat(list(g.code.Unit(declaring).Uses()), list(g.uses()))
 	}
-	for _, unit := range g.units {
-		uses = append(uses, list(unit.Uses())...)
-	}
-	return uses
+	return list(g.uses())
 }
 
 // Stores returns the stores to a slot. A field of another module's struct has none that says anything of the rest.

@@ -42,8 +42,12 @@ func (p *Program) parse(u *unit) (files []*ast.File, read bool) {
 	return files, read
 }
 
-// prune drops the bodies of a dependency's file that the model does not read, and reports whether any is left.
+// prune drops the bodies and the tables of a dependency's file that the model does not read, and reports whether any
+// body is left.
 func prune(file *ast.File, standard bool) (left bool) {
+	for _, table := range source.Tables(file) {
+		table.Elts = nil
+	}
 	for _, decl := range file.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok {
 			if !standard && source.ReadsDependency(file.Name.Name, fn) {

@@ -19,7 +19,7 @@ import (
 // minAbridged is the size of a file below which writing a copy costs more than it saves.
 const minAbridged = 4 << 10
 
-// abridge replaces the files of a dependency by copies, in dir, without the bodies that the model does not read.
+// abridge replaces the files of a dependency by copies, in dir, without the bodies and tables that the model does not read.
 // The driver cannot be told to leave them out, and checking their types is most of what a run of go vet costs.
 func abridge(unit *unitchecker.Config, dir string) error {
 	for i, name := range unit.GoFiles {
@@ -47,46 +47,57 @@ func abridged(name string, text []byte) []byte {
 		return append(out, text...) // the driver reports it
 	}
 	done := 0
-	for _, body := range spareBodies(file) {
-		start, end := int(body.Lbrace-file.FileStart)+1, int(body.Rbrace-file.FileStart)
-		out = append(append(out, text[done:start]...), "for {}"...)
+	for _, part := range spareParts(file) {
+		start, end := int(part.open-file.FileStart)+1, int(part.End()-file.FileStart)-1
+		out = append(append(out, text[done:start]...), part.filler...)
 		out = append(out, bytes.Repeat([]byte("\n"), bytes.Count(text[start:end], []byte("\n")))...)
 		done = end
 	}
 	return append(out, text[done:]...)
 }
 
-// spareBodies returns, in source order, the bodies that a file can do without.
-// An import must stay in use, so the shortest body that names it is kept.
-func spareBodies(file *ast.File) (spare []*ast.BlockStmt) {
+// A part is a function's body or a table, whose content a filler can replace.
+type part struct {
+	ast.Node
+	open   token.Pos // of its brace
+	filler string
+}
+
+// spareParts returns, in source order, the parts that a file can do without.
+// An import must stay in use, so the shortest part that names it is kept.
+func spareParts(file *ast.File) (spare []part) {
 	if slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Name != nil && spec.Name.Name == "." }) {
 		return nil
 	}
-	used := map[string]bool{}
+	used, isSpare := map[string]bool{}, map[ast.Node]bool{}
 	for _, decl := range file.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && !source.ReadsDependency(file.Name.Name, fn) {
-			noteQualifiers(fn.Type, used)
-			spare = append(spare, fn.Body)
-		} else {
-			noteQualifiers(decl, used)
+			spare, isSpare[fn.Body] = append(spare, part{fn.Body, fn.Body.Lbrace, "for {}"}), true
 		}
 	}
-	slices.SortStableFunc(spare, func(a, b *ast.BlockStmt) int { return cmp.Compare(a.End()-a.Pos(), b.End()-b.Pos()) })
-	spare = slices.DeleteFunc(spare, func(body *ast.BlockStmt) bool { return noteQualifiers(body, used) })
-	slices.SortFunc(spare, func(a, b *ast.BlockStmt) int { return cmp.Compare(a.Pos(), b.Pos()) })
+	for _, table := range source.Tables(file) {
+		noteQualifiers(table.Type, used, nil)
+		spare, isSpare[table] = append(spare, part{table, table.Lbrace, ""}), true
+	}
+	noteQualifiers(file, used, isSpare)
+	slices.SortStableFunc(spare, func(a, b part) int { return cmp.Compare(a.End()-a.Pos(), b.End()-b.Pos()) })
+	spare = slices.DeleteFunc(spare, func(p part) bool { return noteQualifiers(p.Node, used, nil) })
+	slices.SortFunc(spare, func(a, b part) int { return cmp.Compare(a.Pos(), b.Pos()) })
 	return spare
 }
 
-// noteQualifiers adds the names that may stand for an import in a node, and reports whether any is new.
-func noteQualifiers(node ast.Node, used map[string]bool) bool {
+// noteQualifiers adds the names that may stand for an import in a node, outside what is skipped, and reports whether
+// any is new.
+func noteQualifiers(node ast.Node, used map[string]bool, skipped map[ast.Node]bool) bool {
 	before := len(used)
-	for n := range ast.Preorder(node) {
+	ast.Inspect(node, func(n ast.Node) bool {
 		if selector, ok := n.(*ast.SelectorExpr); ok {
 			// The parser has resolved what the file itself declares.
 			if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil {
 				used[name.Name] = true
 			}
 		}
-	}
+		return !skipped[n]
+	})
 	return len(used) > before
 }

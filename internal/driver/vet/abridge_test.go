@@ -18,6 +18,7 @@ import (
 	"net/url"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 func Wait(d time.Duration) { time.Sleep(d); println("spare") }
@@ -44,6 +45,16 @@ func Last[T any](items []T) (last struct{ Item T }) {
 	return
 }
 
+var (
+	Names = []string{
+		"spare",
+	}
+	Days = [...]string{"kept for its length"}
+	Base = &url.URL{Path: "spare"}
+	Sizes = map[string]int{"kept for its import": utf8.UTFMax}
+	_ [len(Days) - 1]int
+)
+
 const End = 0
 `
 
@@ -59,7 +70,7 @@ func TestAnAbridgedFileCompilesAndKeepsItsLines(t *testing.T) {
 		"with a dot import": {strings.NewReplacer(`pretty "`, `. "`, "pretty.", "").Replace(dependency), true},
 	} {
 		short := string(abridged("/p.go", []byte(test.text)))
-		if strings.Count(short, "kept") != 2 || strings.Contains(short, "spare") != test.spare {
+		if strings.Count(short, "kept") != 4 || strings.Contains(short, "spare") != test.spare {
 			t.Errorf("%s: the wrong bodies are left:\n%s", name, short)
 		}
 		file, err := parser.ParseFile(fset, "copy.go", short, 0)

@@ -38,11 +38,15 @@ type survey struct {
 	decls map[*types.Func]*ast.FuncDecl
 	union *Errors
 	flows *flows
+
+	declaredIn map[*types.Package][]types.Object
 }
 
 // New returns an index of the package. It reads nothing until it is asked.
 func New(pass *analysis.Pass, pkg *site.Package) *Index {
-	return &Index{survey: &survey{pass: pass, pkg: pkg, guess: guess.New(pkg.Catalog.Words())}}
+	return &Index{survey: &survey{
+		pass: pass, pkg: pkg, guess: guess.New(pkg.Catalog.Words()), declaredIn: map[*types.Package][]types.Object{},
+	}}
 }
 
 // WithoutClassifiers returns an index that writes its own tests, whatever the package has.

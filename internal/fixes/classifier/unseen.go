@@ -174,16 +174,33 @@ func (x *Index) carries(obj types.Object) bool {
 }
 
 func (w *walk) scan(pkg *types.Package, relevant func(types.Object) bool) {
-	for _, name := range pkg.Scope().Names() {
-		switch obj := pkg.Scope().Lookup(name).(type) {
+	for _, obj := range w.errorsOf(pkg) {
+		if !relevant(obj) {
+			continue
+		}
+		switch obj := obj.(type) {
 		case *types.Var:
-			if isErrorVar(obj) && relevant(obj) {
-				w.add(obj)
-			}
+			w.add(obj)
 		case *types.TypeName:
-			if errorType(obj) != nil && relevant(obj) {
-				w.addType(obj)
-			}
+			w.addType(obj)
 		}
 	}
+}
+
+// errorsOf returns the sentinels and the error types that a package declares.
+func (s *survey) errorsOf(pkg *types.Package) []types.Object {
+	declared, known := s.declaredIn[pkg]
+	if known {
+		return declared
+	}
+	for _, name := range pkg.Scope().Names() {
+		obj := pkg.Scope().Lookup(name)
+		v, isVar := obj.(*types.Var)
+		t, isType := obj.(*types.TypeName)
+		if isVar && isErrorVar(v) || isType && errorType(t) != nil {
+			declared = append(declared, obj)
+		}
+	}
+	s.declaredIn[pkg] = declared
+	return declared
 }

@@ -15,10 +15,10 @@ func Holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.En
 // cursor returns the place of a node in the file's tree. For a node of another
 // file it abandons the fix, and returns the place of the declaration being fixed.
 func (f *Fix) cursor(n ast.Node) inspector.Cursor {
-	c, ok := f.root.FindNode(n)
+	c, ok := f.root().FindNode(n)
 	if !ok {
 		f.Abandon()
-		c, _ = f.root.FindNode(f.Decl)
+		c, _ = f.root().FindNode(f.Decl)
 	}
 	return c
 }
@@ -29,7 +29,7 @@ func (f *Fix) Parent(n ast.Node) ast.Node { return f.cursor(n).Parent().Node() }
 // Around yields the nodes of the fix's file that hold pos, from the inside out.
 func (f *Fix) Around(pos token.Pos) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
-		c, ok := f.root.FindByPos(pos, pos+1)
+		c, ok := f.root().FindByPos(pos, pos+1)
 		if !ok {
 			return
 		}

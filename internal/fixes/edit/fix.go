@@ -17,6 +17,7 @@ import (
 	"go/version"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -31,7 +32,7 @@ type Fix struct {
 	Aim  Aim      // what the fix is to change in the behavior of its retry
 
 	set       *Set
-	root      inspector.Cursor
+	root      func() inspector.Cursor
 	lines     *token.File
 	src       []byte
 	edits     []analysis.TextEdit
@@ -57,7 +58,8 @@ func New(pass *analysis.Pass, pos token.Pos) *Fix {
 	}
 	return &Fix{
 		Pass: pass, Info: pass.TypesInfo, File: file, Decl: file.Decls[i],
-		root: inspector.New([]*ast.File{file}).Root(), lines: lines, src: src,
+		root:  sync.OnceValue(func() inspector.Cursor { return inspector.New([]*ast.File{file}).Root() }),
+		lines: lines, src: src,
 		imports: map[string]string{}, names: map[string]bool{},
 	}
 }

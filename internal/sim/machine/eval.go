@@ -20,7 +20,7 @@ func (m *Machine) step(f *Frame, states []*state.State) []*state.State {
 			states = m.surviving(f, states)
 		}
 		for _, s := range states {
-			args := m.Operands(f, s, in.Args)
+			args := m.operandsOf(f, s)
 			v, modelled := m.models.Eval(f, &s.Path, args)
 			if !modelled {
 				v = m.eval(f, s, args)
@@ -50,6 +50,19 @@ func (m *Machine) step(f *Frame, states []*state.State) []*state.State {
 		return m.Settle(next, allRegs(f.Func), f.Depth)
 	}
 	return next
+}
+
+// operandsOf returns the operands of the current instruction. Those of the commonest are valid only until the next.
+func (m *Machine) operandsOf(f *Frame, s *state.State) []*value.Value {
+	switch f.Instr.Op {
+	case ir.Load, ir.Store, ir.FieldAddr, ir.Field, ir.IndexAddr, ir.Extract, ir.Box, ir.Copy:
+		m.scratch = m.scratch[:0]
+		for _, r := range f.Instr.Args {
+			m.scratch = append(m.scratch, m.Operand(f, s, r))
+		}
+		return m.scratch
+	}
+	return m.Operands(f, s, f.Instr.Args)
 }
 
 // surviving ends the paths that select a field of a nil pointer.

@@ -38,29 +38,29 @@ func (m *Machine) EnterWithin(limit int, f *Frame, w state.Path, args []*value.V
 	return outcomes, finished
 }
 
-// Weigh runs a callee. If that takes more fuel than the allowance, it gives the fuel back, and marks the callee
-// as costly.
+// Weigh runs a callee on an allowance. If that is not enough, it gives the fuel back, and marks the callee as costly.
 //
-// The innermost heavy call takes the blame, so that what is around it is still seen. But among functions
-// that call each other, each in turn would be the innermost: there the outermost call answers for all.
+// Each call has an allowance of its own, so the innermost heavy one takes the blame, and what is around it is still
+// seen. But among functions that call each other, each in turn would be the innermost: there the outermost call
+// answers for all.
 func (m *Machine) Weigh(
 	allowance int, f *Frame, w state.Path, args []*value.Value,
 ) (outcomes []Outcome, followed, blamed bool) {
-	before, recursive := m.Fuel, f.Func.MutuallyRecursive(f.Parent.Func)
-	if recursive && m.sccFuel != 0 {
-		if m.sccFuel-m.Fuel > allowance {
-			return nil, false, false
-		}
+	recursive := f.Func.MutuallyRecursive(f.Parent.Func)
+	if recursive && m.inComponent {
 		return m.Enter(f, w, args), true, false
 	}
 	if recursive {
-		m.sccFuel = before
-		defer func() { m.sccFuel = 0 }()
+		m.inComponent = true
+		defer func() { m.inComponent = false }()
 	}
+	before := m.Fuel
+	m.Fuel = allowance + 1
 	outcomes = m.Enter(f, w, args)
-	if before-m.Fuel > allowance {
+	if m.Fuel <= 0 {
 		m.Costly[f.Func], m.Fuel = true, before
 		return nil, false, true
 	}
+	m.Fuel = before - (allowance + 1 - m.Fuel)
 	return outcomes, true, false
 }

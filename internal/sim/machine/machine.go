@@ -23,7 +23,8 @@ type Machine struct {
 
 	models      Models
 	comparisons int
-	sccFuel     int // the fuel at the outermost call between mutually recursive functions, while it is weighed
+	inComponent bool           // a call between mutually recursive functions is being weighed
+	scratch     []*value.Value // the operands of an instruction that does not keep them
 	stopped     bool
 }
 
