@@ -9,4 +9,5 @@
 // square of its size. Fixes that cannot affect each other are therefore made
 // together, in a batch, and each is judged by the declarations that depend on
 // its edits. A batch is split only if something goes wrong that cannot be traced to one fix.
+// Of the edited package, only the functions whose studies have run the edited code are studied again.
 package verify

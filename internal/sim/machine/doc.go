@@ -49,6 +49,6 @@
 // before it takes the absence of an outcome for a fact.
 //
 // One heavy callee should not hide the code around it. [Machine.Weigh] runs a callee on an allowance. If the callee
-// exceeds it, its outcomes are discarded, its fuel is given back, and it is marked as costly, so that the models
+// exceeds it, it is cut short, its fuel is given back, and it is marked as costly, so that the models
 // treat it as unseen from then on. Fuel that is given back still counts as spent, which bounds the whole run.
 package machine
