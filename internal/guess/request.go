@@ -33,6 +33,8 @@ var (
 
 // A Request is what can be read off a POST or a PATCH. Its names are those of functions, the innermost first.
 type Request struct {
+	BesidePut bool // the function that names its method names PUT too
+
 	Path     string
 	Choosers []string // those that choose its method or its path
 	Carriers []string // those that only pass it on
@@ -68,6 +70,10 @@ func (g *Guesser) RequestHarm(r Request) (string, Hit) {
 	}
 	if named, byName := g.firstHarm(r.Choosers); named != "" {
 		return named, byName
+	}
+	if r.BesidePut && isPlural(segment) {
+		// A function that updates by PUT, and posts to the collection otherwise, creates with the POST whatever its name.
+		return cmp.Or(harm, SomeHarm), byPath
 	}
 	for _, name := range r.Choosers {
 		// A setter of one thing says nothing of a request that adds to a collection of others.

@@ -96,9 +96,11 @@ func (f *finder) findRetries(fn *ir.Func, origin ir.Origin) {
 		if s := outcome.Site; found.Polls || s != nil && s.Kind != site.Dead {
 			retry := candidate.Retry
 			retry.Open, retry.Polls, retry.Contention = openLevels(found), found.Polls, s != nil && s.Kind == site.Contention
+			retry.Repeats, retry.Attempts = repeatsOf(found)
 			fn.Retries = append(fn.Retries, retry)
 		}
 	}
+	f.findSpawnedRetry(fn)
 }
 
 // conclude ties an observation to its syntax and, if it is a site, adds that to the result.

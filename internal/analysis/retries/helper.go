@@ -3,8 +3,10 @@ package retries
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/study"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -157,3 +159,35 @@ func adopt(helper *site.Site, calls []*site.Site) {
 }
 
 func stopsOnFailure(d site.Decision) bool { return d.Verdict == site.Stopped && !d.Failure.Context }
+
+// repeatsOf returns what a retry adds to one around its function, as [ir.Retry] has it.
+func repeatsOf(found *study.Observation) (failures string, attempts int) {
+	s := found.Site
+	if s == nil || s.Kind != site.Retry || s.Attempt.Passed || !s.Attempt.Remote() || s.Bound.Shared || s.Handler != nil {
+		return "", 0
+	}
+	if loss := s.Exhaustion.Loss; loss == site.Swallowed || loss == site.AlwaysNil {
+		return "", 0
+	}
+	var names []string
+	for _, d := range s.Retried() {
+		if d.Failure.Class == catalog.Transient && d.Failure.Symbol == "" && !d.Repaired && !strings.HasPrefix(d.Failure.Name, `"`) {
+			names = append(names, d.Failure.Name)
+		}
+	}
+	return strings.Join(names, ","), s.Bound.Attempts
+}
+
+// findSpawnedRetry makes a helper of a function that starts a goroutine to retry what its callers pass.
+// The goroutine's literal is the site, so this call is none.
+func (f *finder) findSpawnedRetry(fn *ir.Func) {
+	if !slices.ContainsFunc(fn.Params, func(p ir.Var) bool { return fn.Type(p.Type).Kind == ir.Signature }) {
+		return
+	}
+	for _, at := range f.engine.Spawns(fn) {
+		if found := f.study(fn, at); found.Site != nil && found.Site.Kind != site.Dead && found.OpenOperation {
+			at.Open = maxWrappers - 1
+			fn.Retries = append(fn.Retries, at)
+		}
+	}
+}

@@ -172,7 +172,8 @@ func (c *cycle) failsOver() site.Reason {
 }
 
 func (c *cycle) outlastsSuccess() site.Reason {
-	return when(c.StaysOnSuccess && c.site.Bound.Limit != site.Count && !c.main.Changes, "wait.success-stays", "it goes round after a success too, until something ends it")
+	uncounted := c.site.Bound.Limit != site.Count || c.SuccessIsFree && !c.Counted
+	return when(c.StaysOnSuccess && uncounted && !c.main.Changes, "wait.success-stays", "it goes round after a success too, until something ends it")
 }
 
 func (c *cycle) contends() site.Reason {

@@ -30,7 +30,16 @@ func (c *cycle) waits() site.Reason {
 		return site.Reason{}
 	}
 	lasts := c.site.Bound.Limit == site.Deadline && !c.main.Declared
+	if c.waitsWithin() || c.WritesLater {
+		return cmp.Or(c.keepsAtIt(), c.session()) // no name or message makes a wait of it
+	}
 	return cmp.Or(c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait(), c.session(), c.guessed(lasts, c.guess.RunsSession(c.attemptName())))
+}
+
+// waitsWithin reports whether an attempt retries a probe by itself, and then goes on to send something.
+func (c *cycle) waitsWithin() bool {
+	probes := slices.ContainsFunc(c.Operations, func(op study.Operation) bool { return op.Effect == catalog.Probe })
+	return probes && len(c.site.Inner) > 0 && c.main.Reach == catalog.Remote && c.main.Effect == ""
 }
 
 // sortsStatuses reports whether a cycle retries a busy server, and gives up on a missing resource and on a bad request.

@@ -91,6 +91,10 @@ type Retry struct {
 	Polls      bool // it asks a condition, and retries only what that condition hides
 	Contention bool // it repeats only what was not done, so it multiplies nothing
 	Handed     bool // the call is handed the client or the helper that retries
+	// Repeats names the passing failures of a remote call that it retries before its function returns an error,
+	// with commas between them, and Attempts says how often, if that is a known count.
+	Repeats  string
+	Attempts int
 	// Open counts the levels of callers that may still decide something about it.
 	Open int
 }

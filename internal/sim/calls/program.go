@@ -40,6 +40,7 @@ type Program struct {
 	keyUsers  map[search]bool
 	upserters map[*ir.Func]guess.Hit
 	summaries map[*ir.Func]Summary
+	retries   map[*ir.Func]*Retry
 	schemas   map[*ir.Unit][][]string
 	marking   map[*ir.Unit]bool
 	mentions  map[mention]bool
@@ -61,6 +62,7 @@ func NewProgram(code *ir.Program, c *catalog.Catalog) *Program {
 		keyUsers:  map[search]bool{},
 		upserters: map[*ir.Func]guess.Hit{},
 		summaries: map[*ir.Func]Summary{},
+		retries:   map[*ir.Func]*Retry{},
 		schemas:   map[*ir.Unit][][]string{},
 		marking:   map[*ir.Unit]bool{},
 		mentions:  map[mention]bool{},

@@ -63,6 +63,19 @@ func (f *Finder) In(fn *ir.Func) (candidates []ir.Retry) {
 	return candidates
 }
 
+// Spawns returns the go statements of a function that start a literal with a retry.
+func (f *Finder) Spawns(fn *ir.Func) (spawns []ir.Retry) {
+	for p, in := range fn.Instrs() {
+		if in.Op != ir.Go || in.Callee != 0 {
+			continue
+		}
+		if literal := f.closureIn(fn, in.Args[0]); literal != nil && len(literal.Retries) > 0 {
+			spawns = append(spawns, ir.Retry{Point: p})
+		}
+	}
+	return spawns
+}
+
 // mayRetry reports whether a call may run a library, a helper, a retrying client or an iterator.
 func (f *Finder) mayRetry(fn *ir.Func, in *ir.Instr) bool {
 	callee := fn.Callee(in.Callee)

@@ -1,6 +1,8 @@
 package effects
 
 import (
+	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
@@ -14,7 +16,7 @@ import (
 // namesOf sorts the functions on the stack by their part in a request. A request is judged by the
 // functions that choose it, and never by their callers.
 func (d Describer) namesOf(c *calls.Call, r *request, path string) guess.Request {
-	named := guess.Request{Path: path}
+	named := guess.Request{Path: path, BesidePut: alsoReplaces(r)}
 	pathHarm, _ := d.Guess.RequestHarm(named)
 	if c.Entry == nil && !d.Guess.Plumbing(c.Short).Fired() {
 		named.Choosers = append(named.Choosers, c.Name)
@@ -75,4 +77,19 @@ func (d Describer) isHanded(w *state.Path, f *machine.Frame, r *request, segment
 		}
 	}
 	return whole, address
+}
+
+// choosesMethod reports whether the function under study names a request's method: by a constant, or by its call.
+func choosesMethod(c *calls.Call, r *request) bool {
+	if namer := r.method.Origin; namer != nil {
+		return calls.SameDeclaration(namer, c.Frame.RootFrame().Func)
+	}
+	return c.Frame.InRoot()
+}
+
+// alsoReplaces reports whether the function that names a request's method names PUT too.
+func alsoReplaces(r *request) bool {
+	return r.method.Origin != nil && slices.ContainsFunc(r.method.Origin.Consts, func(c ir.Const) bool {
+		return c.Kind == ir.Text && c.Str == http.MethodPut
+	})
 }

@@ -27,7 +27,7 @@ func (m Observer) TestText(w *state.Path, how string, s, part *value.Value) *val
 	known, exact := s.Exact()
 	holds := s.Kind == value.Text && textTests[how](known, needle)
 	if !s.DependsOn(value.FromFailure | value.FromCause) {
-		if exact || holds {
+		if exact || holds || how == "HasPrefix" && startsOtherwise(s, needle) {
 			return value.TruthOf(holds)
 		}
 		return nil
@@ -64,4 +64,10 @@ func says(f catalog.Failure, needle string, whole bool) bool {
 		return false
 	}
 	return !whole || f.Symbol == "" && catalog.List{needle}.In(text)
+}
+
+// startsOtherwise reports whether the known beginning of a text rules out a prefix.
+func startsOtherwise(s *value.Value, prefix string) bool {
+	start, _, _ := strings.Cut(s.Template(), value.Hole)
+	return !strings.HasPrefix(prefix, start) && !strings.HasPrefix(start, prefix)
 }

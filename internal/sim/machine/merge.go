@@ -112,6 +112,7 @@ func (m *Machine) MergeInto(a, b *state.State, live []ir.Reg) {
 		cause = cause&^value.FromFailure | value.FromBody
 	}
 	cells := m.joinCells(a, b, live, cause)
+	b = pairObjects(a, b, live)
 	a.Heap = a.Heap.Merge(b.Heap, func(_ value.ID, x, y *state.Object) *state.Object {
 		m.compared()
 		switch {

@@ -29,14 +29,7 @@ func (m *Interpreter) callErrors(c *calls.Call) *value.Value {
 	case "AsType":
 		return value.TupleOf(m.ErrorAs(&c.Path, c.Args[0], c.ResultType()))
 	case "Join":
-		errs, known := m.Elements(&c.Path, c.Args[0])
-		if !known {
-			errs = c.Args
-		}
-		if !slices.ContainsFunc(errs, func(err *value.Value) bool { return err.Kind != value.Null }) {
-			return value.Nil
-		}
-		return m.NewError(c, value.TextOf(value.Hole), errs...)
+		return m.join(c)
 	case "Unwrap", "Cause":
 		err := c.Args[0]
 		if inner := m.Unwrap(&c.Path, err); len(inner) > 0 {
@@ -50,10 +43,33 @@ func (m *Interpreter) callErrors(c *calls.Call) *value.Value {
 	return nil
 }
 
+// join returns one error for the list that a call is given, or nil if all of its members are.
+func (m *Interpreter) join(c *calls.Call) *value.Value {
+	errs, known := m.Elements(&c.Path, c.Args[0])
+	if !known {
+		errs = c.Args
+	}
+	if !slices.ContainsFunc(errs, func(err *value.Value) bool { return err.Kind != value.Null }) {
+		return value.Nil
+	}
+	return m.NewError(c, value.TextOf(value.Hole), errs...)
+}
+
+// joinsErrors holds for an unseen func(...error) error or func([]error) error, a signature that only errors.Join's kin have.
+func joinsErrors(c *calls.Call) bool {
+	if c.Target == nil || c.Body != nil || c.IsMethod() || len(c.Args) != 1 || len(c.Sig.Returns) != 1 {
+		return false
+	}
+	list := c.ParamType(0)
+	return c.ErrorIndex() == 0 && list.Kind == ir.List && calls.IsErrorType(list.Elem())
+}
+
 // examine stands in for an unseen function whose job is to judge or to wrap an error.
 func (m *Interpreter) examine(c *calls.Call) ([]machine.Outcome, bool) {
 	i := slices.IndexFunc(c.Sig.Vars, func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) })
 	switch {
+	case joinsErrors(c):
+		return c.Gives(m.join(c)), true
 	case i < 0 && m.describesRefusal(c):
 		m.EscapeTo(c)
 		return c.Gives(&value.Value{ID: c.ID, Type: c.ResultType(), NonNil: true, Provenance: value.Provenance{Taint: value.FromBody | value.FromCause}}), true

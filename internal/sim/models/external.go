@@ -31,6 +31,7 @@ func (m *Interpreter) external(c *calls.Call) []machine.Outcome {
 	}
 	m.noteUnseen(c)
 	m.observeStep(c)
+	m.observeTelling(c)
 	fallible := c.ErrorIndex() >= 0 || c.FailsByResult()
 	mayOnlyWait := !fallible && c.Reach == "" && !c.Logs
 	if m.paces(c) || afterFailure && mayOnlyWait && m.MayPause(c) {
@@ -109,7 +110,7 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 	case c.Target != nil && c.Target.Pkg == "hash":
 		l.Taint |= value.FromUnseen // what has been written to it is not followed
 	case c.Reach != catalog.Pure:
-		l.Taint |= value.FromUnseen | m.takesItem(c)
+		l.Taint |= value.FromUnseen | m.takesItem(c) | m.changeOf(c)
 		if query := m.StatementOf(c); query != nil {
 			l.Absorb(value.Provenance{Keys: effects.Carrying(query)})
 		}
@@ -224,6 +225,8 @@ func (m *Interpreter) fillArguments(c *calls.Call, l value.Provenance) {
 		case pointer && t.Kind == ir.Interface && c.Entry == nil && m.isOnRequest(c):
 			// A request builder keeps the pointer, and decodes the answer into it.
 			m.Overwrite(w, arg, c.ID, value.Provenance{Taint: value.FromResult | value.FromBody})
+		case arg.Kind == value.Ref && pointer && m.AsksToldObject(c):
+			m.Amend(w, arg, func(content *value.Value) { *content = *value.UnknownOf(c.ID.With(value.ID(i)), t.Elem(), l.Taint) })
 		case computes, m.byName(c, m.Guess.OnlyEncodes(c.Short)):
 		case arg.Kind == value.Ref && pointer && (t.Kind == ir.Interface || arg.Type.Elem().Kind != ir.Struct):
 			m.Overwrite(w, arg, c.ID, value.Provenance{Taint: l.Taint})

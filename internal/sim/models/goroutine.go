@@ -20,6 +20,9 @@ func (m *Interpreter) spawn(f *machine.Frame, w state.Path, args []*value.Value)
 	if m.mode.Recurses(f, w, args) {
 		return nil
 	}
+	if f.Seeking && m.mode.Leads(f) {
+		return m.call(m.NewCall(f, w, args))
+	}
 	if m.inAttempts() && m.holdsOwnChannel(&w, args) {
 		if c := m.NewCall(f, w, args); c.Body != nil && len(c.Body.Loops) == 0 {
 			return m.call(c)

@@ -3,6 +3,7 @@ package models
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
@@ -208,6 +209,32 @@ func (m *Interpreter) builtInRetry(c *calls.Call, op *state.Operation) *site.Inn
 		return nil
 	}
 	return &site.Inner{Chain: op.Attempt.Chain, Attempts: max(attempts, 0), Library: c.Retrier, Default: !explicit}
+}
+
+// skippedRetry returns a retry within a callee that is too costly or too deep to follow, and the failures that it is for.
+func (m *Interpreter) skippedRetry(c *calls.Call, op *state.Operation) (*site.Inner, []string) {
+	if c.Body == nil || !m.inAttempts() || m.Scenario.Shallow || m.Scenario.Opaque {
+		return nil, nil
+	}
+	below := m.RetryBelow(c.Body)
+	if below == nil {
+		return nil, nil
+	}
+	for f := c.Frame; f != nil; f = f.Parent {
+		if f.Func == below.In {
+			return nil, nil // it is one that is running
+		}
+	}
+	inner := &site.Inner{Chain: slices.Clone(op.Attempt.Chain), Attempts: below.Attempts}
+	for _, call := range below.Way {
+		callee := call.Func.Callee(call.Instr().Callee)
+		step := site.Step{Name: callee.Name, Symbol: callee.Symbol(), At: m.PosOf(call.Func, call.Instr())}
+		if m.Guessed(m.Guess.RenewsCredentials(calls.LastName(step.Name))) {
+			return nil, nil
+		}
+		inner.Chain = append(inner.Chain, step)
+	}
+	return inner, strings.Split(below.Repeats, ",")
 }
 
 // MayMark reports whether an operation's error may bear a library's marker.

@@ -37,7 +37,8 @@ func (m *Interpreter) observeCall(c *calls.Call) {
 		return
 	}
 	if t.HasFailed(c.Trace) && c.Trace.Test != "" && m.isToldOfResult(c) {
-		c.Note().Repaired = true
+		tr := c.Note()
+		tr.Repaired, tr.Reacted = true, true
 	}
 }
 

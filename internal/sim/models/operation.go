@@ -74,7 +74,11 @@ func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 	}
 	op.Attempt.HasContext = op.Context != nil
 	op.Attempt.HasTimeout = slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return c.Sig.Of(v.Type).Is("time", "Duration") })
-	op.BuiltIn = m.builtInRetry(c, op)
+	if op.Within = m.builtInRetry(c, op); op.Within != nil {
+		op.Repeats = c.Retrier.Retry.On
+	} else {
+		op.Within, op.Repeats = m.skippedRetry(c, op)
+	}
 	return op
 }
 
@@ -86,7 +90,7 @@ func (m *Interpreter) runsCommand(c *calls.Call) bool {
 
 // Succeed returns the results of an operation that works. If err is nil, it is not known whether it does.
 func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Value) []machine.Outcome {
-	l := value.Provenance{Taint: value.FromResult | op.Inputs&value.FromItem | m.takesItem(c)}
+	l := value.Provenance{Taint: value.FromResult | op.Inputs&value.FromItem | m.takesItem(c) | m.changeOf(c)}
 	if picks := op.Inputs&value.FromCounter != 0 && c.Effect() == catalog.Read; picks && m.inAttempts() && !m.Scenario.Counted {
 		l.Taint |= value.FromItem // it has read the element, or the page, that the loop's counter numbers
 	}
@@ -116,7 +120,7 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 		l.Keys = effects.Carrying(query)
 	}
 	if err == nil {
-		t := cmp.Or(l.Taint&value.FromEarlier, value.FromResult) | value.FromUnseen | l.Taint&value.FromBody
+		t := cmp.Or(l.Taint&value.FromEarlier, value.FromResult) | value.FromUnseen | l.Taint&(value.FromBody|value.FromChange)
 		err = value.UnknownOf(c.ID.With(14), value.NoType, t)
 	}
 	results := c.Results(l, err)
@@ -154,8 +158,8 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 	t.SinceFailure = state.SinceFailure{ResponseOpen: answered && hasBody, Reported: t.Reported && t.Failed != nil}
 	t.Failed, t.FailedPass, t.SentBefore = op, m.Scenario.Pass, t.Sent
 	t.Hits, t.Answered = t.Hits+1, answered
-	if op.BuiltIn != nil && m.Scenario.IsAmong(op.BuiltIn.Library.Retry.On) {
-		t.Inner = op.BuiltIn
+	if op.Within != nil && m.Scenario.IsAmong(op.Repeats) {
+		t.Inner = op.Within
 	}
 
 	for i, arg := range c.Params() {

@@ -226,7 +226,7 @@ func (m *Interpreter) store(w *state.Path, addr, val *value.Value) {
 	val = m.mode.Storing(val)
 	o := m.Assign(w, addr, val)
 	m.mode.OnStore(w, addr, val)
-	if m.inTrial() && o.Local && o.Depth < m.Scenario.Frame.Depth {
+	if m.inTrial() && o.Local && o.Depth < m.Scenario.Frame.Depth && !m.hasLeftSite() {
 		// What a helper's caller keeps, it can still tell.
 		m.MarkReported(w, val)
 	}
@@ -234,7 +234,25 @@ func (m *Interpreter) store(w *state.Path, addr, val *value.Value) {
 		m.Escape(w, val)
 		w.Note().Admits = w.Trace.Admits || m.inAftermath() && val.Type.Error && val.IsNonNil()
 		if val.Kind != value.Number && val.Type.Kind != ir.Int && !val.DependsOn(value.FromFailure|value.FromClock) {
-			w.Note().Repaired = true
+			t := w.Note()
+			t.Repaired, t.Reacted = true, t.Reacted || !m.inAttempts() || !m.Scenario.Usual[m.storePlace()]
 		}
+	} else if !o.Local && m.inAttempts() {
+		m.Scenario.Usual[m.storePlace()] = true
 	}
+}
+
+// storePlace names the instruction that is storing. It is the same in every pass.
+func (m *Interpreter) storePlace() value.ID {
+	f := m.Top
+	return f.Path.With(f.Spot()).With(value.ID(f.Point().Index))
+}
+
+// hasLeftSite reports whether the run has gone on from a helper into its callers.
+func (m *Interpreter) hasLeftSite() bool {
+	f := m.Top
+	for f != nil && f != m.Scenario.Frame {
+		f = f.Parent
+	}
+	return f == nil
 }

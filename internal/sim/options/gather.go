@@ -72,7 +72,10 @@ func (m Reader) gatherFields(w *state.Path, v *value.Value, depth int) *value.Se
 		case catalog.Match(k.Retrier.Retry.Strategies, t.Name+"."+declared.Name):
 			s = s.Then(m.strategy(w, stored.Value, depth-1))
 		default:
-			s = s.Then(m.gather(w, stored.Value, depth-1))
+			// A field such as a logger, which is set on some paths only, leaves no doubt about the retries.
+			if held := m.gather(w, stored.Value, depth-1); held.Chosen() || m.holdsSettings(t.Member(declared.Name)) {
+				s = s.Then(held)
+			}
 		}
 	}
 	return s

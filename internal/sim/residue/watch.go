@@ -84,7 +84,7 @@ func Watch(m *models.Interpreter, mode scenario.Mode, code ir.DefUses) *Watcher 
 func (w *Watcher) stack() (s stack) {
 	for f := w.m.Top; f != nil && f != w.t.Frame.Parent; f = f.Parent {
 		p := f.Point()
-		if p.Block < 0 { // a deferred call runs at the end of its frame
+		if f.Instr.Op == ir.Defer { // a deferred call runs at the end of its frame
 			p = ir.Point{Block: f.Block, Index: len(f.Func.Blocks[f.Block].Instrs) - 1}
 		}
 		s = append(s, ir.Use{Func: f.Func, Point: p})

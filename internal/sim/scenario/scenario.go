@@ -55,7 +55,7 @@ type Subject struct {
 	ByLibrary   bool              // a runner makes the attempts
 	Counted     bool              // its clauses speak of attempts
 	FirstSerial int               // of the last fresh value before it
-	Usual       map[value.ID]bool // the operations of a pass in which all goes well
+	Usual       map[value.ID]bool // the operations of a pass in which all goes well, and some of its other calls
 	Reentries   map[value.ID]bool // the calls by which such a pass enters a retry helper that is running
 
 	Allowance int  // the fuel beyond which a callee is not followed

@@ -43,7 +43,8 @@ type Operation struct {
 	Pending     bool // its write waits for a commit
 	Readers     []value.ID
 	Spent       *site.Resource // a reader that it finds consumed
-	BuiltIn     *site.Inner    // the retries of its SDK
+	Within      *site.Inner    // the retries of its SDK, or of its body
+	Repeats     []string       // the failures that those are for
 }
 
 // A Write is what an operation does that may happen twice, with what protects it.
@@ -51,6 +52,7 @@ type Write struct {
 	What, Consequence string
 	Uncertain         bool // it may be harmless
 	Minor             bool // as in [site.Write]
+	Chosen            bool // likewise
 	Request           token.Pos
 	Keys              []value.KeyPart
 	Hidden            bool        // a key may be added out of sight

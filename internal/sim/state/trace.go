@@ -58,6 +58,7 @@ type SinceFailure struct {
 	Forgiven bool // the attempt has returned no error all the same
 	Broke    bool // the operation told its library to stop
 	Repaired bool // something was done that may change the request
+	Reacted  bool // and a pass in which all goes well does not do it
 	Asked    bool // a person was asked
 
 	Reported     bool // the cause was logged, sent or stored
@@ -183,6 +184,7 @@ func (s *SinceFailure) merge(other *SinceFailure) {
 	s.Surfaced = s.Surfaced || other.Surfaced
 	s.Examined = s.Examined || other.Examined
 	s.Repaired = s.Repaired || other.Repaired
+	s.Reacted = s.Reacted || other.Reacted
 	s.Asked = s.Asked || other.Asked
 	s.Reported = s.Reported || other.Reported
 	s.ReportedLate = s.ReportedLate || other.ReportedLate

@@ -155,7 +155,7 @@ func (m *simulation) boundOf(p *exhaustionRun) {
 	if p.repaired {
 		// That the repair cannot be made does not limit the attempts when it can.
 		p.guards = slices.DeleteFunc(p.guards, func(g trial.Guard) bool {
-			return g.Taint&value.FromCheck != 0 && g.Taint&(value.FromCounter|value.FromClock|value.FromContext) == 0
+			return g.Taint&value.FromCheck != 0 && g.Taint&(value.FromCounter|value.FromClock|value.FromContext|value.FromChange) == 0
 		})
 	}
 

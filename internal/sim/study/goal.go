@@ -23,7 +23,8 @@ type goal struct {
 	via    ir.Retry // and its retry
 	found  *Observation
 
-	taken map[*machine.Frame]ir.Retry // the place by which each frame leads on
+	taken map[*machine.Frame]ir.Retry     // the place by which each frame leads on
+	calls map[*machine.Frame]trial.Caller // each frame as it was there
 }
 
 // OnEnter implements [machine.Mode].
@@ -52,6 +53,7 @@ func (g *goal) OnReach(f *machine.Frame, p ir.Point, states []*state.State) {
 		if r := m.RunnerOf(m.NewCall(f, s.Path, m.Operands(f, s, f.Instr.Args))); r != nil {
 			g.begin(m.RunnerCycle(r, s, p))
 		}
+		g.calls[f] = trial.Caller{Frame: f, State: s, At: p}
 	}
 }
 
@@ -82,6 +84,14 @@ func (g *goal) begin(c *trial.Cycle) {
 			passages = append(passages, Passage{f.Func, r})
 		}
 	}
+	for f := c.Frame.Parent; f != nil; f = f.Parent {
+		caller, known := g.calls[f]
+		if !known || f.Instr.Op != ir.Call || f.Instr.Dst < 0 {
+			c.Callers = nil
+			break
+		}
+		c.Callers = append(c.Callers, caller)
+	}
 	g.m.engine.passed = passages
 	g.found = g.m.describeAny(g.m.newStudy(c))
 	g.m.SetMode(g)
@@ -92,6 +102,9 @@ func (g *goal) begin(c *trial.Cycle) {
 func (g *goal) retries(f *machine.Frame) []ir.Retry {
 	if f.Parent == nil {
 		return []ir.Retry{g.retry}
+	}
+	if f.Parent.Instr.Op == ir.Go {
+		return f.Func.Retries
 	}
 	open := slices.DeleteFunc(slices.Clone(f.Func.Retries), func(r ir.Retry) bool { return r.Open == 0 })
 	if g.taken[f.Parent].Handed && f.Depth <= candidate.ClientDepth {

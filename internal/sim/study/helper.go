@@ -48,7 +48,7 @@ func (m *simulation) cacheKey(q *study, wild *trial.Trial, ops []*state.Operatio
 		hash = hash.With(cmp.Or(r.Trace.Pause, value.Nil).Fingerprint())
 	}
 	for _, op := range ops {
-		if op.Retried || op.BuiltIn != nil {
+		if op.Retried || op.Within != nil {
 			return 0
 		}
 		for _, name := range op.Names[q.Frame.Depth:] {

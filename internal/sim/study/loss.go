@@ -25,7 +25,7 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 	if len(endings) == 0 {
 		return
 	}
-	fn := q.Frame.Func
+	fn := q.ending.Func
 	index := slices.IndexFunc(fn.Results, func(t ir.TypeID) bool { return calls.IsErrorType(fn.Type(t)) })
 	out := site.Exhaustion{Followed: true, Returned: index >= 0}
 	for _, exit := range p.lastOnes {
@@ -70,7 +70,7 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 		case loss == "":
 			kept = true
 		case out.Loss == "" || loss != site.NoCause:
-			if out.Loss = loss; o.Ret != nil && m.Owns(q.Frame) {
+			if out.Loss = loss; o.Ret != nil && m.Owns(q.ending) {
 				out.Pos = o.Ret.Pos()
 			}
 		}
@@ -133,7 +133,8 @@ func (m *simulation) isWork(symbol string) bool {
 // isAction reports whether a call does something, so that making it only after a failure is a deliberate fallback.
 func (m *simulation) isAction(symbol string) bool {
 	k := m.BySymbol[symbol]
-	return k != nil && (k.Reach != catalog.Pure || k.Logs) && k.Stepper == nil
+	onlyFormats := symbol == "fmt.Errorf" || strings.HasPrefix(symbol, "fmt.Sprint")
+	return k != nil && (k.Reach != catalog.Pure || k.Logs) && k.Stepper == nil && !onlyFormats
 }
 
 // lossOf returns how the cause goes missing on one path, if it does, and whether the path ends with the caller's context instead.
@@ -264,5 +265,21 @@ func (m *simulation) describeErrorlessExhaustion(q *study, s *site.Site, tab *ta
 	} else {
 		s.Exhaustion.Loss = site.Swallowed // the variable is nil after this failure only
 		s.Exhaustion.Supposed = tab.rows[i].op.Callback
+	}
+}
+
+// describeCallersEnding looks at a helper that returns its cause, for what the caller that gave it the operation does then.
+func (m *simulation) describeCallersEnding(q *study, s *site.Site, tab *table, p *exhaustionRun, survey *trial.Trial) {
+	c, kept := q.Cycle, s.Exhaustion
+	if len(c.Callers) == 0 || q.shared || survey.IsClient() || tab.main.Open || !kept.Returned || kept.Loss != "" {
+		return
+	}
+	follow, awaits, returnsCause := c.Follow, q.awaits, q.returnsCause
+	c.Follow = func(exits []machine.Flow) []machine.Outcome { return m.ReturnTo(c.Callers, follow(exits)) }
+	q.ending, q.returnsCause = q.Frame.RootFrame(), false
+	m.describeExhaustion(q, s, tab, p, survey)
+	c.Follow, q.ending, q.awaits, q.returnsCause = follow, q.Frame, awaits, returnsCause
+	if s.Exhaustion.Loss == "" {
+		s.Exhaustion = kept
 	}
 }

@@ -44,9 +44,11 @@ type Conduct struct {
 	Reactions  []Reaction
 
 	StaysOnSuccess bool // an operation that has worked can be run again
+	SuccessIsFree  bool // and that takes nothing from its count, which is one of failures
 	PollsState     bool // that depends on the state of its result
 	FailsOver      bool // each attempt goes to another endpoint
 	Changes        bool // each failure is followed at once by a changed request
+	WritesLater    bool // an operation that is retried, though not the main one, creates, changes or sends something
 	Bounded        bool // it counts its passes, whatever its counter is called
 	ReturnsCause   bool // when the attempts run out, some path returns the cause
 	Session        bool // an attempt runs until something ends it
@@ -95,7 +97,8 @@ func (q *study) conduct(tab *table) Conduct {
 	c := Conduct{
 		Function: calls.LastName(tab.main.Names[0]), Holder: calls.LastName(calls.Declared(q.Frame.Func.Name)), Clauses: q.Cycle.Names,
 		Counted: q.Counted, ByLibrary: q.ByLibrary, InHelper: q.Frame.Parent != nil,
-		StaysOnSuccess: tab.staysOnSuccess, PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.bounded, ReturnsCause: q.returnsCause,
+		StaysOnSuccess: tab.staysOnSuccess, SuccessIsFree: tab.staysOnSuccess && q.countsFailuresOnly,
+		PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.bounded, ReturnsCause: q.returnsCause,
 		Session: q.Session, Awaits: q.awaits, Reconnects: q.Reconnects,
 	}
 	for _, op := range tab.ops {

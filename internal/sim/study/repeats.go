@@ -46,11 +46,13 @@ func spentOn(r trial.Repeat) *site.Resource {
 	return nil
 }
 
-// retriesWithin reports whether a path has been through a retry of the attempt's real work, and not of a probe, a sign-in or a wait.
+// retriesWithin reports whether a path has been through a retry that multiplies the attempts, which a sign-in or a wait does not.
 func (m *simulation) retriesWithin(tab *table, r trial.Repeat) bool {
-	preparatory := r.Op.Attempt.Effect == catalog.Probe && len(tab.ops) > 1
-	if r.Trace.Inner == nil || preparatory || m.renews(r.Op) {
+	if r.Trace.Inner == nil || m.renews(r.Op) {
 		return false
+	}
+	if r.Op.Attempt.Effect == catalog.Probe && len(tab.ops) > 1 && r.Trace.Inner.Attempts == 0 {
+		return false // it waits, for as long as it may, until the work can begin
 	}
 	return !slices.ContainsFunc(r.Trace.Inner.Chain, func(step site.Step) bool {
 		return m.guessed(m.Guess.StepWaits(calls.LastName(step.Name)))

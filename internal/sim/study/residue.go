@@ -60,14 +60,14 @@ func (m *simulation) onlyConflicts(tab *table) bool {
 	isConflict := func(f catalog.Failure) bool {
 		return f.Status == http.StatusConflict || f.IsContention() && m.Guess.IsVersionConflict(f.Name).Fired()
 	}
-	return tab.retriesOnly(isConflict) && !slices.ContainsFunc(tab.rows, func(r *row) bool { return r.trace.Repaired || r.changed })
+	return tab.retriesOnly(isConflict) && !slices.ContainsFunc(tab.rows, func(r *row) bool { return r.trace.Reacted || r.changed })
 }
 
 // repeatsConflicts reports whether a site repeats, among other failures, a version conflict that its library is known to have.
 func (m *simulation) repeatsConflicts(tab *table) bool {
 	library := tab.main.Callee.Library
 	return library != nil && library.Versioned && slices.ContainsFunc(tab.retried(), func(r *row) bool {
-		return r.Failure.Status == http.StatusConflict && !r.trace.Repaired && !r.changed
+		return r.Failure.Status == http.StatusConflict && !r.trace.Reacted && !r.changed
 	})
 }
 

@@ -47,6 +47,10 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 	if q.bounded && !q.Counted && wild.Pass > 1 { // what a failure does not advance is no count of attempts
 		q.bounded = slices.ContainsFunc(m.engine.CountersOf(q.Cycle.Variables()), wild.Moved)
 	}
+	if q.bounded && survey.Pass > 1 {
+		counters := m.engine.CountersOf(q.Cycle.Variables())
+		q.countsFailuresOnly = len(counters) > 0 && !slices.ContainsFunc(counters, survey.Moved)
+	}
 	for _, op := range survey.Ops {
 		repeats := wild.RepeatsOf(op)
 		if len(repeats) == 0 {

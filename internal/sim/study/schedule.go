@@ -72,6 +72,7 @@ func (m *simulation) describeSchedule(q *study, s *site.Site, tab *table, survey
 	m.describePause(q, s, main)
 	m.describeExhaustion(q, s, tab, cmp.Or(counted, main), survey)
 	m.describeErrorlessExhaustion(q, s, tab, cmp.Or(counted, main), survey)
+	m.describeCallersEnding(q, s, tab, cmp.Or(counted, main), survey)
 	for i := range s.Inner {
 		countsInner := func(g trial.Guard) bool { return g.Taint&value.FromInner != 0 && g.Taint&value.FromCounter != 0 }
 		s.Inner[i].Shared = s.Inner[i].Shared || tab.endsAtDeadline() || slices.ContainsFunc(main.guards, countsInner)

@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -16,7 +17,7 @@ import (
 // Study tries a candidate.
 func (e *Engine) Study(fn *ir.Func, at ir.Retry) *Observation {
 	m := e.newSimulation()
-	g := &goal{m: m, retry: at, found: rejected(notReached)}
+	g := &goal{m: m, retry: at, found: rejected(notReached), calls: map[*machine.Frame]trial.Caller{}}
 	m.SetMode(g)
 	m.Start(fn, value.FromParam)
 	m.noteGivingUp(fn)
@@ -83,6 +84,7 @@ func (m *simulation) describeRetry(q *study, survey, wild *trial.Trial, retried 
 	} else {
 		var rejection site.Reason
 		noted := len(m.Log.Reasons())
+		q.shared = key != 0
 		if tab, rejection = m.decide(q, survey, ops); tab == nil {
 			return rejected(about(rejection, ops[0]))
 		}
@@ -91,6 +93,7 @@ func (m *simulation) describeRetry(q *study, survey, wild *trial.Trial, retried 
 		}
 	}
 	found.Site.Attempt, found.Call, found.Conduct = m.attemptOf(q, tab.main, survey), tab.main.Call, q.conduct(tab)
+	found.Conduct.WritesLater = slices.ContainsFunc(retried, m.changesState)
 	for _, op := range tab.ops {
 		found.OpenOperation = found.OpenOperation || op.Open
 		if m.Costly[op.Callee.Body] && m.leavesWriteOpen(op) {

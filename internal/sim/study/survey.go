@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/trial"
@@ -19,6 +20,11 @@ type study struct {
 	awaits  bool // its messages say that it waits for something
 	polls   bool // it also goes round to wait for a state
 	bounded bool // it counts its passes, by the name of its counter or by what that is used for
+
+	countsFailuresOnly bool // it has counters, and no success advances them
+
+	ending *machine.Frame // to whose end the paths are followed when the attempts run out
+	shared bool           // what it finds is used for other calls of its helper too
 
 	tried []*trial.Trial // those of the failures that take a course of their own
 
@@ -42,7 +48,7 @@ func (m *simulation) newStudy(c *trial.Cycle) *study {
 	shared := m.NewSetup(c, m.engine.failures)
 	shared.Counted = m.guessed(m.Guess.CountsAttempts(c.Names))
 	return &study{
-		Setup: shared, m: m, bounded: shared.Counted || len(m.engine.CountersOf(c.Variables())) > 0,
+		Setup: shared, m: m, ending: c.Frame, bounded: shared.Counted || len(m.engine.CountersOf(c.Variables())) > 0,
 		judged: map[value.ID]bool{}, refused: map[value.ID]bool{}, cursors: map[*ir.Instr]bool{},
 	}
 }

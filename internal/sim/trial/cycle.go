@@ -22,6 +22,7 @@ type Cycle struct {
 	Names   string   // what its clauses or its runner are called
 	Carried []ir.Reg // the registers that one pass hands to the next
 	Library *models.Runner
+	Callers []Caller  // for a helper: the frames that it returns to, the innermost first
 	Errors  *errorLog // from its first trial on
 
 	Pass   func(t *Trial) (again []*state.State, exits []machine.Flow)

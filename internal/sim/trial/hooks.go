@@ -125,11 +125,12 @@ func (t *Trial) observeIndex(f *machine.Frame, w *state.Path, index *value.Value
 	}
 }
 
-// observeOption notes a branch on a flag or a name that the function's caller chooses.
+// observeOption notes a branch on a flag or a name that the function's caller chooses, or that its receiver holds.
 func (t *Trial) observeOption(f *machine.Frame, s *state.State) {
 	reg := f.Instr.Args[0]
 	condition := t.m.Operand(f, s, reg)
-	if condition.Taint&^(value.FromShared|value.FromCheck) != value.FromParam {
+	const chosenElsewhere = value.FromParam | value.FromShared
+	if !condition.DependsOn(chosenElsewhere) || condition.DependsOn(^(chosenElsewhere | value.FromCheck)) {
 		return
 	}
 	isName := func(r ir.Reg) bool { return r < 0 && f.Func.Consts[^r].Kind == ir.Text }

@@ -40,9 +40,11 @@ func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 			return outcomes
 		}
 		return append(outcomes, m.Succeed(c, op, value.Nil)...)
+	case m.AsksToldObject(c):
+		return m.Succeed(c, op, nil) // it may have nothing left to give
 	case tr.Failed != nil && !t.Usual[op.ID] && !IsLocal(op):
 		// A call that only a failure leads to may repair the request, pause, or end the attempts.
-		tr.Repaired = true
+		tr.Repaired, tr.Reacted = true, true
 		if m.MayPause(c) {
 			m.Pause(&c.Path, value.UnknownOf(c.ID, value.NoType, value.FromUnseen))
 		}

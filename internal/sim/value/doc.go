@@ -51,7 +51,7 @@
 // # Joining
 //
 // Where paths meet, [Join] gives one value for two. Equal values stay as they are, records are joined member by
-// member, strings keep their common prefix, and anything else becomes an unknown with the provenance of both. The
+// member, strings keep their common prefix and the end of a path, and anything else becomes an unknown with the provenance of both. The
 // result also takes the taint of the conditions that told the paths apart, since the choice is a dependence too.
 //
 // A join of true and false, or of nil and an error, would lose the very thing that a retry is about to test. [Alike]

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 )
@@ -34,9 +35,23 @@ func Join(a, b *Value, cause Taint) *Value {
 	out.Taint |= cause
 	out.Settings = a.Settings.or(b.Settings)
 	if a.Kind == Text && b.Kind == Text {
-		out.Kind, out.Str = Text, commonPrefix(a.Str, b.Str)+Hole
+		out.Kind, out.Str = Text, commonText(a.Str, b.Str)
 	}
 	return out
+}
+
+// commonText returns what two texts begin with and, after a hole, the segments of a path that both end in.
+func commonText(a, b string) string {
+	prefix := commonPrefix(a, b)
+	a, b = a[len(prefix):], b[len(prefix):]
+	n := 0
+	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	if _, segments, isPath := strings.Cut(a[len(a)-n:], "/"); isPath {
+		return prefix + Hole + "/" + segments
+	}
+	return prefix + Hole
 }
 
 // sameIdentity reports whether two values came about in the same way. A negation changes only Num.

@@ -42,3 +42,18 @@ func ReadAgain(ctx context.Context, r Register, name, queen string) error {
 	}
 	return err
 }
+
+// To set the same field in each attempt does not read the object again.
+func renameHive(ctx context.Context, r Register, name string) error {
+	hive, err := r.Get(ctx, name)
+	if err != nil {
+		return err
+	}
+	for range 5 { // want "dirtyretry"
+		hive.Queen = name
+		if err = r.Update(ctx, hive); !errors.Is(err, ErrVersionConflict) {
+			break
+		}
+	}
+	return err
+}
