@@ -22,6 +22,7 @@ var (
 	faultWrapper    = define("fault.wrapper", site.ByName, "the call wraps the error that it is given", describeIt)
 	faultCollector  = define("fault.collector", site.ByName, "the call adds errors to one that may be nil", describeIt)
 	faultMaker      = define("fault.maker", site.ByName, "the call only makes an error", declare)
+	faultOwnValue   = define("fault.own-value", site.ByName, "the result is nil unless the call has failed", "a result of type error")
 	faultRetryAfter = define("fault.retry-after", site.ByName, "the header says when to come back", describeIt)
 	faultDecoding   = define("fault.decoding", site.ByName, "an answer could not be read, and the next may come whole", "another name")
 )
@@ -102,6 +103,12 @@ func (g *Guesser) ErrorMaker(short string) Hit {
 func (g *Guesser) ErrorPackage(text string) Hit {
 	qualifier, _, qualified := strings.Cut(text, ".")
 	return g.fire(faultMaker, text, qualified && errorQualifiers.Ends(qualifier))
+}
+
+// OwnErrorValue fires for a struct that is named as an error, such as APIError or ErrorWithStatus.
+func (g *Guesser) OwnErrorValue(typeName string) Hit {
+	words := catalog.Split(typeName)
+	return g.fire(faultOwnValue, typeName, len(words) > 0 && (words[0] == "error" || words[len(words)-1] == "error"))
 }
 
 // RetryAfterHeader fires for a header in which a server says when to come back.

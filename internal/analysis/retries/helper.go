@@ -166,7 +166,8 @@ func repeatsOf(found *study.Observation) (failures string, attempts int) {
 	if s == nil || s.Kind != site.Retry || s.Attempt.Passed || !s.Attempt.Remote() || s.Bound.Shared || s.Handler != nil {
 		return "", 0
 	}
-	if loss := s.Exhaustion.Loss; loss == site.Swallowed || loss == site.AlwaysNil {
+	runsOut := s.Bound.Limit == site.Count || s.Bound.Limit == site.Deadline
+	if loss := s.Exhaustion.Loss; !runsOut || loss == site.Swallowed || loss == site.AlwaysNil {
 		return "", 0
 	}
 	var names []string

@@ -31,9 +31,17 @@ func (c *cycle) waits() site.Reason {
 	}
 	lasts := c.site.Bound.Limit == site.Deadline && !c.main.Declared
 	if c.waitsWithin() || c.WritesLater {
-		return cmp.Or(c.keepsAtIt(), c.session()) // no name or message makes a wait of it
+		return cmp.Or(c.keepsAtIt(), c.endlessSession()) // no name or message makes a wait of it
 	}
-	return cmp.Or(c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait(), c.session(), c.guessed(lasts, c.guess.RunsSession(c.attemptName())))
+	return cmp.Or(c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait(), c.endlessSession(), c.guessed(lasts, c.guess.RunsSession(c.attemptName())))
+}
+
+// endlessSession holds for a session, unless the attempt gathers what it receives into a result, and so is meant to end.
+func (c *cycle) endlessSession() site.Reason {
+	if c.site.Leftover != nil {
+		return site.Reason{}
+	}
+	return c.session()
 }
 
 // waitsWithin reports whether an attempt retries a probe by itself, and then goes on to send something.

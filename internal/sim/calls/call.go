@@ -23,6 +23,7 @@ type Call struct {
 	Args      []*value.Value // the receiver first
 	Bindings  []*value.Value
 	Deferred  bool
+	OwnError  bool // its last result stands for an error, though its type is none
 }
 
 // IsMethod reports whether the first argument is a receiver.
@@ -79,6 +80,9 @@ func (c *Call) ResultType() *ir.Type {
 
 // ErrorIndex returns the place of the error among the results, or -1.
 func (c *Call) ErrorIndex() int {
+	if c.OwnError {
+		return len(c.Sig.Returns) - 1
+	}
 	return slices.IndexFunc(c.Sig.Returns, func(t ir.TypeID) bool { return IsErrorType(c.Sig.Of(t)) })
 }
 
@@ -102,7 +106,7 @@ func (c *Call) Results(l value.Provenance, err *value.Value) []*value.Value {
 	var results []*value.Value
 	for i, t := range c.ResultTypes() {
 		v := &value.Value{ID: c.ID.With(value.ID(i)), Type: t, Provenance: l}
-		if IsErrorType(t) && err != nil {
+		if err != nil && (IsErrorType(t) || c.OwnError && i == c.ErrorIndex()) {
 			v = err
 		}
 		results = append(results, v)

@@ -41,6 +41,8 @@ type Program struct {
 	upserters map[*ir.Func]guess.Hit
 	summaries map[*ir.Func]Summary
 	retries   map[*ir.Func]*Retry
+	statuses  map[*ir.Callee][]Status
+	endsAtEOF map[*ir.Instr]bool
 	schemas   map[*ir.Unit][][]string
 	marking   map[*ir.Unit]bool
 	mentions  map[mention]bool
@@ -63,6 +65,8 @@ func NewProgram(code *ir.Program, c *catalog.Catalog) *Program {
 		upserters: map[*ir.Func]guess.Hit{},
 		summaries: map[*ir.Func]Summary{},
 		retries:   map[*ir.Func]*Retry{},
+		statuses:  map[*ir.Callee][]Status{},
+		endsAtEOF: map[*ir.Instr]bool{},
 		schemas:   map[*ir.Unit][][]string{},
 		marking:   map[*ir.Unit]bool{},
 		mentions:  map[mention]bool{},

@@ -179,6 +179,8 @@ func (f *Finder) tellsOfFailure(fn *ir.Func, call *ir.Instr) bool {
 			return true
 		case t.Kind == ir.Bool:
 			return k.Body != nil || call.Callee == 0
+		case k.Reach == "" && t.Kind == ir.Pointer && f.Guess.OwnErrorValue(t.Elem().Name).Fired():
+			return true
 		case k.Body == nil:
 			return k.Reach == "" && calls.CarriesError(t)
 		case t.Kind == ir.Int:

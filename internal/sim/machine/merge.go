@@ -130,6 +130,8 @@ func (m *Machine) MergeInto(a, b *state.State, live []ir.Reg) {
 	for _, r := range live {
 		if cell := cells[r]; cell != nil {
 			a.Regs[r] = m.Alloc(&a.Path, a.Regs[r].ID.With(b.Regs[r].ID), a.Regs[r].Type, cell)
+		} else if options := m.longerOptions(&a.Path, a.Regs[r], b.Regs[r]); options != nil {
+			a.Regs[r] = options
 		} else {
 			a.Regs[r] = value.Join(a.Regs[r], b.Regs[r], cause)
 		}

@@ -25,7 +25,7 @@ type pairing struct {
 func pairObjects(a, b *state.State, live []ir.Reg) *state.State {
 	p, paired := pairing{first: a.Heap, second: b.Heap}, b
 	for _, r := range live {
-		if v := p.pair(a.Regs[r], b.Regs[r], twinDepth); v != b.Regs[r] {
+		if v := p.pair(a.Regs[r], b.Regs[r], twinDepth); v != b.Regs[r] || p.second != paired.Heap {
 			if paired == b {
 				paired = b.Fork()
 			}
@@ -38,11 +38,16 @@ func pairObjects(a, b *state.State, live []ir.Reg) *state.State {
 // pair returns y as it is after the move.
 func (p *pairing) pair(x, y *value.Value, depth int) *value.Value {
 	switch {
-	case x == y || x == nil || y == nil || x.Kind != y.Kind:
+	case x == nil || y == nil || x.Kind != y.Kind:
 		return y
-	case y.Kind == value.Record && y.Type == value.NoType: // the results of a call
+	case y.Kind == value.Record && y.Type == value.NoType && x != y: // the results of a call
 		return p.pairFields(x, y, depth)
-	case y.Kind != value.Ref || x.Obj == y.Obj || x.Path != nil || y.Path != nil:
+	case y.Kind != value.Ref || x.Path != nil || y.Path != nil:
+		return y
+	case x.Obj == y.Obj:
+		if depth == twinDepth && y.Type.Kind == ir.Pointer && y.Type.Elem().Kind == ir.Pointer {
+			p.pairVariable(y.Obj)
+		}
 		return y
 	case p.moved[y.Obj] != nil:
 		return p.moved[y.Obj]
@@ -60,6 +65,17 @@ func (p *pairing) pair(x, y *value.Value, depth int) *value.Value {
 	content := p.pairFields(mine.Value, theirs.Value, depth-1)
 	p.second = p.second.Set(x.Obj, &state.Object{Value: content, Depth: theirs.Depth, Local: true})
 	return p.moved[y.Obj]
+}
+
+// pairVariable pairs what a captured variable points to on the two paths.
+func (p *pairing) pairVariable(cell value.ID) {
+	mine, theirs := p.first.Get(cell), p.second.Get(cell)
+	if mine == nil || theirs == nil || mine.Value.Obj == theirs.Value.Obj {
+		return
+	}
+	if v := p.pair(mine.Value, theirs.Value, twinDepth); v != theirs.Value {
+		p.second = p.second.Set(cell, &state.Object{Value: v, Depth: theirs.Depth, Local: theirs.Local})
+	}
 }
 
 func (p *pairing) pairFields(x, y *value.Value, depth int) *value.Value {
@@ -85,4 +101,21 @@ func isObjectOfType(x, y *value.Value) bool {
 	t := x.Type.Base()
 	same := t.Name != "" && x.Type.Kind == y.Type.Kind && t.Is(y.Type.Base().Pkg, y.Type.Base().Name)
 	return same && (t.Kind == ir.Struct || t.Kind == ir.Map) && !x.Type.Error
+}
+
+// longerOptions returns the longer of two lists of functions, if it is the other with some more at its end, and
+// otherwise nil. So a list of options, to which one path has added, stays known as it is on that path.
+func (m *Machine) longerOptions(w *state.Path, x, y *value.Value) *value.Value {
+	if !isRef(x) || !isRef(y) || x.Num == y.Num || x.Type.Kind != ir.List || x.Type.Elem().Kind != ir.Signature {
+		return nil
+	}
+	if x.Num > y.Num {
+		x, y = y, x
+	}
+	short, knownShort := m.Elements(w, x)
+	long, knownLong := m.Elements(w, y)
+	if !knownShort || !knownLong || !slices.EqualFunc(short, long[:len(short)], func(a, b *value.Value) bool { return a.ID == b.ID }) {
+		return nil
+	}
+	return y
 }

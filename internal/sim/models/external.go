@@ -32,6 +32,7 @@ func (m *Interpreter) external(c *calls.Call) []machine.Outcome {
 	m.noteUnseen(c)
 	m.observeStep(c)
 	m.observeTelling(c)
+	c.OwnError = m.failsByOwnValue(c)
 	fallible := c.ErrorIndex() >= 0 || c.FailsByResult()
 	mayOnlyWait := !fallible && c.Reach == "" && !c.Logs
 	if m.paces(c) || afterFailure && mayOnlyWait && m.MayPause(c) {
@@ -59,6 +60,21 @@ func (m *Interpreter) noteUnseen(c *calls.Call) {
 	default:
 		m.NoteGap(scenario.NoSource, c.Text)
 	}
+}
+
+// failsByOwnValue holds for a call that may reach out, and that returns a struct of the user's in place of an error.
+func (m *Interpreter) failsByOwnValue(c *calls.Call) bool {
+	if len(c.Sig.Returns) == 0 || c.ErrorIndex() >= 0 || c.Reach != "" || c.FailsByResult() {
+		return false
+	}
+	t := c.Sig.Of(c.Sig.Returns[len(c.Sig.Returns)-1])
+	if t.Kind != ir.Pointer || t.Elem().Kind != ir.Struct || !m.Guess.OwnErrorValue(t.Elem().Name).Fired() {
+		return false
+	}
+	// What is given an error turns it into such a value, and does no work of its own.
+	converts := slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) })
+	reachesOut := c.Body == nil && c.Context() != nil || c.Body != nil && m.SummaryOf(c.Body).Remote
+	return !converts && reachesOut && m.Guessed(m.Guess.OwnErrorValue(t.Elem().Name))
 }
 
 // isOperation reports whether the error of a call is a failure that may be retried.

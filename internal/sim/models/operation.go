@@ -46,6 +46,8 @@ func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 	op.Names = append(op.Names, c.Short)
 	op.Callback = c.FuncValue != nil && c.FuncValue.DependsOn(value.FromParam)
 	op.Open, op.Condition = op.Callback, isCondition(c)
+	m.setStatuses(c, w, 0) // what the last call has left there is no input of this one
+	op.SetsStatus = c.Target != nil && len(m.StatusesOf(c.Target)) > 0
 	op.Inputs = m.InputsOf(w, c.Args).Taint
 	op.RandomNumber = slices.ContainsFunc(c.Args, func(arg *value.Value) bool {
 		return arg.DependsOn(value.FromRandom) && (arg.Kind == value.Number || arg.Type.Kind == ir.Int)
@@ -116,6 +118,7 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 		l.Taint |= value.FromBody
 	}
 	m.fillArguments(c, l)
+	m.setStatuses(c, &c.Path, l.Taint)
 	if query := m.PreparedBy(c); query != nil {
 		l.Keys = effects.Carrying(query)
 	}
@@ -139,7 +142,17 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 			v.Aspect, v.NonNil, v.Fields = value.Pending, true, []value.Field{{Value: err}}
 		}
 	}
+	if err.Kind == value.Null && m.readsToEnd(c) {
+		return append(c.Gives(results...), c.Gives(c.Results(l, value.SentinelOf("io", "EOF", c.ResultTypes()[c.ErrorIndex()]))...)...)
+	}
 	return c.Gives(results...)
+}
+
+// readsToEnd holds for a call that a loop within the attempt repeats until it gets io.EOF, which is then no failure.
+func (m *Interpreter) readsToEnd(c *calls.Call) bool {
+	f := c.Frame
+	loop := f.Func.Blocks[f.Block].Loop
+	return loop != 0 && m.inAttempts() && c.ErrorIndex() >= 0 && m.Scenario.IsInnerService(f, loop) && m.EndsAtEOF(f.Func, f.Instr)
 }
 
 // isResponse is [calls.IsResponseType] for a result that is about to be given a status.
@@ -171,6 +184,7 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 		}
 	}
 
+	m.setStatuses(c, &w, value.FromBody)
 	err := faults.InjectedError
 	if answered && op.HTTP {
 		err = value.Nil
@@ -196,4 +210,16 @@ func (m *Interpreter) Fail(c *calls.Call, op *state.Operation, answered bool) ma
 func isCondition(c *calls.Call) bool {
 	results := c.ResultTypes()
 	return c.FuncValue != nil && len(results) == 2 && results[0].Kind == ir.Bool
+}
+
+// setStatuses makes unknown the fields of its arguments in which an unseen method may tell its outcome.
+func (m *Interpreter) setStatuses(c *calls.Call, w *state.Path, from value.Taint) {
+	if c.Target == nil || !m.inTrial() {
+		return
+	}
+	for _, s := range m.StatusesOf(c.Target) {
+		if arg := c.Arg(s.Param + 1); arg.Kind != value.Null {
+			m.Assign(w, value.Inside(arg, s.Field, value.NoType), value.UnknownOf(c.ID.Named(s.Field), s.Type, from))
+		}
+	}
 }

@@ -175,7 +175,7 @@ func (r *Runner) rewinds(body *ir.Type) bool {
 	inMemory := body.Base().Pkg == "bytes" || body.Base().Pkg == "strings"
 	seeks := body.Has("Seek") || inMemory && body.Base().Name == "Reader"
 	if r.Policy.IsTrue(catalog.Multipart) {
-		return may(catalog.SeeksParts) && seeks
+		return may(catalog.SeeksParts) && (seeks || body.Kind == ir.Interface) // what is behind that may seek
 	}
 	return may(catalog.Buffers) || may(catalog.Seeks) && (seeks || inMemory)
 }

@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"go/token"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
@@ -123,6 +124,9 @@ func (m *Interpreter) initialize(global *value.Value) {
 	if content.Kind == value.Record && content.Rest != nil {
 		content = content.Clone()
 		content.Rest = nil
+	}
+	if content.Empty() && token.IsExported(global.Str) {
+		return // it is there for another package to set
 	}
 	m.Initial[symbol] = content
 	if content = m.lasting(&w, content, true); content != nil {

@@ -27,7 +27,7 @@ func (w *Watcher) Leftover(retried []*state.Operation, contended bool) *site.Lef
 	if resumes {
 		return nil
 	}
-	return w.tornWriter(retried)
+	return cmp.Or(w.grownEntry(retried), w.tornWriter(retried))
 }
 
 // A variable is one from outside the attempt that the attempt changes.

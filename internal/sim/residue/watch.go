@@ -29,6 +29,7 @@ type Watcher struct {
 	written map[value.ID]bool
 	resumes bool // the attempt goes on with a cursor or a set from outside it
 
+	sums   []store // the entries of maps that are added to
 	pours  []pour
 	joined map[value.ID][]*value.Value // the writers behind each io.MultiWriter
 	futile
@@ -117,7 +118,7 @@ func (w *Watcher) OnEval(f *machine.Frame, p *state.Path, args []*value.Value, r
 	case ir.Lookup:
 		w.read[args[0].ID] = true
 	case ir.MapUpdate:
-		w.resumes = w.resumes || f.InRoot() && w.read[args[0].ID] && w.outlives(p, value.Address(args[0]))
+		w.observeUpdate(f, p, args[0])
 	case ir.Recv:
 		w.resumes = w.resumes || w.earlier[args[0].ID] && args[0].Aspect == value.Plain && !args[0].DependsOn(value.FromContext)
 	case ir.Binary, ir.Assert:

@@ -35,7 +35,7 @@ func (w *Watcher) observeWrite(c *calls.Call, result *value.Value) {
 		return // the next attempt goes on where this one stops reading, or knows whether anything was written
 	}
 	for _, v := range append([]*value.Value{writer}, w.joined[writer.ID]...) {
-		isStream := v.Type.Has("RemoteAddr") || v.Type.Base().Pkg == "net" || v.DependsOn(value.FromShared) && !v.DependsOn(value.FromParam)
+		isStream := v.Type.Has("RemoteAddr") || v.Type.Base().Pkg == "net" || v.DependsOn(value.FromShared) && !v.DependsOn(value.FromParam|value.FromEarlier)
 		if w.earlier[v.ID] && v.Kind != value.Null && !isStream && (source != nil || isSink(v)) {
 			w.pours = append(w.pours, pour{w.stack(), v, w.m.Here().Inner, source == nil})
 		}
@@ -96,6 +96,9 @@ func (w *Watcher) tornWriter(retried []*state.Operation) *site.Leftover {
 		drained := slices.ContainsFunc(w.ops, func(op performed) bool { return slices.Contains(op.Readers, p.writer.ID) })
 		replaced := slices.ContainsFunc(w.stores, func(s store) bool { return s.addr.ID == p.writer.ID })
 		op := w.failsAfter(p.stack, retried, func(op *state.Operation) bool {
+			if w.relays(p) && !w.isAt(op, p.stack) {
+				return true
+			}
 			// To put a piece in memory cannot fail, and a file that takes pieces may be a log.
 			return !p.piece || op.Attempt.Reach != catalog.Local && op.Attempt.Reach != catalog.Pure && !op.Attempt.Blunt
 		})
@@ -105,6 +108,14 @@ func (w *Watcher) tornWriter(retried []*state.Operation) *site.Leftover {
 		}
 	}
 	return nil
+}
+
+// relays reports whether a writer is given piece after piece of what a request of the attempt has opened.
+func (w *Watcher) relays(p pour) bool {
+	opens := func(op performed) bool {
+		return op.Attempt.Remote() && w.follows(op.stack, p.stack) && !w.repeatsWithin(op.stack)
+	}
+	return p.piece && w.repeatsWithin(p.stack) && slices.ContainsFunc(w.ops, opens)
 }
 
 // mayEmpty reports whether the attempt cuts a buffer back, or a file to nothing. To trim a file to another

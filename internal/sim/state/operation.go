@@ -32,6 +32,7 @@ type Operation struct {
 	Context      *value.Value
 	Open         bool // what it does is chosen by the caller of the function under study
 	Callback     bool // it is a func value that this caller passes
+	SetsStatus   bool // it may say how it has gone in a field of an argument
 	Condition    bool // it is a func value that says whether something holds
 
 	Write       *Write

@@ -1,12 +1,16 @@
 package study
 
 import (
+	"go/token"
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
+	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/sim/value"
 	"github.com/retrylint/retrylint/internal/site"
@@ -65,4 +69,60 @@ func countsSuccesses(q *study, survey, wild *trial.Trial) bool {
 	return slices.ContainsFunc(c.Carried, func(r ir.Reg) bool {
 		return !calls.IsErrorType(c.Variables().TypeOf(r)) && !wild.Moved(r) && survey.Moved(r) && c.Variables().DecidesExit(r)
 	})
+}
+
+func (m *simulation) deadObservation(q *study, survey *trial.Trial, cause site.DeadCause) *Observation {
+	op := m.foremost(survey.Ops, 1)[0]
+	s := &site.Site{Kind: site.Dead, Dead: cause, Form: q.Cycle.Form, Library: q.Cycle.LibraryEntry(), Attempt: m.attemptOf(q, op, survey)}
+	return &Observation{Site: s, Call: op.Call}
+}
+
+// missesItsStatuses is asked of a loop that none of the tried failures sends round. It reports whether that is
+// written to retry a busy server, and there can be no other failure that would do.
+func (m *simulation) missesItsStatuses(q *study, survey *trial.Trial, tried []*state.Operation) bool {
+	if q.Loop == 0 || q.Frame.Parent != nil || !q.bounded || survey.WentRound || len(m.Costly) > 0 || m.Halted() {
+		return false
+	}
+	// Other code may return any error, and so may a transport of the user's.
+	mayDoMore := func(op *state.Operation) bool {
+		return op.Callee.Library == nil || op.Callee.Library.Module != "std" || !op.HTTP && !trial.IsLocal(op)
+	}
+	isTransport := func(fn *ir.Func) bool { return strings.HasSuffix(fn.Name, ".RoundTrip") }
+	hasTransport := func(unit *ir.Unit) bool { return unit.Own && slices.ContainsFunc(unit.Funcs, isTransport) }
+	if len(tried) > maxTried || slices.ContainsFunc(survey.Ops, mayDoMore) || slices.ContainsFunc(m.Code.Near(), hasTransport) {
+		return false
+	}
+	busy := false
+	for _, n := range m.numbersNear(q.Frame.Func, searchedForStatuses) {
+		switch {
+		case n == http.StatusTooManyRequests || n >= http.StatusInternalServerError && n <= http.StatusGatewayTimeout:
+			busy = true
+		case n > http.StatusCreated && n < 599 && n != http.StatusNoContent && n%100 != 0 && n%100 != 99 && n/100 != 4:
+			return false // a status that is not tried may be the one that it is for
+		}
+	}
+	return busy
+}
+
+// searchedForStatuses is how many calls below a loop its predicates are looked for.
+const searchedForStatuses = 3
+
+// numbersNear returns the integers that a function, and those that it calls, compare something with.
+func (m *simulation) numbersNear(fn *ir.Func, depth int) (numbers []int64) {
+	for _, in := range fn.Instrs() {
+		if callee := fn.Callee(in.Callee); callee != nil && depth > 0 {
+			if body := m.KnowCallee(callee).Body; body != nil {
+				numbers = append(numbers, m.numbersNear(body, depth-1)...)
+			}
+		}
+		if in.Op != ir.Binary || token.Token(in.N).Precedence() != token.EQL.Precedence() {
+			continue
+		}
+		for _, arg := range in.Args {
+			if c := fn.Const(arg); c.Kind == ir.Number {
+				numbers = append(numbers, c.Int)
+			}
+		}
+	}
+	return numbers
 }

@@ -39,7 +39,8 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 
 	kept, owesCause := false, q.returnsCause
 	for _, o := range endings {
-		if owesCause { // where other failures are returned, a line in the log does not tell the caller
+		// Nor does it tell a caller that gets neither a result nor an error.
+		if owesCause || returnsNothing(fn, index, o, successes) { // where other failures are returned, a line in the log does not tell the caller
 			t := o.Note()
 			t.Reported, t.Admits = false, false
 		}
@@ -282,4 +283,16 @@ func (m *simulation) describeCallersEnding(q *study, s *site.Site, tab *table, p
 	if s.Exhaustion.Loss == "" {
 		s.Exhaustion = kept
 	}
+}
+
+// returnsNothing reports whether a path gives a nil pointer and a nil error, which no success does.
+func returnsNothing(fn *ir.Func, index int, o machine.Outcome, successes []machine.Outcome) bool {
+	if len(fn.Results) != 2 || index != 1 || len(successes) == 0 {
+		return false
+	}
+	isEmpty := func(o machine.Outcome) bool {
+		return o.Result != nil && !slices.ContainsFunc(o.Result.Parts(2), func(v *value.Value) bool { return v.Kind != value.Null })
+	}
+	kind := fn.Type(fn.Results[0]).Kind
+	return (kind == ir.Pointer || kind == ir.Interface) && isEmpty(o) && !slices.ContainsFunc(successes, isEmpty)
 }

@@ -12,12 +12,15 @@ import (
 )
 
 // A call can fail without an error: by a status that is in a list, by what a predicate says of its
-// response, or by a code in its reply. The survey takes every such result for a success, and so sees
+// response, by a code in its reply, or by a field of its argument. The survey takes every such result for a success, and so sees
 // the cycle go round after one. This file tells those passes from the passes of a poll or a service.
 
 // isJudged reports whether it is a test that cannot be followed which sends a cycle round after a
 // success, and the same test judges the operation's failures: a list of statuses in a field, a func value.
 func (m *simulation) isJudged(q *study, survey, wild *trial.Trial, op *state.Operation, after success) bool {
+	if op.SetsStatus && q.Counted && after.leaves && after.byState {
+		return true
+	}
 	if !after.leaves || after.movesOn && !q.bounded || (!after.paused || op.Unheard) && !q.bounded {
 		return false
 	}
@@ -49,6 +52,8 @@ func (m *simulation) isRefused(q *study, survey *trial.Trial, op *state.Operatio
 	switch {
 	case len(repeats) == 0 || op.Pages || !q.bounded:
 		return false
+	case op.SetsStatus && q.Counted:
+		return m.successOf(survey, op).byState
 	case q.judged[op.ID]:
 		return op.Condition // it can ask for another attempt, and give no error
 	case !m.changesState(op):

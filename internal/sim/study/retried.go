@@ -66,7 +66,11 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 			q.judged[op.ID], after.stays = true, false
 		}
 		failsOver := (q.Counted || slices.ContainsFunc(wild.Repeats, writesOneThing)) && after.leaves && !after.stays && !trial.IsLocal(op)
-		if other := otherWork(q, repeats, survey.Ops, failsOver); other.Holds() && q.Counted && !op.Attempt.Remote() {
+		other := otherWork(q, repeats, survey.Ops, failsOver)
+		if other == nextResult && after.leaves && !after.stays && slices.ContainsFunc(ops, isRemote) {
+			other = site.Reason{} // it works on what an earlier step of the same attempt has got
+		}
+		if other.Holds() && q.Counted && !op.Attempt.Remote() {
 			// A step that keeps the books of the endpoints says nothing of the request that is counted.
 			rejection = cmp.Or(rejection, about(other, op))
 			continue
@@ -97,6 +101,8 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 	})
 	return ops, cmp.Or(rejection, failureLeaves)
 }
+
+func isRemote(op *state.Operation) bool { return op.Attempt.Remote() }
 
 // isAside holds for a step that a callee takes beside its request, and that is not known to be remote itself.
 func isAside(survey *trial.Trial, op *state.Operation) bool {

@@ -54,9 +54,7 @@ func (m *simulation) describe(q *study) *Observation {
 		return cmp.Or(m.deadByOperation(q), rejected(noOperation))
 	}
 	if dead := m.deadCause(q, survey, wild); dead != "" {
-		op := m.foremost(survey.Ops, 1)[0]
-		s := &site.Site{Kind: site.Dead, Dead: dead, Form: q.Cycle.Form, Library: q.Cycle.LibraryEntry(), Attempt: m.attemptOf(q, op, survey)}
-		return &Observation{Site: s, Call: op.Call}
+		return m.deadObservation(q, survey, dead)
 	}
 	ops, rejection := m.retriedOperations(q, survey, wild)
 	switch {
@@ -86,6 +84,9 @@ func (m *simulation) describeRetry(q *study, survey, wild *trial.Trial, retried 
 		noted := len(m.Log.Reasons())
 		q.shared = key != 0
 		if tab, rejection = m.decide(q, survey, ops); tab == nil {
+			if rejection == noneRetried && m.missesItsStatuses(q, survey, ops) {
+				return m.deadObservation(q, survey, site.FailureLeaves)
+			}
 			return rejected(about(rejection, ops[0]))
 		}
 		if found = m.describeTable(q, tab, survey); key != 0 && !m.Halted() {

@@ -42,16 +42,15 @@ func Join(a, b *Value, cause Taint) *Value {
 
 // commonText returns what two texts begin with and, after a hole, the segments of a path that both end in.
 func commonText(a, b string) string {
-	prefix := commonPrefix(a, b)
-	a, b = a[len(prefix):], b[len(prefix):]
 	n := 0
 	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
 		n++
 	}
-	if _, segments, isPath := strings.Cut(a[len(a)-n:], "/"); isPath {
-		return prefix + Hole + "/" + segments
+	end := ""
+	if i := strings.Index(a[len(a)-n:], "/"); i >= 0 && a != b {
+		end = a[len(a)-n+i:]
 	}
-	return prefix + Hole
+	return commonPrefix(a[:len(a)-len(end)], b[:len(b)-len(end)]) + Hole + end
 }
 
 // sameIdentity reports whether two values came about in the same way. A negation changes only Num.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/avast/retry-go/v4"
 	"github.com/hashicorp/go-retryablehttp"
 )
 
@@ -126,4 +127,25 @@ func (h *Harbour) UpsertMoorings(ctx context.Context) error {
 	req, _ := h.request(ctx, http.MethodPost, "/moorings")
 	_, err := h.client.Do(req)
 	return err
+}
+
+func bookBerthByLibrary(base string, form []byte) (err error) {
+	var req *http.Request
+	if form != nil {
+		req, err = http.NewRequest(http.MethodPut, base, bytes.NewReader(form))
+	} else {
+		req, err = http.NewRequest(http.MethodPut, base, nil)
+	}
+	if err != nil {
+		return err
+	}
+	return retry.Do(func() error { return exchange(req) }, retry.RetryIf(isTimeout)) // want "spentbody"
+}
+
+func askHarbour(req *http.Request, verbose bool) error {
+	options := []retry.Option{retry.Attempts(4)}
+	if verbose {
+		options = append(options, retry.OnRetry(func(uint, error) {}))
+	}
+	return retry.Do(func() error { return exchange(req) }, options...) // want "blindretry: 4 attempts"
 }

@@ -67,3 +67,16 @@ func gathersHelpersErrors(urls []string) error {
 func answersByHelpersError(url string) bool {
 	return outlastTimeouts(func() error { return readGauge(url) }) == nil
 }
+
+// A line in the log does not tell a caller that gets neither a connection nor an error.
+func dialOrNothing(address string) (net.Conn, error) {
+	for attempt := range 3 { // want "losterror"
+		conn, err := net.Dial("tcp", address)
+		if err == nil {
+			return conn, nil
+		}
+		log.Print(err)
+		time.Sleep(time.Second << attempt)
+	}
+	return nil, nil
+}

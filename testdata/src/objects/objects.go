@@ -127,3 +127,57 @@ func keepLease(ctx context.Context, db *sql.DB) {
 		}
 	}
 }
+
+type ErrorWithStatus struct{ Status int }
+
+type Relay interface {
+	Forward(ctx context.Context, gate string) *ErrorWithStatus
+}
+
+// Rounds is for another package to set.
+var Rounds = 0
+
+func forward(ctx context.Context, r Relay, gate string) (failure *ErrorWithStatus) {
+	for attempt := 0; attempt < Rounds; attempt++ { // want "blindretry" "hotretry"
+		if failure = r.Forward(ctx, gate); failure == nil {
+			break
+		}
+	}
+	return failure
+}
+
+type parcel struct{ arrived bool }
+
+type courier interface {
+	carry(ctx context.Context, p *parcel) error
+}
+
+type cyclist struct{}
+
+func (cyclist) carry(_ context.Context, p *parcel) error {
+	p.arrived = true
+	return nil
+}
+
+// The courier says in the parcel how it has gone.
+func dispatch(ctx context.Context, c courier, p *parcel) error {
+	for attempt := 0; attempt < 5; attempt++ { // want "hotretry"
+		if err := c.carry(ctx, p); err != nil || p.arrived {
+			return err
+		}
+	}
+	return fmt.Errorf("%v has not arrived", p)
+}
+
+func greet(resp *http.Response, err error) error {
+	if err != nil {
+		return err
+	}
+	return resp.Body.Close()
+}
+
+// Its second step works on what the first has got, and both are one attempt.
+func knock(gate string) {
+	for greet(http.Get(gate)) != nil { // want "blindretry" "hotretry" "unboundedretry"
+	}
+}
