@@ -31,6 +31,11 @@ var (
 	fixRelease    = define("fix.release", site.ByName, "the call releases something, and must not be skipped", editByHand)
 	fixAnnounce   = define("fix.announcement", site.ByMessage, "the line promises another attempt", editByHand)
 	fixForever    = define("fix.forever", site.ByMessage, "the retry is meant to be endless", "-unsafe-fixes")
+	fixExhausted  = define("fix.exhausted", site.ByMessage, "the message says that the attempts have run out", editByHand)
+	fixSettles    = define("fix.settles", site.ByMessage, "a refusal may clear by itself", "-unsafe-fixes")
+	fixPatient    = define("fix.patient", site.ByName, "the retry waits for someone else", "-unsafe-fixes")
+	fixRotates    = define("fix.rotates", site.ByName, "the next attempt goes to another endpoint or connection", "-unsafe-fixes")
+	fixCreates    = define("fix.creates", site.ByName, "each request adds a member to a collection", editByHand)
 	fixLimit      = define("fix.limit", site.ByName, "the constant is the package's number of attempts", "a policy")
 	fixCount      = define("fix.count", site.ByName, "the setting counts attempts or retries", "helpers: in .retrylint.yml")
 	fixPause      = define("fix.pause", site.ByName, "the duration is the pause between attempts", editByHand)
@@ -59,6 +64,11 @@ var (
 	releaseFunctions      = custom("releaseFunctions")
 	announcements         = custom("announcements")
 	foreverWords          = custom("foreverWords")
+	exhaustionWords       = custom("exhaustionWords")
+	settlingWords         = custom("settlingWords")
+	patientWords          = custom("patientWords")
+	rotationWords         = custom("rotationWords")
+	telemetryPaths        = custom("telemetryPaths")
 	limitConstants        = custom("limitConstants")
 	firstPauseSettings    = custom("firstPauseSettings")
 	otherDurationSettings = custom("otherDurationSettings")
@@ -166,6 +176,33 @@ func (g *Guesser) AnnouncesRetry(said string) Hit {
 // SaysForever fires for a comment or a name by which a retry is to have no end.
 func (g *Guesser) SaysForever(said string) Hit {
 	return g.fire(fixForever, said, foreverWords.In(said))
+}
+
+// SaysExhausted fires for a message or a name such as "failed after 3 attempts" or ErrMaxRetries.
+func (g *Guesser) SaysExhausted(said string) Hit {
+	return g.fire(fixExhausted, said, exhaustionWords.In(said) || strings.HasPrefix(strings.ToLower(said), "all "))
+}
+
+// SaysSettles fires for a comment such as "the tags are eventually consistent".
+func (g *Guesser) SaysSettles(said string) Hit {
+	return g.fire(fixSettles, said, settlingWords.In(said))
+}
+
+// WaitsForOthers fires for a function such as acquireLock.
+func (g *Guesser) WaitsForOthers(name string) Hit {
+	return g.fire(fixPatient, name, patientWords.In(name))
+}
+
+// Rotates fires for a function such as nextHost.
+func (g *Guesser) Rotates(name string) Hit { return g.fire(fixRotates, name, rotationWords.In(name)) }
+
+// Creates fires for a request such as "POST /bookings", whose path ends in a plural.
+func (g *Guesser) Creates(request string) Hit {
+	path, _, _ := strings.Cut(request, "?")
+	last := strings.TrimSuffix(path, "/")
+	last = last[strings.LastIndex(last, "/")+1:]
+	plural := strings.HasSuffix(last, "s") && !strings.HasSuffix(last, "ss") && !telemetryPaths.Ends(last)
+	return g.fire(fixCreates, request, strings.HasPrefix(path, "POST ") && plural)
 }
 
 // LimitConstant fires for a constant such as maxAttempts.

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -68,9 +71,20 @@ func AlwaysAsks(s *site.Site) bool {
 // AsksInVain reports whether a handler asks for another run after a failure that no run can cure.
 func AsksInVain(s *site.Site) bool { return s.Handler.Poison != nil || len(HopelessRuns(s)) > 0 }
 
-// InVain returns the finding for a handler of which [AsksInVain] holds. Like any background worker,
+// A StopRuns drafts the fixes that end a handler's runs. It is told whether the handler's work has hopeless errors.
+type StopRuns func(pass *analysis.Pass, pkg *site.Package, s *site.Site, hopeless bool) []edit.Proposal
+
+// RunsInVain returns the findings for the handlers that a check picks among those of which [AsksInVain] holds.
+func RunsInVain(pass *analysis.Pass, pkg *site.Package, check Check, fix StopRuns) (findings []Finding) {
+	for _, s := range check.Sites(pkg) {
+		findings = append(findings, inVain(s, func() []edit.Proposal { return fix(pass, pkg, s, len(HopelessRuns(s)) > 0) }))
+	}
+	return findings
+}
+
+// inVain returns the finding for one handler. Like any background worker,
 // a handler keeps nobody waiting, so only a business error makes it an error.
-func InVain(s *site.Site, draft Draft) Finding {
+func inVain(s *site.Site, draft Draft) Finding {
 	hopeless, remedy := HopelessRuns(s), s.Handler.Queue.Remedy
 	if len(hopeless) == 0 || hopeless[0].Failure.Class != catalog.Business && s.Handler.Poison != nil {
 		poison := s.Handler.Poison

@@ -75,6 +75,9 @@ func addGuards(pass *analysis.Pass, loop *agents.Loop, repeats bool) []edit.Prop
 	}
 	if g.Aim.Partial = !loop.Notices && !repeats; repeats {
 		g.detectRepeats()
+		if loop.Limited {
+			g.Doubt("no tool is meant to be called again with the same arguments, as one that polls or scrolls is")
+		}
 		titles = append(titles, "when a tool call comes three times in a row")
 	}
 	if recursive {
@@ -135,7 +138,8 @@ func (g *guarding) limitSteps() {
 
 func (g *guarding) detectRepeats() {
 	at, ok := g.findCalls()
-	if !ok {
+	// To leave between two goroutines would not wait for the first.
+	if _, starts := at.stmt.(*ast.GoStmt); !ok || starts && at.list == nil {
 		g.Abandon()
 		return
 	}

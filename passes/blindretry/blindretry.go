@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/fixes/handler"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -45,7 +46,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, index) }
 		findings = append(findings, finding(pass, s, draft))
 	}
-	return append(findings, handlers(pass, pkg)...)
+	return append(findings, rule.RunsInVain(pass, pkg, handlerCheck, handler.Stop)...)
 }
 
 func finding(pass *analysis.Pass, s *site.Site, draft rule.Draft) rule.Finding {

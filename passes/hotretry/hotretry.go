@@ -9,7 +9,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/fixes/pause"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -35,10 +34,7 @@ var check = rule.Check{
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
-		draft := func() []edit.Proposal { return pause.Add(pass, pkg, s) }
-		if s.Pause.Fades != "" {
-			draft = nil // the setting is to be mended, and only its author knows what was meant
-		}
+		draft := func() []edit.Proposal { return fixes(pass, pkg, s) }
 		level := rule.ErrorIf(isKnownToHammer(s))
 		trace := course(s)
 		findings = append(findings, rule.At(s, nil, message(s), draft).Showing(trace).As(level))

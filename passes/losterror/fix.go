@@ -64,5 +64,14 @@ func lastFailure(a *attempt.Attempt, pos token.Pos) (name string, certain bool) 
 		a.Abandon()
 	}
 	name = a.Declare(pos)
+	// A pass that goes round without an error, as a poll does, must not leave an old one to be reported.
+	if a.Resp == nil && a.Err != nil && a.Stands(a.Stmt) && slices.ContainsFunc(a.Rounds(), func(p attempt.Point) bool { return p.Answered }) {
+		for _, other := range a.Attempts() {
+			if other.Resp == nil && other.Err != nil && a.Stands(other.Stmt) {
+				a.After(other.Stmt, name+" = "+other.Err.Name())
+			}
+		}
+		return name, false
+	}
 	return name, a.Record(name) && counted
 }

@@ -71,10 +71,7 @@ func unshadow(a *attempt.Attempt, stmt *ast.AssignStmt, outer *types.Var, ret *a
 		if v == nil || v.Name() == outer.Name() || v.Pos() != lhs.Pos() {
 			continue
 		}
-		isTwin := func(result ast.Expr) bool {
-			return a.Var(result) != nil && a.Var(result).Name() == v.Name() && types.Identical(a.Var(result).Type(), v.Type())
-		}
-		if slices.ContainsFunc(ret.Results, isTwin) {
+		if twin, _ := a.Lookup(v.Name(), a.Site.Stmt.Pos()).(*types.Var); twin != nil && types.Identical(twin.Type(), v.Type()) && isUnset(a, twin, ret) {
 			continue // it hides a result too
 		}
 		if !a.Stands(stmt) && !a.CanDeclare(v.Name(), a.Statement(stmt)) || a.Lookup(v.Name(), stmt.Pos()) != nil && edit.Names(a.Between(stmt.TokPos, stmt.End()), v.Name()) {
@@ -83,4 +80,14 @@ func unshadow(a *attempt.Attempt, stmt *ast.AssignStmt, outer *types.Var, ret *a
 		a.Before(stmt, "var "+v.Name()+" "+a.Type(v.Type()))
 	}
 	a.Splice(stmt.TokPos, stmt.TokPos+token.Pos(len(":=")), "=")
+}
+
+// isUnset reports whether a variable is there for the attempt to set: it is returned, or declared and never given a value.
+func isUnset(a *attempt.Attempt, v *types.Var, ret *ast.ReturnStmt) bool {
+	if slices.ContainsFunc(ret.Results, func(result ast.Expr) bool { return a.Var(result) == v }) {
+		return true
+	}
+	stores := a.Stores(v)
+	_, declared := edit.Enclosing[ast.Stmt](a.Fix, v.Pos()).(*ast.DeclStmt)
+	return v.Kind() == types.ResultVar && len(stores) == 0 || declared && len(stores) == 1 && stores[0].Value == nil
 }

@@ -29,8 +29,10 @@ func tell(a *attempt.Attempt, ret *ast.ReturnStmt) {
 		}
 	}
 	last := outcome(a, loop)
-	report := a.Log(loop.End(), last)
-	if a.ReturnsError(loop.Pos()) {
+	var report string
+	if !a.ReturnsError(loop.Pos()) {
+		report = a.Log(loop.End(), last)
+	} else {
 		if !reliesOnSuccess(a, after) {
 			a.Doubt(a.Site.Func + " should fail there, and not go on without " + a.Site.Attempt.Name)
 		}
@@ -89,9 +91,11 @@ func checkResult(r *attempt.Retry) {
 	if !edit.IsError(r.TypeOf(r.Call)) || r.Site.Library != nil && r.Site.Library.Retry.Defaults[catalog.LosesCause] != "" {
 		return
 	}
-	report := r.Log(stmt.Pos(), "err")
+	var report string
 	if r.ReturnsError(stmt.Pos()) {
 		report = r.Return(stmt.Pos(), "err")
+	} else {
+		report = r.Log(stmt.Pos(), "err")
 	}
 	r.Splice(stmt.Pos(), r.Call.Pos(), "if err := ")
 	r.Insert(r.Call.End(), edit.Block("; err != nil", report))

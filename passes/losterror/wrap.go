@@ -20,7 +20,8 @@ func wrap(a *attempt.Attempt, ret *ast.ReturnStmt) {
 	if text := messageOf(a, made); text != "" && edit.HoldsText(a.Pass, text) {
 		a.Doubt(fmt.Sprintf("the code that quotes %q accepts a longer message", text))
 	}
-	if certain {
+	// Such a wrapper gives nil for nil, which a count of zero would pass for a success.
+	if certain && (wrapperOf(a, made) == nil || a.Site.Bound.Attempts > 0 || a.Repeats(ret.Pos())) {
 		a.Replace(made, withCause(a, made, last))
 		return
 	}
@@ -65,21 +66,33 @@ func withCause(a *attempt.Attempt, made ast.Expr, cause string) string {
 	return a.Sprintf(`$fmt.Errorf("%%w: %%w", %s, %s)`, a.Text(made), cause)
 }
 
-// wrappers holds the functions that do for a cause what those of github.com/pkg/errors do without one.
-var wrappers = map[string]string{"github.com/pkg/errors.New": "Wrap", "github.com/pkg/errors.Errorf": "Wrapf"}
-
-func calleeName(a *attempt.Attempt, e ast.Expr) string {
-	if call, ok := e.(*ast.CallExpr); ok && a.Callee(call) != nil {
-		return a.Callee(call).FullName()
+// wrapperOf returns the function of the same package that does with a cause what a call does without one,
+// as Wrapf does for the Errorf of github.com/pkg/errors. It returns nil if there is none.
+func wrapperOf(a *attempt.Attempt, made ast.Expr) *types.Func {
+	call, ok := made.(*ast.CallExpr)
+	if !ok || !attempt.MakesError(a.Info, call) || call.Ellipsis.IsValid() {
+		return nil
 	}
-	return ""
+	plain := a.Callee(call)
+	for _, name := range []string{"Wrap" + plain.Name(), "Wrap", "Wrapf"} {
+		fn, _ := plain.Pkg().Scope().Lookup(name).(*types.Func)
+		if fn == nil || fn.Signature().Variadic() != plain.Signature().Variadic() {
+			continue
+		}
+		params, own := slices.Collect(fn.Signature().Params().Variables()), slices.Collect(plain.Signature().Params().Variables())
+		same := func(a, b *types.Var) bool { return types.Identical(a.Type(), b.Type()) }
+		if len(params) > 0 && edit.IsError(params[0].Type()) && slices.EqualFunc(params[1:], own, same) {
+			return fn
+		}
+	}
+	return nil
 }
 
 // extendMessage returns a call of errors.New or fmt.Errorf with the cause at the end of its message, or "".
 func extendMessage(a *attempt.Attempt, made ast.Expr, cause string) string {
 	call, ok := made.(*ast.CallExpr)
-	if wrapper, known := wrappers[calleeName(a, made)]; known && !call.Ellipsis.IsValid() {
-		return a.Qualifier(a.Callee(call).Pkg()) + wrapper + "(" + cause + ", " + a.Between(call.Lparen+1, call.End())
+	if wrapper := wrapperOf(a, made); wrapper != nil {
+		return a.Ref(wrapper) + "(" + cause + ", " + a.Between(call.Lparen+1, call.End())
 	}
 	if !ok || !a.Calls(call, "errors.New", "fmt.Errorf") || call.Ellipsis.IsValid() {
 		return ""

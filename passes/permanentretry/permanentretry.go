@@ -12,6 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/classifier"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
+	"github.com/retrylint/retrylint/internal/fixes/handler"
 	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -55,7 +56,7 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 		trace := rule.Course(worst.Site, worst.Decision)
 		findings = append(findings, rule.At(s, nil, message(s, worst), draft).Showing(trace).As(worst.Level))
 	}
-	return append(findings, handlers(pass, pkg)...)
+	return append(findings, rule.RunsInVain(pass, pkg, handlerCheck, handler.Stop)...)
 }
 
 var guesser = guess.New(catalog.Words{})

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"net/http"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -180,12 +181,16 @@ func (b body) rewindRequest() string {
 		b.Replace(source, b.Sprintf("$bytes.NewReader(%s)", data))
 		inMemory, title = true, bufferTitle
 	}
+	if setup := b.Setup(); setup != nil && strings.HasSuffix(b.Site.Func, ".RoundTrip") && b.v.Kind() == types.ParamVar && len(b.Stores(b.v)) == 0 {
+		b.Before(setup, "// A RoundTripper must not change its caller's request.\n"+req+" = "+req+".Clone("+req+".Context())")
+	}
 	for _, arg := range b.args {
 		switch {
 		case b.Parent(arg) == b.Site.Stmt: // a recursion passes the request to itself
 		case inMemory:
 			b.Ahead(arg, req+".Body, _ = "+req+".GetBody() // it is in memory, so this cannot fail")
 		default:
+			b.Doubt("each body of " + req + " has a GetBody, or fits in memory")
 			fresh, err := b.Name("body", "reqBody"), b.Name("bodyErr")
 			b.Ahead(arg, fresh+", "+err+" := "+b.Helper("freshBody", freshBodySource)+"("+req+")\n"+
 				edit.Block("if "+err+" != nil", b.Return(arg.Pos(), err))+"\n"+req+".Body = "+fresh)

@@ -32,7 +32,7 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal
 	default:
 		limit(r)
 	}
-	if isMeantToLast(r) || s.Bound.Broken == "" && waitsForSomething(s) {
+	if isMeantToLast(r) || s.Bound.Broken == "" && (waitsForSomething(r) || outlastsLimit(r)) {
 		r.Doubt("the retry may give up, as it seems to be meant to go on until it works")
 	}
 	return append(r.Done("Limit the attempts and return the last error"), advice(r)...)
@@ -91,12 +91,4 @@ func counter(r *attempt.Retry, setup ast.Stmt) string {
 	name := r.Name("attempts", "failures")
 	r.Before(setup, name+" := 0")
 	return name + "++; " + name
-}
-
-// waitsForSomething reports whether the code singles out a failure that is no fault of a service, such as a lock
-// that is held or a server that is starting. Its author knows how long that can last.
-func waitsForSomething(s *site.Site) bool {
-	return waitsOut(s) && s.Decision("429").Verdict != site.Retried || slices.ContainsFunc(s.Retried(), func(d site.Decision) bool {
-		return d.Test != "" && d.Repaired
-	})
 }

@@ -26,6 +26,12 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, writes []*site.
 	}
 	if r := attempt.New(pass, pkg, s); r != nil && s.Attempt.Call != nil && writesOnce(r, w) {
 		retryUnsent(r, index, w)
+		switch {
+		case w.Minor && !r.Guess.Creates(w.What).Fired():
+			r.Doubt("a second " + cmp.Or(w.What, w.Name) + " does harm; if the receiver can take it twice, keep the retries")
+		case deliversAtLeastOnce(pass, s, w):
+			r.Doubt("losing " + w.Name + " after a timeout is better than making it twice")
+		}
 		proposals = append(proposals, r.Done("Retry only when nothing was sent")...)
 	}
 	return append(proposals, edit.Advise("Have the receiver of %s drop repeats by an ID that is made before the attempts, or stop after %s",

@@ -30,6 +30,34 @@ func (r *Retry) Sleeps(call *ast.CallExpr) bool {
 	return slices.ContainsFunc(params, isDuration) && !slices.ContainsFunc(params, isData) && !slices.ContainsFunc(results, isValue)
 }
 
+// SleepsWithin reports whether a call pauses, perhaps among other things: it is of the function in which the
+// simulation saw the retry wait, or of one of the package that sleeps and is no part of the operation.
+func (r *Retry) SleepsWithin(call *ast.CallExpr) bool {
+	fn := r.Callee(call)
+	if fn == nil || call == r.Site.Stmt || r.Site.Attempt.Call != nil && edit.Holds(call, r.Site.Attempt.Call.Lparen) {
+		return false
+	}
+	if pos := r.Site.Pause.Pos; edit.Holds(r.Decl, pos) {
+		if seen := edit.Enclosing[*ast.CallExpr](r.Fix, pos); seen != nil && seen.Lparen == pos && r.Callee(seen) == fn && !r.isStandardTime(fn) {
+			return true
+		}
+	}
+	decl := edit.Declaration(r.Pass, fn)
+	if decl == nil || decl == r.Decl {
+		return false
+	}
+	for inner := range edit.Within[*ast.CallExpr](decl.Body) {
+		if r.Calls(inner, "time.Sleep") || r.Calls(inner, "time.After", "time.NewTimer") && r.Guess.PauseVariable(fn.Name()).Fired() {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Retry) isStandardTime(fn *types.Func) bool {
+	return fn.Pkg() != nil && fn.Pkg().Path() == "time"
+}
+
 // Logs reports whether a call only writes to a log: it is named for that, takes any number of values, and returns none.
 func (r *Retry) Logs(call *ast.CallExpr) bool {
 	if r.Calls(call, "fmt.Print") || r.Calls(call, "fmt.Printf") || r.Calls(call, "fmt.Println") {

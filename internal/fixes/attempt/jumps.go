@@ -60,7 +60,7 @@ func (r *Retry) Pauses(stmt ast.Stmt) bool {
 				return true
 			}
 		case *ast.CallExpr:
-			if r.Sleeps(n) {
+			if r.Sleeps(n) || r.SleepsWithin(n) {
 				return true
 			}
 		}
@@ -70,6 +70,10 @@ func (r *Retry) Pauses(stmt ast.Stmt) bool {
 
 // announces reports whether a statement tells someone that another attempt is coming.
 func (r *Retry) announces(stmt ast.Stmt) bool {
+	// A line that is logged only if there is a logger, or only before the last attempt, is one too.
+	if guard, ok := stmt.(*ast.IfStmt); ok && guard.Init == nil && guard.Else == nil && len(guard.Body.List) == 1 && !r.testsFailure(guard.Cond) {
+		stmt = guard.Body.List[0]
+	}
 	if _, ok := stmt.(*ast.ExprStmt); !ok {
 		return false
 	}
@@ -79,6 +83,13 @@ func (r *Retry) announces(stmt ast.Stmt) bool {
 		}
 	}
 	return false
+}
+
+// testsFailure reports whether a condition looks at an error or a response.
+func (r *Retry) testsFailure(cond ast.Expr) bool {
+	return slices.ContainsFunc(r.Free(cond), func(id *ast.Ident) bool {
+		return edit.IsError(r.TypeOf(id)) || StatusOf(r.TypeOf(id)) != ""
+	})
 }
 
 // Continues reports whether a plain continue at pos would start the site's next attempt.

@@ -88,6 +88,11 @@ func (a *Attempt) leftBefore(n ast.Node, p Point) bool {
 // error, log line, cleaning up and falling back all still happen, for this failure.
 func (a *Attempt) Leave(p Point, cause string) string {
 	exhausts := a.Site.Bound.Limit == site.Count && a.hasExit() && !a.testsCountLater()
+	if exhausts {
+		if early := a.failEarly(p, cause); early != "" {
+			return early
+		}
+	}
 	hidden := a.Site.Exhaustion.Loss == site.Swallowed || a.Site.Exhaustion.Loss == site.AlwaysNil
 	switch last := a.lastError(p); {
 	case a.ReturnsError(p.Pos) && (hidden || a.Site.Exhaustion.Loss != "" && a.onlyGivesUp()):
@@ -117,7 +122,12 @@ func (a *Attempt) LastAttempt() (test ast.Expr, p Point, stops bool) {
 	pos := a.Site.Bound.Pos
 	branch := edit.Enclosing[*ast.IfStmt](a.Fix, pos)
 	if a.Site.Bound.Limit != site.Count || a.Site.Exhaustion.Loss != "" || branch == nil || !edit.Holds(branch.Cond, pos) ||
-		pos < a.Failing.End() || !a.Repeats(pos) || a.Err == nil || !a.Visible(a.Err, pos) || a.Statement(branch) != branch {
+		pos < a.Failing.End() || !a.Repeats(pos) || a.Err == nil || !a.Visible(a.Err, pos) {
+		return nil, Point{}, false
+	}
+	// The test may be the else of the one by which success leaves.
+	whole := a.Statement(branch)
+	if outer, ok := whole.(*ast.IfStmt); !ok || outer != branch && (outer.Else != branch || !a.Leaves(outer.Body.List) || !a.Leaves(branch.Body.List)) {
 		return nil, Point{}, false
 	}
 	// No way to another attempt may pass the test by.
@@ -133,8 +143,16 @@ func (a *Attempt) LastAttempt() (test ast.Expr, p Point, stops bool) {
 	if branch.Else != nil || !a.diverts(leaving, failed|answered) || slices.ContainsFunc(leaving.List, func(stmt ast.Stmt) bool { return len(a.jumps(stmt)) > 0 }) {
 		return nil, Point{}, false
 	}
+	if a.claimsExhaustion(leaving.List) {
+		if a.plainFailure(leaving.List) != nil {
+			return nil, Point{}, false
+		}
+		a.Doubt(exhaustedDoubt)
+	}
 	operands := Operands(branch.Cond, joiner)
-	p = a.point(a.Parent(branch), branch)
+	if p = a.point(a.Parent(whole), whole); whole != branch {
+		p.Failed, p.Answered = false, false
+	}
 	for _, operand := range operands {
 		if binary, ok := operand.(*ast.BinaryExpr); ok && binary.OpPos == pos {
 			return operands[len(operands)-1], a.past(p, branch.Cond, !stops), stops

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,9 @@ func (r *Retry) Log(pos token.Pos, err string) string {
 				return r.Text(logger) + "." + name + "(" + strconv.Quote(strings.ReplaceAll(message, "%", "%%")+": %v") + ", " + err + ")"
 			}
 		}
+	}
+	if !slices.ContainsFunc(r.File.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"log"` || spec.Path.Value == `"log/slog"` }) {
+		r.Doubt("the standard logger suits this file, which does not use it")
 	}
 	if r.Dependency("log/slog") != nil {
 		return r.Import("log/slog") + "Warn" + structured

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
@@ -71,19 +72,56 @@ func (a *Attempt) HoldsFailure(v *types.Var, pos token.Pos) bool {
 	if v == a.Err && pos < a.Stmt.Pos() && a.Primed() != nil {
 		return a.Resp == nil
 	}
-	const unset, set State = 1, 2
-	flow := Flow{Start: unset, Step: func(n ast.Node, s State) State {
-		if n != a.Stmt && slices.Contains(a.assigned(n), v) {
-			return set
-		}
-		return s
-	}}
-	holds := func(p Point) bool { return v == a.Err && p.Failed || a.flowAt(flow, edit.List(p.owner), p.Next) == set }
+	holds := func(p Point) bool { return v == a.Err && p.Failed || a.isSet(v, p) }
 	points := a.lastPoints()
 	if stmt := edit.Enclosing[ast.Stmt](a.Fix, pos); pos > a.Stmt.End() && stmt != nil && stmt.Pos() == pos {
 		points = []Point{a.At(stmt)}
 	}
 	return len(points) > 0 && !slices.ContainsFunc(points, func(p Point) bool { return !holds(p) })
+}
+
+// isSet reports whether an error variable cannot be nil at a point, since the pass began: it has been
+// tested, or given a new error, or the attempt's where that is not nil.
+func (a *Attempt) isSet(v *types.Var, p Point) bool {
+	const unset, set State = 1, 2
+	step := func(n ast.Node, s State) State {
+		assign, ok := n.(*ast.AssignStmt)
+		if !ok || !slices.Contains(a.assigned(n), v) {
+			return s
+		}
+		if len(assign.Lhs) == 1 && a.neverNil(assign) {
+			return set
+		}
+		return unset
+	}
+	assume := func(test ast.Expr, holds bool, s State) State {
+		if e, ok := test.(*ast.BinaryExpr); ok && a.Var(e.X) == v && a.IsNil(e.Y) {
+			if holds == (e.Op == token.NEQ) {
+				return set
+			}
+			return s &^ set
+		}
+		return s
+	}
+	return a.flowAt(Flow{Start: unset, Step: step, Assume: assume}, edit.List(p.owner), p.Next) == set
+}
+
+// neverNil reports whether an assignment of one value gives an error that is not nil.
+func (a *Attempt) neverNil(assign *ast.AssignStmt) bool {
+	value := assign.Rhs[0]
+	call, called := value.(*ast.CallExpr)
+	switch {
+	case assign == a.Stmt || a.IsNil(value):
+		return false
+	case !types.IsInterface(a.TypeOf(value)) || a.isSentinel(value):
+		return true
+	case called && MakesError(a.Info, call) && (a.Calls(call, "fmt.Errorf") || !a.mentionsErr(call)):
+		return true
+	case called && a.Resp != nil && a.Uses(call, a.Resp):
+		// A function of the response that is named for an error makes one, where another may decode the body.
+		return a.Callee(call) != nil && strings.Contains(a.Callee(call).Name(), "Err")
+	}
+	return a.mentionsErr(value) && a.Stands(assign) && a.At(assign).Failed
 }
 
 // AddCause joins the last failure to the error of a library that reports only that it gave up.

@@ -2,6 +2,8 @@ package attempt
 
 import (
 	"go/ast"
+	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/fixes/edit"
@@ -118,11 +120,30 @@ func (a *Attempt) Responded(p Point, cond string) string {
 
 // Refusal returns an expression for the failure that a response is at a point: the code's own error, if it has made one.
 func (a *Attempt) Refusal(p Point) string {
-	errIsNil := a.stateAt(edit.List(p.owner), p.Next) == answered
-	if a.responseAt(p)&responded == replaced && !errIsNil {
+	if a.responseAt(p)&responded == replaced && a.Err != nil && a.isSet(a.Err, p) {
 		return a.ErrName()
 	}
 	return a.StatusError()
+}
+
+// HasOwnErrors reports whether the retry returns errors of a type of its own, which its callers may look for.
+func (a *Attempt) HasOwnErrors() bool {
+	for ret := range edit.Within[*ast.ReturnStmt](a.Body) {
+		if len(ret.Results) == 0 || !a.ReturnsError(ret.Pos()) {
+			continue
+		}
+		last := ret.Results[len(ret.Results)-1]
+		call, made := last.(*ast.CallExpr)
+		if !types.IsInterface(a.TypeOf(last)) && !a.IsNil(last) && !a.isSentinel(last) || made && !MakesError(a.Info, call) && a.Uses(call, a.Resp) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Retry) isSentinel(e ast.Expr) bool {
+	obj := r.Info.Uses[edit.NameOf(e)]
+	return obj != nil && obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope()
 }
 
 // StatusError returns an error that names the status of the attempt's response.
@@ -130,12 +151,44 @@ func (a *Attempt) StatusError() string {
 	return a.Sprintf(`$fmt.Errorf("unexpected status %%d", %s)`, a.Status())
 }
 
-// SkipsOwnError reports whether the attempt makes an error of its response only after a point.
+// SkipsOwnError reports whether the attempt makes an error of its response, or acts on its status, only after a point.
 func (a *Attempt) SkipsOwnError(p Point) bool {
-	for assign := range edit.Within[*ast.AssignStmt](a.Body) {
-		if assign.Pos() >= p.Pos && a.makesError(assign) && a.ReadsStatus(assign) {
-			return true
+	for stmt := range edit.Within[ast.Stmt](a.Body) {
+		if stmt.Pos() < p.Pos {
+			continue
+		}
+		switch stmt := stmt.(type) {
+		case *ast.AssignStmt:
+			if a.makesError(stmt) && a.ReadsStatus(stmt) {
+				return true
+			}
+		case *ast.ExprStmt:
+			if call, ok := stmt.X.(*ast.CallExpr); ok && a.ReadsStatus(stmt) && !a.Logs(call) && !a.announces(stmt) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// Gate returns the condition of the if statement by which a response comes to a point, if the
+// code that follows that statement returns the error of a response which is not retried. Otherwise it returns nil.
+func (a *Attempt) Gate(p Point) ast.Expr {
+	branch, ok := a.Parent(p.owner).(*ast.IfStmt)
+	if !ok || branch.Body != p.owner || branch.Else != nil || !a.Stands(branch) || !a.ReadsStatus(branch.Cond) || !a.At(branch).Answered {
+		return nil
+	}
+	_, after := a.Siblings(branch)
+	if len(after) == 0 || !a.diverts(branch.Body, answered) || !a.ReturnsError(p.Pos) || len(Operands(branch.Cond, token.LOR)) > 1 && a.Uses(branch.Cond, a.Err) {
+		return nil
+	}
+	ret, ok := after[0].(*ast.ReturnStmt)
+	if !ok || len(ret.Results) == 0 {
+		return nil
+	}
+	last := ret.Results[len(ret.Results)-1]
+	if v := a.Var(last); a.makesError(last) && a.ReadsStatus(last) || v != nil && a.isSet(v, a.At(ret)) {
+		return branch.Cond
+	}
+	return nil
 }

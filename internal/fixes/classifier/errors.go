@@ -35,7 +35,6 @@ type survey struct {
 	pass  *analysis.Pass
 	pkg   *site.Package
 	guess *guess.Guesser
-	decls map[*types.Func]*ast.FuncDecl
 	union *Errors
 	flows *flows
 
@@ -59,23 +58,7 @@ func (x *Index) named(obj types.Object) catalog.Failure {
 }
 
 // Declaration returns the syntax of a function of the package, or nil.
-func (x *Index) Declaration(fn *types.Func) *ast.FuncDecl {
-	if x.decls == nil {
-		x.decls = map[*types.Func]*ast.FuncDecl{}
-		for _, file := range x.pass.Files {
-			for _, decl := range file.Decls {
-				if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
-					declared, _ := x.pass.TypesInfo.Defs[decl.Name].(*types.Func)
-					x.decls[declared] = decl
-				}
-			}
-		}
-	}
-	if fn == nil {
-		return nil
-	}
-	return x.decls[fn.Origin()]
-}
+func (x *Index) Declaration(fn *types.Func) *ast.FuncDecl { return edit.Declaration(x.pass, fn) }
 
 // Errors is what is known of the errors of an operation.
 type Errors struct {
@@ -88,6 +71,11 @@ type Errors struct {
 	sqlState  bool
 	files     bool // it opens local files
 	smtp      bool
+}
+
+// ByProtocol reports whether the way in which the operation talks to its peer shows some of the errors.
+func (e *Errors) ByProtocol() bool {
+	return len(e.flattened) > 0 || e.grpc || e.noRows || e.sqlState || e.smtp || e.files
 }
 
 // Of returns the errors that can come out of a call or a function value, at a site.

@@ -109,3 +109,44 @@ func (x *Index) seesTimeouts(decl *ast.FuncDecl, knows map[types.Object]bool) bo
 	}
 	return false
 }
+
+// exported returns the classifiers that other packages of the module export beside the types of an operation's errors.
+func (x *Index) exported(e *Errors) (found []*types.Func) {
+	_, kinds := x.hopeless(e)
+	for _, kind := range kinds {
+		if !x.own(kind.Pkg()) || kind.Pkg() == x.pass.Pkg {
+			continue
+		}
+		for _, name := range kind.Pkg().Scope().Names() {
+			fn, _ := kind.Pkg().Scope().Lookup(name).(*types.Func)
+			if fn == nil || !fn.Exported() || !x.guess.PicksRetries(name).Fired() && !x.guess.PicksStops(name).Fired() {
+				continue
+			}
+			params, results := slices.Collect(fn.Signature().Params().Variables()), fn.Signature().Results()
+			if results.Len() == 1 && results.At(0).Type() == types.Typ[types.Bool] && slices.ContainsFunc(params, isErrorVar) {
+				found = append(found, fn)
+			}
+		}
+	}
+	return found
+}
+
+// imported returns the one predicate that another package of the module has for these errors, or nil.
+// Its body is not read here: the check of the fix shows whether it drops a transient failure.
+func (x *Index) imported(r *attempt.Retry, e *Errors) *Test {
+	found := x.exported(e)
+	if len(found) != 1 || !IsPredicate(found[0].Type()) || r.Uses(r.Decl, found[0]) {
+		return nil
+	}
+	return Call(r.Ref(found[0]), x.guess.PicksRetries(found[0].Name()).Fired())
+}
+
+// Rival returns the name of a classifier of an operation's errors that a fix cannot call, as it takes more than the error, or "".
+func (x *Index) Rival(e *Errors) string {
+	for _, fn := range x.exported(e) {
+		if !IsPredicate(fn.Type()) {
+			return fn.Pkg().Name() + "." + fn.Name()
+		}
+	}
+	return ""
+}

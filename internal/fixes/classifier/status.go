@@ -131,23 +131,27 @@ var refusals = []struct {
 
 // Refused returns the condition under which an HTTP status is not worth another attempt. It leaves out those that the fix may not stop on.
 func Refused(r *attempt.Retry, status string) string {
-	var cases, except string
-	for i, refusal := range refusals {
-		name := "${net/http}.Status" + refusal.name
-		cases += name + [...]string{", ", ", ", ",\n"}[i%3]
-		if r.Aim.Stops != nil && !r.Aim.Stops(catalog.StatusFailure(refusal.code)) {
-			except += r.Sprintf(" && %s != "+name, status)
+	var cases string
+	listed := 0
+	for _, refusal := range refusals {
+		if r.Aim.Stops == nil || r.Aim.Stops(catalog.StatusFailure(refusal.code)) {
+			cases += "${net/http}.Status" + refusal.name + [...]string{", ", ", ", ",\n"}[listed%3]
+			listed++
 		}
 	}
-	return r.Helper("isPermanentStatus", `
-// isPermanentStatus reports whether the same request would be refused again.
-func isPermanentStatus(code int) bool {
+	name, doc := "isPermanentStatus", ""
+	if listed < len(refusals) {
+		name, doc = "isFinalStatus", "\n// It leaves out the statuses that the retry may get past."
+	}
+	return r.Helper(name, `
+// `+name+` reports whether the same request would be refused again.`+doc+`
+func `+name+`(code int) bool {
 	switch code {
-	case `+strings.TrimSuffix(cases, ", ")+`:
+	case `+strings.TrimRight(cases, ", \n")+`:
 		return true
 	}
 	return false
-}`) + "(" + status + ")" + except
+}`) + "(" + status + ")"
 }
 
 // forms returns the types under which an error type is returned. With a value

@@ -65,6 +65,11 @@ func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
 		e.keepStatuses(r.Fix)
 		return existing
 	}
+	if !x.fresh && !flattened {
+		if imported := x.imported(r, e); imported != nil {
+			return imported
+		}
+	}
 	sentinels, kinds := x.hopeless(e)
 	sql := r.Dependency("database/sql")
 	if e.noRows && sql != nil {

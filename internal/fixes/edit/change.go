@@ -2,6 +2,7 @@ package edit
 
 import (
 	"go/ast"
+	"go/format"
 	"go/token"
 	"slices"
 	"strings"
@@ -180,4 +181,14 @@ func indent(text, margin string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// AmongArguments returns an expression as gofmt spaces it in a call with several arguments.
+func AmongArguments(expr string) string {
+	const head, tail = "f(_, ", ")"
+	text, err := format.Source([]byte(head + expr + tail))
+	if err != nil || strings.Contains(expr, "\n") {
+		return expr
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(string(text), head), tail)
 }

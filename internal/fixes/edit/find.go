@@ -5,7 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"strings"
 
+	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
 )
 
@@ -156,4 +158,34 @@ func (f *Fix) Uses(n ast.Node, obj types.Object) bool {
 		}
 	}
 	return false
+}
+
+// Declaration returns the syntax of a function of the package that has a body, or nil.
+func Declaration(pass *analysis.Pass, fn *types.Func) *ast.FuncDecl {
+	if fn == nil || fn.Pkg() != pass.Pkg {
+		return nil
+	}
+	if file := fileAt(pass, fn.Pos()); file != nil {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Name.Pos() == fn.Pos() && decl.Body != nil {
+				return decl
+			}
+		}
+	}
+	return nil
+}
+
+// Comments returns the text of the comments in the declaration, and of its own, up to a position.
+func (f *Fix) Comments(end token.Pos) string {
+	start := f.Decl.Pos()
+	if decl, ok := f.Decl.(*ast.FuncDecl); ok && decl.Doc != nil {
+		start = decl.Doc.Pos()
+	}
+	var text strings.Builder
+	for _, group := range f.File.Comments {
+		if start <= group.Pos() && group.Pos() < end {
+			text.WriteString(group.Text())
+		}
+	}
+	return text.String()
 }

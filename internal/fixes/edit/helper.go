@@ -28,14 +28,14 @@ type helper struct {
 // The source is its declaration, documented, under the name that it would like
 // to have, with imports written as for Sprintf. A type's methods follow it. If
 // the package has that very declaration from an earlier fix, it is used again.
-// If the name means something else in any build of the package, it gets another.
-func (f *Fix) Helper(name, source string) string {
+// If the name means something else in any build of the package, it gets another, first one of the others.
+func (f *Fix) Helper(name, source string, others ...string) string {
 	if i := slices.IndexFunc(f.helpers, func(h helper) bool { return h.source == source }); i >= 0 {
 		return f.helpers[i].name
 	}
 	declaring := regexp.MustCompile(`(?m)^(// |func |const |type |func \(\w+ \*)` + name + `\b`)
 	h, present := helper{source: source}, false
-	h.name = firstFree([]string{name}, func(name string) bool {
+	h.name = firstFree(append([]string{name}, others...), func(name string) bool {
 		if f.names[name] || f.declares(name) {
 			return true
 		}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,16 +18,27 @@ import (
 	"github.com/retrylint/retrylint/internal/site"
 )
 
-// Stop returns the fix that ends a handler's runs after the failures that no run can cure.
-// It cures a message that does not decode and, if hopeless is set, the errors of the handler's work.
+// Stop returns the fixes that end a handler's runs after the failures that no run can cure.
+// They cure a message that does not decode and, if hopeless is set, the errors of the handler's work.
 func Stop(pass *analysis.Pass, pkg *site.Package, s *site.Site, hopeless bool) []edit.Proposal {
-	advice := edit.Advise("After such a failure, %s", s.Handler.Queue.Remedy)
+	proposals := stopRuns(pass, pkg, s, hopeless)
+	if hopeless && s.Handler.Poison != nil {
+		// The message alone is worth stopping on, where the rest is unsafe or out of reach.
+		for _, p := range stopRuns(pass, pkg, s, false) {
+			p.Aim.Partial = true
+			proposals = append(proposals, p)
+		}
+	}
+	return append(proposals, edit.Advise("After such a failure, %s", s.Handler.Queue.Remedy)...)
+}
+
+func stopRuns(pass *analysis.Pass, pkg *site.Package, s *site.Site, hopeless bool) []edit.Proposal {
 	if s.Handler.Func == nil || s.Handler.Queue.Stop == "" {
-		return advice
+		return nil
 	}
 	f := edit.New(pass, s.Handler.Func.Pos())
 	if f == nil {
-		return advice
+		return nil
 	}
 	r, index := &attempt.Retry{Fix: f, Site: s, Package: pkg}, classifier.New(pass, pkg)
 	f.Aim = edit.Aim{Stops: stop.Hopeless(r, index)}
@@ -39,11 +51,15 @@ func Stop(pass *analysis.Pass, pkg *site.Package, s *site.Site, hopeless bool) [
 	if call := callIn(f, s, s.Attempt.Chain); hopeless && call != nil {
 		test := index.Test(r, index.Of(s, call))
 		if test == nil {
-			return advice
+			return nil
+		}
+		// A queue's runs are spread over hours, in which someone may mend a password or a route.
+		if slices.ContainsFunc(s.Errors.Hopeless(), func(e site.Error) bool { return e.Failure.Status != 0 }) {
+			f.Doubt("the work may be dropped after a status such as 401 or 404, which may be mended before the last run")
 		}
 		stopAfter(f, s, call, test)
 	}
-	return append(f.Done(stop.Title), advice...)
+	return f.Done(stop.Title)
 }
 
 // callIn returns the call by which a chain leaves the handler's own function, or nil.
@@ -64,7 +80,10 @@ func stopAfter(f *edit.Fix, s *site.Site, call *ast.CallExpr, test *classifier.T
 		return
 	}
 	if ret, ok := f.Parent(call).(*ast.ReturnStmt); ok && test != nil && edit.IsError(f.TypeOf(call)) && f.Stands(ret) {
-		err := f.Name("err")
+		err := "err"
+		if f.Lookup(err, ret.Pos()) != nil {
+			err = f.Name("runErr")
+		}
 		f.Before(ret, err+" := "+f.Text(call)+"\n"+edit.Block("if "+test.Stop(err, false),
 			f.Return(ret.Pos(), final(f, s, err, ret.Pos()))))
 		f.Replace(call, err)
@@ -97,8 +116,17 @@ func final(f *edit.Fix, s *site.Site, err string, pos token.Pos) string {
 	if code == "" || strings.Count(code, "%w") > 1 && !f.GoAtLeast("go1.20") {
 		f.Abandon()
 	}
+	// An error that is made on the spot takes the marker into its own format.
+	if made, marker := plainErrorf.FindStringSubmatch(err), markingErrorf.FindStringSubmatch(code); made != nil && marker != nil {
+		return made[1] + `: %w"` + made[2] + ", " + marker[1] + ")"
+	}
 	return strings.ReplaceAll(code, "@err", err)
 }
+
+var (
+	plainErrorf   = regexp.MustCompile(`^(fmt\.Errorf\("[^"\\[]*)"((?:, [\w.]*\w)*)\)$`)
+	markingErrorf = regexp.MustCompile(`^fmt\.Errorf\("%w: %w", @err, ([\w.]+)\)$`)
+)
 
 // askingAfter returns the variable that gets a call's error, and the statement by which that asks for another run.
 // It also reports whether the error is known not to be nil there.

@@ -19,10 +19,12 @@ func (p *fixer) add() string {
 	const pauseTitle = "Pause longer after each failure"
 	pause := p.Site.Pause
 	worthless := pause.Growth == catalog.NoPause || pause.First > 0 && pause.First < time.Microsecond
-	switch {
-	case pause.Overflows > 0:
+	if pause.Overflows > 0 {
 		p.clampExponent()
 		return "Cap the exponent of the pause"
+	}
+	p.doubtNewPause()
+	switch {
 	case len(p.waits) == 0 && p.configure():
 	case len(p.waits) == 0 && worthless:
 		p.pauseEverywhere()
@@ -38,8 +40,12 @@ func (p *fixer) add() string {
 
 // newPause returns the statements of a pause for the place of a node.
 func (p *fixer) newPause(at ast.Node) string {
-	failures, advance := p.failures(at.Pos())
-	return strings.TrimSpace(advance + "\n" + p.pause(at, p.atLeast(at.Pos(), p.paced(failures, p.first()))))
+	var advance string
+	delay := p.newDelay(at, func() (failures string) {
+		failures, advance = p.failures(at.Pos())
+		return failures
+	})
+	return strings.TrimSpace(advance + "\n" + p.pause(at, p.atLeast(at.Pos(), delay)))
 }
 
 // pauseEverywhere paces a site that has no pause at all.
@@ -68,15 +74,27 @@ func (p *fixer) pauseEverywhere() {
 	}
 	p.counts = "attempts"
 	c := p.count(top.Pos())
-	text := edit.Block("if "+c.name+" > "+strconv.Itoa(c.start), p.pause(top, p.atLeast(top.Pos(), p.paced(c.plus(0), p.first()))))
+	delay := p.newDelay(top, func() string { return c.plus(0) })
+	text := edit.Block("if "+c.name+" > "+strconv.Itoa(c.start), p.pause(top, p.atLeast(top.Pos(), delay)))
 	if c.manual {
 		text += "\n" + c.name + "++"
 	}
 	if call := p.Site.Attempt.Call; call != nil && p.givesUpAtTop(call) {
 		p.Before(call, text)
+	} else if len(body.List) > 1 && p.endsByCount(body.List[0]) {
+		p.After(body.List[0], text)
 	} else {
 		p.Prepend(body, text)
 	}
+}
+
+// endsByCount reports whether a statement leaves the retry on a test of a variable that the loop's head declares.
+func (p *fixer) endsByCount(stmt ast.Stmt) bool {
+	branch, ok := stmt.(*ast.IfStmt)
+	return ok && branch.Init == nil && p.Leaves(branch.Body.List) && slices.ContainsFunc(p.Free(branch.Cond), func(id *ast.Ident) bool {
+		declared := p.Info.Uses[id].Pos()
+		return p.Site.Stmt.Pos() < declared && declared < p.Body.Pos()
+	})
 }
 
 // givesUpAtTop reports whether the count is tested in the body before the call, so that a pause above that would be idle.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -33,11 +32,8 @@ func (p *fixer) backoff(failures, first, limit string) string {
 	if p.GoAtLeast("go1.22") && p.Dependency(random) == nil {
 		random += "/v2"
 	}
-	return fmt.Sprintf("%s(%s, %s, %s)", p.Helper("backoffDelay", fmt.Sprintf(backoffSource, how, formula, random)), failures, tight(first), tight(limit))
+	return fmt.Sprintf("%s(%s, %s, %s)", p.Helper("backoffDelay", fmt.Sprintf(backoffSource, how, formula, random)), failures, edit.AmongArguments(first), edit.AmongArguments(limit))
 }
-
-// tight spaces a product as gofmt does among several arguments.
-func tight(duration string) string { return strings.ReplaceAll(duration, " * ", "*") }
 
 // paced returns a call that computes the pause from a first one.
 func (p *fixer) paced(failures string, first time.Duration) string {

@@ -114,6 +114,7 @@ func (p *fixer) newCounter() *counter {
 func (p *fixer) failures(pos token.Pos) (number, advance string) {
 	switch c := p.count(pos); {
 	case c == nil:
+		p.Doubt("a pause that does not grow will do, as the recursion has no count of its attempts at hand")
 		return "1", ""
 	case c.manual:
 		return c.name, c.name + "++"

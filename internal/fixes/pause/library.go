@@ -114,7 +114,11 @@ func (p *fixer) lengthenSetting(done []ast.Node, isDelay func(attempt.Choice) bo
 		if !p.tiny(c.Value) || slices.Contains(done, ast.Node(c.Call)) {
 			return false
 		}
-		p.Replace(c.Value, p.Duration(p.Package.Pace.First))
+		first := p.Duration(p.Package.Pace.First)
+		if call, ok := p.Parent(c.Value).(*ast.CallExpr); ok && len(call.Args) > 1 {
+			first = edit.AmongArguments(first)
+		}
+		p.Replace(c.Value, first)
 		p.Retire("", c.Value)
 		return true
 	}

@@ -33,11 +33,7 @@ func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixe
 	}
 	p := &fixer{Retry: r, counts: "failures", set: r.Set()}
 	p.waits, p.Aim.Pause = p.findWaits(), true
-	title := mend(p)
-	if p.obeys {
-		p.capServerWait()
-	}
-	return p.set.Done(title)
+	return p.set.Done(mend(p))
 }
 
 // Add returns the fix for attempts that follow each other at once.

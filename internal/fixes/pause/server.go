@@ -1,6 +1,7 @@
 package pause
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -47,8 +48,50 @@ func (p *fixer) throttled() (attempt.Response, bool) {
 }
 
 func (p *fixer) retryAfter(resp, atLeast string) string {
-	p.obeys = true
-	return fmt.Sprintf("%s(%s, %s)", p.Helper("retryAfter", retryAfterSource), resp, atLeast)
+	// The test of the cap is written first, so that it precedes a pause that is put in the same place.
+	if !p.obeys {
+		p.obeys = true
+		p.capServerWait()
+	}
+	return fmt.Sprintf("%s(%s, %s)", p.Helper("retryAfter", retryAfterSource, "serverDelay"), resp, edit.AmongArguments(atLeast))
+}
+
+// patience returns how long the retry pauses in all before it gives up on a throttled request, if that is known.
+func (p *fixer) patience() (total time.Duration, known bool) {
+	d := p.Site.Decision("429")
+	attempts, delays := cmp.Or(d.Attempts, p.Site.Bound.Attempts), d.Delays
+	if len(delays) == 0 {
+		delays = p.Site.Pause.Delays
+	}
+	switch {
+	case p.Site.Bound.Limit == site.Deadline:
+		return p.Site.Bound.Elapsed, p.Site.Bound.Elapsed > 0
+	case p.Site.Bound.Limit != site.Count:
+		return 0, false
+	case p.Site.Pause.Growth == catalog.NoPause:
+		return 0, true
+	case attempts == 0 || len(delays) < attempts-1:
+		return 0, false
+	}
+	for _, delay := range delays[:attempts-1] {
+		total += min(delay, time.Hour)
+	}
+	return total, true
+}
+
+// serverLimit returns the name of the longest pause that a server may ask for. That is no less than the retry
+// has paused in all, so that it gives up only where its last attempt would have come too early.
+func (p *fixer) serverLimit() string {
+	most := p.Package.Pace.Cap
+	total, known := p.patience()
+	if !known {
+		p.Doubt("the retry may give up when the server asks for more than " + most.String() + ", which its own pauses may outlast")
+	} else if total > most {
+		most = (total + time.Second - 1).Truncate(time.Second)
+	}
+	return p.Helper("maxRetryAfter", `
+// maxRetryAfter is the longest pause that a server may ask for. Past it, a retry gives up.
+const maxRetryAfter = `+p.Duration(most), "maxServerDelay")
 }
 
 // capServerWait gives up when the server asks for a longer pause than the cap, since a shorter one would be of no use.
@@ -62,14 +105,7 @@ func (p *fixer) capServerWait() {
 	}
 	a := attempts[i]
 	a.Resp = resp.Var
-	longest := slices.Max(append([]time.Duration{p.Site.Pause.Cap}, p.Site.Pause.Delays...)) // the code is willing to wait that long
-	most := p.Duration(longest)
-	if longest <= p.Package.Pace.Cap {
-		most = p.Helper("maxRetryAfter", `
-// maxRetryAfter is the longest pause that a server may ask for. Past it, a retry gives up.
-const maxRetryAfter = `+p.Duration(p.Package.Pace.Cap))
-	}
-	cond := p.retryAfter(plain(resp), "0") + " > " + most
+	cond := p.retryAfter(plain(resp), "0") + " > " + p.serverLimit()
 	if _, late := a.AfterStatus(); !late || !a.HandWritten() { // a success may have the header too
 		cond = p.Sprintf("%s.StatusCode == ${net/http}.StatusTooManyRequests && %s", plain(resp), cond)
 	}
@@ -119,6 +155,7 @@ func (p *fixer) obeyServer() {
 		p.lengthenForServer(resp)
 	case p.Op == nil && p.Site.Pause.Growth == catalog.NoPause:
 		// This is the very fix that hotretry offers, so the two merge.
+		p.doubtNewPause()
 		p.pauseEverywhere()
 	default:
 		p.waitForServer(resp)
@@ -195,8 +232,11 @@ func (p *fixer) waitForServer(resp attempt.Response) {
 	if !p.Visible(resp.Var, at.End()) {
 		p.Abandon()
 	}
+	setter, halt := p.delaySetter(), p.Marker(catalog.MarkBreak)
+	if setter != "" && halt != nil {
+		p.obeys = true // the cap is tested where the delay is set
+	}
 	name, asked := resp.Var.Name(), p.retryAfter(plain(resp), "0")
-	setter := p.delaySetter()
 	if branch := p.throttledBranch(resp); setter == "" && branch != nil && len(branch.List) > 0 {
 		last := branch.List[len(branch.List)-1]
 		p.Before(last, p.pause(place(last.Pos()), asked))
@@ -212,6 +252,12 @@ func (p *fixer) waitForServer(resp attempt.Response) {
 	}
 	delay := p.Name("delay", "serverDelay")
 	text := edit.Block(fmt.Sprintf("if %s := %s; %[1]s > 0", delay, asked), setter+"("+delay+")")
+	if halt != nil {
+		retrier, _, _ := strings.Cut(setter, ".")
+		_, method, _ := strings.Cut(halt.Names[0], ".")
+		text = edit.Block(fmt.Sprintf("if %s := %s; %[1]s > %[3]s", delay, asked, p.serverLimit()), retrier+"."+method+"()") +
+			edit.Block(" else if "+delay+" > 0", setter+"("+delay+")")
+	}
 	if resp.Field != "" {
 		text = edit.Block("if "+name+" != nil", text)
 	}

@@ -99,7 +99,19 @@ func (p *fixer) replaceSleep(w wait, text string) {
 
 // heedsContext is false for an operation that takes no context: it may be a cleanup that is meant to outlive one.
 // A wait whose length the server chooses ends with the context all the same.
-func (p *fixer) heedsContext() bool { return p.Site.Attempt.HasContext || p.Package.Strict || p.obeys }
+func (p *fixer) heedsContext() bool {
+	return p.Site.Attempt.HasContext || p.Package.Strict || p.obeys || p.watchesContext()
+}
+
+// watchesContext reports whether the retry itself asks whether a context has ended.
+func (p *fixer) watchesContext() bool {
+	for call := range edit.Within[*ast.CallExpr](p.Func(p.Site.Stmt.Pos()).Body) {
+		if p.Repeats(call.Pos()) && p.Calls(call, "(context.Context).Err", "(context.Context).Done") {
+			return true
+		}
+	}
+	return false
+}
 
 // pause returns a new wait for the place of a node.
 func (p *fixer) pause(at ast.Node, delay string) string {
@@ -107,6 +119,9 @@ func (p *fixer) pause(at ast.Node, delay string) string {
 		if text := p.interruptible(at, delay); text != "" {
 			return text
 		}
+	}
+	if ctx := p.context(at.Pos()); ctx != "" {
+		p.Doubt("the pause may go on after " + ctx + " has ended")
 	}
 	return p.Sprintf("$time.Sleep(%s)", delay)
 }

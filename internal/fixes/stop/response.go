@@ -1,6 +1,8 @@
 package stop
 
 import (
+	"go/ast"
+	"go/token"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
@@ -30,12 +32,19 @@ func OnResponse(a *attempt.Attempt, place Place, cond, comment string) {
 	if !ok || place == Early {
 		p = a.OnStatus()
 	}
+	if gate := a.Gate(p); gate != nil && place == Late && comment == "" {
+		narrow(a, gate, cond)
+		return
+	}
 	if a.SkipsOwnError(p) {
 		a.Doubt("nothing relies on the error that the code makes of such a response")
 	}
 	cond, cause := a.Responded(p, cond), a.Refusal(p)
 	p.Answered = true
 	leave, release := a.Leave(p, cause), a.Release(p)
+	if strings.Contains(leave, a.StatusError()) && a.HasOwnErrors() {
+		a.Doubt("callers accept a plain error here, where the function's others have a type")
+	}
 	if strings.HasPrefix(leave, "break") && a.Outside(a.Resp) {
 		release = "" // the code after the loop has it
 	}
@@ -53,4 +62,19 @@ func inOperation(a *attempt.Attempt, cond, comment string) {
 		release = a.Release(p)
 	}
 	a.Put(p, edit.Block("if "+cond, comment, release, stop))
+}
+
+// narrow makes a condition false where a call or a comparison holds.
+func narrow(a *attempt.Attempt, gate ast.Expr, cond string) {
+	unless := "!" + cond
+	if left, right, compares := strings.Cut(cond, " > "); compares && !strings.Contains(cond, "&&") {
+		unless = left + " <= " + right
+	} else if strings.Contains(cond, " ") {
+		unless = "!(" + cond + ")"
+	}
+	if either, ok := gate.(*ast.BinaryExpr); ok && either.Op == token.LOR {
+		a.Insert(gate.Pos(), "(")
+		a.Insert(gate.End(), ")")
+	}
+	a.Insert(gate.End(), " && "+unless)
 }

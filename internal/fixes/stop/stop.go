@@ -4,6 +4,7 @@ package stop
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -42,10 +43,38 @@ func OnPermanent(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *cl
 		}
 		r.Aim = edit.Aim{Stops: stops, Cures: true}
 		index.DoubtListed(r, stops)
+		doubtIntent(r)
 		onPermanent(r, way.index, way.place)
 		proposals = edit.Alternatives(proposals, r.Done(Title))
 	}
 	return proposals
+}
+
+// doubtIntent makes a stop unsafe where the code shows that its author means to retry refusals too.
+func doubtIntent(r *attempt.Retry) {
+	if call, _ := ownClassifier(r); call != nil && r.Site.Blind() {
+		r.Doubt(types.ExprString(call.Fun) + " is not meant to let every error through")
+	}
+	if r.Guess.SaysSettles(r.Comments(r.Site.Stmt.End())).Fired() {
+		r.Doubt("the retry is not there to wait until a refusal clears, as its comments suggest")
+	}
+}
+
+// isSeen reports whether the simulation has seen the operation of a site, or of a caller, meet a hopeless failure.
+func isSeen(s *site.Site) bool {
+	return len(s.Errors.Hopeless()) > 0 || slices.ContainsFunc(s.Callers, isSeen)
+}
+
+// testOf returns the test of an operation's errors, or nil. It is unsafe if they are only declared nearby.
+func testOf(r *attempt.Retry, index *classifier.Index, errs *classifier.Errors) *classifier.Test {
+	test := index.Test(r, errs)
+	if test != nil && !errs.ByProtocol() && !isSeen(r.Site) {
+		r.Doubt(r.Site.Attempt.Name + " can return the errors that the new test names")
+	}
+	if other := index.Rival(errs); test != nil && other != "" {
+		r.Doubt("the new test agrees with " + other + ", which sorts the same errors")
+	}
+	return test
 }
 
 func onPermanent(r *attempt.Retry, index *classifier.Index, place Place) {
@@ -69,13 +98,13 @@ func onPermanent(r *attempt.Retry, index *classifier.Index, place Place) {
 			onStatus(a)
 			return
 		}
-		if test := index.Test(r, errs); test != nil {
+		if test := testOf(r, index, errs); test != nil {
 			at(r, a, test)
 			return
 		}
 	}
 	if op := r.Operation(); op != nil && r.Op == nil {
-		if test := index.Test(r, index.Of(r.Site, op)); test != nil {
+		if test := testOf(r, index, index.Of(r.Site, op)); test != nil {
 			at(r, nil, test)
 			return
 		}
@@ -98,7 +127,7 @@ func at(r *attempt.Retry, a *attempt.Attempt, test *classifier.Test) {
 	switch {
 	case !r.HandWritten():
 		a.Put(p, edit.Block("if "+test.Stop(err, p.Failed), a.Stop(p, a.Returned(p, err))))
-	case !inCondition(a, p, test) && !asLastAttempt(a, test):
+	case !byClassifier(a, test) && !inCondition(a, p, test) && !asLastAttempt(a, test):
 		a.Put(p, edit.Block("if "+test.Stop(err, p.Failed), a.Leave(p, err)))
 	}
 }

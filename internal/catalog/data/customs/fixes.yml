@@ -22,8 +22,22 @@ logFunctions: [log, logf, logln, print*, trace, tracef, debug*, info, infof, inf
 releaseFunctions: [unlock, r unlock, close, rollback, release, done]
 
 # log lines that promise another attempt, and comments that want no end to them
-announcements: [retrying, will retry, retry in, again]
+announcements: [retrying, will retry, retry in, retry after, be retried, to retry, again, next attempt, backing off]
 foreverWords: [forever, for ever, indefinite*, infinite*, endless*, unlimited, until, never give up, on purpose]
+
+# messages and names which say that the attempts have run out
+exhaustionWords: [attempts, retries, tries, times, exhausted, max retry, max attempt, retry limit, maximum]
+
+# comments by which a refusal may clear, and names of work that takes as long as someone else does
+settlingWords: [eventual*, propagat*, not yet, not ready, replication lag, to appear, become available, becomes available]
+patientWords: [lock, acquire, lease, leader, elect*, wait*, await, ready, start up, startup, warm*]
+
+# calls by which the next attempt goes elsewhere
+rotationWords: [next, pick*, choose, rotate, failover, fail over, round robin, random, shuffle, borrow, evict, unusable, leader, redirect,
+  switch]
+
+# last parts of a path under which a POST does no harm twice, though they are plurals
+telemetryPaths: [metrics, logs, traces, spans, stats, series, samples, alerts, heartbeats, status, statuses, settings, results]
 
 # a package's constant for the number of attempts
 limitConstants: [max attempts, max retries, max tries, default max attempts, default max retries]
