@@ -36,6 +36,7 @@ var (
 	fixPatient    = define("fix.patient", site.ByName, "the retry waits for someone else", "-unsafe-fixes")
 	fixRotates    = define("fix.rotates", site.ByName, "the next attempt goes to another endpoint or connection", "-unsafe-fixes")
 	fixCreates    = define("fix.creates", site.ByName, "each request adds a member to a collection", editByHand)
+	fixPanics     = define("fix.panics", site.ByName, "the function panics where another would return an error", "-unsafe-fixes")
 	fixLimit      = define("fix.limit", site.ByName, "the constant is the package's number of attempts", "a policy")
 	fixCount      = define("fix.count", site.ByName, "the setting counts attempts or retries", "helpers: in .retrylint.yml")
 	fixPause      = define("fix.pause", site.ByName, "the duration is the pause between attempts", editByHand)
@@ -69,6 +70,7 @@ var (
 	patientWords          = custom("patientWords")
 	rotationWords         = custom("rotationWords")
 	telemetryPaths        = custom("telemetryPaths")
+	panickingPrefixes     = custom("panickingPrefixes")
 	limitConstants        = custom("limitConstants")
 	firstPauseSettings    = custom("firstPauseSettings")
 	otherDurationSettings = custom("otherDurationSettings")
@@ -203,6 +205,11 @@ func (g *Guesser) Creates(request string) Hit {
 	last = last[strings.LastIndex(last, "/")+1:]
 	plural := strings.HasSuffix(last, "s") && !strings.HasSuffix(last, "ss") && !telemetryPaths.Ends(last)
 	return g.fire(fixCreates, request, strings.HasPrefix(path, "POST ") && plural)
+}
+
+// Panics fires for a function such as MustConnect.
+func (g *Guesser) Panics(name string) Hit {
+	return g.fire(fixPanics, name, panickingPrefixes.Starts(name))
 }
 
 // LimitConstant fires for a constant such as maxAttempts.

@@ -2,9 +2,11 @@
 package rule
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"reflect"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -19,6 +21,21 @@ type Finding struct {
 	Site  *site.Site // the retry that it is about, or nil
 	Cause Cause      // where it would be cured together with others, if anywhere
 	Draft Draft      // nil if the rule has no fix for it
+	Where string     // the function or the line to change, if that is not the site's own
+}
+
+// Remedy returns what to change by hand, and where: the order that ends the message. It is empty if there is none.
+func (f Finding) Remedy() string {
+	message, _, _ := strings.Cut(f.Message, " (where ")
+	end := strings.LastIndex(message, "; ")
+	if end < 0 || f.Site == nil || f.Where == "" && f.Site.Func == "" {
+		return ""
+	}
+	order := message[end+len("; "):]
+	if _, conclusion, reasoned := strings.Cut(order, ", so "); reasoned {
+		order = conclusion
+	}
+	return "In " + cmp.Or(f.Where, f.Site.Func) + ", " + order
 }
 
 // A Draft writes the fixes of a finding, the best first. That costs far more

@@ -60,7 +60,13 @@ func (s *Suite) judge(pass *analysis.Pass) ([]Finding, error) {
 			findings[i].Cause = rule.Cause{}
 		}
 	}
-	return append(findings, imported...), nil
+	findings = append(findings, imported...)
+	for i, f := range findings {
+		if f.Fixes == nil && f.Advice == "" {
+			findings[i].Advice = f.Remedy()
+		}
+	}
+	return findings, nil
 }
 
 // applyLevels gives findings the levels that the setup fixes, and drops those below its lowest.

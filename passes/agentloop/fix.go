@@ -17,6 +17,8 @@ import (
 const (
 	maxSteps   = 25
 	maxRepeats = 3
+
+	maxIndented = 30 // lines, beyond which a function is not turned into a loop
 )
 
 func limitRunner(pass *analysis.Pass, runner agents.Runner) []edit.Proposal {
@@ -67,6 +69,11 @@ func addGuards(pass *analysis.Pass, loop *agents.Loop, repeats bool) []edit.Prop
 	}
 	if g.body == nil || g.jumps() {
 		return nil
+	}
+	if recursive && !repeats && !g.suitsLoop(call) {
+		g.Aim.Partial = !loop.Notices
+		g.passStep(call)
+		return g.Done(fmt.Sprintf("Stop after %d steps", maxSteps))
 	}
 	var titles []string
 	if !loop.Limited {
@@ -134,6 +141,34 @@ func (g *guarding) limitSteps() {
 		}
 	}
 	g.Prepend(g.body, check)
+}
+
+// suitsLoop reports whether a recursion is a tail call in a short function that defers nothing.
+func (g *guarding) suitsLoop(call *ast.CallExpr) bool {
+	_, tail := g.Parent(call).(*ast.ReturnStmt)
+	for range edit.Within[*ast.DeferStmt](g.body) {
+		return false
+	}
+	return tail && strings.Count(g.Between(g.body.Pos(), g.body.End()), "\n") <= maxIndented
+}
+
+// passStep limits a recursion by a count that it passes down, which leaves its body as it stands.
+func (g *guarding) passStep(call *ast.CallExpr) {
+	decl, ok := g.Func(call.Pos()).Node.(*ast.FuncDecl)
+	if !ok || g.Callee(call) != g.Info.Defs[decl.Name] || edit.Variadic(decl) != nil {
+		g.Abandon()
+		return
+	}
+	limit, step := g.Name("maxSteps", "stepLimit"), g.Name("step", "depth")
+	name := g.Split(decl, edit.Sibling{Suffix: "WithStep", Param: step + " int", Value: "0", Has: "the number of times that the model has been asked"})
+	stop := g.stop("the model gave no final answer in %d steps", limit)
+	g.Prepend(decl.Body, fmt.Sprintf("const %s = %d\n", limit, maxSteps)+edit.Block(fmt.Sprintf("if %s >= %s", step, limit), stop))
+	for again := range edit.Within[*ast.CallExpr](decl.Body) {
+		if g.Callee(again) == g.Callee(call) {
+			g.Replace(edit.NameOf(again.Fun), name)
+			g.AddArg(again, step+"+1")
+		}
+	}
 }
 
 func (g *guarding) detectRepeats() {

@@ -24,7 +24,7 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifi
 		leaveOnSuccess(r)
 		return r.Done("Leave the loop on success")
 	case mayWriteTwice(s):
-		return edit.Advise("Give %s an idempotency key first, or a working retry would repeat its effect", s.Attempt.Name)
+		return keyFirst(s)
 	case s.Dead == site.NeverRuns:
 		r.SetCount()
 		return r.Done("Give the retry a positive count")
@@ -37,6 +37,10 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifi
 		goRound(a)
 	}
 	return r.Done("Retry transient errors")
+}
+
+func keyFirst(s *site.Site) []edit.Proposal {
+	return edit.Advise("Give %s an idempotency key first, or a working retry would repeat its effect", s.Attempt.Name)
 }
 
 // mayWriteTwice reports whether bringing the retry to life could repeat a write that has no key.

@@ -2,14 +2,10 @@ package deadretry
 
 import (
 	"fmt"
-	"go/ast"
-	"go/token"
-	"go/types"
-	"strings"
+	"path/filepath"
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/site"
@@ -57,57 +53,13 @@ func futile(pass *analysis.Pass, pkg *site.Package, s *site.Site) rule.Finding {
 	if why.Cause == site.SharedCount {
 		args = append(args, why.Name)
 	}
-	f := rule.At(s, s.Attempt.Chain, fmt.Sprintf(words.message, args...), func() []edit.Proposal { return mendTest(pass, pkg, s) })
+	f := rule.At(s, s.Attempt.Chain, fmt.Sprintf(words.message, args...), func() []edit.Proposal { return mend(pass, pkg, s) })
+	if why.Pos.IsValid() && why.Cause != site.SharedCount && !edit.Holds(s.Stmt, why.Pos) {
+		at := pass.Fset.Position(why.Pos)
+		f.Where = fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line)
+	}
 	if why.Pos.IsValid() {
 		f.Related = append(f.Related, analysis.RelatedInformation{Pos: why.Pos, Message: words.step})
 	}
 	return f
-}
-
-// mendTest lets the test of an error see the failure within it.
-func mendTest(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal {
-	r, pos := attempt.New(pass, pkg, s), s.Futile.Pos
-	if r == nil || mayWriteTwice(s) || pass.Fset.File(pos) != pass.Fset.File(s.Stmt.Pos()) {
-		return nil
-	}
-	for node := range r.Around(pos) {
-		switch node := node.(type) {
-		case *ast.BinaryExpr:
-			if s.Futile.Cause == site.Wrapped && node.OpPos == pos {
-				unwrap(r, pass.TypesInfo, node)
-				return r.Done("Compare with errors.Is")
-			}
-		case *ast.CallExpr:
-			if s.Futile.Cause == site.Flattened && node.Lparen == pos {
-				wrap(r, pass.TypesInfo, node)
-				return r.Done("Wrap the error with %w")
-			}
-		}
-	}
-	return nil
-}
-
-func unwrap(r *attempt.Retry, info *types.Info, test *ast.BinaryExpr) {
-	err, sentinel := test.X, test.Y
-	if id, ok := err.(*ast.Ident); !ok || info.Uses[id].Parent() == info.Uses[id].Pkg().Scope() {
-		err, sentinel = sentinel, err
-	}
-	not := ""
-	if test.Op == token.NEQ {
-		not = "!"
-	}
-	r.Replace(test, fmt.Sprintf("%s$errors.Is(%s, %s)", not, types.ExprString(err), types.ExprString(sentinel)))
-}
-
-// wrap changes the last verb of a format to %w, if that prints the call's last argument and this is an error.
-func wrap(r *attempt.Retry, info *types.Info, call *ast.CallExpr) {
-	format, ok := call.Args[0].(*ast.BasicLit)
-	isError := types.Implements(info.TypeOf(call.Args[len(call.Args)-1]), types.Universe.Lookup("error").Type().Underlying().(*types.Interface))
-	if !ok || !isError || strings.Count(format.Value, "%") != len(call.Args)-1 {
-		return
-	}
-	verb := strings.LastIndex(format.Value, "%") + 1
-	if format.Value[verb] == 'v' || format.Value[verb] == 's' {
-		r.Splice(format.Pos()+token.Pos(verb), format.Pos()+token.Pos(verb+1), "w")
-	}
 }

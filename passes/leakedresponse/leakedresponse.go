@@ -29,7 +29,11 @@ func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 			rule.Operation(s), d.Failure)
 		draft := func() []edit.Proposal { return fixes(pass, s) }
 		trace := slices.Concat(rule.Course(s, d), rule.Step(s.OpenBody.Made, "the next attempt gets another response, and the last is never closed"))
-		findings = append(findings, rule.At(s, nil, message, draft).Showing(trace))
+		f := rule.At(s, nil, message, draft).Showing(trace)
+		if chain := s.Attempt.Chain; len(chain) > 1 && !edit.Holds(s.Stmt, s.OpenBody.Made) {
+			f.Where = chain[len(chain)-2].Name + " or its caller"
+		}
+		findings = append(findings, f)
 	}
 	return findings
 }

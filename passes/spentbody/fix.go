@@ -23,13 +23,15 @@ type body struct {
 	args  []ast.Expr // where the attempts pass it on
 }
 
+const repeatDoubt = "the server can take this request twice, as it has no idempotency key and will now really be repeated"
+
 func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 	r := attempt.Of(edit.New(pass, s.Stmt.Pos()), s)
 	if r == nil {
 		return nil
 	}
 	if repeatsPost(r) {
-		r.Doubt("the server can take this request twice, as it has no idempotency key and will now really be repeated")
+		r.Doubt(repeatDoubt)
 	}
 	if renewField(r) {
 		return r.Done(renewTitle)

@@ -120,3 +120,41 @@ func (a *Attempt) unlocksLater(p Point) bool {
 	}
 	return false
 }
+
+// CleansUp reports whether leaving outer from a node would skip a call that releases something.
+func (r *Retry) CleansUp(at, outer ast.Node) bool {
+	for n := range r.Around(at.Pos()) {
+		if n == outer {
+			break
+		}
+		for _, stmt := range edit.List(n) {
+			if stmt.Pos() >= at.End() && r.Releases(stmt) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Releases reports whether a simple statement makes a call such as Close or Unlock.
+func (r *Retry) Releases(stmt ast.Stmt) bool {
+	switch stmt.(type) {
+	case *ast.ExprStmt, *ast.AssignStmt, *ast.ReturnStmt:
+		for call := range edit.Within[*ast.CallExpr](stmt) {
+			if fn := r.Callee(call); fn != nil && r.Guess.Releases(fn.Name()).Fired() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// skipsRelease returns a statement of the point's own block that releases something other than the response, and that leaving there skips.
+func (a *Attempt) skipsRelease(p Point) ast.Stmt {
+	for _, stmt := range edit.List(p.owner) {
+		if stmt.Pos() >= p.Pos && a.Releases(stmt) && (a.Resp == nil || !a.Uses(stmt, a.Resp)) {
+			return stmt
+		}
+	}
+	return nil
+}

@@ -88,6 +88,9 @@ func (a *Attempt) leftBefore(n ast.Node, p Point) bool {
 // error, log line, cleaning up and falling back all still happen, for this failure.
 func (a *Attempt) Leave(p Point, cause string) string {
 	exhausts := a.Site.Bound.Limit == site.Count && a.hasExit() && !a.testsCountLater()
+	if skipped := a.skipsRelease(p); skipped != nil {
+		a.Doubt("a stop may skip " + a.Between(skipped.Pos(), skipped.End()))
+	}
 	if exhausts {
 		if early := a.failEarly(p, cause); early != "" {
 			return early
@@ -119,7 +122,7 @@ func (a *Attempt) Leave(p Point, cause string) string {
 // runs out. It returns the condition's last operand, and the place just after that. If
 // stops is set, the operands are joined by || and end the retry; otherwise by &&, to go on.
 func (a *Attempt) LastAttempt() (test ast.Expr, p Point, stops bool) {
-	pos := a.Site.Bound.Pos
+	pos := cmp.Or(a.Site.Bound.Pos, a.counterTest())
 	branch := edit.Enclosing[*ast.IfStmt](a.Fix, pos)
 	if a.Site.Bound.Limit != site.Count || a.Site.Exhaustion.Loss != "" || branch == nil || !edit.Holds(branch.Cond, pos) ||
 		pos < a.Failing.End() || !a.Repeats(pos) || a.Err == nil || !a.Visible(a.Err, pos) {
@@ -159,6 +162,20 @@ func (a *Attempt) LastAttempt() (test ast.Expr, p Point, stops bool) {
 		}
 	}
 	return nil, Point{}, false
+}
+
+// counterTest returns the operator of the first comparison in the loop's body that tests its counter, if there is one.
+func (a *Attempt) counterTest() token.Pos {
+	counter, _ := a.Counter()
+	if counter == nil || a.hasExit() {
+		return token.NoPos
+	}
+	for test := range edit.Within[*ast.BinaryExpr](a.Body) {
+		if test.Op.Precedence() == token.EQL.Precedence() && test.Pos() > a.Failing.End() && a.Uses(test, counter) {
+			return test.OpPos
+		}
+	}
+	return token.NoPos
 }
 
 // past returns a point with what is known once a condition has come out one way.

@@ -2,7 +2,6 @@ package attempt
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -179,7 +178,7 @@ func (a *Attempt) Gate(p Point) ast.Expr {
 		return nil
 	}
 	_, after := a.Siblings(branch)
-	if len(after) == 0 || !a.diverts(branch.Body, answered) || !a.ReturnsError(p.Pos) || len(Operands(branch.Cond, token.LOR)) > 1 && a.Uses(branch.Cond, a.Err) {
+	if len(after) == 0 || !a.diverts(branch.Body, answered) || !a.ReturnsError(p.Pos) {
 		return nil
 	}
 	ret, ok := after[0].(*ast.ReturnStmt)
@@ -187,7 +186,9 @@ func (a *Attempt) Gate(p Point) ast.Expr {
 		return nil
 	}
 	last := ret.Results[len(ret.Results)-1]
-	if v := a.Var(last); a.makesError(last) && a.ReadsStatus(last) || v != nil && a.isSet(v, a.At(ret)) {
+	_, called := last.(*ast.CallExpr)
+	made := a.makesError(last) || !called && !types.IsInterface(a.TypeOf(last))
+	if v := a.Var(last); made && a.Uses(last, a.Resp) || v != nil && a.isSet(v, a.At(ret)) {
 		return branch.Cond
 	}
 	return nil

@@ -66,6 +66,7 @@ type Errors struct {
 	Lossy bool           // some error may arrive as text only
 
 	flattened []flattened
+	native    bool // one is of the package of the module that declares the operation
 	grpc      bool
 	noRows    bool // it scans a single row
 	sqlState  bool
@@ -73,9 +74,9 @@ type Errors struct {
 	smtp      bool
 }
 
-// ByProtocol reports whether the way in which the operation talks to its peer shows some of the errors.
-func (e *Errors) ByProtocol() bool {
-	return len(e.flattened) > 0 || e.grpc || e.noRows || e.sqlState || e.smtp || e.files
+// Certain reports whether some of the errors follow from the operation's protocol, or from the package that declares it.
+func (e *Errors) Certain() bool {
+	return e.native || len(e.flattened) > 0 || e.grpc || e.noRows || e.sqlState || e.smtp || e.files
 }
 
 // Of returns the errors that can come out of a call or a function value, at a site.

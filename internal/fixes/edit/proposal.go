@@ -29,6 +29,7 @@ type Aim struct {
 	Cures   bool                       // the fix is of no use unless some failure is seen to stop
 	Partial bool                       // the rule may go on to report a lesser or another flaw of the retry
 	Limit   bool                       // the number of attempts may change
+	Panics  bool                       // failures arrive as panics, which the simulation does not follow
 	Pause   bool                       // the pause may change
 }
 

@@ -75,7 +75,19 @@ func (k *fixer) setField(s step, arg, holder ast.Expr, field *types.Var, promote
 	case *ast.Ident:
 		// A struct that the caller lends may have a key, and may be lent again for another operation.
 		v := s.Var(holder)
-		return v != nil && v.Kind() == types.LocalVar && k.store(s, v, key, pointer && setter == nil, func(text string) string { return assign(v.Name(), text) })
+		if v == nil {
+			return false
+		}
+		if _, lent := v.Type().Underlying().(*types.Pointer); v.Kind() == types.ParamVar && !lent && !pointer && !promoted && setter == nil {
+			// A copy is the function's own, and keeps the caller's key if it has one.
+			if k.passedElsewhere(s, v) {
+				k.Doubt("the later calls that are given " + v.Name() + " may see its key")
+			}
+			return k.put(s, v, key, false, func(text string) string {
+				return edit.Block("if "+v.Name()+"."+field.Name()+` == ""`, assign(v.Name(), text))
+			})
+		}
+		return v.Kind() == types.LocalVar && k.store(s, v, key, pointer && setter == nil, func(text string) string { return assign(v.Name(), text) })
 	case *ast.CompositeLit:
 		if _, keyed := edit.Element(holder, field.Name()); keyed && !promoted {
 			s.AddElement(holder, field.Name()+": "+value(key.expr()))

@@ -176,9 +176,12 @@ func (k *fixer) inContext(s step, _ *types.Signature, key *key) bool {
 
 // store writes the statement that puts a key into a variable: once if the variable outlives the attempts, and otherwise before the call.
 func (k *fixer) store(s step, v *types.Var, key *key, needsVariable bool, statement func(key string) string) bool {
+	return !k.passedElsewhere(s, v) && k.put(s, v, key, needsVariable, statement)
+}
+
+// put is store for a variable that other calls may get too.
+func (k *fixer) put(s step, v *types.Var, key *key, needsVariable bool, statement func(key string) string) bool {
 	switch {
-	case k.passedElsewhere(s, v):
-		return false
 	case key.setup != nil && s.Visible(v, key.setup.Pos()) && !k.Changes(v) && !needsVariable:
 		if key.name == "" && !k.stored[v] {
 			s.Before(key.setup, keyComment+statement(key.value))

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -25,7 +24,7 @@ func (k *fixer) thread(calls []step, f *edit.Fix, from *key, t types.Type, other
 	decl, fn := f.Decl.(*ast.FuncDecl), calls[0].target().Origin()
 	to, done := k.threaded[decl]
 	if !done {
-		to = keyed{name: fn.Name(), index: keyIndex(fn), param: &key{fix: f, name: paramName(f, name), optional: from.optional}}
+		to = keyed{name: fn.Name(), index: edit.NextParam(fn), param: &key{fix: f, name: paramName(f, name), optional: from.optional}}
 		switch param := to.param.name + " " + f.Type(t); {
 		case f.Uses(decl.Body, fn):
 			f.Abandon()
@@ -49,7 +48,7 @@ func (k *fixer) threadRecursion(value string, t types.Type, name string) *key {
 		return nil
 	}
 	fn := k.Info.Defs[decl.Name].(*types.Func)
-	to := keyed{index: keyIndex(fn), param: &key{fix: k.Fix, name: paramName(k.Fix, name)}}
+	to := keyed{index: edit.NextParam(fn), param: &key{fix: k.Fix, name: paramName(k.Fix, name)}}
 	to.name = k.split(k.Fix, decl, to.param.name+" "+k.Type(t), value)
 	k.threaded[decl] = to
 	passed := 0
@@ -73,14 +72,6 @@ func paramName(f *edit.Fix, name string) string {
 	return f.Name("idempotencyKey")
 }
 
-// keyIndex returns the place for one more parameter: the last, or the one before a variadic.
-func keyIndex(fn *types.Func) int {
-	if fn.Signature().Variadic() {
-		return fn.Signature().Params().Len() - 1
-	}
-	return fn.Signature().Params().Len()
-}
-
 // onlyUsers reports whether nothing but that many uses depends on an object: no other code, and no interface.
 func (k *fixer) onlyUsers(obj types.Object, uses int) bool {
 	for _, used := range k.Info.Uses {
@@ -96,23 +87,14 @@ func (k *fixer) onlyUsers(obj types.Object, uses int) bool {
 	return uses == 0 && !obj.Exported() && !edit.MentionedElsewhere(k.Pass, obj.Name())
 }
 
-func variadic(decl *ast.FuncDecl) *ast.Field {
-	if list := decl.Type.Params.List; len(list) > 0 {
-		if _, ok := list[len(list)-1].Type.(*ast.Ellipsis); ok {
-			return list[len(list)-1]
-		}
-	}
-	return nil
-}
-
 func addParam(f *edit.Fix, decl *ast.FuncDecl, param string) {
 	switch params := decl.Type.Params; {
 	case len(params.List) == 0:
 		f.Insert(params.Opening+1, param)
 	case len(params.List[0].Names) == 0:
 		f.Abandon()
-	case variadic(decl) != nil:
-		f.Insert(variadic(decl).Pos(), param+", ")
+	case edit.Variadic(decl) != nil:
+		f.Insert(edit.Variadic(decl).Pos(), param+", ")
 	case f.SameLine(params.List[len(params.List)-1].End(), params.Closing):
 		f.Insert(params.List[len(params.List)-1].End(), ", "+param)
 	default:
@@ -120,56 +102,9 @@ func addParam(f *edit.Fix, decl *ast.FuncDecl, param string) {
 	}
 }
 
-// split ends a function with a call of a new sibling, whose head it writes above the old body. It returns the sibling's name.
+// split hands a function's body to a new sibling that takes the key, and returns the sibling's name.
 func (k *fixer) split(f *edit.Fix, decl *ast.FuncDecl, param, value string) string {
-	fn := k.Info.Defs[decl.Name].(*types.Func)
-	var params, args []string
-	for _, field := range decl.Type.Params.List {
-		params = append(params, f.Text(field))
-	}
-	for v := range fn.Signature().Params().Variables() {
-		args = append(args, v.Name())
-	}
-	name, receiver, head := k.siblingName(f, fn), "", "func "
-	if decl.Recv != nil {
-		receiver, head = fn.Signature().Recv().Name()+".", head+f.Text(decl.Recv)+" "
-	}
-	if decl.Type.TypeParams != nil || slices.Contains(args, "") || slices.Contains(args, "_") || receiver == "." || receiver == "_." {
-		f.Abandon()
-	}
-	args = slices.Insert(args, keyIndex(fn), value)
-	if variadic(decl) != nil {
-		args[len(args)-1] += "..."
-		params = slices.Insert(params, len(params)-1, param)
-	} else {
-		params = append(params, param)
-	}
-	call, results := fmt.Sprintf("%s%s(%s)", receiver, name, strings.Join(args, ", ")), ""
-	if decl.Type.Results != nil {
-		call, results = "return "+call, f.Text(decl.Type.Results)+" "
-	}
-	doc := fmt.Sprintf("// %s is %s with the idempotency key that all attempts of an operation share.", name, fn.Name())
-	f.Insert(decl.Body.Lbrace+1, fmt.Sprintf("\n\t%s\n}\n\n%s\n%s%s(%s) %s{", call, doc, head, name, strings.Join(params, ", "), results))
-	return name
-}
-
-func (k *fixer) siblingName(f *edit.Fix, fn *types.Func) string {
-	word := catalog.Split(fn.Name())[0]
-	name := fn.Name() + "WithKey"
-	if fn.Exported() {
-		name = word + name[len(word):]
-	}
-	if recv := fn.Signature().Recv(); recv != nil {
-		if taken, _, _ := types.LookupFieldOrMethod(recv.Type(), true, fn.Pkg(), name); taken != nil {
-			f.Abandon()
-		}
-	} else if f.Lookup(name, f.Decl.End()-1) != nil {
-		f.Abandon()
-	}
-	if edit.MentionedElsewhere(k.Pass, name) {
-		f.Abandon()
-	}
-	return name
+	return f.Split(decl, edit.Sibling{Suffix: "WithKey", Param: param, Value: value, Has: "the idempotency key that all attempts of an operation share"})
 }
 
 // passKey makes a step call a keyed function.

@@ -177,6 +177,26 @@ func (p *fixer) safeToRepeat(delay ast.Expr) bool {
 	})
 }
 
+// floorServerDelays gives a least length to each pause that is worked out from a failure. It reports whether there is any.
+func (p *fixer) floorServerDelays() (found bool) {
+	for _, w := range p.waits {
+		if p.safeToRepeat(p.setting(w)) {
+			continue
+		}
+		least := p.Duration(p.Package.Pace.First)
+		switch def, named := p.Definition(w.delay); {
+		case p.GoAtLeast("go1.21") && p.Lookup("max", w.delay.Pos()) == types.Universe.Lookup("max"):
+			p.Replace(p.setting(w), "max("+edit.AmongArguments(p.Text(p.setting(w)))+", "+edit.AmongArguments(least)+")")
+		case named && p.Stands(def.Node):
+			p.After(def.Node, edit.Block("if "+p.Text(w.delay)+" < "+edit.AmongArguments(least), p.Text(w.delay)+" = "+least))
+		default:
+			continue
+		}
+		found = true
+	}
+	return found
+}
+
 // lengthenWaits mends pauses that last no time.
 func (p *fixer) lengthenWaits() {
 	for _, w := range p.waits {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
@@ -19,12 +17,12 @@ const mostPacedAttempts = 7
 // doubtNewPause makes the fix unsafe where the code may have its reasons to try again at once.
 func (p *fixer) doubtNewPause() {
 	s := p.Site
-	switch other := p.otherTarget(); {
+	switch other := p.OtherTarget(); {
 	case other != "":
 		p.Doubt("the next attempt goes where this one has failed, and not to another endpoint or connection by " + other)
 	case onlyAfterTimeouts(s) && !s.Attempt.HTTP:
 		p.Doubt("a timeout of " + s.Attempt.Name + " is a failure, and no wait that has been long enough")
-	case s.Kind != site.Wait && p.Guess.WaitsForOthers(s.Func).Fired():
+	case s.Kind != site.Wait && p.HandWritten() && p.Guess.WaitsForOthers(s.Func).Fired():
 		p.Doubt(s.Attempt.Name + " does not wait by itself")
 	case p.holdsLock():
 		p.Doubt("the lock may be held during the pause")
@@ -52,69 +50,6 @@ func onlyAfterTimeouts(s *site.Site) bool {
 	return len(retried) > 0 && !slices.ContainsFunc(retried, func(d site.Decision) bool {
 		return d.Failure.Name != catalog.Timeout && !d.Failure.Context
 	})
-}
-
-// otherTarget returns the code by which an attempt may go elsewhere than the last, or "".
-func (p *fixer) otherTarget() string {
-	for _, stmt := range p.Stmts {
-		for n := range ast.Preorder(stmt) {
-			switch n := n.(type) {
-			case *ast.CallExpr:
-				if p.rotates(n) || p.borrowsConnection(n) {
-					return types.ExprString(n.Fun)
-				}
-			case *ast.IndexExpr:
-				if p.picksByAttempt(n) {
-					return types.ExprString(n)
-				}
-			}
-		}
-	}
-	// The last step is the operation itself.
-	for _, step := range p.Site.Attempt.Chain[:max(len(p.Site.Attempt.Chain)-1, 0)] {
-		if p.Guess.Rotates(step.Name).Fired() {
-			return step.Name
-		}
-	}
-	return ""
-}
-
-func (p *fixer) rotates(call *ast.CallExpr) bool {
-	callee := typeutil.Callee(p.Info, call)
-	if callee == nil || call == p.Site.Attempt.Call || !p.Guess.Rotates(callee.Name()).Fired() {
-		return false
-	}
-	// A backoff has a Next too, and so have the rows that a loop reads.
-	_, headsLoop := p.Parent(call).(*ast.ForStmt)
-	return !headsLoop && !p.isDuration(call)
-}
-
-// borrowsConnection holds for a call that gets a connection from anything but a plain dial, and so perhaps from a pool.
-func (p *fixer) borrowsConnection(call *ast.CallExpr) bool {
-	results, _ := p.TypeOf(call).(*types.Tuple)
-	callee := typeutil.Callee(p.Info, call)
-	if results.Len() == 0 || !edit.IsNamed(results.At(0).Type(), "net", "Conn") || callee == nil || callee.Pkg() == nil {
-		return false
-	}
-	if path := callee.Pkg().Path(); path == "net" || path == "crypto/tls" {
-		return false
-	}
-	// A retry that only connects has nothing to fail on but the connecting.
-	return p.Site.Attempt.Call != call
-}
-
-// picksByAttempt holds for an element that may be an endpoint, chosen by a number that the attempts change.
-func (p *fixer) picksByAttempt(element *ast.IndexExpr) bool {
-	return isTarget(p.TypeOf(element)) && slices.ContainsFunc(p.Free(element.Index), func(id *ast.Ident) bool {
-		v := p.Var(id)
-		return v != nil && p.Changes(v) && (!p.Repeats(v.Pos()) || v.Pos() < p.Body.Pos())
-	})
-}
-
-// isTarget holds for any type but a number or a flag.
-func isTarget(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return !ok || basic.Info()&types.IsString != 0
 }
 
 // hiddenPause returns a function by which the attempts wait, though the retry as a whole was not seen to, or "".

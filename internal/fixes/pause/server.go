@@ -225,7 +225,7 @@ func (p *fixer) waitForServer(resp attempt.Response) {
 		at = check
 	}
 	if _, after := p.Siblings(at); len(after) > 0 {
-		if _, deferred := after[0].(*ast.DeferStmt); deferred || p.releases(after[0]) {
+		if _, deferred := after[0].(*ast.DeferStmt); deferred || p.Releases(after[0]) {
 			at = after[0]
 		}
 	}

@@ -136,7 +136,7 @@ func (p *fixer) interruptible(at ast.Node, delay string) string {
 		return p.Sprintf("select {\ncase <-%s.Done():%s\ncase <-$time.After(%s):\n}", ctx, ended, delay)
 	}
 	fn := p.Func(at.Pos())
-	mayReturn := !p.cleansUp(at, fn.Node)
+	mayReturn := !p.CleansUp(at, fn.Node)
 	switch {
 	case mayReturn && p.ReturnsError(at.Pos()):
 		return choice("\n\t" + p.Return(at.Pos(), p.cause(ctx, at.Pos())))
@@ -185,34 +185,7 @@ func (p *fixer) mayBreak(at ast.Node) bool {
 		switch n.(type) {
 		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt, *ast.FuncLit:
 			if n.Pos() < at.Pos() {
-				return n == p.Site.Stmt && !p.cleansUp(at, n)
-			}
-		}
-	}
-	return false
-}
-
-// cleansUp reports whether leaving outer from a node would skip a call that releases something.
-func (p *fixer) cleansUp(at, outer ast.Node) bool {
-	for n := range p.Around(at.Pos()) {
-		if n == outer {
-			break
-		}
-		for _, stmt := range edit.List(n) {
-			if stmt.Pos() >= at.End() && p.releases(stmt) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (p *fixer) releases(stmt ast.Stmt) bool {
-	switch stmt.(type) {
-	case *ast.ExprStmt, *ast.AssignStmt, *ast.ReturnStmt:
-		for call := range edit.Within[*ast.CallExpr](stmt) {
-			if fn := p.Callee(call); fn != nil && p.Guess.Releases(fn.Name()).Fired() {
-				return true
+				return n == p.Site.Stmt && !p.CleansUp(at, n)
 			}
 		}
 	}

@@ -55,6 +55,9 @@ func doubtIntent(r *attempt.Retry) {
 	if call, _ := ownClassifier(r); call != nil && r.Site.Blind() {
 		r.Doubt(types.ExprString(call.Fun) + " is not meant to let every error through")
 	}
+	if other := r.OtherTarget(); other != "" {
+		r.Doubt("the endpoint or connection that " + other + " gives next would refuse too")
+	}
 	if r.Guess.SaysSettles(r.Comments(r.Site.Stmt.End())).Fired() {
 		r.Doubt("the retry is not there to wait until a refusal clears, as its comments suggest")
 	}
@@ -68,7 +71,7 @@ func isSeen(s *site.Site) bool {
 // testOf returns the test of an operation's errors, or nil. It is unsafe if they are only declared nearby.
 func testOf(r *attempt.Retry, index *classifier.Index, errs *classifier.Errors) *classifier.Test {
 	test := index.Test(r, errs)
-	if test != nil && !errs.ByProtocol() && !isSeen(r.Site) {
+	if test != nil && !errs.Certain() && !isSeen(r.Site) {
 		r.Doubt(r.Site.Attempt.Name + " can return the errors that the new test names")
 	}
 	if other := index.Rival(errs); test != nil && other != "" {

@@ -12,7 +12,7 @@ import (
 func (fix *Candidate) compare(after *site.Site) {
 	before := fix.Site
 	switch {
-	case after == nil && fix.Aim.Stops == nil && before.Kind != site.Dead:
+	case after == nil && fix.Aim.Stops == nil && (before.Kind != site.Dead || fix.Aim.Panics):
 		fix.Unsafe = cmp.Or(fix.Unsafe, "the result still retries, as that could not be simulated")
 	case after == nil || after.Kind == site.Dead:
 		fix.Refusal = "the result could not be seen to retry"

@@ -21,6 +21,9 @@ logFunctions: [log, logf, logln, print*, trace, tracef, debug*, info, infof, inf
   error, errorf, errorw, errorln]
 releaseFunctions: [unlock, r unlock, close, rollback, release, done]
 
+# functions that fail by a panic
+panickingPrefixes: [must]
+
 # log lines that promise another attempt, and comments that want no end to them
 announcements: [retrying, will retry, retry in, retry after, be retried, to retry, again, next attempt, backing off]
 foreverWords: [forever, for ever, indefinite*, infinite*, endless*, unlimited, until, never give up, on purpose]

@@ -26,3 +26,28 @@ func converse(ctx context.Context, model Model, tools map[string]func(string) st
 	}
 	return converse(ctx, model, tools, append(history, results...)) // want "agentloop"
 }
+
+type Guide struct {
+	model Model
+	tools map[string]func(string) string
+	asked map[string]bool
+	done  func()
+}
+
+// What is deferred stays with its step, so the recursion stays too.
+func (g *Guide) Answer(ctx context.Context, history []Message) (string, error) {
+	defer g.done()
+	answer, err := g.model.Complete(ctx, history)
+	if err != nil || len(answer.ToolCalls) == 0 {
+		return answer.Content, err
+	}
+	history = append(history, answer)
+	for _, call := range answer.ToolCalls {
+		if g.asked[call.Name+call.Arguments] {
+			return "", context.Canceled
+		}
+		g.asked[call.Name+call.Arguments] = true
+		history = append(history, Message{Role: "tool", ToolCallID: call.ID, Content: g.tools[call.Name](call.Arguments)})
+	}
+	return g.Answer(ctx, history) // want "agentloop: no step limit, so"
+}
