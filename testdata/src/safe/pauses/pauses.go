@@ -50,17 +50,14 @@ func bell(ctx context.Context, url string) (err error) {
 	return err
 }
 
-type Mirrors interface {
-	URL() string
-	Next()
-}
+type Mirrors interface{ FindLeader() }
 
-func chart(ctx context.Context, mirrors Mirrors) (err error) {
+func chart(ctx context.Context, url string, mirrors Mirrors) (err error) {
 	for range 4 { // want "hotretry: no pause"
-		if err = web.Get(ctx, mirrors.URL()); !web.Temporary(err) {
+		mirrors.FindLeader()
+		if err = web.Get(ctx, url); !web.Temporary(err) {
 			break
 		}
-		mirrors.Next()
 	}
 	return err
 }
