@@ -92,7 +92,12 @@ func TestCallsThatChooseToWriteStayApart(t *testing.T) {
 	needProcesses(t)
 	calls := posts("Note", "Do", "notes") + posts("Pay", "Do", "charges") + posts("Ask", "Do", "tickets")
 	p := newModule(t, "-- .retrylint.yml --\nrules: {blindretry: false}\n-- api/do.go --\n"+poster("api")+"-- api/calls.go --\n"+header("api")+calls)
-	p.lint("./api").finds("api/calls.go:4 unkeyedwrite", "api/calls.go:8 unkeyedwrite", "api/calls.go:12 unkeyedwrite")
+	apart := []string{"api/calls.go:4 unkeyedwrite", "api/calls.go:8 unkeyedwrite", "api/calls.go:12 unkeyedwrite"}
+	p.lint("./api").finds(apart...)
+
+	// So they do if the helper spells the method out again.
+	p.write("api/do.go", strings.Replace(poster("api"), "range 3 {", `range 3 { if method == "POST" { method = http.MethodPost }`, 1))
+	p.lint("./api").finds(apart...)
 
 	for _, name := range strings.Split("ABCDEFGHIJ", "") {
 		calls += posts("Book"+name, "Do", "bookings")

@@ -30,7 +30,10 @@ func (e *Program) findRetry(body *ir.Func) *Retry {
 	seen := map[*ir.Func]bool{body: true}
 	for work := []Retry{{In: body}}; len(work) > 0; work = work[1:] {
 		at := work[0]
-		if i := slices.IndexFunc(at.In.Retries, func(r ir.Retry) bool { return r.Repeats != "" }); i >= 0 {
+		surfaces := func(r ir.Retry) bool {
+			return r.Repeats != "" && (r.Loop != 0 || returnsErrorOf(at.In, at.In.Instr(r.Point)))
+		}
+		if i := slices.IndexFunc(at.In.Retries, surfaces); i >= 0 {
 			at.Retry = at.In.Retries[i]
 			return &at
 		}
@@ -53,7 +56,10 @@ func (e *Program) findRetry(body *ir.Func) *Retry {
 
 // returnsErrorOf reports whether the error of a call flows into what its function returns, by itself or wrapped.
 func returnsErrorOf(fn *ir.Func, call *ir.Instr) bool {
-	sig := fn.Callee(call.Callee).Signature()
+	sig := fn.Type(call.Owner)
+	if callee := fn.Callee(call.Callee); callee != nil {
+		sig = callee.Signature()
+	}
 	if !slices.ContainsFunc(sig.Returns, func(t ir.TypeID) bool { return IsErrorType(sig.Of(t)) }) {
 		return false
 	}

@@ -62,6 +62,9 @@ func (m Observer) predicateHolds(c *calls.Call, pkg, name string) *value.Value {
 func (m Observer) failureHasType(w *state.Path, t *ir.Type) *value.Value {
 	s, base := m.Scenario, t.Base()
 	entry := m.ErrorEntry(base.Pkg, base.Name)
+	if unit := m.Code.Unit(base.Pkg); unit != nil && unit.Own && m.inTrial() {
+		m.Scenario.TestsOwnType = true
+	}
 	switch {
 	case entry != nil && len(entry.Matches) > 0:
 		if s.IsAmong(entry.Matches) {

@@ -71,6 +71,7 @@ type Subject struct {
 	Session         bool // an attempt runs until something ends it
 	GRPC            bool // the code reads a gRPC code
 	MarksAgain      bool // it marks an error as retryable for a library
+	TestsOwnType    bool // it asks whether the failure is of a type that the user declares
 	ReadsRetryAfter bool
 	Reconnects      bool // its messages say that it makes a lost connection again
 

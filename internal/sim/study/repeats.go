@@ -51,6 +51,9 @@ func (m *simulation) retriesWithin(tab *table, r trial.Repeat) bool {
 	if r.Trace.Inner == nil || m.renews(r.Op) {
 		return false
 	}
+	if r.Op.Within != nil && r.Op.Callee.Body != nil && m.Scenario.TestsOwnType {
+		return false // the body that was not run may give its last error a type that ends this retry
+	}
 	if r.Op.Attempt.Effect == catalog.Probe && len(tab.ops) > 1 && r.Trace.Inner.Attempts == 0 {
 		return false // it waits, for as long as it may, until the work can begin
 	}

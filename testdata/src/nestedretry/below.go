@@ -102,3 +102,12 @@ func connectToBridge(socket string) error {
 func joinBridge(socket string) error {
 	return retry.Do(func() error { return connectToBridge(socket) }, onNetwork, retry.Attempts(40)) // want "nestedretry"
 }
+
+type givenUp struct{ error }
+
+// What is not run may say by the error's type that it has tried enough.
+func soundUnlessGivenUp(url string) error {
+	return retry.Do(func() error { return descend1(url) }, retry.RetryIf(func(err error) bool {
+		return !errors.As(err, new(givenUp))
+	}))
+}
