@@ -128,10 +128,19 @@ func Awaited(pass *analysis.Pass, s *site.Site) bool {
 		case *ast.FuncLit:
 			return fn.Type.Results != nil && !inGoroutine(path)
 		case *ast.FuncDecl:
-			return fn.Type.Results != nil && !isOnlyStarted(pass, pass.TypesInfo.Defs[fn.Name], 0)
+			// A worker's step that can return no error has nobody to tell that it has given up.
+			declared, depth := pass.TypesInfo.Defs[fn.Name].(*types.Func), callersDeep
+			if slices.ContainsFunc(slices.Collect(declared.Signature().Results().Variables()), isError) {
+				depth = 0
+			}
+			return fn.Type.Results != nil && !isOnlyStarted(pass, declared, depth)
 		}
 	}
 	return false
+}
+
+func isError(v *types.Var) bool {
+	return types.Identical(v.Type(), types.Universe.Lookup("error").Type())
 }
 
 func inGoroutine(path []ast.Node) bool {

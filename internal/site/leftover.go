@@ -11,6 +11,7 @@ const (
 	Added    LeftoverKind = "added"    // a number does
 	Written  LeftoverKind = "written"  // a writer, a file or a hash is written to again
 	Stale    LeftoverKind = "stale"    // an object that has met a version conflict is sent again
+	Erased   LeftoverKind = "erased"   // a pointer that the attempt needs is assigned the nil result of its failed call
 )
 
 // A Leftover is state that outlives a failed attempt, and spoils the next.

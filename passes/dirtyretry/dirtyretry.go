@@ -57,6 +57,10 @@ var wordings = map[site.LeftoverKind]struct{ message, step, unnamed string }{
 		"%s is retried while %s keeps what the failed attempt wrote, so the next one writes after that; empty it at the start of each attempt",
 		"%s is written to here, and was made before the first attempt", "the writer",
 	},
+	site.Erased: {
+		"%s is retried with %s set to nil by the failed attempt, so the next one has lost its input; assign the result only after success",
+		"%s is assigned this call's result, which is nil if it fails", "a variable",
+	},
 	site.Stale: {
 		"%s answers a conflict by sending %s again as it was, so each attempt meets the same conflict; read it anew inside the attempt",
 		"%s is sent here, and nothing in the attempt reads it again", "the object",
@@ -67,6 +71,8 @@ func advice(kind site.LeftoverKind, name string) []edit.Proposal {
 	switch kind {
 	case site.Stale:
 		return edit.Advise("Move the read of %s, and the changes to it, into the attempt", name)
+	case site.Erased:
+		return edit.Advise("Take the result in a variable of the attempt, and assign that to %s once it has succeeded", name)
 	case site.Written:
 		return edit.Advise("Empty %s at the start of each attempt (for a file, Truncate and Seek), or make it there", name)
 	}
@@ -105,7 +111,7 @@ func subjectOf(pass *analysis.Pass, left *site.Leftover) ast.Expr {
 			case *ast.IncDecStmt:
 				return node.X
 			case *ast.AssignStmt:
-				if len(node.Lhs) == 1 {
+				if len(node.Lhs) == 1 || left.Kind == site.Erased && len(node.Lhs) == 2 {
 					return node.Lhs[0]
 				}
 				return nil

@@ -19,7 +19,7 @@ import (
 func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, subject ast.Expr) []edit.Proposal {
 	id, ok := subject.(*ast.Ident)
 	r := attempt.New(pass, pkg, s)
-	if !ok || r == nil || r.Body == nil || s.Leftover.Kind == site.Stale || s.Form == site.Goto {
+	if !ok || r == nil || r.Body == nil || s.Leftover.Kind == site.Stale || s.Leftover.Kind == site.Erased || s.Form == site.Goto {
 		return nil
 	}
 	v, _ := pass.TypesInfo.Uses[id].(*types.Var)

@@ -48,8 +48,24 @@ func (t *trace) captured(slot ir.Slot) bool {
 	}
 	fn := t.code.Unit(slot.Pkg).Func(literal)
 	i := slices.IndexFunc(fn.Free, func(v ir.Var) bool { return v.Name == name })
-	t.load(t.bodies.Of(fn), ir.Reg(len(fn.Params)+i), fn.Type(fn.Free[i].Type).Elem(), way{})
+	// The function that a helper runs in a goroutine is its caller's operation, and no dependency.
+	if typ := fn.Type(fn.Free[i].Type).Elem(); typ.Kind != ir.Signature || !t.isRunOnTheSpot(fn) {
+		t.load(t.bodies.Of(fn), ir.Reg(len(fn.Params)+i), typ, way{})
+	}
 	return true
+}
+
+// isRunOnTheSpot reports whether the function that makes a literal does nothing but start it, call it or defer it.
+func (t *trace) isRunOnTheSpot(literal *ir.Func) bool {
+	made, ok := literal.Unit().Uses().Closures[literal.Name]
+	if !ok {
+		return false
+	}
+	b, closure := t.bodies.Of(made.Func), made.Instr().Dst
+	return !slices.ContainsFunc(b.Users(closure), func(p ir.Point) bool {
+		in := b.Instr(p)
+		return in.Op != ir.Go && in.Op != ir.Call && in.Op != ir.Defer || in.Callee != 0 || in.Args[0] != closure
+	})
 }
 
 // CapturedSlot returns the slot of a variable that a literal captures.

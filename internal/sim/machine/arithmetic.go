@@ -106,6 +106,18 @@ func (m *Machine) differs(w *state.Path, a, b *value.Value) bool {
 	return less || m.models.IsRemembered(a) && value.IsBlank(b)
 }
 
+// IsNonZero reports whether a path has found an unknown count to be above zero.
+func IsNonZero(w state.Path, count value.ID) bool {
+	isZero := value.ID(token.EQL).With(min(count, zero.ID)).With(max(count, zero.ID))
+	return w.Condition.Get(isZero) == state.WentFalse || isPositive(w, count)
+}
+
+var zero = value.NumberOf(0)
+
+func isPositive(w state.Path, number value.ID) bool {
+	return w.Condition.Get(value.ID(token.LSS).With(zero.ID).With(number)) == state.WentTrue
+}
+
 // undecided returns the unknown condition a == b or a < b.
 func (m *Machine) undecided(op token.Token, a, b *value.Value) *value.Value {
 	m.Examined[a.ID], m.Examined[b.ID] = true, true

@@ -128,8 +128,8 @@ func (m *Machine) transfer(f *Frame, s *state.State, route func(Flow)) {
 	}
 }
 
-// results returns the operands of a return instruction. An unknown that the path has found not to be nil says so
-// from here on, as the condition that shows it is lost where this outcome is merged with another.
+// results returns the operands of a return instruction. An unknown that the path has found not to be nil, or to
+// be positive, says so from here on, as the condition that shows it is lost where this outcome is merged with another.
 func (m *Machine) results(f *Frame, s *state.State) []*value.Value {
 	results := m.Operands(f, s, f.Instr.Args)
 	for i, v := range results {
@@ -137,6 +137,10 @@ func (m *Machine) results(f *Frame, s *state.State) []*value.Value {
 		if v.Kind == value.Unknown && !v.NonNil && s.Condition.Get(isNil) == state.WentFalse {
 			results[i] = v.Clone()
 			results[i].NonNil = true
+		}
+		if v.Kind == value.Unknown && isPositive(s.Path, v.ID) {
+			results[i] = results[i].Clone()
+			results[i].Positive = true
 		}
 	}
 	return results

@@ -154,7 +154,7 @@ func (m *Interpreter) observeHeader(name *value.Value) bool {
 	}
 	standard := strings.EqualFold(s, "Retry-After")
 	if standard || m.Guessed(m.Guess.RetryAfterHeader(s)) {
-		m.Scenario.ReadsRetryAfter = true
+		m.Scenario.NoteRetryAfter()
 	}
 	return standard
 }

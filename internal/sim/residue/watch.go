@@ -33,6 +33,7 @@ type Watcher struct {
 	pours  []pour
 	joined map[value.ID][]*value.Value // the writers behind each io.MultiWriter
 	futile
+	erasure
 }
 
 type block struct {
@@ -148,6 +149,7 @@ func (w *Watcher) Perform(c *calls.Call, op *state.Operation) []machine.Outcome 
 // OnReturn implements [scenario.Mode].
 func (w *Watcher) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Outcome {
 	w.resumes = w.resumes || c.Takes && c.IsMethod() && w.earlier[c.Args[0].ID] && c.Context() == nil
+	w.observeArguments(c)
 	if len(outcomes) > 0 {
 		w.observeWrite(c, outcomes[0].Result)
 		w.observeCall(c, outcomes)

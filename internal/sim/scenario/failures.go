@@ -66,3 +66,10 @@ func (t *Scenario) RetryAfterHeader() string {
 	}
 	return ""
 }
+
+// NoteRetryAfter records that the code reads the header. That counts only if it does so after HTTP 429.
+func (t *Scenario) NoteRetryAfter() {
+	if !t.IsOpen() && Ask(t, func(f catalog.Failure) bool { return f.Status == toldToWait.Status }) {
+		t.ReadsRetryAfter = true
+	}
+}

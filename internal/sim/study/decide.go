@@ -147,6 +147,9 @@ func (m *simulation) judgeRow(t *trial.Trial, op *state.Operation, failure catal
 	r.Forgiven = r.Verdict == site.Stopped && r.trace.Forgiven
 	r.changed = slices.ContainsFunc(r.repeats, isChanged)
 	r.fedBack = slices.ContainsFunc(r.repeats, func(r trial.Repeat) bool { return r.Op.Work&trial.OfFailure != 0 })
+	if failure == trial.Refusal && !slices.ContainsFunc(r.repeats, func(r trial.Repeat) bool { return r.Op.Inputs&value.FromRest == 0 }) {
+		r.changed, r.fedBack = false, false // the items that have failed are the same work
+	}
 	if r.Verdict != site.Stopped {
 		r.Response = r.trace.HoldsResponse
 		r.Repaired = r.changed || r.mends()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"
+	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/sim/value"
@@ -50,7 +51,11 @@ func (m *simulation) isJudged(q *study, survey, wild *trial.Trial, op *state.Ope
 func (m *simulation) isRefused(q *study, survey *trial.Trial, op *state.Operation) bool {
 	repeats := survey.RepeatsOf(op)
 	switch {
-	case len(repeats) == 0 || op.Pages || !q.bounded:
+	case len(repeats) == 0 || op.Pages:
+		return false
+	case m.resendsRest(survey, op):
+		return true
+	case !q.bounded:
 		return false
 	case op.SetsStatus && q.Counted:
 		return m.successOf(survey, op).byState
@@ -61,6 +66,18 @@ func (m *simulation) isRefused(q *study, survey *trial.Trial, op *state.Operatio
 	}
 	after := m.successOf(survey, op)
 	return after.leaves && after.byState && !after.movesOn && !otherWork(q, repeats, survey.Ops, false).Holds()
+}
+
+// resendsRest reports whether an operation that changes something is sent again with a list that its reply has chosen,
+// for as long as that is not empty: the items of a batch that have failed.
+func (m *simulation) resendsRest(survey *trial.Trial, op *state.Operation) bool {
+	repeats := survey.RepeatsOf(op)
+	if slices.ContainsFunc(repeats, func(r trial.Repeat) bool { return r.Op.Inputs&value.FromRest == 0 }) {
+		return false
+	}
+	return slices.ContainsFunc(survey.Rests, func(length value.ID) bool {
+		return slices.ContainsFunc(repeats, func(r trial.Repeat) bool { return machine.IsNonZero(r.Path, length) })
+	}) && m.changesState(op) && m.successOf(survey, op).leaves
 }
 
 // changesState reports whether an operation creates, changes or sends something.

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -82,6 +83,7 @@ func (m *simulation) describeFutility(q *study, found *Observation, tab *table) 
 		}
 		return
 	}
+	s.Leftover = cmp.Or(s.Leftover, w.Erased())
 	if s.Futile = w.Cancelled(); s.Futile == nil && s.Bound.Shared {
 		s.Futile = w.SharedCount(m.engine.carriers.Stores)
 	}

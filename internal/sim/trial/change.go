@@ -15,7 +15,7 @@ func (m *Simulator) markChanges(t *Trial, s *state.State) {
 		if isIntCell(old) && isIntCell(now) {
 			m.Amend(&s.Path, now, func(content *value.Value) { content.Taint |= value.FromCounter })
 		}
-		if s.Regs[r] = m.changed(&s.Path, old, now); m.isNextLink(&s.Path, old, now) {
+		if s.Regs[r] = m.changed(t, &s.Path, old, now); m.isNextLink(&s.Path, old, now) {
 			s.Regs[r] = now.Tainted(value.FromItem)
 		}
 	}
@@ -25,7 +25,7 @@ func (m *Simulator) markChanges(t *Trial, s *state.State) {
 			if x != nil {
 				old = x.Value
 			}
-			s.Heap = s.Heap.Set(name, &state.Object{Value: m.changed(&s.Path, old, y.Value), Depth: y.Depth, Local: y.Local})
+			s.Heap = s.Heap.Set(name, &state.Object{Value: m.changed(t, &s.Path, old, y.Value), Depth: y.Depth, Local: y.Local})
 		}
 		return true
 	})
@@ -37,7 +37,10 @@ func isIntCell(v *value.Value) bool {
 }
 
 // changed returns what a variable holds after a pass, with the taint of the way in which it has changed.
-func (m *Simulator) changed(w *state.Path, old, now *value.Value) *value.Value {
+func (m *Simulator) changed(t *Trial, w *state.Path, old, now *value.Value) *value.Value {
+	if m.mayBeRest(w, old, now) {
+		t.Rests, now = append(t.Rests, m.Length(w, now).ID), now.Tainted(value.FromRest)
+	}
 	switch {
 	case old == nil || now == nil || old.ID == now.ID:
 	case now.Kind == value.Number || now.Kind == value.Float || now.Type.Kind == ir.Int:
@@ -58,10 +61,23 @@ func (m *Simulator) changed(w *state.Path, old, now *value.Value) *value.Value {
 		now = now.Clone()
 		now.Fields = slices.Clone(now.Fields)
 		for i, f := range now.Fields {
-			now.Fields[i].Value = m.changed(w, old.Member(f.Name, value.NoType), f.Value)
+			now.Fields[i].Value = m.changed(t, w, old.Member(f.Name, value.NoType), f.Value)
 		}
 	}
 	return now
+}
+
+// mayBeRest reports whether a list or a map of items has been replaced by one that a reply has had a say in.
+func (m *Simulator) mayBeRest(w *state.Path, old, now *value.Value) bool {
+	if old == nil || now == nil || old.ID == now.ID || old.Kind == value.Null || now.Kind == value.Null {
+		return false
+	}
+	holdsItems := now.Type.Kind == ir.Map || now.Type.Kind == ir.List && now.Type.Elem().Kind != ir.Int
+	if !holdsItems {
+		return false
+	}
+	taint := m.ProvenanceOf(w, now).Taint
+	return taint&(value.FromResult|value.FromBody) != 0 && taint&value.FromFailure == 0
 }
 
 // isReplaced holds for an implementation that other code has put in place of the one that the attempt had.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/scenario"
@@ -42,7 +43,7 @@ func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 		return append(outcomes, m.Succeed(c, op, value.Nil)...)
 	case m.AsksToldObject(c):
 		return m.Succeed(c, op, nil) // it may have nothing left to give
-	case tr.Failed != nil && !t.Usual[op.ID] && !IsLocal(op):
+	case tr.Failed != nil && !t.Usual[op.ID] && !IsLocal(op) && !readsFailedBody(c, op):
 		// A call that only a failure leads to may repair the request, pause, or end the attempts.
 		tr.Repaired, tr.Reacted = true, true
 		if m.MayPause(c) {
@@ -54,6 +55,13 @@ func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 		}
 	}
 	return m.Succeed(c, op, value.Nil)
+}
+
+// readsFailedBody holds for a call that is not known to be remote, and is given nothing but the bytes of the failed response.
+func readsFailedBody(c *calls.Call, op *state.Operation) bool {
+	params := c.Params()
+	return op.Attempt.Reach == "" && len(params) == 1 && params[0].DependsOn(value.FromBody) &&
+		c.ParamType(0).Kind == ir.List && c.ParamType(0).Elem().Kind == ir.Int
 }
 
 // strikes reports whether an operation can fail in the trial's way.

@@ -40,6 +40,7 @@ type Trial struct {
 	Outlasted []*state.OpList // those of the passes after which another has come back too
 	Tests     map[*ir.Instr]*CounterTest
 
+	Rests      []value.ID        // the lengths of the lists that have the taint FromRest
 	CounterOps map[value.ID]bool // what has been worked out from a counter; nil unless that is watched
 	Decided    value.ID          // a hash of the branches that failed paths could take one way only
 	recursing  []*state.State

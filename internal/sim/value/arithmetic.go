@@ -130,6 +130,10 @@ func CompareKnown(op token.Token, a, b *Value) (result, known bool) {
 		if !a.Approximate && !b.Approximate {
 			return order(cmp.Compare(a.Float, b.Float))
 		}
+	case a.IsPositive() && b.Kind == Number && b.Num <= 0 && !b.Approximate:
+		return order(1)
+	case b.IsPositive() && a.Kind == Number && a.Num <= 0 && !a.Approximate:
+		return order(-1)
 	case a.Aspect == Rising && b.Kind == Number && float64(b.Num) < a.Float:
 		return order(1)
 	case b.Aspect == Rising && a.Kind == Number && float64(a.Num) < b.Float:

@@ -9,7 +9,7 @@
 // A [Value] has one kind, which says which of its fields have a meaning:
 //
 //	Kind        Stands for                                    Fields
-//	Unknown     anything of its type                          NonNil; Num is 1 for a negated condition
+//	Unknown     anything of its type                          NonNil, Positive; Num is 1 for a negated condition
 //	Null        nil
 //	Number      an integer or a duration                      Num, Approximate
 //	Float       a floating-point number                       Float, Approximate

@@ -25,6 +25,7 @@ func Join(a, b *Value, cause Taint) *Value {
 	if a.Kind == Text || b.Kind == Text || a.Type.Kind == ir.String {
 		out.NonNil = a.Filled() && b.Filled()
 	}
+	out.Positive = a.IsPositive() && b.IsPositive()
 	if a.Type == NoType {
 		out.Type = b.Type
 	}
@@ -115,6 +116,8 @@ func Alike(a, b *Value) bool {
 		return a.Kind == b.Kind && a.Type == b.Type
 	case a.Aspect.isResponse() || b.Aspect.isResponse():
 		return a.Aspect == b.Aspect
+	case a.Positive && b.Empty(), b.Positive && a.Empty():
+		return false // a delay of zero says to stop
 	}
 	return (a.Kind == Null) == (b.Kind == Null) || a.Kind == Unknown || b.Kind == Unknown
 }

@@ -33,6 +33,7 @@ const (
 	FromCheck   // a test of whether a result is there, rather than of its state
 	FromPerson  // the standard input
 	FromGlobal  // a package variable that is set once
+	FromRest    // a list that the last pass has replaced by one that its result chose
 )
 
 // A Provenance is what a value hands on to those computed from it.

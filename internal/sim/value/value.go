@@ -57,6 +57,7 @@ type Value struct {
 	Aspect      aspect
 	Boxed       bool // Type is the dynamic type
 	NonNil      bool // an unknown that is not nil
+	Positive    bool // an unknown number that is above zero
 	Approximate bool // a number that only shows the size of a random one
 	ID          ID
 	Type        *ir.Type
@@ -205,3 +206,6 @@ func (v *Value) Filled() bool {
 
 // IsNonNil reports whether the value is certainly not nil.
 func (v *Value) IsNonNil() bool { return v.Kind != Null && (v.Kind != Unknown || v.NonNil || v.Boxed) }
+
+// IsPositive reports whether the value is certainly a number above zero.
+func (v *Value) IsPositive() bool { return v.Positive || v.Kind == Number && v.Num > 0 }
