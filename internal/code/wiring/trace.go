@@ -49,10 +49,17 @@ func (t *trace) captured(slot ir.Slot) bool {
 	fn := t.code.Unit(slot.Pkg).Func(literal)
 	i := slices.IndexFunc(fn.Free, func(v ir.Var) bool { return v.Name == name })
 	// The function that a helper runs in a goroutine is its caller's operation, and no dependency.
-	if typ := fn.Type(fn.Free[i].Type).Elem(); typ.Kind != ir.Signature || !t.isRunOnTheSpot(fn) {
-		t.load(t.bodies.Of(fn), ir.Reg(len(fn.Params)+i), typ, way{})
+	cell, typ := ir.Reg(len(fn.Params)+i), fn.Type(fn.Free[i].Type).Elem()
+	if typ.Kind != ir.Signature || !t.isRunOnTheSpot(fn) || !t.isParameter(fn, cell) {
+		t.load(t.bodies.Of(fn), cell, typ, way{})
 	}
 	return true
+}
+
+// isParameter reports whether a variable that a literal captures is a parameter of a function around it.
+func (t *trace) isParameter(literal *ir.Func, cell ir.Reg) bool {
+	b, addr := t.bodies.Origin(literal, cell)
+	return slices.ContainsFunc(b.StoresTo(addr, false), func(store ir.Use) bool { return b.IsParam(store.Instr().Args[1]) })
 }
 
 // isRunOnTheSpot reports whether the function that makes a literal does nothing but start it, call it or defer it.

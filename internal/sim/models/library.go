@@ -187,7 +187,8 @@ func (m *Interpreter) recursiveRetry(c *calls.Call) ([]machine.Outcome, bool) {
 	}
 	retries := slices.ContainsFunc(c.Body.Retries, func(r ir.Retry) bool { return r.Recursive })
 	if !retries || !m.Scenario.HasFailed(c.Trace) {
-		c.Note().Repaired = c.Trace.Failed != nil
+		t := c.Note()
+		t.Repaired, t.Reacted = t.Failed != nil, t.Failed != nil
 		return c.Gives(c.Results(value.Provenance{Taint: value.FromResult}, value.Nil)...), true
 	}
 	shared := m.ProvenanceOf(&c.Path, c.Args...).Taint&value.FromInner != 0 &&

@@ -22,7 +22,7 @@ func isChanged(r trial.Repeat) bool {
 }
 
 // mends reports whether the code does something after the failure that may be there to cure it.
-func (r *row) mends() bool { return r.trace.Repaired && r.invitesRepair() }
+func (r *row) mends() bool { return r.trace.Reacted && r.invitesRepair() }
 
 // settleChanges decides what it means that requests change between the passes, and reports whether they are still attempts at one thing.
 //

@@ -97,3 +97,18 @@ func obeysAfter503Only(address string) error {
 	}
 	return nil
 }
+
+type meter struct{ lastAddress string }
+
+// What every attempt does, whatever its outcome, repairs nothing.
+func (m *meter) keepsBooks(address string, problem encoding.TextUnmarshaler) (err error) {
+	for attempt := range 3 { // want "permanentretry"
+		err = askAndExplain(address, problem)
+		m.lastAddress = address
+		if err == nil || errors.Is(err, errSwitchedOff) {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
