@@ -33,7 +33,8 @@ func (c *cycle) waits() site.Reason {
 	if c.waitsWithin() || c.WritesLater {
 		return cmp.Or(c.keepsAtIt(), c.endlessSession()) // no name or message makes a wait of it
 	}
-	return cmp.Or(c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait(), c.endlessSession(), c.guessed(lasts, c.guess.RunsSession(c.attemptName())))
+	return cmp.Or(c.onlyProbes(), c.keepsAtIt(), c.saysItWaits(), c.isNamedWait(), c.endlessSession(),
+		c.guessed(lasts, c.guess.RunsSession(c.attemptName())))
 }
 
 // endlessSession holds for a session, unless the attempt gathers what it receives into a result, and so is meant to end.

@@ -30,6 +30,9 @@
 //     and on what is nil;
 //   - of the rest, maxPaths are kept apart, and any more are merged into the last of them.
 //
+// Objects of one type that the two paths have each made for themselves, such as a request with a body and one without,
+// are joined as one object.
+//
 // A value that differs between merged paths takes the taint of the conditions on which they differ. That turns
 // control dependence into data dependence: after "if n > 3 { done = true }", done depends on the counter.
 //

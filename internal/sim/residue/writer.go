@@ -35,7 +35,8 @@ func (w *Watcher) observeWrite(c *calls.Call, result *value.Value) {
 		return // the next attempt goes on where this one stops reading, or knows whether anything was written
 	}
 	for _, v := range append([]*value.Value{writer}, w.joined[writer.ID]...) {
-		isStream := v.Type.Has("RemoteAddr") || v.Type.Base().Pkg == "net" || v.DependsOn(value.FromShared) && !v.DependsOn(value.FromParam|value.FromEarlier)
+		isLasting := v.DependsOn(value.FromShared) && !v.DependsOn(value.FromParam|value.FromEarlier)
+		isStream := v.Type.Has("RemoteAddr") || v.Type.Base().Pkg == "net" || isLasting
 		if w.earlier[v.ID] && v.Kind != value.Null && !isStream && (source != nil || isSink(v)) {
 			w.pours = append(w.pours, pour{w.stack(), v, w.m.Here().Inner, source == nil})
 		}

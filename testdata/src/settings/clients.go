@@ -30,6 +30,13 @@ func partIsReset(url, radar string) error {
 	return err
 }
 
+// The reader behind the interface may well seek.
+func partMayBeReset(url string, radar io.Reader) error {
+	c := resty.New().SetRetryCount(2).SetRetryResetReaders(true)
+	_, err := c.R().SetFileReader("radar", "radar.txt", radar).Put(url)
+	return err
+}
+
 func partIsNotReset(url, radar string) error {
 	c := resty.New().SetRetryCount(2)
 	_, err := c.R().SetMultipartField("radar", "radar.txt", "text/plain", strings.NewReader(radar)).Put(url) // want "spentbody: consumed"
