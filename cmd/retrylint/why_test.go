@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const whySource = `-- a.go --
 package m
@@ -138,4 +141,10 @@ func main() { _ = billing.New(bank{}).Settle("a") }
 `)
 	p.lint().exits(1).says("billing.go:15:2: unkeyedwrite: error")
 	p.lint("why", "billing/billing.go:15").exits(0).says("unkeyedwrite    error: ")
+
+	p.write("samples/a.go", "package samples\n\nvar _ = undeclared\n")
+	o := p.lint("why", "billing/billing.go:15").exits(0).says("unkeyedwrite    error: ", "some packages could not be analyzed")
+	if strings.Contains(o.stderr, "undeclared") {
+		t.Errorf("another package's error is shown: %v", o)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -79,10 +80,15 @@ func (c *command) settle(ctx context.Context, r *request, subjects []run.Subject
 		return
 	}
 	r.patterns = nil
-	whole, err := c.results(ctx, r)
+	quiet := *c
+	quiet.stderr = io.Discard // the problems of other packages would bury the answer
+	whole, err := quiet.results(ctx, r)
 	if err != nil {
 		c.say("warning: what the module wires in is left out: %v", err)
 		return
+	}
+	if whole.Failed() {
+		c.say("warning: some packages could not be analyzed, so what they wire in is left out; a plain run names them")
 	}
 	for i := range subjects {
 		subjects[i].Settle(whole)

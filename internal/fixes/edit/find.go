@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -14,13 +15,28 @@ import (
 // Holds reports whether pos lies within a node.
 func Holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
 
+// treeAt returns the root of the fix's file, cut down to the declaration that holds pos.
+// To index the whole file for each fix would take time that grows with the square of its size.
+func (f *Fix) treeAt(pos token.Pos) inspector.Cursor {
+	part := *f.File
+	part.Decls = nil
+	var decl ast.Decl
+	if i := slices.IndexFunc(f.File.Decls, func(decl ast.Decl) bool { return Holds(decl, pos) }); i >= 0 {
+		decl, part.Decls = f.File.Decls[i], f.File.Decls[i:i+1]
+	}
+	if _, made := f.trees[decl]; !made {
+		f.trees[decl] = inspector.New([]*ast.File{&part}).Root()
+	}
+	return f.trees[decl]
+}
+
 // cursor returns the place of a node in the file's tree. For a node of another
 // file it abandons the fix, and returns the place of the declaration being fixed.
 func (f *Fix) cursor(n ast.Node) inspector.Cursor {
-	c, ok := f.root().FindNode(n)
+	c, ok := f.treeAt(n.Pos()).FindNode(n)
 	if !ok {
 		f.Abandon()
-		c, _ = f.root().FindNode(f.Decl)
+		c, _ = f.treeAt(f.Decl.Pos()).FindNode(f.Decl)
 	}
 	return c
 }
@@ -31,7 +47,7 @@ func (f *Fix) Parent(n ast.Node) ast.Node { return f.cursor(n).Parent().Node() }
 // Around yields the nodes of the fix's file that hold pos, from the inside out.
 func (f *Fix) Around(pos token.Pos) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
-		c, ok := f.root().FindByPos(pos, pos+1)
+		c, ok := f.treeAt(pos).FindByPos(pos, pos+1)
 		if !ok {
 			return
 		}

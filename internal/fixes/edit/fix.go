@@ -17,7 +17,6 @@ import (
 	"go/version"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -32,7 +31,7 @@ type Fix struct {
 	Aim  Aim      // what the fix is to change in the behavior of its retry
 
 	set       *Set
-	root      func() inspector.Cursor
+	trees     map[ast.Decl]inspector.Cursor
 	lines     *token.File
 	src       []byte
 	edits     []analysis.TextEdit
@@ -58,7 +57,7 @@ func New(pass *analysis.Pass, pos token.Pos) *Fix {
 	}
 	return &Fix{
 		Pass: pass, Info: pass.TypesInfo, File: file, Decl: file.Decls[i],
-		root:  sync.OnceValue(func() inspector.Cursor { return inspector.New([]*ast.File{file}).Root() }),
+		trees: map[ast.Decl]inspector.Cursor{},
 		lines: lines, src: src,
 		imports: map[string]string{}, names: map[string]bool{},
 	}
