@@ -58,7 +58,8 @@ const (
 	Malformed = "malformed"
 	Unlisted  = "unlisted" // a 4xx status that no code names
 	Opaque    = "opaque"
-	Refusal   = "refusal" // a reply with no error, whose content says that the call has not worked
+	Refusal   = "refusal"       // a reply with no error, whose content says that the call has not worked
+	Nameless  = "its own error" // visible code returns it by itself, and it is no sentinel and has no type
 	Canceled  = "canceled"
 	Expired   = "deadline"
 )

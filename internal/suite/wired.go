@@ -32,7 +32,9 @@ var refutations = map[string]func(*site.Site) bool{
 	},
 	"blindretry": func(s *site.Site) bool {
 		return s.Attempt.Reach == catalog.Remote && slices.ContainsFunc(s.Decisions, func(d site.Decision) bool {
-			return d.Verdict == site.Stopped && !d.Failure.Context
+			// But for a library's marker, nothing that is wired in can make an error with no name end the attempts.
+			nameless := d.Failure.Name == catalog.Nameless && s.Library == nil
+			return d.Verdict == site.Stopped && !d.Failure.Context && !nameless
 		})
 	},
 }

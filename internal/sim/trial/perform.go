@@ -147,7 +147,7 @@ func (t *Trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 
 // failSoftly records that visible code has returned an error although every operation worked.
 func (t *Trial) failSoftly(m *Simulator, w *state.Path, err *value.Value) {
-	failure := catalog.Failure{Name: "its own error", Context: m.ProvenanceOf(w, err).Taint&value.FromContext != 0}
+	failure := catalog.Failure{Name: catalog.Nameless, Context: m.ProvenanceOf(w, err).Taint&value.FromContext != 0}
 	for _, link := range m.ErrorTree(w, err) {
 		if link.Aspect == value.Sentinel {
 			failure = m.FailureOf(link.Pkg, link.Str)
