@@ -2,6 +2,7 @@ package residue
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
@@ -28,6 +29,10 @@ func (w *Watcher) Erased() *site.Leftover { return w.erased }
 func (w *Watcher) observeArguments(c *calls.Call) {
 	f := c.Frame
 	if !f.InRoot() || c.Logs || f.Instr.Op != ir.Call || len(f.Instr.Args) < len(c.Args) {
+		return
+	}
+	// A call that is shown an error with the pointer judges an attempt's results, and is not its work.
+	if slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) }) {
 		return
 	}
 	operands := f.Instr.Args[len(f.Instr.Args)-len(c.Args):]

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/avast/retry-go/v4"
 )
@@ -125,4 +126,19 @@ func weighHivesAfresh(ctx context.Context, db *sql.DB) (weights map[string]int, 
 		return rows.Err()
 	}, afterNetworkError)
 	return weights, err
+}
+
+func needsAnotherLine(conn *net.TCPConn, err error) bool {
+	var broken net.Error
+	return errors.As(err, &broken) || err == nil && conn.LocalAddr() == conn.RemoteAddr()
+}
+
+// The predicate is shown the results of the last attempt, and the attempt takes nothing from them.
+func openLine(to *net.TCPAddr) (*net.TCPConn, error) {
+	conn, err := net.DialTCP("tcp", nil, to)
+	for i := 0; i < 2 && needsAnotherLine(conn, err); i++ {
+		time.Sleep(time.Second << i)
+		conn, err = net.DialTCP("tcp", nil, to)
+	}
+	return conn, err
 }
