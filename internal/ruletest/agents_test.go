@@ -16,7 +16,7 @@ func TestAgentSDKs(t *testing.T) {
 	checkWants(t, dir)
 
 	// The command succeeds only if the result type-checks and has no finding left.
-	_, err := run(dir, binary, "-fix", "./...")
+	_, err := run(dir, binary, "-fix", "-unsafe-fixes", "./...")
 	check(t, err)
 	for name, text := range sources(t, dir) {
 		if formatted, err := format.Source([]byte(text)); err != nil || string(formatted) != text {
