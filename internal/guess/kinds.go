@@ -22,19 +22,13 @@ var (
 	listener          = define("service.listens", site.ByName, "it blocks until something arrives, so a timeout is no failure", declaredWrite)
 	nextCandidate     = define("failover.name", site.ByName, "each attempt goes to another server", "rename the function")
 	makesClient       = define("wait.client", site.ByName, "it makes the client that is then probed", declaredWrite)
-	opensClient       = define("wait.connection", site.ByName, "it waits for a connection", declaredWrite)
-	opensFile         = define("wait.file", site.ByName, "it waits for a file", declaredWrite)
 	waitFunction      = define("wait.function", site.ByName, "its function is named for waiting", declaredWrite)
-	waitHelper        = define("wait.helper", site.ByName, "the helper that runs it is named for waiting", declaredWrite)
 	waitName          = define("wait.name", site.ByName, "it is named for waiting", declaredWrite)
-	waitQuestion      = define("wait.question", site.ByName, "it asks whether something is so", declaredWrite)
 	waitAvailable     = define("wait.available", site.ByName, "its function asks whether something is up", declaredWrite)
 	waitProbe         = define("wait.probe", site.ByName, "it is named for a probe", declaredWrite)
-	innerWait         = define("wait.inner", site.ByName, "the retry within it is a wait, which multiplies nothing", "rename the function")
 	sdkWaiter         = define("wait.waiter", site.ByName, "it paces itself", "rename the method")
 	looksUp           = define("operation.lookup", site.ByName, "it only looks something up", declaredWrite)
 	changes           = define("operation.changes", site.ByName, "it changes something, so it is no probe", declaredRead)
-	insistent         = define("endless.helper", site.ByName, "the helper is meant never to give up", "-strict")
 	aboutCredentials  = define("repair.credentials", site.ByName, "it is about credentials", "rename the function")
 	renewsCredentials = define("repair.renewal", site.ByName, "it only renews credentials", "rename the function")
 	runsSession       = define("session.name", site.ByName, "an attempt is a whole session", declaredWrite)
@@ -85,34 +79,14 @@ func (g *Guesser) MakesClient(name string) Hit {
 	return g.fire(makesClient, name, openers.Starts(name) && connections.In(name))
 }
 
-// OpensConnection judges an attempt.
-func (g *Guesser) OpensConnection(name string) Hit {
-	return g.fire(opensClient, name, openers.Starts(name) && connections.Ends(name))
-}
-
-// OpensFile judges a local operation.
-func (g *Guesser) OpensFile(name string) Hit {
-	return g.fire(opensFile, name, strings.HasPrefix(name, "Open"))
-}
-
 // FunctionWaits judges the function that holds a loop.
 func (g *Guesser) FunctionWaits(name string) Hit {
 	return g.fire(waitFunction, name, waitVerbs.Starts(name) && !insisting.In(name))
 }
 
-// HelperWaits judges the function that runs the passes.
-func (g *Guesser) HelperWaits(name string) Hit {
-	return g.fire(waitHelper, name, g.words.Waits.Starts(name) && !insisting.In(name))
-}
-
 // Waits judges an attempt, a library's runner, or the clauses of a loop.
 func (g *Guesser) Waits(name string) Hit {
 	return g.fire(waitName, strings.TrimSpace(name), g.words.Waits.In(name))
-}
-
-// IsQuestion judges an attempt.
-func (g *Guesser) IsQuestion(name string) Hit {
-	return g.fire(waitQuestion, name, questions.Starts(name))
 }
 
 // AsksAvailability judges the function that holds a loop.
@@ -123,11 +97,6 @@ func (g *Guesser) AsksAvailability(name string) Hit {
 // AttemptProbes judges an attempt whose body is followed.
 func (g *Guesser) AttemptProbes(name string) Hit {
 	return g.fire(waitProbe, name, g.words.Probes.Starts(name))
-}
-
-// StepWaits judges a function between an attempt and a retry within it.
-func (g *Guesser) StepWaits(name string) Hit {
-	return g.fire(innerWait, name, waiters.Starts(name))
 }
 
 // PacesItself judges an operation.
@@ -143,11 +112,6 @@ func (g *Guesser) LooksUp(name string) Hit {
 // Changes judges a remote operation.
 func (g *Guesser) Changes(name string) Hit {
 	return g.fire(changes, name, setters.Starts(name) || creators.Starts(name) || storers.Starts(name))
-}
-
-// NeverGivesUp judges a retry helper.
-func (g *Guesser) NeverGivesUp(name string) Hit {
-	return g.fire(insistent, name, forEver.In(name))
 }
 
 // AboutCredentials judges a function on the way to an operation.

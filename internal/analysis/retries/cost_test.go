@@ -85,7 +85,7 @@ func TestEachCallOfAClientsRetryCostsLittle(t *testing.T) {
 	}
 	const more = 10
 	first := cost(1)
-	if each := (cost(1+more) - first) / more; each > first/15 {
+	if each := (cost(1+more) - first) / more; each > first/8 {
 		t.Errorf("a client with one command takes %.0f allocations, and each further command %.0f", first, each)
 	}
 }

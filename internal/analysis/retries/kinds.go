@@ -129,7 +129,6 @@ func (c *cycle) keepsUp() site.Reason {
 	return cmp.Or(
 		c.guessed(true, c.guess.RunsSession(c.attemptName())),
 		c.guessed(reconnects, c.guess.Reconnects(c.Function)),
-		c.told(reconnects && c.Reconnects, "service.reconnects", "it keeps a connection up"),
 	)
 }
 
@@ -210,5 +209,5 @@ func (c *cycle) meantToLast() site.Reason {
 	if s := c.site; s.Bound.Limit != site.None || s.Bound.Broken != "" || s.Pause.Growth == catalog.NoPause {
 		return site.Reason{}
 	}
-	return cmp.Or(guessed(c.main.Callback || c.InHelper, c.guess.NeverGivesUp(c.Holder)), c.keepsUp())
+	return c.keepsUp()
 }

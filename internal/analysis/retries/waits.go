@@ -107,7 +107,6 @@ func (c *cycle) keepsAtIt() site.Reason {
 		c.guessed(c.StaysOnSuccess && steady, c.guess.SeveralCalls(s.Bound.Attempts)),
 		when(reads && steady && (s.Bound.Limit == site.Deadline || local), "wait.steady-read", "it reads at an even pace, locally or until a deadline"),
 		c.guessed(reads && steady && outlasts, c.guess.ManyCalls(len(s.Pause.Delays)+1)),
-		c.guessed(steady && local && len(c.Operations) == 1 && s.Blind(), c.guess.OpensFile(op.Callee)),
 	)
 	if handWritten := !c.ByLibrary && !c.InHelper; reason.Holds() || op.HTTP || !handWritten || !s.Blind() {
 		return reason
@@ -124,18 +123,15 @@ func (c *cycle) keepsAtIt() site.Reason {
 	return when(steady || untilTold, "wait.uncounted", "it repeats whatever fails, with no count, at an even pace or until it is stopped")
 }
 
-// isNamedWait holds where the function, the attempt or what runs it is named for waiting, probing, asking or connecting.
+// isNamedWait holds where the function, the attempt or what runs it is named for waiting or probing.
 func (c *cycle) isNamedWait() site.Reason {
 	op, g, attempt := c.main, c.guess, c.attemptName()
-	followed, ownConnection, harmless := len(op.Chain) > 1, !op.HTTP && !c.ByLibrary, !c.changesSomething()
+	followed, harmless := len(op.Chain) > 1, !c.changesSomething()
 	return cmp.Or(
 		c.guessed(harmless, g.FunctionWaits(c.Function)),
 		c.guessed(true, g.Waits(attempt)),
 		c.guessed(c.StaysOnSuccess || c.ByLibrary && harmless, g.Waits(c.Clauses)),
-		c.guessed(followed, g.IsQuestion(attempt)),
 		c.guessed(true, g.AsksAvailability(c.Function)),
-		c.guessed(ownConnection, g.OpensConnection(attempt)),
 		c.guessed(followed && (op.Effect != catalog.Idempotent || !op.HTTP), g.AttemptProbes(attempt)),
-		c.guessed(harmless, g.HelperWaits(c.Holder)),
 	)
 }

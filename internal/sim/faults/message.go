@@ -16,14 +16,8 @@ func (m Observer) ReadMessage(w *state.Path, parts ...*value.Value) {
 	g, final := m.Guess, m.inAftermath()
 	for _, part := range parts {
 		said := part.Template()
-		if m.Guessed(g.SaysNotYet(said)) || final && !m.Scenario.Counted && m.Guessed(g.SaysTimedOut(said)) {
+		if m.Guessed(g.SaysNotYet(said)) {
 			w.Note().Awaits = true
-		}
-		if final && m.Guessed(g.SaysMissing(said)) {
-			w.Note().Misses = true
-		}
-		if !final && m.Guessed(g.SaysReconnecting(said)) {
-			m.Scenario.Reconnects = true
 		}
 		if (final || w.Trace.Failed != nil) && m.Guessed(g.SaysFailed(said, final)) {
 			w.Note().Admits = true

@@ -73,7 +73,6 @@ type Subject struct {
 	MarksAgain      bool // it marks an error as retryable for a library
 	TestsOwnType    bool // it asks whether the failure is of a type that the user declares
 	ReadsRetryAfter bool
-	Reconnects      bool // its messages say that it makes a lost connection again
 
 	Backoffs map[value.ID]Backoff // by the pause that one has given
 }

@@ -65,7 +65,6 @@ type SinceFailure struct {
 	ReportedLate bool // and that after the last attempt
 	Logged       bool // some line was logged, with the cause or without
 	Awaits       bool // a message has said that something is not there yet
-	Misses       bool // the last one has said what never came
 	Admits       bool // a message or a stored error has owned up to the failure
 }
 
@@ -190,7 +189,6 @@ func (s *SinceFailure) merge(other *SinceFailure) {
 	s.ReportedLate = s.ReportedLate || other.ReportedLate
 	s.Logged = s.Logged || other.Logged
 	s.Awaits = s.Awaits || other.Awaits
-	s.Misses = s.Misses || other.Misses
 	s.Admits = s.Admits || other.Admits
 }
 

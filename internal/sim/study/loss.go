@@ -62,7 +62,7 @@ func (m *simulation) describeExhaustion(q *study, s *site.Site, tab *table, p *e
 				loss = ""
 			}
 		case site.NoCause:
-			if !o.Trace.Examined || o.Trace.Misses || neverCame {
+			if !o.Trace.Examined || neverCame {
 				loss = ""
 			}
 		}

@@ -33,7 +33,6 @@ type Observation struct {
 // Conduct is what tells a retry from a wait, a service loop and their like.
 type Conduct struct {
 	Function string // the last name of the function under study
-	Holder   string // that of the function with the cycle, which may be a helper
 	Clauses  string // the identifiers in the loop's clauses, or the name of the runner
 
 	Counted   bool // those speak of attempts
@@ -53,7 +52,6 @@ type Conduct struct {
 	ReturnsCause   bool // when the attempts run out, some path returns the cause
 	Session        bool // an attempt runs until something ends it
 	Awaits         bool // the code says that it waits for something
-	Reconnects     bool // it says that it makes a lost connection again
 }
 
 // An Operation is a call that is made again because it failed.
@@ -95,11 +93,11 @@ func (c *Conduct) IgnoresErrors() bool {
 
 func (q *study) conduct(tab *table) Conduct {
 	c := Conduct{
-		Function: calls.LastName(tab.main.Names[0]), Holder: calls.LastName(calls.Declared(q.Frame.Func.Name)), Clauses: q.Cycle.Names,
+		Function: calls.LastName(tab.main.Names[0]), Clauses: q.Cycle.Names,
 		Counted: q.Counted, ByLibrary: q.ByLibrary, InHelper: q.Frame.Parent != nil,
 		StaysOnSuccess: tab.staysOnSuccess, SuccessIsFree: tab.staysOnSuccess && q.countsFailuresOnly,
 		PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.bounded, ReturnsCause: q.returnsCause,
-		Session: q.Session, Awaits: q.awaits, Reconnects: q.Reconnects,
+		Session: q.Session, Awaits: q.awaits,
 	}
 	for _, op := range tab.ops {
 		k := op.Callee

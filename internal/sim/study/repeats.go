@@ -1,11 +1,9 @@
 package study
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/trial"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -54,12 +52,8 @@ func (m *simulation) retriesWithin(tab *table, r trial.Repeat) bool {
 	if r.Op.Within != nil && r.Op.Callee.Body != nil && m.Scenario.TestsOwnType {
 		return false // the body that was not run may give its last error a type that ends this retry
 	}
-	if r.Op.Attempt.Effect == catalog.Probe && len(tab.ops) > 1 && r.Trace.Inner.Attempts == 0 {
-		return false // it waits, for as long as it may, until the work can begin
-	}
-	return !slices.ContainsFunc(r.Trace.Inner.Chain, func(step site.Step) bool {
-		return m.guessed(m.Guess.StepWaits(calls.LastName(step.Name)))
-	})
+	waitsForWork := r.Op.Attempt.Effect == catalog.Probe && len(tab.ops) > 1 && r.Trace.Inner.Attempts == 0
+	return !waitsForWork
 }
 
 // multiplies holds for a failure whose inner retries are further attempts, rather than a wait, a fresh read or a repair.

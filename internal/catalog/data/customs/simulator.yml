@@ -61,9 +61,6 @@ upserts: [upsert, get or create, if not exists, exist ok, overwrite]
 # a call that gives a request its key, if the rest of its name is a key's
 keySetters: [with, set]
 
-# a call that puts a fixed question to a person
-askers: [prompt, confirm, ask]
-
 # what paces the calls that go through it, and the methods by which it does
 limiters: [limiter, ratelimiter, throttler]
 admitters: [accept, acquire, admit, block, reserve]
@@ -131,12 +128,6 @@ notYet: [yet, not ready, not found, not up, still pending, still in progress, to
 awaiting: [waiting for, wait for]
 nextAttempt: [before, next, for retry, for backoff, second*, response, rate limit*]
 
-# a final one that says that time has run out
-timedOut: [timed out, timeout]
-
-# one that says what never came
-missing: [could not find, not found, never, still, no available, not available, not in sync, did not appear]
-
 # one that owns up to a failure
 admissions: [giving up, gave up, default, fallback, falling back, timed out, timeout, fail*, unable, could not,
   couldn t, cannot, can t]
@@ -144,14 +135,8 @@ admissions: [giving up, gave up, default, fallback, falling back, timed out, tim
 # one that, within the loop, says what is done instead
 givingUp: [giving up, gave up, default, fallback, falling back, using, skip*, without, ignor*]
 
-# a function that waits for something
-waiters: [wait for, wait until, await]
-
 # a function that only insists on success, though it says "until"
 insisting: [until succe*, until ok, until no error]
-
-# one that never gives up
-forEver: [forever, for ever, infinite*, indefinite*, endless*, unlimited, insist*, until succe*]
 
 # a call that gets new credentials
 renewals: [refresh*, renew*, login, log in, relogin, reauth*, auth*, token]
