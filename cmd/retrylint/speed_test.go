@@ -8,7 +8,7 @@ import (
 
 func TestSitesTellsOfWhatItGaveUp(t *testing.T) {
 	t.Parallel()
-	huge := strings.Replace(blind("Huge"), "\t\tif err", "n := 0\n"+strings.Repeat("n++\n", 50_000)+"if err", 1)
+	huge := strings.Replace(blind("Huge"), "\t\tif err", "n := 0\n"+strings.Repeat("n++\n", 500_000)+"if err", 1)
 	p := newModule(t, "-- a.go --\n"+buggy("m")+"-- b.go --\n"+header("m")+huge)
 	p.lint("sites").exits(0).says("retry in Get", "warning: b.go:3:1: Huge takes too long to simulate")
 }

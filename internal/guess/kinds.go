@@ -29,6 +29,7 @@ var (
 	sdkWaiter         = define("wait.waiter", site.ByName, "it paces itself", "rename the method")
 	looksUp           = define("operation.lookup", site.ByName, "it only looks something up", declaredWrite)
 	changes           = define("operation.changes", site.ByName, "it changes something, so it is no probe", declaredRead)
+	insistent         = define("endless.helper", site.ByName, "the helper is meant never to give up", "-strict")
 	aboutCredentials  = define("repair.credentials", site.ByName, "it is about credentials", "rename the function")
 	renewsCredentials = define("repair.renewal", site.ByName, "it only renews credentials", "rename the function")
 	runsSession       = define("session.name", site.ByName, "an attempt is a whole session", declaredWrite)
@@ -112,6 +113,11 @@ func (g *Guesser) LooksUp(name string) Hit {
 // Changes judges a remote operation.
 func (g *Guesser) Changes(name string) Hit {
 	return g.fire(changes, name, setters.Starts(name) || creators.Starts(name) || storers.Starts(name))
+}
+
+// NeverGivesUp judges a retry helper.
+func (g *Guesser) NeverGivesUp(name string) Hit {
+	return g.fire(insistent, name, forEver.In(name))
 }
 
 // AboutCredentials judges a function on the way to an operation.

@@ -2,6 +2,7 @@ package guess
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/site"
@@ -18,6 +19,7 @@ var (
 	roleLimiter      = define("role.limiter", site.ByName, "the call waits for a turn", declare)
 	roleExit         = define("role.exit", site.ByName, "the call ends the program", declare)
 	rolePrompt       = define("role.prompt", site.ByName, "the call asks a person", declare)
+	roleQuestion     = define("role.question", site.ByMessage, "the call puts a question to a person", declare)
 	roleNextItem     = define("role.next-item", site.ByName, "the call takes the next item", declare)
 	roleCommand      = define("role.command", site.ByName, "the call runs a subprocess", declare)
 	roleRemover      = define("role.remover", site.ByName, "the call removes something", declare)
@@ -113,6 +115,12 @@ func (g *Guesser) Exit(c Callee, ofLogger bool) Hit {
 
 // Prompt fires for a function that asks a person.
 func (g *Guesser) Prompt(name string) Hit { return g.fire(rolePrompt, name, g.words.Prompts.In(name)) }
+
+// FixedQuestion fires for a call such as Confirm("Try again?").
+func (g *Guesser) FixedQuestion(short, said string) Hit {
+	isSentence := strings.ContainsAny(said, " ?")
+	return g.fire(roleQuestion, said, isSentence && askers.Starts(short))
+}
 
 // NextItem fires for a function such as Next or Receive.
 func (g *Guesser) NextItem(short string) Hit {

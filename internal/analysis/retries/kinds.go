@@ -209,5 +209,5 @@ func (c *cycle) meantToLast() site.Reason {
 	if s := c.site; s.Bound.Limit != site.None || s.Bound.Broken != "" || s.Pause.Growth == catalog.NoPause {
 		return site.Reason{}
 	}
-	return c.keepsUp()
+	return cmp.Or(guessed(c.main.Callback || c.InHelper, c.guess.NeverGivesUp(c.Holder)), c.keepsUp())
 }

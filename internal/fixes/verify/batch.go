@@ -69,8 +69,8 @@ func (c *checker) affects(edits []analysis.TextEdit, decl ast.Decl) bool {
 	return slices.ContainsFunc(edits, func(e analysis.TextEdit) bool { return c.decls.reach(decl)[c.decls.at(e.Pos)] })
 }
 
-// concerned returns the declarations whose findings a batch can change: those that it edits or is about, those whose
-// studies have run one of them, and the helpers of their sites.
+// concerned returns the declarations whose findings a batch can change: those that it edits or is about, and those
+// whose studies have run one of them.
 func (c *checker) concerned(batch []*Candidate) map[ast.Decl]bool {
 	edited, setsUpClient := map[ast.Decl]bool{}, false
 	for _, fix := range batch {
@@ -94,12 +94,19 @@ func (c *checker) concerned(batch []*Candidate) map[ast.Decl]bool {
 			concerned[decl] = true
 		}
 	}
+	return concerned
+}
+
+// withHelpers adds to some declarations the helpers of their sites, against which those are judged.
+// A helper's own findings may depend on callers that are left out, and are not to be compared.
+func (c *checker) withHelpers(decls map[ast.Decl]bool) map[ast.Decl]bool {
+	all := maps.Clone(decls)
 	for _, s := range c.before.Sites {
-		for ; concerned[c.decls.at(s.Stmt.Pos())] && s.Helper != nil && s.Helper.Stmt != nil; s = s.Helper {
-			concerned[c.decls.at(s.Helper.Stmt.Pos())] = true
+		for ; all[c.decls.at(s.Stmt.Pos())] && s.Helper != nil && s.Helper.Stmt != nil; s = s.Helper {
+			all[c.decls.at(s.Helper.Stmt.Pos())] = true
 		}
 	}
-	return concerned
+	return all
 }
 
 func isWired(s *site.Site) bool { return len(s.Wiring) > 0 || s.Form == site.Client }

@@ -81,7 +81,8 @@ func (c *checker) try(batch []*Candidate) error {
 		return fmt.Errorf("the result would not compile: %w", err)
 	}
 	concerned := c.concerned(batch)
-	after, err := c.analyze(fixed.pass, func(pos token.Pos) bool { return concerned[c.decls.at(fixed.origin(pos).start)] })
+	studied := c.withHelpers(concerned)
+	after, err := c.analyze(fixed.pass, func(pos token.Pos) bool { return studied[c.decls.at(fixed.origin(pos).start)] })
 	if err != nil {
 		return fmt.Errorf("the result could not be analyzed: %w", err)
 	}

@@ -205,6 +205,12 @@ func (m *Interpreter) asksPerson(c *calls.Call) bool {
 	return c.Prompts || m.InputsOf(&c.Path, c.Args).Taint&value.FromPerson != 0
 }
 
+// asksFixedQuestion holds for a call such as Confirm("Try again?").
+func (m *Interpreter) asksFixedQuestion(c *calls.Call) bool {
+	said, fixed := c.Arg(1).Exact()
+	return fixed && c.Context() == nil && len(c.Sig.Returns) > 0 && m.Guessed(m.Guess.FixedQuestion(c.Short, said))
+}
+
 // fillArguments applies what unseen code may write through its arguments.
 func (m *Interpreter) fillArguments(c *calls.Call, l value.Provenance) {
 	w := &c.Path

@@ -27,6 +27,9 @@ func (m *Interpreter) observeCall(c *calls.Call) {
 	if !m.inTrial() || c.Trace.Failed == nil || !t.IsOwn(c.Frame) || c.Logs {
 		return
 	}
+	if m.asksFixedQuestion(c) {
+		c.Note().Asked = true
+	}
 	if t.Phase == scenario.Aftermath {
 		if c.Body != nil {
 			m.ReadMessage(&c.Path, faults.TextsOf(c.Args)...)

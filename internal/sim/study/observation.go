@@ -33,6 +33,7 @@ type Observation struct {
 // Conduct is what tells a retry from a wait, a service loop and their like.
 type Conduct struct {
 	Function string // the last name of the function under study
+	Holder   string // that of the function with the cycle, which may be a helper
 	Clauses  string // the identifiers in the loop's clauses, or the name of the runner
 
 	Counted   bool // those speak of attempts
@@ -93,7 +94,7 @@ func (c *Conduct) IgnoresErrors() bool {
 
 func (q *study) conduct(tab *table) Conduct {
 	c := Conduct{
-		Function: calls.LastName(tab.main.Names[0]), Clauses: q.Cycle.Names,
+		Function: calls.LastName(tab.main.Names[0]), Holder: calls.LastName(calls.Declared(q.Frame.Func.Name)), Clauses: q.Cycle.Names,
 		Counted: q.Counted, ByLibrary: q.ByLibrary, InHelper: q.Frame.Parent != nil,
 		StaysOnSuccess: tab.staysOnSuccess, SuccessIsFree: tab.staysOnSuccess && q.countsFailuresOnly,
 		PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.bounded, ReturnsCause: q.returnsCause,

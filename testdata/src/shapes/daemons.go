@@ -23,9 +23,9 @@ type Link interface {
 }
 
 // Nobody waits for its result, and the process is of no use without the connection.
-func keepsLinked(l Link) {
+func reconnectQuietly(l Link) {
 	for {
-		log.Print("reconnecting")
+		log.Print("the link is down")
 		time.Sleep(time.Second)
 		if l.Restore() == nil {
 			return

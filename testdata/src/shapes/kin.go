@@ -106,16 +106,6 @@ func RemovesNetwork(ctx context.Context, d Daemon) (err error) {
 	return err
 }
 
-func OpensWhatIsBeingMounted(path string) (f *os.File, err error) {
-	for range 3 {
-		time.Sleep(time.Second)
-		if f, err = os.OpenFile(path, os.O_RDONLY, 0); err == nil {
-			break
-		}
-	}
-	return f, err
-}
-
 func InfoWithKeyFailover(ctx context.Context, d Daemon) (err error) {
 	for range 8 {
 		if err = d.Info(ctx); !os.IsTimeout(err) && !errors.Is(err, io.ErrUnexpectedEOF) {

@@ -100,7 +100,7 @@ func JoinsAllErrors(ctx context.Context, l Ledger, n int) error {
 
 func EndsWithFirstTick(l Link) error {
 	limit := time.NewTicker(time.Minute)
-	for l.Restore() != nil {
+	for l.Restore() != nil { // want "losterror"
 		select {
 		case <-limit.C:
 			return errors.New("the link never came up")
@@ -162,16 +162,6 @@ func RunsBehindInterface(cmd Cmd) (err error) {
 		time.Sleep(time.Second << i)
 	}
 	return err
-}
-
-func NamesWhatNeverCame(ctx context.Context, l Link) error {
-	for range 30 {
-		if tasks, err := l.Tasks(ctx); err == nil && len(tasks) > 0 {
-			return nil
-		}
-		time.Sleep(time.Second)
-	}
-	return errors.New("could not find a task")
 }
 
 type Judge interface {

@@ -224,36 +224,6 @@ func DatabaseUp(ctx context.Context, db *sql.DB) (err error) {
 	return err
 }
 
-func isElected(ctx context.Context, s Store) error {
-	_, err := s.Load(ctx, "leader")
-	return err
-}
-
-func Elected(ctx context.Context, s Store) (err error) {
-	for attempt := range 5 {
-		if err = isElected(ctx, s); err == nil {
-			break
-		}
-		time.Sleep(time.Second << attempt)
-	}
-	return err
-}
-
-// Making a client is dialling.
-func Connected(ctx context.Context, drivers Drivers) (s Store, err error) {
-	for attempt := range 5 {
-		if s, err = drivers.NewClient(ctx); err == nil {
-			break
-		}
-		time.Sleep(time.Second << attempt)
-	}
-	return s, err
-}
-
-type Drivers interface {
-	NewClient(ctx context.Context) (Store, error)
-}
-
 // This retry is written for the one error, which is expected to clear.
 func PermissionArrives(ctx context.Context, s Store) (err error) {
 	for attempt := range 5 {

@@ -61,6 +61,9 @@ upserts: [upsert, get or create, if not exists, exist ok, overwrite]
 # a call that gives a request its key, if the rest of its name is a key's
 keySetters: [with, set]
 
+# a call that puts a fixed question to a person
+askers: [prompt, confirm, ask]
+
 # what paces the calls that go through it, and the methods by which it does
 limiters: [limiter, ratelimiter, throttler]
 admitters: [accept, acquire, admit, block, reserve]
@@ -137,6 +140,9 @@ givingUp: [giving up, gave up, default, fallback, falling back, using, skip*, wi
 
 # a function that only insists on success, though it says "until"
 insisting: [until succe*, until ok, until no error]
+
+# one that never gives up
+forEver: [forever, for ever, infinite*, indefinite*, endless*, unlimited, insist*, until succe*]
 
 # a call that gets new credentials
 renewals: [refresh*, renew*, login, log in, relogin, reauth*, auth*, token]
