@@ -88,39 +88,18 @@ func posts(name, helper, path string) string {
 	return "func " + name + "() {\n\t_, _ = " + helper + "(\"POST\", \"https://shop.example/" + path + "\")\n}\n\n"
 }
 
-func TestCallsThatChooseToWriteStayApart(t *testing.T) {
-	needProcesses(t)
-	calls := posts("Note", "Do", "notes") + posts("Pay", "Do", "charges") + posts("Ask", "Do", "tickets")
-	p := newModule(t, "-- .retrylint.yml --\nrules: {blindretry: false}\n-- api/do.go --\n"+poster("api")+"-- api/calls.go --\n"+header("api")+calls)
-	apart := []string{"api/calls.go:4 unkeyedwrite", "api/calls.go:8 unkeyedwrite", "api/calls.go:12 unkeyedwrite"}
-	p.lint("./api").finds(apart...)
-
-	// So they do if the helper spells the method out again.
-	p.write("api/do.go", strings.Replace(poster("api"), "range 3 {", `range 3 { if method == "POST" { method = http.MethodPost }`, 1))
-	p.lint("./api").finds(apart...)
-
-	for _, name := range strings.Split("ABCDEFGHIJ", "") {
-		calls += posts("Book"+name, "Do", "bookings")
-	}
-	p.write("api/calls.go", header("api")+calls)
-	p.lint("./api").finds("api/do.go:9 unkeyedwrite").says("13 calls through Do")
-}
-
 func TestOneCauseOneFinding(t *testing.T) {
 	needProcesses(t)
 	calls := func(helper string) string {
-		three := posts("Note", helper, "notes") + posts("Pay", helper, "charges") + posts("Ask", helper, "tickets")
-		return strings.ReplaceAll(three, `Do("POST", `, "Post(")
+		return posts("Note", helper, "notes") + posts("Pay", helper, "charges") + posts("Ask", helper, "tickets")
 	}
-	const post = "\nfunc Post(url string) (*http.Response, error) { return Do(\"POST\", url) }\n"
-	p := newModule(t, "-- .retrylint.yml --\nrules: {blindretry: false}\n-- api/do.go --\n"+poster("api")+post+
-		"-- api/calls.go --\n"+header("api")+calls("Do")+
+	p := newModule(t, "-- .retrylint.yml --\nrules: {blindretry: false}\n-- api/do.go --\n"+poster("api")+"-- api/calls.go --\n"+header("api")+calls("Do")+
 		"-- app/app.go --\npackage app\nimport \"example.com/m/api\"\n"+calls("api.Do"))
 	for _, o := range []outcome{p.lint("./api"), p.vet("./api")} {
 		o.finds("api/do.go:9 unkeyedwrite").says("unkeyedwrite: error: ", "3 calls through Do", "api/calls.go:4:", "api/calls.go:8:", "api/calls.go:12:")
 	}
 	alone, vetted := vetFindings(p.lint("-json", "./...")), vetFindings(p.vet("-json", "./..."))
-	if len(alone) != 2 || !strings.Contains(alone[0], "do.go:") || !slices.Equal(alone, vetted) {
+	if len(alone) != 2 || !strings.Contains(alone[0], "do.go:8:") || !slices.Equal(alone, vetted) {
 		t.Errorf("the command finds %q, and go vet %q", alone, vetted)
 	}
 

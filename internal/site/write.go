@@ -15,8 +15,6 @@ type Write struct {
 	Entry *catalog.Call // what the catalog knows of that call, or nil
 	HTTP  bool          // the key would go in a header
 
-	// Chosen is set if the site's own function names the request's method, and so chooses to make it a write.
-	Chosen bool
 
 	// Request is the call that builds the *http.Request, if there is one.
 	Request token.Pos

@@ -35,36 +35,15 @@ var check = rule.Check{
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	index := classifier.New(pass, pkg)
-	sites := check.Sites(pkg)
-	causes := causesOf(pass, sites)
-	for i, s := range sites {
+	for _, s := range check.Sites(pkg) {
 		writes := unkeyed(s)
 		draft := func() []edit.Proposal { return fixes(pass, pkg, s, writes, index) }
 		level := rule.ErrorIf(!writes[0].Minor && !deliversAtLeastOnce(pass, s, writes[0]))
+		cause := rule.Sender(pass, s, writes[0].Chain)
 		trace := rule.Resending(s, writes[0], rule.Step(writes[0].Request, "the request is built here, and gets no key"))
-		findings = append(findings, rule.At(s, nil, message(writes[0]), draft).Showing(trace).As(level).From(causes[i]))
+		findings = append(findings, rule.At(s, nil, message(writes[0]), draft).Showing(trace).As(level).From(cause))
 	}
 	return append(findings, handlers(pass, pkg)...)
-}
-
-// maxApart is how many calls through one helper are shown each by itself. With more, to mend them one by one is
-// no remedy, and the helper has to stop repeating writes.
-const maxApart = 12
-
-// causesOf returns, for each site, the helper or the client where its finding may be shown with others.
-// A call that names the method has chosen to write, and is where that write's key has to come from.
-func causesOf(pass *analysis.Pass, sites []*site.Site) []rule.Cause {
-	causes, calls := make([]rule.Cause, len(sites)), map[rule.Cause]int{}
-	for i, s := range sites {
-		causes[i] = rule.Sender(pass, s, unkeyed(s)[0].Chain)
-		calls[causes[i]]++
-	}
-	for i, s := range sites {
-		if unkeyed(s)[0].Chosen && calls[causes[i]] <= maxApart {
-			causes[i] = rule.Cause{}
-		}
-	}
-	return causes
 }
 
 // deliversAtLeastOnce holds for a background worker's write that takes no key, and is repeated only when its own

@@ -79,20 +79,6 @@ func (d Describer) isHanded(w *state.Path, f *machine.Frame, r *request, segment
 	return whole, address
 }
 
-// choosesMethod reports whether the function under study names a request's method: by a constant, or by its call.
-func choosesMethod(c *calls.Call, r *request) bool {
-	isNamedHere := func(v *value.Value) bool {
-		return v.Kind == value.Text && v.Str == r.method.Str && v.Origin != nil && calls.SameDeclaration(v.Origin, c.Frame.RootFrame().Func)
-	}
-	// A helper may look at the method that it is passed, and spell it out again.
-	for f := c.Frame; f != nil; f = f.Parent {
-		if slices.ContainsFunc(f.Args, isNamedHere) {
-			return true
-		}
-	}
-	return isNamedHere(r.method) || r.method.Origin == nil && c.Frame.InRoot()
-}
-
 // alsoReplaces reports whether the function that names a request's method names PUT too.
 func alsoReplaces(r *request) bool {
 	return r.method.Origin != nil && slices.ContainsFunc(r.method.Origin.Consts, func(c ir.Const) bool {

@@ -120,7 +120,6 @@ func (d Describer) describeRequest(c *calls.Call, op *state.Operation, r *reques
 		Minor: !hit.IsGrave() || d.Guessed(d.Guess.Webhook(named)), Request: r.built.Inner, Payload: payload,
 		Keys: d.keysSent(w, r, named), Hidden: r.foreign || d.hasHiddenHeader(w, r.header),
 	}
-	op.Write.Chosen = known && choosesMethod(c, r)
 	if c.IsMethod() {
 		_, transport := d.TransportOf(w, c.Args[0])
 		op.Write.Hidden = op.Write.Hidden || transport != nil && d.UsesKeys(transport, 1)

@@ -53,7 +53,6 @@ type Write struct {
 	What, Consequence string
 	Uncertain         bool // it may be harmless
 	Minor             bool // as in [site.Write]
-	Chosen            bool // likewise
 	Request           token.Pos
 	Keys              []value.KeyPart
 	Hidden            bool        // a key may be added out of sight

@@ -55,7 +55,7 @@ func (m *simulation) repeatedWrite(s *site.Site, row, step *row, r trial.Repeat,
 	}
 	w := site.Write{
 		Name: again.Attempt.Name, What: again.Write.What, Harm: again.Write.Consequence, Chain: again.Attempt.Chain,
-		Entry: again.Callee.Entry, HTTP: again.HTTP, Request: again.Write.Request, Chosen: again.Write.Chosen,
+		Entry: again.Callee.Entry, HTTP: again.HTTP, Request: again.Write.Request,
 		Uncertain: again.Write.Uncertain, Minor: again.Write.Minor, Key: compareKeys(first.Write, again.Write),
 	}
 	failure, succeeded := row.Failure, again.ID != r.Op.ID
