@@ -1,6 +1,7 @@
 package site
 
 import (
+	"go/token"
 	"slices"
 	"time"
 
@@ -29,7 +30,8 @@ type Decision struct {
 	StatusTested bool      // its status is compared at all
 	Forgiven     bool      // the attempt takes it for a success
 
-	Witness Witness // from the failure of the operation to the verdict
+	Witness Witness   // from the failure of the operation to the verdict
+	Exit    token.Pos // for a failure that ends a loop of the package: where the code goes on
 
 	// The rest is set only for a failure after which some path comes back.
 	Repaired bool // the request is changed before it is sent again

@@ -9,7 +9,7 @@ import (
 )
 
 // compare judges a fix by what has become of its site, which is nil if that is no retry any more.
-func (fix *Candidate) compare(after *site.Site) {
+func (fix *Candidate) compare(fixed *version, after *site.Site) {
 	before := fix.Site
 	switch {
 	case after == nil && fix.Aim.Stops == nil && (before.Kind != site.Dead || fix.Aim.Panics):
@@ -20,6 +20,7 @@ func (fix *Candidate) compare(after *site.Site) {
 		// It had no behavior to keep, and the rules have judged the new one.
 	default:
 		fix.Refusal = cmp.Or(fix.compareDecisions(after), fix.compareSchedule(after))
+		fix.Unsafe = cmp.Or(fix.Unsafe, fix.compareExits(fixed, after))
 	}
 }
 
@@ -70,6 +71,20 @@ func (fix *Candidate) unwantedChange(old, now site.Decision) string {
 		return "stop, where the code tries again"
 	case now.Verdict == site.Retried && now.Unpaused && !old.Unpaused:
 		return "not pause"
+	}
+	return ""
+}
+
+// compareExits returns what to check if a failure that the code stops on already would leave by new code.
+func (fix *Candidate) compareExits(fixed *version, after *site.Site) string {
+	for _, old := range fix.Site.Decisions {
+		now := after.Decision(old.Failure.Name)
+		if !old.Exit.IsValid() || !now.Exit.IsValid() {
+			continue
+		}
+		if from := fixed.origin(now.Exit); old.Exit < from.start || from.end < old.Exit {
+			return fmt.Sprintf("%s, on which the code stops already, may leave by the new branch instead", old.Failure)
+		}
 	}
 	return ""
 }

@@ -109,7 +109,7 @@ func (c *checker) try(batch []*Candidate) error {
 		if added[at] >= 0 && (!fix.Aim.Partial || slices.ContainsFunc(after.Findings, same)) {
 			fix.Refusal = "the finding would remain"
 		} else if fix.Refusal = refusals[fix]; fix.Refusal == "" && slices.Contains(c.before.Sites, fix.Site) {
-			fix.compare(fixed.counterpart(fix.Site, after.Sites))
+			fix.compare(fixed, fixed.counterpart(fix.Site, after.Sites))
 		}
 	}
 	return nil

@@ -38,7 +38,7 @@ func (d Describer) readersSentBy(c *calls.Call) (readers []value.ID) {
 
 // IsOnlyRead holds for a type of reader that offers no way to rewind it.
 func IsOnlyRead(t *ir.Type) bool {
-	return t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Write")
+	return t.Kind == ir.Interface && t.Reader && !t.Has("Seek") && !t.Has("Reset") && !t.Has("Write")
 }
 
 // maxWrapping is how many structs deep a reader may lie in a request.

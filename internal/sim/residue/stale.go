@@ -28,7 +28,7 @@ func (w *Watcher) StaleObject() *site.Leftover {
 			continue
 		}
 		// An API server takes the version from the object, wherever that came from. Other stores are not known to.
-		if w.m.ProvenanceOf(&w.t.Start.Path, arg).Taint&value.FromEarlier != 0 || op.Callee.Library != nil && arg.Type.Kind == ir.Pointer {
+		if w.m.ProvenanceOf(&w.t.Start.Path, arg).Taint&value.FromEarlier != 0 || op.Callee.Library != nil && arg.Type.Kind != ir.Struct {
 			return &site.Leftover{Kind: site.Stale, Pos: op.At.Inner, Before: op.Attempt.Chain}
 		}
 	}

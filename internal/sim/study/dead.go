@@ -44,12 +44,15 @@ func (m *simulation) deadCause(q *study, survey, wild *trial.Trial) site.DeadCau
 	}
 	// A loop that counts retries of a change is neither paced sampling nor a series of steps.
 	insists := slices.ContainsFunc(survey.Ops, m.changesState) && len(wild.RepeatsOf(op)) > 0 && m.guessed(m.Guess.NamesRetries(q.Cycle.Names))
+	// Nor is one that counts retries, and that only a failure can end early.
+	inverted := leaves && onlyCountsOut(survey) && m.guessed(m.Guess.NamesRetries(q.Cycle.Names))
 	after := m.successOf(survey, op)
 	moves := slices.ContainsFunc(survey.Repeats, func(r trial.Repeat) bool {
 		samples := r.Op.Inputs&value.FromRandom != 0 && r.Op.Attempt.Effect == catalog.Read
 		return samples || r.Op.Inputs&value.FromItem != 0 || r.Op.Inputs&value.FromChange != 0 && !insists
 	})
-	if !after.stays || after.paused && !insists || moves || q.Cycle.Variables().ResultDecidesExit(op.Call) || countsSuccesses(q, survey, wild) || slices.ContainsFunc(after.guards, func(g trial.Guard) bool {
+	if !after.stays || after.paused && !insists && !inverted || moves || q.Cycle.Variables().ResultDecidesExit(op.Call) ||
+		!inverted && countsSuccesses(q, survey, wild) || slices.ContainsFunc(after.guards, func(g trial.Guard) bool {
 		return g.Taint&(value.FromCounter|value.FromContext) == 0 || g.Taint&(value.FromResult|value.FromUnseen) != 0
 	}) {
 		return ""
@@ -61,6 +64,11 @@ func (m *simulation) deadCause(q *study, survey, wild *trial.Trial) site.DeadCau
 		return site.FailureLeaves
 	}
 	return ""
+}
+
+// onlyCountsOut reports whether no path leaves a cycle in the pass in which its operations have worked.
+func onlyCountsOut(survey *trial.Trial) bool {
+	return len(survey.Leaving(func(t *state.Trace) bool { return t.Failed == nil && t.Sent != nil })) == 0
 }
 
 // countsSuccesses reports whether a loop can end on something that a success advances and a failure does not.

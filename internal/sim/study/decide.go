@@ -145,6 +145,9 @@ func (m *simulation) judgeRow(t *trial.Trial, op *state.Operation, failure catal
 	}
 	r.Test, r.NamedBy, r.StatusTested = r.trace.Test, r.trace.NamedBy, r.trace.StatusTested
 	r.Forgiven = r.Verdict == site.Stopped && r.trace.Forgiven
+	if r.Verdict == site.Stopped && m.Owns(t.Frame) {
+		r.Exit = t.ExitAfter(op)
+	}
 	r.changed = slices.ContainsFunc(r.repeats, isChanged)
 	r.fedBack = slices.ContainsFunc(r.repeats, func(r trial.Repeat) bool { return r.Op.Work&trial.OfFailure != 0 })
 	if failure == trial.Refusal && !slices.ContainsFunc(r.repeats, func(r trial.Repeat) bool { return r.Op.Inputs&value.FromRest == 0 }) {

@@ -28,6 +28,10 @@ func (m *simulation) isJudged(q *study, survey, wild *trial.Trial, op *state.Ope
 	ofSuccess := map[*ir.Instr]value.Taint{}
 	staying := trial.PathsOf(survey.RepeatsOf(op))
 	leaving := slices.DeleteFunc(survey.Leaving(func(t *state.Trace) bool { return t.Failed == nil && t.SentBefore == nil }), trial.ContextEnded)
+	leavesAtOnce := slices.ContainsFunc(leaving, func(w state.Path) bool { return w.Trace.Sent.Find(op.ID) != nil })
+	if !q.bounded && !leavesAtOnce && !trial.AnyGuard(after.guards, value.FromResult) {
+		return false // it is left at the start of a pass only, and not by a flag that the last result has set
+	}
 	for _, name := range survey.Forks {
 		stayed, left := trial.PolarityOf(staying, name), trial.PolarityOf(leaving, name)
 		sorts := stayed != 0 && stayed != left && (q.bounded || stayed&left == 0)

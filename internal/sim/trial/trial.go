@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -128,6 +129,28 @@ func PathsOf(repeats []Repeat) []state.Path {
 // LeavingAfter returns the paths that have left the cycle after an operation has failed.
 func (t *Trial) LeavingAfter(op *state.Operation) []state.Path {
 	return t.Leaving(func(t *state.Trace) bool { return t.Failure() == op.ID })
+}
+
+// ExitAfter returns where the code goes on when an operation's failure has ended a loop, if that is one place.
+func (t *Trial) ExitAfter(op *state.Operation) token.Pos {
+	block := -1
+	for _, exit := range t.Exits {
+		if exit.Trace.Failure() != op.ID {
+			continue
+		}
+		if t.Loop == 0 || block >= 0 && block != exit.Block {
+			return token.NoPos
+		}
+		block = exit.Block
+	}
+	if block < 0 {
+		return token.NoPos
+	}
+	instrs := t.Frame.Func.Blocks[block].Instrs
+	if i := slices.IndexFunc(instrs, func(in ir.Instr) bool { return in.Op == ir.Call }); i >= 0 {
+		return instrs[i].Pos()
+	}
+	return instrs[len(instrs)-1].Pos()
 }
 
 // Moved reports whether a carried register had changed by the start of a trial's last pass.
