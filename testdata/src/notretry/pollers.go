@@ -1,6 +1,7 @@
 package notretry
 
 import (
+	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -9,8 +10,17 @@ import (
 )
 
 type mailbox struct {
-	closed  atomic.Value
-	deliver func(headers map[string]any, text []byte) error
+	closed   atomic.Value
+	interval time.Duration
+	deliver  func(headers map[string]any, text []byte) error
+}
+
+func fetchMail(address string) (*http.Response, error) {
+	resp, err := http.Get(address)
+	if err != nil {
+		return nil, fmt.Errorf("fetching mail: %v", err)
+	}
+	return resp, nil
 }
 
 // Nothing but shutdown ends it, whatever it does with an answer.
@@ -19,7 +29,7 @@ func (b *mailbox) collect(address string) {
 		if b.closed.Load().(bool) {
 			return
 		}
-		resp, err := http.Get(address)
+		resp, err := fetchMail(address)
 		if err != nil {
 			log.Print(err)
 		}
@@ -39,6 +49,6 @@ func (b *mailbox) collect(address string) {
 				log.Print(err)
 			}
 		}
-		time.Sleep(time.Minute)
+		time.Sleep(b.interval)
 	}
 }
