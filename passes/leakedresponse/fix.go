@@ -110,10 +110,11 @@ func (l leak) pauseBefore(e attempt.Edge) ast.Stmt {
 	for _, stmt := range slices.Backward(before) {
 		_, selects := stmt.(*ast.SelectStmt)
 		_, simple := stmt.(*ast.ExprStmt)
+		_, counts := stmt.(*ast.IncDecStmt)
 		switch {
 		case selects || simple && l.Pauses(stmt):
 			return stmt
-		case l.Uses(stmt, l.resp.Var) || !simple:
+		case l.Uses(stmt, l.resp.Var) || !simple && !counts:
 			return nil
 		}
 	}

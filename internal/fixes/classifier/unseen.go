@@ -99,7 +99,7 @@ func (w *walk) unseen(obj types.Object) {
 	switch {
 	case obj.Pkg() != w.pass.Pkg:
 		w.scanOther(obj.Pkg(), obj.Name())
-		w.native = w.native || w.own(obj.Pkg()) && slices.ContainsFunc(w.Own, func(e types.Object) bool { return e.Pkg() == obj.Pkg() && (w.carries(e) || w.final(e)) })
+		w.native = w.native || w.own(obj.Pkg()) && slices.ContainsFunc(w.Own, func(e types.Object) bool { return e.Pkg() == obj.Pkg() && (w.carries(e) || w.named(e).Class == catalog.Business) })
 	case len(targets)+len(flows.values[obj]) == 0:
 		// What the package declares and never returns is there for others to return.
 		w.scan(obj.Pkg(), func(declared types.Object) bool { return !flows.returned[declared] })

@@ -63,3 +63,20 @@ func pausesAfterSuccess(ctx context.Context, a Archive) (text []byte, err error)
 	}
 	return text, nil
 }
+
+// The body is closed before the pause, though a count comes between that and the next attempt.
+func countsAfterPausing(address string) (*http.Response, error) {
+	attempt := 0
+	for { // want "leakedresponse"
+		resp, err := http.Get(address)
+		if err != nil || attempt == 3 {
+			return resp, err
+		}
+		if resp.StatusCode == http.StatusServiceUnavailable {
+			time.Sleep(time.Second << attempt)
+			attempt++
+			continue
+		}
+		return resp, nil
+	}
+}

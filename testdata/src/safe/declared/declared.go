@@ -1,0 +1,19 @@
+// Package declared holds a retry whose operation is not seen to return the errors that its package declares.
+package declared
+
+import (
+	"context"
+	"time"
+
+	"example.com/src/safe/declared/shelf"
+)
+
+func titles(ctx context.Context, s shelf.Store) (all []string, err error) {
+	for attempt := range 3 { // want "blindretry"
+		if all, err = s.ListTitles(ctx); err == nil {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return all, err
+}

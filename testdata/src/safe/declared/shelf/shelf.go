@@ -1,0 +1,16 @@
+// Package shelf declares an interface, and errors that only some of its methods return.
+package shelf
+
+import (
+	"context"
+	"errors"
+)
+
+var (
+	ErrNotFound     = errors.New("not found")
+	ErrInvalidTable = errors.New("invalid table")
+)
+
+type Store interface {
+	ListTitles(ctx context.Context) ([]string, error)
+}
