@@ -2,6 +2,7 @@ package models
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/effects"
@@ -40,12 +41,12 @@ func (m *Interpreter) rewind(c *calls.Call) {
 		}
 	}
 	readers := m.ReadersIn(&c.Path, touched...)
-	if len(touched) > 0 && slices.Contains(c.Trace.Spent, touched[0].ID) {
-		readers = append(readers, touched[0].ID) // an assertion has given it another type
+	if len(touched) > 0 {
+		readers = append(readers, touched[0].ID) // an assertion may have given it another type
 	}
 	for _, reader := range readers {
 		t := c.Note()
-		isRewound := func(spent value.ID) bool { return spent == reader }
+		isRewound := func(spent value.ID) bool { return spent == reader || m.isFieldOf(c, spent, reader) }
 		t.Spent = slices.DeleteFunc(slices.Clone(t.Spent), isRewound)
 		t.SpentEarlier = slices.DeleteFunc(slices.Clone(t.SpentEarlier), isRewound)
 	}
@@ -88,4 +89,11 @@ func keepReader(c *calls.Call, outcomes []machine.Outcome) {
 			outcomes[i].Result = inner
 		}
 	}
+}
+
+// isFieldOf reports whether a call's receiver is a field of another reader, which then reads from it.
+func (m *Interpreter) isFieldOf(c *calls.Call, outer, receiver value.ID) bool {
+	field, _, _ := strings.Cut(c.Text, ".")
+	wrapper := value.UnknownOf(outer, value.NoType, 0)
+	return m.Load(&c.Path, value.Inside(wrapper, field, value.NoType), value.NoType).ID == receiver
 }

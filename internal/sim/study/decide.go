@@ -131,7 +131,7 @@ func (m *simulation) judgeRow(t *trial.Trial, op *state.Operation, failure catal
 			// Code that never looks at the status may take the body for a success. That is no way to stop.
 			leaving = slices.DeleteFunc(slices.Clone(leaving), func(w state.Path) bool { return w.Trace.Forgiven && !w.Trace.StatusTested })
 		}
-		if m.TurnsOn(doubt|value.FromCause, t.Forks, paths, leaving) {
+		if m.TurnsOn(doubt|value.FromCause, t.Forks, slices.Concat(paths, t.CirclingAfter(op)), leaving) {
 			r.Verdict = ""
 		}
 		r.optional = len(t.Options) > 0 && len(m.Guards(t.Options, paths, leaving)) > 0

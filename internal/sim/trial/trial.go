@@ -131,6 +131,17 @@ func (t *Trial) LeavingAfter(op *state.Operation) []state.Path {
 	return t.Leaving(func(t *state.Trace) bool { return t.Failure() == op.ID })
 }
 
+// CirclingAfter returns the paths on which a library goes on after an operation has failed, though the next attempt
+// has failed before it got as far as that.
+func (t *Trial) CirclingAfter(op *state.Operation) (paths []state.Path) {
+	for _, s := range t.States {
+		if t.Brief && t.ByLibrary && s.Trace.Failure() == op.ID && !t.HasFailed(s.Trace) {
+			paths = append(paths, s.Path)
+		}
+	}
+	return paths
+}
+
 // ExitAfter returns where the code goes on when an operation's failure has ended a loop, if that is one place.
 func (t *Trial) ExitAfter(op *state.Operation) token.Pos {
 	block := -1

@@ -80,3 +80,25 @@ func countsAfterPausing(address string) (*http.Response, error) {
 		return resp, nil
 	}
 }
+
+type parcel struct{ Content io.ReadSeeker }
+
+func (p *parcel) Read(into []byte) (int, error) { return p.Content.Read(into) }
+
+type Courier interface {
+	Upload(ctx context.Context, body io.Reader) error
+}
+
+// To rewind what a reader reads from rewinds that too.
+func rewindsWithin(ctx context.Context, c Courier, p *parcel) (err error) {
+	for attempt := range 3 {
+		if err = c.Upload(ctx, p); !os.IsTimeout(err) {
+			break
+		}
+		if _, err := p.Content.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
