@@ -99,7 +99,9 @@ func (w *walk) unseen(obj types.Object) {
 	switch {
 	case obj.Pkg() != w.pass.Pkg:
 		w.scanOther(obj.Pkg(), obj.Name())
-		w.native = w.native || w.own(obj.Pkg()) && slices.ContainsFunc(w.Own, func(e types.Object) bool { return e.Pkg() == obj.Pkg() && (w.carries(e) || w.named(e).Class == catalog.Business) })
+		w.native = w.native || w.own(obj.Pkg()) && slices.ContainsFunc(w.Own, func(e types.Object) bool {
+			return e.Pkg() == obj.Pkg() && (w.carries(e) || w.named(e).Class == catalog.Business || w.final(e) && isOnlyMethod(obj))
+		})
 	case len(targets)+len(flows.values[obj]) == 0:
 		// What the package declares and never returns is there for others to return.
 		w.scan(obj.Pkg(), func(declared types.Object) bool { return !flows.returned[declared] })
@@ -186,6 +188,23 @@ func (w *walk) scan(pkg *types.Package, relevant func(types.Object) bool) {
 			w.addType(obj)
 		}
 	}
+}
+
+// isOnlyMethod reports whether no other interface method of a package could be the one that returns its errors.
+func isOnlyMethod(method types.Object) bool {
+	scope := method.Pkg().Scope()
+	for _, name := range scope.Names() {
+		declared, isType := scope.Lookup(name).(*types.TypeName)
+		if !isType || !types.IsInterface(declared.Type()) {
+			continue
+		}
+		for other := range declared.Type().Underlying().(*types.Interface).Methods() {
+			if other != method {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // errorsOf returns the sentinels and the error types that a package declares.

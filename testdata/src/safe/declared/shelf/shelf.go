@@ -13,4 +13,5 @@ var (
 
 type Store interface {
 	ListTitles(ctx context.Context) ([]string, error)
+	Find(ctx context.Context, table, title string) (int, error)
 }
