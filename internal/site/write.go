@@ -15,7 +15,6 @@ type Write struct {
 	Entry *catalog.Call // what the catalog knows of that call, or nil
 	HTTP  bool          // the key would go in a header
 
-
 	// Request is the call that builds the *http.Request, if there is one.
 	Request token.Pos
 	// Repeated is a failure after which this write is sent again, though it may have happened; empty if there is none.
