@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/catalog"
+	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
 
@@ -130,17 +131,14 @@ func Awaited(pass *analysis.Pass, s *site.Site) bool {
 		case *ast.FuncDecl:
 			// A worker's step that can return no error has nobody to tell that it has given up.
 			declared, depth := pass.TypesInfo.Defs[fn.Name].(*types.Func), callersDeep
-			if slices.ContainsFunc(slices.Collect(declared.Signature().Results().Variables()), isError) {
+			results := slices.Collect(declared.Signature().Results().Variables())
+			if slices.ContainsFunc(results, func(v *types.Var) bool { return edit.IsError(v.Type()) }) {
 				depth = 0
 			}
 			return fn.Type.Results != nil && !isOnlyStarted(pass, declared, depth)
 		}
 	}
 	return false
-}
-
-func isError(v *types.Var) bool {
-	return types.Identical(v.Type(), types.Universe.Lookup("error").Type())
 }
 
 func inGoroutine(path []ast.Node) bool {

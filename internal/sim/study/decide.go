@@ -150,7 +150,7 @@ func (m *simulation) judgeRow(t *trial.Trial, op *state.Operation, failure catal
 	}
 	r.changed = slices.ContainsFunc(r.repeats, isChanged)
 	r.fedBack = slices.ContainsFunc(r.repeats, func(r trial.Repeat) bool { return r.Op.Work&trial.OfFailure != 0 })
-	if failure == trial.Refusal && !slices.ContainsFunc(r.repeats, func(r trial.Repeat) bool { return r.Op.Inputs&value.FromRest == 0 }) {
+	if failure == trial.Refusal && allCarryRest(r.repeats) {
 		r.changed, r.fedBack = false, false // the items that have failed are the same work
 	}
 	if r.Verdict != site.Stopped {

@@ -76,7 +76,7 @@ func (m *simulation) isRefused(q *study, survey *trial.Trial, op *state.Operatio
 // for as long as that is not empty: the items of a batch that have failed.
 func (m *simulation) resendsRest(survey *trial.Trial, op *state.Operation) bool {
 	repeats := survey.RepeatsOf(op)
-	if slices.ContainsFunc(repeats, func(r trial.Repeat) bool { return r.Op.Inputs&value.FromRest == 0 }) {
+	if !allCarryRest(repeats) {
 		return false
 	}
 	return slices.ContainsFunc(survey.Rests, func(length value.ID) bool {
@@ -101,4 +101,9 @@ func (m *simulation) changesState(op *state.Operation) bool {
 // an unseen call makes an error of a status cannot be seen, so that is taken from what its caller is ready for.
 func expectsAnswers(op *state.Operation, repeats []trial.Repeat) bool {
 	return !op.HTTP && slices.ContainsFunc(repeats, func(r trial.Repeat) bool { return r.Trace.Failed.HTTP })
+}
+
+// allCarryRest reports whether each repeat is given a list that the last reply has chosen.
+func allCarryRest(repeats []trial.Repeat) bool {
+	return !slices.ContainsFunc(repeats, func(r trial.Repeat) bool { return r.Op.Inputs&value.FromRest == 0 })
 }
