@@ -24,8 +24,6 @@ var (
 	fixFinal      = define("fix.final-error", site.ByName, "another attempt cannot cure the error", declareClass)
 	fixPassing    = define("fix.passing-error", site.ByName, "the error passes, whatever its status", declareClass)
 	fixStatus     = define("fix.http-status", site.ByName, "the error's number is an HTTP status", "the type's entry in the catalog")
-	fixFewErrors  = define("fix.few-errors", site.ByThreshold, "any function of the package may return any of its errors", declareClass)
-	fixOwnError   = define("fix.own-error", site.ByName, "the operation returns the error that is named after it", declareClass)
 	fixSleep      = define("fix.sleep", site.ByName, "the call only waits", editByHand)
 	fixLog        = define("fix.log", site.ByName, "the call only logs", editByHand)
 	fixRelease    = define("fix.release", site.ByName, "the call releases something, and must not be skipped", editByHand)
@@ -146,17 +144,6 @@ func (g *Guesser) HoldsHTTPStatus(typeName, member string, own bool) Hit {
 // GeneralError fires for a library's error type that any of its calls may return.
 func (g *Guesser) GeneralError(typeName string) Hit {
 	return g.fire(fixStatus, typeName, typeName == "Error" || serverErrorTypes.In(typeName))
-}
-
-// FewErrors fires for a package that has few final errors and few types, and so is about one subject.
-func (g *Guesser) FewErrors(name string, finalErrors, types int) Hit {
-	return g.fire(fixFewErrors, name, finalErrors <= 4 && types <= 40)
-}
-
-// NamedAfter fires for an error that shares a word with an operation.
-func (g *Guesser) NamedAfter(name, operation string) Hit {
-	shared := func(word string) bool { return slices.Contains(catalog.Split(operation), word) }
-	return g.fire(fixOwnError, name, slices.ContainsFunc(catalog.Split(name), shared))
 }
 
 // OnlyWaits fires for a function, of a signature that allows nothing else, that is named for waiting.

@@ -52,3 +52,18 @@ func (e Errors) AllPass() bool {
 	}
 	return e.Closed && len(e.Seen) > 0
 }
+
+// A Source is a call of the attempts, with all that its error may come from. Unlike [Errors], it says nothing of what the site then does.
+type Source struct {
+	Call token.Pos // in the site's declaration
+
+	Made   []Member // the sentinels and the error types that the user's code can return
+	Unseen []Member // the functions that are not followed; the Name of a func value is empty
+
+	// Statuses are the return statements, in any of the user's packages, that make a plain error of a failed response.
+	Statuses []token.Pos
+	Lossy    bool // some other failure arrives as text only
+}
+
+// A Member is a name within a package, such as "ErrDeclined" or "Client.Do".
+type Member struct{ Pkg, Name string }

@@ -106,6 +106,7 @@ type Site struct {
 	Attempt    Attempt
 	Decisions  []Decision // one for each failure that the attempt can meet
 	Errors     Errors     // those that it is seen to return
+	Sources    []Source   // in source order
 	Bound      Bound
 	Pause      Pause
 	Exhaustion Exhaustion

@@ -2,8 +2,8 @@ package run
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/output/finding"
+	"github.com/retrylint/retrylint/internal/site"
 	"github.com/retrylint/retrylint/internal/suite"
 )
 
@@ -22,27 +23,39 @@ func Upstream(program *load.Program, s *suite.Suite, result *Result, f finding.F
 	if i < 0 || f.Rule != "blindretry" {
 		return Offer{}, false
 	}
-	for _, step := range result.Sites[i].Attempt.Chain {
-		for _, pkg := range program.Roots {
-			member, ok := strings.CutPrefix(step.Symbol, pkg.PkgPath+".")
-			if !ok || pkg.PkgPath == f.Package || pkg.IllTyped {
-				continue
-			}
-			if fixes := exportStatuses(program, s, pkg, member[strings.LastIndex(member, ".")+1:]); len(fixes) > 0 {
-				f.Fixes = fixes
-				return Offer{Finding: f, In: pkg}, true
-			}
+	for _, pkg := range program.Roots {
+		if pkg.PkgPath == f.Package || pkg.IllTyped {
+			continue
+		}
+		if returns := statusReturns(pkg, result.Sites[i].Sources); len(returns) > 0 {
+			f.Fixes = exportStatuses(program, s, pkg, returns)
+			return Offer{Finding: f, In: pkg}, len(f.Fixes) > 0
 		}
 	}
 	return Offer{}, false
 }
 
-func exportStatuses(program *load.Program, s *suite.Suite, pkg *packages.Package, name string) []finding.Fix {
+// statusReturns returns the places in a package's own syntax at which some sources turn a status into text.
+func statusReturns(pkg *packages.Package, sources []site.Source) (returns []token.Pos) {
+	for _, source := range sources {
+		for _, pos := range source.Statuses {
+			place := pkg.Fset.Position(pos)
+			for _, file := range pkg.Syntax {
+				if lines := pkg.Fset.File(file.FileStart); lines.Name() == place.Filename && place.Line <= lines.LineCount() {
+					returns = append(returns, lines.LineStart(place.Line)+token.Pos(place.Column-1))
+				}
+			}
+		}
+	}
+	return returns
+}
+
+func exportStatuses(program *load.Program, s *suite.Suite, pkg *packages.Package, returns []token.Pos) []finding.Fix {
 	pass := &analysis.Pass{
 		Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, TypesInfo: pkg.TypesInfo,
 		ReadFile: program.ReadFile, IgnoredFiles: leftOut(pkg),
 	}
-	return newIndex(program).fixes(pkg, slices.DeleteFunc(s.ExportStatuses(pass, pkg.Dir, name), func(p edit.Proposal) bool {
+	return newIndex(program).fixes(pkg, slices.DeleteFunc(suite.ExportStatuses(pass, returns), func(p edit.Proposal) bool {
 		return slices.ContainsFunc(p.Edits, func(e analysis.TextEdit) bool {
 			file := fileAt(pkg, e.Pos-1) // an edit may be at its end
 			return file == nil || ast.IsGenerated(file) || !s.Reports(pkg.Fset, file)

@@ -29,7 +29,7 @@ func (x *Index) existing(r *attempt.Retry, e *Errors) *Test {
 		}
 		transient := x.guess.PicksRetries(name).Fired()
 		known := transient || x.guess.PicksStops(name).Fired()
-		decl := x.Declaration(fn)
+		decl := edit.Declaration(x.pass, fn)
 		if known && decl != nil && r.Visible(fn, r.Site.Stmt.Pos()) && edit.Reachable(x.pass, fn, r.Decl.Pos()) && x.sound(r, fn) && x.fits(r, decl, e, transient) {
 			return Call(name, transient)
 		}
@@ -43,7 +43,7 @@ func (x *Index) sound(r *attempt.Retry, fn *types.Func) bool {
 		badRequest := s.Decision("400")
 		careless := s.Blind() || badRequest.Verdict == site.Retried && badRequest.StatusTested || s == r.Site
 		// A flawed site that only mentions the predicate says nothing against it, if that can say no.
-		return careless && r.Uses(s.Stmt, fn) && (!s.Blind() || alwaysHolds(x.Declaration(fn)))
+		return careless && r.Uses(s.Stmt, fn) && (!s.Blind() || alwaysHolds(edit.Declaration(x.pass, fn)))
 	})
 }
 
@@ -68,7 +68,7 @@ func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient 
 		keepsStatus = keepsStatus || obj.Name() == statusErrorName
 		grpc = grpc || obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes"
 	}
-	flattened := len(e.editable(r.Fix)) > 0
+	flattened := e.flattens(r.Fix)
 	if alwaysHolds(decl) || transient && !grpc && !x.seesTimeouts(decl, knows) || flattened && !keepsStatus || e.grpc && !grpc {
 		return false
 	}
@@ -87,8 +87,8 @@ func (x *Index) mentions(decl *ast.FuncDecl, seen map[types.Object]bool) map[typ
 	for n := range ast.Preorder(decl.Body) {
 		if obj := x.objectOf(n); obj != nil && !seen[obj] {
 			seen[obj] = true
-			if fn, ok := obj.(*types.Func); ok && x.Declaration(fn) != nil {
-				x.mentions(x.Declaration(fn), seen)
+			if fn, ok := obj.(*types.Func); ok && edit.Declaration(x.pass, fn) != nil {
+				x.mentions(edit.Declaration(x.pass, fn), seen)
 			}
 		}
 	}

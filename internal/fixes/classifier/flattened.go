@@ -1,12 +1,10 @@
 package classifier
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
@@ -14,80 +12,38 @@ import (
 
 // A flattened is a returned error that is made of a response, and keeps its status as text at most.
 type flattened struct {
-	call     *ast.CallExpr
-	response string // the name of the variable
+	*edit.Fix
+	err    ast.Expr
+	status string // the expression that reads it
 }
 
-// flattenedIn returns the errors that some code makes of a failed response, and returns.
-func flattenedIn(info *types.Info, root ast.Node) (found []flattened) {
-	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
-		ret, ok := n.(*ast.ReturnStmt)
-		if !ok || len(ret.Results) == 0 {
-			return true
+// flattenedAt returns those of some return statements that a fix can reach, and at which a response is at hand.
+func flattenedAt(set *edit.Set, returns []token.Pos) (found []flattened) {
+	for _, pos := range slices.Compact(slices.Sorted(slices.Values(returns))) {
+		f := set.At(pos)
+		if f == nil {
+			continue
 		}
-		call, ok := ret.Results[len(ret.Results)-1].(*ast.CallExpr)
-		if !ok || !attempt.MakesError(info, call) || holdsLocalError(info, call) {
-			return true
+		ret, locals := edit.Enclosing[*ast.ReturnStmt](f, pos), f.Locals(pos)
+		i := slices.IndexFunc(locals, func(v *types.Var) bool { return attempt.StatusOf(v.Type()) != "" && !isErrorVar(v) })
+		if i < 0 || ret == nil || len(ret.Results) == 0 {
+			continue
 		}
-		if response := cmp.Or(responseIn(info, call), testedResponse(info, stack)); response != nil {
-			found = append(found, flattened{call, response.Name})
+		if call, ok := ret.Results[len(ret.Results)-1].(*ast.CallExpr); ok && edit.IsError(f.TypeOf(call)) {
+			found = append(found, flattened{f, call, locals[i].Name() + attempt.StatusOf(locals[i].Type())})
 		}
-		return true
-	})
+	}
 	return found
 }
 
-func holdsLocalError(info *types.Info, call *ast.CallExpr) bool {
-	for id := range edit.Within[*ast.Ident](call) {
-		if v, ok := info.Uses[id].(*types.Var); ok && isErrorVar(v) && v.Kind() != types.PackageVar {
-			return true
-		}
-	}
-	return false
-}
-
-// responseIn returns the response whose status some code names, or nil.
-func responseIn(info *types.Info, n ast.Node) *ast.Ident {
-	for sel := range edit.Within[*ast.SelectorExpr](n) {
-		id, ok := sel.X.(*ast.Ident)
-		if ok && strings.HasPrefix(sel.Sel.Name, "Status") && info.Types[id].IsValue() && attempt.StatusOf(info.TypeOf(id)) == ".StatusCode" {
-			return id
-		}
-	}
-	return nil
-}
-
-// testedResponse returns the response whose status the innermost if statement of a stack has found to be no success, or nil.
-func testedResponse(info *types.Info, stack []ast.Node) *ast.Ident {
-	if len(stack) < 2 {
-		return nil
-	}
-	branch, ok := stack[len(stack)-2].(*ast.IfStmt)
-	if !ok || branch.Body != stack[len(stack)-1] {
-		return nil
-	}
-	var response *ast.Ident
-	for _, either := range attempt.Operands(branch.Cond, token.LOR) {
-		test, ok := attempt.Operands(either, token.LAND)[0].(*ast.BinaryExpr)
-		if !ok || test.Op == token.EQL || responseIn(info, test.X) == nil {
-			return nil
-		}
-		response = responseIn(info, test.X)
-	}
-	return response
-}
-
-// editable returns the flattened statuses that a fix can reach.
-func (e *Errors) editable(f *edit.Fix) []flattened {
-	return slices.DeleteFunc(slices.Clone(e.flattened), func(made flattened) bool { return f.Set().At(made.call.Pos()) == nil })
-}
+// flattens reports whether a fix can reach some error that keeps its status as text only.
+func (e *Errors) flattens(f *edit.Fix) bool { return len(flattenedAt(f.Set(), e.statuses)) > 0 }
 
 // keepStatuses makes errors that name a status carry it too. Their text stays as it is.
 func (e *Errors) keepStatuses(f *edit.Fix) {
-	for _, made := range e.editable(f) {
-		there := f.Set().At(made.call.Pos())
-		there.Insert(made.call.Pos(), "&"+statusError(there)+"{"+made.response+".StatusCode, ")
-		there.Insert(made.call.End(), "}")
+	for _, made := range flattenedAt(f.Set(), e.statuses) {
+		made.Insert(made.err.Pos(), "&"+statusError(made.Fix)+"{"+made.status+", ")
+		made.Insert(made.err.End(), "}")
 	}
 }
 

@@ -45,8 +45,8 @@ func (x *Index) Deciders(r *attempt.Retry) []ast.Node {
 			var decl ast.Node
 			switch obj := r.Info.Uses[id].(type) {
 			case *types.Func:
-				if results := obj.Signature().Results(); results.Len() == 1 && results.At(0).Type() == types.Typ[types.Bool] && x.Declaration(obj) != nil {
-					decl = x.Declaration(obj)
+				if results := obj.Signature().Results(); results.Len() == 1 && results.At(0).Type() == types.Typ[types.Bool] && edit.Declaration(x.pass, obj) != nil {
+					decl = edit.Declaration(x.pass, obj)
 				}
 			case *types.Var:
 				if obj.Kind() == types.PackageVar && !edit.IsError(obj.Type()) && edit.Holds(r.File, obj.Pos()) {

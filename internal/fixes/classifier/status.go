@@ -2,12 +2,9 @@ package classifier
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
@@ -80,44 +77,6 @@ func (x *Index) entryOf(obj types.Object) *catalog.Error {
 		}
 	}
 	return nil
-}
-
-// flattens reports whether a call makes a new error of the text of another.
-func flattens(info *types.Info, call *ast.CallExpr) bool {
-	fn := typeutil.StaticCallee(info, call)
-	if len(call.Args) == 0 || fn.Name() != "Errorf" && fn.Name() != "New" {
-		return false
-	}
-	if format := info.Types[call.Args[0]].Value; format != nil && format.Kind() == constant.String && strings.Contains(constant.StringVal(format), "%w") {
-		return false
-	}
-	return holdsError(info, call)
-}
-
-func holdsError(info *types.Info, call *ast.CallExpr) bool {
-	for id := range edit.Within[*ast.Ident](call) {
-		if v, ok := info.Uses[id].(*types.Var); ok && isErrorVar(v) {
-			return true
-		}
-	}
-	return false
-}
-
-// losesAll reports whether a function turns every error that it returns into text.
-func losesAll(info *types.Info, body *ast.BlockStmt) bool {
-	loses := false
-	for ret := range edit.Within[*ast.ReturnStmt](body) {
-		if len(ret.Results) == 0 {
-			return false
-		}
-		last := ret.Results[len(ret.Results)-1]
-		if call, ok := last.(*ast.CallExpr); ok && attempt.MakesError(info, call) && flattens(info, call) {
-			loses = true
-		} else if !info.Types[last].IsNil() {
-			return false
-		}
-	}
-	return loses
 }
 
 // refusals are the statuses with which the same request would be refused again, with their names in net/http.

@@ -60,7 +60,7 @@ func (t *Test) holds(err string, failed, want bool) string {
 // Test returns the test for an operation's errors, adding to the fix what that needs.
 // It returns nil, and adds nothing, if no error is known that time cannot cure.
 func (x *Index) Test(r *attempt.Retry, e *Errors) *Test {
-	flattened := len(e.editable(r.Fix)) > 0
+	flattened := e.flattens(r.Fix)
 	if existing := x.existing(r, e); existing != nil && !x.fresh {
 		e.keepStatuses(r.Fix)
 		return existing
@@ -114,7 +114,7 @@ func (x *Index) shared(r *attempt.Retry, e *Errors) *Errors {
 		return !x.own(obj.Pkg()) && !slices.ContainsFunc(e.Own, func(ours types.Object) bool { return ours.Pkg() == obj.Pkg() })
 	})
 	all.merge(e)
-	all.flattened = e.flattened
+	all.statuses = e.statuses
 	all.Own = slices.DeleteFunc(all.Own, func(obj types.Object) bool { return !edit.Reachable(x.pass, obj, r.Decl.Pos()) })
 	return all
 }

@@ -29,7 +29,7 @@ func (x *Index) Unsent(r *attempt.Retry, e *Errors, w *site.Write) *Test {
 	kept := p.addUndone(r.Site, e.Own)
 	if throttled := r.Site.Decision("429").Verdict == site.Retried; throttled && r.HoldsResponse() {
 		kept = append(kept, "429") // it is a response, which the test does not see
-	} else if throttled && len(e.editable(r.Fix)) > 0 && !slices.Contains(kept, "429") {
+	} else if throttled && e.flattens(r.Fix) && !slices.Contains(kept, "429") {
 		e.keepStatuses(r.Fix)
 		p.as("statusErr", "*"+statusError(r.Fix), " && @.code == ${net/http}.StatusTooManyRequests")
 		kept = append(kept, "429")

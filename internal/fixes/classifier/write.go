@@ -68,7 +68,7 @@ func (x *Index) writePermanent(r *attempt.Retry, name string, e *Errors) string 
 		}
 		p.asNamed(obj.(*types.TypeName), more)
 	}
-	if len(e.editable(f)) > 0 && !slices.ContainsFunc(kinds, func(obj types.Object) bool { return obj.Name() == statusError(f) }) {
+	if e.flattens(f) && !slices.ContainsFunc(kinds, func(obj types.Object) bool { return obj.Name() == statusError(f) }) {
 		p.as("statusErr", "*"+statusError(f), " && "+Refused(r, "@.code"))
 	}
 	if x.postgres(e) {

@@ -82,6 +82,7 @@ func countsSuccesses(q *study, survey, wild *trial.Trial) bool {
 func (m *simulation) deadObservation(q *study, survey *trial.Trial, cause site.DeadCause) *Observation {
 	op := m.foremost(survey.Ops, 1)[0]
 	s := &site.Site{Kind: site.Dead, Dead: cause, Form: q.Cycle.Form, Library: q.Cycle.LibraryEntry(), Attempt: m.attemptOf(q, op, survey)}
+	s.Sources = q.Cycle.Errors.Sources()
 	return &Observation{Site: s, Call: op.Call}
 }
 

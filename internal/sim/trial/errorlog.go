@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"go/token"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,10 +22,14 @@ type errorLog struct {
 	Entered   map[value.ID]*ir.Func // the functions that the calls in the site run
 	Declarers map[value.ID]Declarer // by operation
 	Flow      *errflow.Index
+	sources   map[token.Pos]*source
 }
 
 func (m *Simulator) newErrorLog() *errorLog {
-	return &errorLog{Entered: map[value.ID]*ir.Func{}, Declarers: map[value.ID]Declarer{}, Flow: errflow.New(m.Program)}
+	return &errorLog{
+		Entered: map[value.ID]*ir.Func{}, Declarers: map[value.ID]Declarer{},
+		Flow: errflow.New(m.Program), sources: map[token.Pos]*source{},
+	}
 }
 
 // A MadeError is a sentinel or an error type that a function of the attempt has returned.

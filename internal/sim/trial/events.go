@@ -88,6 +88,10 @@ func errorResult(fn *ir.Func, o machine.Outcome) *value.Value {
 
 func (t *Trial) recordReturn(f *machine.Frame, o *machine.Outcome, err *value.Value) {
 	anonymous := err.Kind == value.ErrorValue
+	first := !t.Surveying && !slices.ContainsFunc(o.Trace.Events.All(), (*state.Event).Makes)
+	if first {
+		t.noteText(f, o, err)
+	}
 	for _, link := range t.m.ErrorTree(&o.Path, err) {
 		symbol := symbolOf(link)
 		anonymous = anonymous && symbol == "" && link.Aspect != value.InjectedError
@@ -97,7 +101,7 @@ func (t *Trial) recordReturn(f *machine.Frame, o *machine.Outcome, err *value.Va
 			t.made = append(t.made, MadeError{Symbol: symbol, Op: o.Trace.Failed})
 		}
 	}
-	if anonymous && !t.Surveying && !slices.ContainsFunc(o.Trace.Events.All(), (*state.Event).Makes) {
+	if anonymous && first {
 		o.Record(state.Event{Func: f.Func, Instr: o.Ret})
 	}
 }

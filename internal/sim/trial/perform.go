@@ -106,6 +106,7 @@ func (t *Trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 	}
 	m := t.m
 	t.noteEntry(c)
+	t.noteSource(c)
 	t.recordCall(c, outcomes)
 	index, n := c.ErrorIndex(), len(c.Sig.Returns)
 	var kept []machine.Outcome
