@@ -24,7 +24,6 @@ var (
 	fixFinal      = define("fix.final-error", site.ByName, "another attempt cannot cure the error", declareClass)
 	fixPassing    = define("fix.passing-error", site.ByName, "the error passes, whatever its status", declareClass)
 	fixStatus     = define("fix.http-status", site.ByName, "the error's number is an HTTP status", "the type's entry in the catalog")
-	fixSleep      = define("fix.sleep", site.ByName, "the call only waits", editByHand)
 	fixLog        = define("fix.log", site.ByName, "the call only logs", editByHand)
 	fixRelease    = define("fix.release", site.ByName, "the call releases something, and must not be skipped", editByHand)
 	fixAnnounce   = define("fix.announcement", site.ByMessage, "the line promises another attempt", editByHand)
@@ -58,7 +57,6 @@ var (
 	finalWords            = custom("finalWords")
 	processErrorTypes     = custom("processErrorTypes")
 	serverErrorTypes      = custom("serverErrorTypes")
-	waitFunctions         = custom("waitFunctions")
 	logFunctions          = custom("logFunctions")
 	releaseFunctions      = custom("releaseFunctions")
 	announcements         = custom("announcements")
@@ -145,9 +143,6 @@ func (g *Guesser) HoldsHTTPStatus(typeName, member string, own bool) Hit {
 func (g *Guesser) GeneralError(typeName string) Hit {
 	return g.fire(fixStatus, typeName, typeName == "Error" || serverErrorTypes.In(typeName))
 }
-
-// OnlyWaits fires for a function, of a signature that allows nothing else, that is named for waiting.
-func (g *Guesser) OnlyWaits(name string) Hit { return g.fire(fixSleep, name, waitFunctions.In(name)) }
 
 // OnlyLogs fires for a function, of a logger's signature, that is named for logging.
 func (g *Guesser) OnlyLogs(name string) Hit { return g.fire(fixLog, name, logFunctions.Starts(name)) }

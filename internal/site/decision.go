@@ -39,7 +39,8 @@ type Decision struct {
 	Response bool // the site's own package holds the *http.Response
 	Attempts int  // how often this failure is tried, if that is a known count
 
-	Delays []time.Duration // the pauses after this failure, as far as they are known, at their longest
+	PausedAt token.Pos       // where the first pause after it is made, as in [Pause]
+	Delays   []time.Duration // the pauses after this failure, as far as they are known, at their longest
 }
 
 // Proximity tells where some code lies, seen from a site.

@@ -109,6 +109,7 @@ type Site struct {
 	Sources    []Source   // in source order
 	Bound      Bound
 	Pause      Pause
+	Waits      []token.Pos // the calls in its declaration that are seen to pause, on any path, and that do not fail
 	Exhaustion Exhaustion
 	Writes     []Write
 	Inner      []Inner
@@ -128,6 +129,8 @@ type Attempt struct {
 	Chain  []Step        // from that call down to the one that does the work
 	Reach  catalog.Reach
 	Effect catalog.Effect // Read, Probe, Idempotent, Write, or unknown
+
+	Method string // of an HTTP request, if it is known
 
 	HTTP       bool // a status arrives as a response, not as an error
 	GRPC       bool // failures carry a gRPC code

@@ -3,7 +3,6 @@ package agentloop
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"strconv"
 	"strings"
@@ -67,7 +66,7 @@ func addGuards(pass *analysis.Pass, loop *agents.Loop, repeats bool) []edit.Prop
 	if recursive && g.Func(call.Pos()) != nil && !loop.Limited && len(loop.Inputs) == 0 {
 		g.body = g.Func(call.Pos()).Body
 	}
-	if g.body == nil || g.jumps() {
+	if g.body == nil {
 		return nil
 	}
 	if recursive && !repeats && !g.suitsLoop(call) {
@@ -105,16 +104,6 @@ func addGuards(pass *analysis.Pass, loop *agents.Loop, repeats bool) []edit.Prop
 		}
 	}
 	return g.Done("Stop " + strings.Join(titles, ", and "))
-}
-
-// jumps reports whether the function has a goto, which must not pass over a new declaration.
-func (g *guarding) jumps() bool {
-	for branch := range edit.Within[*ast.BranchStmt](g.Func(g.body.Pos()).Body) {
-		if branch.Tok == token.GOTO {
-			return true
-		}
-	}
-	return false
 }
 
 func (g *guarding) limitSteps() {

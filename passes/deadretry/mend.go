@@ -126,14 +126,7 @@ func ownBackoff(r *attempt.Retry) {
 	if there.Lookup(maker, spec.Pos()) != nil || edit.MentionedElsewhere(r.Pass, maker) {
 		return
 	}
-	var uses []*ast.Ident
-	for id, obj := range r.Info.Uses {
-		if obj == shared {
-			uses = append(uses, id)
-		}
-	}
-	slices.SortFunc(uses, func(a, b *ast.Ident) int { return int(a.Pos() - b.Pos()) })
-	for _, id := range uses {
+	for _, id := range r.UsesOf(shared) {
 		user := r.Set().At(id.Pos())
 		startsRetry := func(s *site.Site) bool {
 			_, called := s.Stmt.(*ast.CallExpr)

@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
@@ -66,28 +65,12 @@ func emptyValue(r *attempt.Retry, info *types.Info, v *types.Var) string {
 // initializer returns the value that a local variable is declared with, which is nil for the zero value.
 // It reports false for a parameter, and for a value that is one of several results.
 func initializer(r *attempt.Retry, v *types.Var) (ast.Expr, bool) {
-	if v.Kind() != types.LocalVar {
+	stores := r.Stores(v)
+	if v.Kind() != types.LocalVar || len(stores) == 0 {
 		return nil, v.Kind() == types.ResultVar
 	}
-	for node := range r.Around(v.Pos()) {
-		switch node := node.(type) {
-		case *ast.ValueSpec:
-			i := slices.IndexFunc(node.Names, func(name *ast.Ident) bool { return name.Pos() == v.Pos() })
-			if len(node.Values) == len(node.Names) {
-				return node.Values[i], true
-			}
-			return nil, len(node.Values) == 0
-		case *ast.AssignStmt:
-			i := slices.IndexFunc(node.Lhs, func(name ast.Expr) bool { return name.Pos() == v.Pos() })
-			if i < 0 || len(node.Lhs) != len(node.Rhs) {
-				return nil, false
-			}
-			return node.Rhs[i], true
-		case ast.Stmt:
-			return nil, false
-		}
-	}
-	return nil, false
+	spec := edit.Enclosing[*ast.ValueSpec](r.Fix, v.Pos())
+	return stores[0].Value, stores[0].Value != nil || spec != nil && spec.Values == nil
 }
 
 // isEmpty reports whether an expression is zero, an empty list or buffer, or a new hash.

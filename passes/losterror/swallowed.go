@@ -7,18 +7,14 @@ import (
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/site"
 )
 
 // tell makes a loop that runs out of attempts say so, by an error or, if the function has none, in the log.
 func tell(a *attempt.Attempt, ret *ast.ReturnStmt) {
-	if a.Site.Form != site.Loop {
+	if !a.HasExit() {
 		return
 	}
 	loop := a.Statement(a.Site.Stmt)
-	if loop, ok := a.Site.Stmt.(*ast.ForStmt); ok && loop.Cond == nil {
-		return
-	}
 	_, after := a.Siblings(loop)
 	if !a.Breaks() && len(after) > 0 && after[0] == ret && a.ReturnsError(ret.Pos()) && len(ret.Results) > 0 {
 		// Only exhaustion comes here.

@@ -38,11 +38,11 @@ func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, index *classifi
 func isSentinel(f catalog.Failure) bool { return f.Status == 0 && f.Code == "" }
 
 // stopOnSentinels adds a test of the sentinels that the code's own lets through.
-func stopOnSentinels(r *attempt.Retry, _ *classifier.Index) {
+func stopOnSentinels(r *attempt.Retry, index *classifier.Index) {
 	var sentinels []types.Object
 	for _, f := range hopeless(r.Site) {
-		sentinel := sentinelOf(r, f)
-		if sentinel == nil {
+		sentinel, ok := index.Lookup(site.Member{Pkg: strings.TrimSuffix(f.Symbol, "."+f.Name), Name: f.Name}).(*types.Var)
+		if !ok {
 			return
 		}
 		if r.Site.Decision(f.Name).Test != "" {
@@ -51,15 +51,4 @@ func stopOnSentinels(r *attempt.Retry, _ *classifier.Index) {
 		sentinels = append(sentinels, sentinel)
 	}
 	stop.When(r, classifier.Is(r.Fix, sentinels))
-}
-
-func sentinelOf(r *attempt.Retry, f catalog.Failure) *types.Var {
-	for _, pkg := range append([]*types.Package{r.Pass.Pkg}, r.Pass.Pkg.Imports()...) {
-		if name, ok := strings.CutPrefix(f.Symbol, pkg.Path()+"."); ok {
-			if sentinel, ok := pkg.Scope().Lookup(name).(*types.Var); ok {
-				return sentinel
-			}
-		}
-	}
-	return nil
 }

@@ -83,10 +83,8 @@ func literalOf(f *edit.Fix, e ast.Expr) (*ast.BasicLit, *types.Const) {
 	if !ok || name.Exported() || !edit.Holds(f.File, name.Pos()) {
 		return nil, nil
 	}
-	for use, obj := range f.Info.Uses {
-		if obj == name && !edit.Holds(f.Decl, use.Pos()) {
-			return nil, nil
-		}
+	if len(f.UsesOf(name)) > len(f.References(name)) {
+		return nil, nil
 	}
 	for node := range ast.Preorder(f.File) {
 		if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) == 1 && spec.Names[0].Pos() == name.Pos() {

@@ -57,19 +57,7 @@ func repeatsPost(r *attempt.Retry) bool {
 	if len(r.Site.Writes) > 0 {
 		return slices.ContainsFunc(r.Site.Writes, func(w site.Write) bool { return w.Key.State != site.StableKey && w.Repeated != "" })
 	}
-	for n := range ast.Preorder(r.Decl) {
-		call, ok := n.(*ast.CallExpr)
-		if !ok {
-			continue
-		}
-		if r.Calls(call, "net/http.Post", "(*net/http.Client).Post") || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-			method, _ := r.StringOf(arg)
-			return method == http.MethodPost || method == http.MethodPatch
-		}) {
-			return true
-		}
-	}
-	return false
+	return r.Site.Attempt.Method == http.MethodPost || r.Site.Attempt.Method == http.MethodPatch
 }
 
 // spent returns the variable that holds the body: the only one that can, or the one that the model points at.

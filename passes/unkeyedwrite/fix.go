@@ -70,7 +70,7 @@ func retryUnsent(r *attempt.Retry, index *classifier.Index, w *site.Write) {
 	if a := r.Attempt(); a != nil && a.Resp != nil {
 		if retried(func(f catalog.Failure) bool { return f.Ambiguous && f.Status != 0 }) {
 			serverError := a.Sprintf("%s >= ${net/http}.StatusInternalServerError", a.Status())
-			stop.OnResponse(a, stop.Late, serverError, "// The server may have carried out the request all the same.")
+			stop.OnResponse(a, stop.Late, stop.Refusal{Holds: serverError, Comment: "// The server may have carried out the request all the same."})
 		}
 		if !retried(func(f catalog.Failure) bool { return f.Ambiguous && f.Status == 0 }) {
 			return

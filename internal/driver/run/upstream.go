@@ -2,7 +2,6 @@ package run
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -27,35 +26,23 @@ func Upstream(program *load.Program, s *suite.Suite, result *Result, f finding.F
 		if pkg.PkgPath == f.Package || pkg.IllTyped {
 			continue
 		}
-		if returns := statusReturns(pkg, result.Sites[i].Sources); len(returns) > 0 {
-			f.Fixes = exportStatuses(program, s, pkg, returns)
-			return Offer{Finding: f, In: pkg}, len(f.Fixes) > 0
+		if f.Fixes = exportStatuses(program, s, pkg, result.Sites[i].Site); len(f.Fixes) > 0 {
+			return Offer{Finding: f, In: pkg}, true
 		}
 	}
 	return Offer{}, false
 }
 
-// statusReturns returns the places in a package's own syntax at which some sources turn a status into text.
-func statusReturns(pkg *packages.Package, sources []site.Source) (returns []token.Pos) {
-	for _, source := range sources {
-		for _, pos := range source.Statuses {
-			place := pkg.Fset.Position(pos)
-			for _, file := range pkg.Syntax {
-				if lines := pkg.Fset.File(file.FileStart); lines.Name() == place.Filename && place.Line <= lines.LineCount() {
-					returns = append(returns, lines.LineStart(place.Line)+token.Pos(place.Column-1))
-				}
-			}
-		}
-	}
-	return returns
-}
-
-func exportStatuses(program *load.Program, s *suite.Suite, pkg *packages.Package, returns []token.Pos) []finding.Fix {
+func exportStatuses(program *load.Program, s *suite.Suite, pkg *packages.Package, of *site.Site) []finding.Fix {
 	pass := &analysis.Pass{
 		Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, TypesInfo: pkg.TypesInfo,
 		ReadFile: program.ReadFile, IgnoredFiles: leftOut(pkg),
 	}
-	return newIndex(program).fixes(pkg, slices.DeleteFunc(suite.ExportStatuses(pass, returns), func(p edit.Proposal) bool {
+	proposals := suite.ExportStatuses(pass, of)
+	if len(proposals) == 0 {
+		return nil
+	}
+	return newIndex(program).fixes(pkg, slices.DeleteFunc(proposals, func(p edit.Proposal) bool {
 		return slices.ContainsFunc(p.Edits, func(e analysis.TextEdit) bool {
 			file := fileAt(pkg, e.Pos-1) // an edit may be at its end
 			return file == nil || ast.IsGenerated(file) || !s.Reports(pkg.Fset, file)

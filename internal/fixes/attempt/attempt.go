@@ -143,9 +143,6 @@ func (r *Retry) Setup(seenFrom ...token.Pos) ast.Stmt {
 			}
 		}
 	}
-	if r.jumpedOver(setup) {
-		return nil
-	}
 	return setup
 }
 
@@ -170,29 +167,12 @@ func (r *Retry) inSite(pos token.Pos) bool {
 	return edit.Holds(r.Site.Stmt, pos) || r.Op == nil && r.Repeats(pos)
 }
 
-// jumpedOver reports whether a goto would skip a declaration put before stmt, which Go forbids.
-func (r *Retry) jumpedOver(stmt ast.Stmt) bool {
-	for n := range ast.Preorder(r.Decl) {
-		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.GOTO && jump.Pos() < stmt.Pos() {
-			if label := r.Info.Uses[jump.Label].Pos(); label >= stmt.Pos() && edit.Holds(r.Parent(stmt), label) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // Ahead puts statements before the one that holds n, and below the label at which the attempts start.
 func (r *Retry) Ahead(n ast.Node, text string) {
 	labeled, ok := r.Site.Stmt.(*ast.LabeledStmt)
 	if !ok || r.Statement(n) != labeled {
 		r.Before(n, text)
 		return
-	}
-	for jump := range edit.Within[*ast.BranchStmt](labeled) {
-		if jump.Tok != token.GOTO && jump.Label != nil && jump.Label.Name == labeled.Label.Name {
-			r.Abandon()
-		}
 	}
 	r.Insert(labeled.Stmt.Pos(), text+"\n")
 }

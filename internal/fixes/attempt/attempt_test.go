@@ -75,29 +75,15 @@ func TestCounter(t *testing.T) {
 	}
 }
 
-func TestANameAloneMakesNoSleepOrLogger(t *testing.T) {
-	for stmts, want := range map[string]string{
-		"time.Sleep(d)": "sleeps",
-		"var sleep func(time.Duration) error; sleep(d)":                 "sleeps",
-		"var waitOr func(<-chan int, time.Duration); waitOr(nil, d)":    "sleeps",
-		"var takeLease func(time.Duration) error; takeLease(d)":         "",
-		"var pauseAccount func(int, time.Duration); pauseAccount(n, d)": "",
-		"var sleepScore func(time.Duration) int; sleepScore(d)":         "",
-		"var waitlist func(time.Duration); waitlist(d)":                 "",
-		"var warnf func(string, ...any); warnf(``)":                     "logs",
-		"var login func(...string); login(``)":                          "",
-		"var logOut func(string); logOut(``)":                           "",
-		"var printLabels func(...string) error; printLabels(``)":        "",
+func TestANameAloneMakesNoLogger(t *testing.T) {
+	for stmts, want := range map[string]bool{
+		"var warnf func(string, ...any); warnf(``)":              true,
+		"var login func(...string); login(``)":                   false,
+		"var logOut func(string); logOut(``)":                    false,
+		"var printLabels func(...string) error; printLabels(``)": false,
 	} {
-		r, got := retryOf(t, stmts), ""
-		switch {
-		case r.Sleeps(r.Call):
-			got = "sleeps"
-		case r.Logs(r.Call):
-			got = "logs"
-		}
-		if got != want {
-			t.Errorf("%s: got %q, want %q", stmts, got, want)
+		if r := retryOf(t, stmts); r.Logs(r.Call) != want {
+			t.Errorf("%s: Logs = %v, want %v", stmts, !want, want)
 		}
 	}
 }

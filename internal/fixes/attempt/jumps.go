@@ -51,6 +51,15 @@ func (r *Retry) goesRound(stmt ast.Stmt) bool {
 	return r.isEdge(stmt) && (r.Site.Form != site.Recursion || r.Statement(r.Site.Stmt) == stmt)
 }
 
+// Sleeps reports whether a call pauses, perhaps among other things, and is not the attempt.
+func (r *Retry) Sleeps(call *ast.CallExpr) bool {
+	s := r.Site
+	if s == nil || call == s.Stmt || call == s.Attempt.Call {
+		return r.Calls(call, "time.Sleep")
+	}
+	return call.Lparen == s.Pause.Pos || slices.Contains(s.Waits, call.Lparen) || r.Calls(call, "time.Sleep")
+}
+
 // Pauses reports whether a statement waits between attempts.
 func (r *Retry) Pauses(stmt ast.Stmt) bool {
 	for n := range edit.Within[ast.Node](stmt) {
@@ -60,7 +69,7 @@ func (r *Retry) Pauses(stmt ast.Stmt) bool {
 				return true
 			}
 		case *ast.CallExpr:
-			if r.Sleeps(n) || r.SleepsWithin(n) {
+			if r.Sleeps(n) {
 				return true
 			}
 		}
@@ -95,6 +104,11 @@ func (r *Retry) testsFailure(cond ast.Expr) bool {
 // Continues reports whether a plain continue at pos would start the site's next attempt.
 func (r *Retry) Continues(pos token.Pos) bool {
 	return r.target(&ast.BranchStmt{TokPos: pos, Tok: token.CONTINUE}) == r.Site.Stmt
+}
+
+// BreaksAt reports whether a plain break at pos would leave the site's loop.
+func (r *Retry) BreaksAt(pos token.Pos) bool {
+	return r.target(&ast.BranchStmt{TokPos: pos, Tok: token.BREAK}) == r.Site.Stmt
 }
 
 // Leaves reports whether statements end in a way out of the retry, and hold none to another attempt.

@@ -50,8 +50,8 @@ func (a *Attempt) isPastClause(p Point) bool {
 // testedAround returns the error that the if statement right around a point has found not to be nil.
 func (a *Attempt) testedAround(p Point) *types.Var {
 	if branch, ok := a.Parent(p.owner).(*ast.IfStmt); ok && branch.Body == p.owner {
-		if test, ok := branch.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && a.IsNil(test.Y) && edit.IsError(a.TypeOf(test.X)) {
-			return a.Var(test.X)
+		if v := a.NotNil(branch.Cond); v != nil && edit.IsError(v.Type()) {
+			return v
 		}
 	}
 	return nil
@@ -87,7 +87,7 @@ func (a *Attempt) leftBefore(n ast.Node, p Point) bool {
 // Where it can, it goes the way of running out of attempts, so that the code's own
 // error, log line, cleaning up and falling back all still happen, for this failure.
 func (a *Attempt) Leave(p Point, cause string) string {
-	exhausts := a.Site.Bound.Limit == site.Count && a.hasExit() && !a.testsCountLater()
+	exhausts := a.Site.Bound.Limit == site.Count && a.HasExit() && !a.testsCountLater()
 	if skipped := a.skipsRelease(p); skipped != nil {
 		a.Doubt("a stop may skip " + a.Between(skipped.Pos(), skipped.End()))
 	}
@@ -167,7 +167,7 @@ func (a *Attempt) LastAttempt() (test ast.Expr, p Point, stops bool) {
 // counterTest returns the operator of the first comparison in the loop's body that tests its counter, if there is one.
 func (a *Attempt) counterTest() token.Pos {
 	counter, _ := a.Counter()
-	if counter == nil || a.hasExit() {
+	if counter == nil || a.HasExit() {
 		return token.NoPos
 	}
 	for test := range edit.Within[*ast.BinaryExpr](a.Body) {
@@ -279,16 +279,17 @@ func (a *Attempt) reportsSuccess(fn *edit.Func) bool {
 	return found
 }
 
-func (a *Attempt) hasExit() bool {
-	if loop, ok := a.Site.Stmt.(*ast.ForStmt); ok {
+// HasExit reports whether the site is a loop that its own head can end.
+func (r *Retry) HasExit() bool {
+	if loop, ok := r.Site.Stmt.(*ast.ForStmt); ok {
 		return loop.Cond != nil
 	}
-	return a.Site.Form == site.Loop
+	return r.Site.Form == site.Loop
 }
 
 // breakAt returns the statement that leaves the site's loop from a point.
 func (a *Attempt) breakAt(p Point) string {
-	if a.target(&ast.BranchStmt{TokPos: p.owner.End() - 1, Tok: token.BREAK}) == a.Site.Stmt {
+	if a.BreaksAt(p.owner.End() - 1) {
 		return "break"
 	}
 	return "break " + a.LoopLabel()

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
@@ -81,4 +83,14 @@ func (r *Retry) method(logger ast.Expr, name string) *types.Func {
 
 func isPrintf(sig *types.Signature) bool {
 	return sig.Variadic() && sig.Params().Len() == 2 && sig.Params().At(0).Type() == types.Typ[types.String] && sig.Results().Len() == 0
+}
+
+// Logs reports whether a call only writes to a log: it is named for that, takes any number of values, and returns none.
+func (r *Retry) Logs(call *ast.CallExpr) bool {
+	if r.Calls(call, "fmt.Print") || r.Calls(call, "fmt.Printf") || r.Calls(call, "fmt.Println") {
+		return true
+	}
+	callee := typeutil.Callee(r.Info, call)
+	sig, ok := r.TypeOf(call.Fun).Underlying().(*types.Signature)
+	return callee != nil && ok && r.Guess.OnlyLogs(callee.Name()).Fired() && sig.Variadic() && sig.Results().Len() == 0
 }

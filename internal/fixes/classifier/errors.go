@@ -6,7 +6,6 @@
 package classifier
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/catalog"
-	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -70,8 +68,6 @@ type Errors struct {
 func (e *Errors) Certain() bool {
 	return e.certain || len(e.statuses) > 0 || e.grpc || e.noRows || e.sqlState || e.smtp || e.files
 }
-
-func (x *Index) objectOf(n ast.Node) types.Object { return x.pass.TypesInfo.ObjectOf(edit.NameOf(n)) }
 
 func (x *Index) own(pkg *types.Package) bool {
 	module := x.pass.Module

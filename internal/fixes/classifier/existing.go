@@ -4,12 +4,9 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
-	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/fixes/attempt"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
-	"github.com/retrylint/retrylint/internal/site"
 )
 
 // IsPredicate reports whether t is that of a func(error) bool.
@@ -20,94 +17,48 @@ func IsPredicate(t types.Type) bool {
 }
 
 // existing returns a classifier that the package has for these errors, or nil.
+// The check of the fix shows whether it drops a transient failure, or lets a hopeless one through.
 func (x *Index) existing(r *attempt.Retry, e *Errors) *Test {
 	scope := x.pass.Pkg.Scope()
 	for _, name := range scope.Names() {
 		fn, _ := scope.Lookup(name).(*types.Func)
-		if fn == nil || !IsPredicate(fn.Type()) {
+		if fn == nil || !IsPredicate(fn.Type()) || !r.Visible(fn, r.Site.Stmt.Pos()) || !edit.Reachable(x.pass, fn, r.Decl.Pos()) {
 			continue
 		}
 		transient := x.guess.PicksRetries(name).Fired()
-		known := transient || x.guess.PicksStops(name).Fired()
-		decl := edit.Declaration(x.pass, fn)
-		if known && decl != nil && r.Visible(fn, r.Site.Stmt.Pos()) && edit.Reachable(x.pass, fn, r.Decl.Pos()) && x.sound(r, fn) && x.fits(r, decl, e, transient) {
+		if (transient || x.guess.PicksStops(name).Fired()) && !r.Uses(r.Site.Stmt, fn) && x.isAbout(r, fn, e) {
 			return Call(name, transient)
 		}
 	}
 	return nil
 }
 
-// sound reports whether a predicate is not itself what lets a hopeless failure through, here or at another site.
-func (x *Index) sound(r *attempt.Retry, fn *types.Func) bool {
-	return !slices.ContainsFunc(x.pkg.Sites, func(s *site.Site) bool {
-		badRequest := s.Decision("400")
-		careless := s.Blind() || badRequest.Verdict == site.Retried && badRequest.StatusTested || s == r.Site
-		// A flawed site that only mentions the predicate says nothing against it, if that can say no.
-		return careless && r.Uses(s.Stmt, fn) && (!s.Blind() || alwaysHolds(edit.Declaration(x.pass, fn)))
-	})
-}
-
-// alwaysHolds reports whether a predicate does nothing but return true, or whether its argument is an error at all.
-func alwaysHolds(decl *ast.FuncDecl) bool {
-	for ret := range edit.Within[*ast.ReturnStmt](decl.Body) {
-		for _, result := range ret.Results {
-			if text := types.ExprString(result); text != "true" && (len(decl.Type.Params.List[0].Names) == 0 || text != decl.Type.Params.List[0].Names[0].Name+" != nil") {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// fits reports whether a predicate is about this operation's errors. One that
-// lists what to retry must also know all of them that may be transient.
-func (x *Index) fits(r *attempt.Retry, decl *ast.FuncDecl, e *Errors, transient bool) bool {
-	knows := x.mentions(decl, map[types.Object]bool{})
-	grpc, keepsStatus := false, false
-	for obj := range knows {
-		keepsStatus = keepsStatus || obj.Name() == statusErrorName
-		grpc = grpc || obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes"
-	}
+// isAbout reports whether a predicate looks at the form in which an operation's failures arrive.
+func (x *Index) isAbout(r *attempt.Retry, fn *types.Func, e *Errors) bool {
 	flattened := e.flattens(r.Fix)
-	if alwaysHolds(decl) || transient && !grpc && !x.seesTimeouts(decl, knows) || flattened && !keepsStatus || e.grpc && !grpc {
-		return false
-	}
-	_, kinds := x.hopeless(e)
-	return (e.grpc || flattened || slices.ContainsFunc(e.Own, func(obj types.Object) bool { return knows[obj] })) &&
-		!slices.ContainsFunc(e.Own, func(obj types.Object) bool {
-			if transient {
-				return !knows[obj] && !x.final(obj) && (slices.Contains(kinds, obj) || x.named(obj).Class == catalog.Transient)
-			}
-			return !knows[obj] && x.final(obj)
-		})
-}
-
-// mentions adds the objects that a function names, and those of the package's functions that it calls.
-func (x *Index) mentions(decl *ast.FuncDecl, seen map[types.Object]bool) map[types.Object]bool {
-	for n := range ast.Preorder(decl.Body) {
-		if obj := x.objectOf(n); obj != nil && !seen[obj] {
-			seen[obj] = true
-			if fn, ok := obj.(*types.Func); ok && edit.Declaration(x.pass, fn) != nil {
-				x.mentions(edit.Declaration(x.pass, fn), seen)
-			}
-		}
-	}
-	return seen
-}
-
-// seesTimeouts reports whether a predicate of what to retry asks about timeouts, or retries what it does not know.
-func (x *Index) seesTimeouts(decl *ast.FuncDecl, knows map[types.Object]bool) bool {
-	if ret, ok := decl.Body.List[len(decl.Body.List)-1].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
-		if text := types.ExprString(ret.Results[0]); text == "true" || strings.HasPrefix(text, "!") || strings.HasSuffix(text, "!= nil") {
-			return true
-		}
-	}
-	for obj := range knows {
-		if x.guess.AboutTimeouts(obj.Name()).Fired() || obj.Pkg() != nil && obj.Pkg().Path() == "net" {
+	for obj := range x.mentions(fn, map[types.Object]bool{}) {
+		switch {
+		case e.grpc && obj.Pkg() != nil && obj.Pkg().Path() == "google.golang.org/grpc/codes",
+			flattened && obj.Name() == statusErrorName,
+			!e.grpc && !flattened && slices.Contains(e.Own, obj):
 			return true
 		}
 	}
 	return false
+}
+
+// mentions adds the objects that a function of the package names, and those of the functions that it calls.
+func (x *Index) mentions(fn *types.Func, seen map[types.Object]bool) map[types.Object]bool {
+	if decl := edit.Declaration(x.pass, fn); decl != nil {
+		for n := range ast.Preorder(decl.Body) {
+			if obj := x.pass.TypesInfo.Uses[edit.NameOf(n)]; obj != nil && !seen[obj] {
+				seen[obj] = true
+				callee, _ := obj.(*types.Func)
+				x.mentions(callee, seen)
+			}
+		}
+	}
+	return seen
 }
 
 // exported returns the classifiers that other packages of the module export beside the types of an operation's errors.
@@ -132,7 +83,6 @@ func (x *Index) exported(e *Errors) (found []*types.Func) {
 }
 
 // imported returns the one predicate that another package of the module has for these errors, or nil.
-// Its body is not read here: the check of the fix shows whether it drops a transient failure.
 func (x *Index) imported(r *attempt.Retry, e *Errors) *Test {
 	found := x.exported(e)
 	if len(found) != 1 || !IsPredicate(found[0].Type()) || r.Uses(r.Decl, found[0]) {

@@ -29,7 +29,7 @@ func (x *Index) gather(e *Errors, s *site.Site, operation ast.Node) {
 			continue
 		}
 		for _, made := range source.Made {
-			x.note(e, x.lookup(made))
+			x.note(e, x.Lookup(made))
 		}
 		for _, callee := range source.Unseen {
 			x.gatherUnseen(e, s, callee)
@@ -85,7 +85,8 @@ func (x *Index) note(e *Errors, obj types.Object) {
 	}
 }
 
-func (x *Index) lookup(member site.Member) types.Object {
+// Lookup returns a member of a package, or nil if the code can name nothing of that.
+func (x *Index) Lookup(member site.Member) types.Object {
 	if pkg := x.packageAt(member.Pkg); pkg != nil {
 		return pkg.Scope().Lookup(member.Name)
 	}

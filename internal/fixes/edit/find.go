@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -204,4 +205,15 @@ func (f *Fix) Comments(end token.Pos) string {
 		}
 	}
 	return text.String()
+}
+
+// UsesOf returns the places in the package that name an object, in order.
+func (f *Fix) UsesOf(obj types.Object) (uses []*ast.Ident) {
+	for id, used := range f.Info.Uses {
+		if used.Pos() == obj.Pos() { // an instance of a generic function is another object
+			uses = append(uses, id)
+		}
+	}
+	slices.SortFunc(uses, func(a, b *ast.Ident) int { return cmp.Compare(a.Pos(), b.Pos()) })
+	return uses
 }

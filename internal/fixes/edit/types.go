@@ -3,6 +3,7 @@ package edit
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -76,4 +77,12 @@ func NameOf(n ast.Node) *ast.Ident {
 	}
 	id, _ := n.(*ast.Ident)
 	return id
+}
+
+// NotNil returns the v of a condition "v != nil", and nil for any other.
+func (f *Fix) NotNil(cond ast.Expr) *types.Var {
+	if test, ok := cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && f.IsNil(test.Y) {
+		return f.Var(test.X)
+	}
+	return nil
 }

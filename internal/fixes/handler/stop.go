@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -49,7 +48,11 @@ func stopRuns(pass *analysis.Pass, pkg *site.Package, s *site.Site, hopeless boo
 		stopAfter(f, s, callIn(f, s, poison.Chain), nil)
 	}
 	if call := callIn(f, s, s.Attempt.Chain); hopeless && call != nil {
-		test := index.Test(r, index.Of(s, call))
+		var work ast.Node = call
+		if !edit.Holds(s.Stmt, call.Pos()) {
+			work = s.Stmt // it starts an activity
+		}
+		test := index.Test(r, index.Of(s, work))
 		if test == nil {
 			return nil
 		}
@@ -98,10 +101,10 @@ func stopAfter(f *edit.Fix, s *site.Site, call *ast.CallExpr, test *classifier.T
 	switch {
 	case returns && test == nil:
 		last := ret.Results[len(ret.Results)-1]
-		f.Replace(last, final(f, s, f.Text(last), ret.Pos()))
+		f.Replace(last, marked(f, s, last))
 	case returns:
-		last := f.Text(ret.Results[len(ret.Results)-1])
-		f.Before(ret, edit.Block("if "+test.Stop(err.Name(), failed), f.Return(ret.Pos(), final(f, s, last, ret.Pos()))))
+		last := ret.Results[len(ret.Results)-1]
+		f.Before(ret, edit.Block("if "+test.Stop(err.Name(), failed), f.Return(ret.Pos(), marked(f, s, last))))
 	case test == nil:
 		f.Replace(asking, final(f, s, "", asking.Pos()))
 	default:
@@ -116,17 +119,19 @@ func final(f *edit.Fix, s *site.Site, err string, pos token.Pos) string {
 	if code == "" || strings.Count(code, "%w") > 1 && !f.GoAtLeast("go1.20") {
 		f.Abandon()
 	}
-	// An error that is made on the spot takes the marker into its own format.
-	if made, marker := plainErrorf.FindStringSubmatch(err), markingErrorf.FindStringSubmatch(code); made != nil && marker != nil {
-		return made[1] + `: %w"` + made[2] + ", " + marker[1] + ")"
-	}
 	return strings.ReplaceAll(code, "@err", err)
 }
 
-var (
-	plainErrorf   = regexp.MustCompile(`^(fmt\.Errorf\("[^"\\[]*)"((?:, [\w.]*\w)*)\)$`)
-	markingErrorf = regexp.MustCompile(`^fmt\.Errorf\("%w: %w", @err, ([\w.]+)\)$`)
-)
+// marked is final for a returned error. One that is made on the spot takes a sentinel that stops into its own format.
+func marked(f *edit.Fix, s *site.Site, err ast.Expr) string {
+	sentinel, wraps := strings.CutPrefix(s.Handler.Queue.Stop, `$fmt.Errorf("%w: %w", @err, `)
+	if call, ok := err.(*ast.CallExpr); ok && wraps && f.GoAtLeast("go1.20") && f.Calls(call, "fmt.Errorf") && f.SameLine(call.Pos(), call.End()) {
+		if format, ok := call.Args[0].(*ast.BasicLit); ok && !strings.Contains(format.Value, "%[") && !call.Ellipsis.IsValid() {
+			return f.Between(call.Pos(), format.End()-1) + ": %w" + f.Between(format.End()-1, call.Rparen) + ", " + f.Sprintf(sentinel)
+		}
+	}
+	return final(f, s, f.Text(err), err.Pos())
+}
 
 // askingAfter returns the variable that gets a call's error, and the statement by which that asks for another run.
 // It also reports whether the error is known not to be nil there.
@@ -146,11 +151,7 @@ func askingAfter(f *edit.Fix, s *site.Site, call *ast.CallExpr) (err *types.Var,
 		}
 		branch, _ = after[0].(*ast.IfStmt)
 	}
-	if branch == nil {
-		return nil, nil, false
-	}
-	test, ok := branch.Cond.(*ast.BinaryExpr)
-	if !ok || test.Op != token.NEQ || f.Var(test.X) != err || !f.IsNil(test.Y) {
+	if branch == nil || f.NotNil(branch.Cond) != err {
 		return nil, nil, false
 	}
 	for _, stmt := range branch.Body.List {

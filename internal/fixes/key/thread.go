@@ -74,17 +74,12 @@ func paramName(f *edit.Fix, name string) string {
 
 // onlyUsers reports whether nothing but that many uses depends on an object: no other code, and no interface.
 func (k *fixer) onlyUsers(obj types.Object, uses int) bool {
-	for _, used := range k.Info.Uses {
-		if used.Pos() == obj.Pos() {
-			uses--
-		}
-	}
 	for _, defined := range k.Info.Defs {
 		if method, ok := defined.(*types.Func); ok && method.Name() == obj.Name() && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) {
 			return false
 		}
 	}
-	return uses == 0 && !obj.Exported() && !edit.MentionedElsewhere(k.Pass, obj.Name())
+	return len(k.UsesOf(obj)) == uses && !obj.Exported() && !edit.MentionedElsewhere(k.Pass, obj.Name())
 }
 
 func addParam(f *edit.Fix, decl *ast.FuncDecl, param string) {

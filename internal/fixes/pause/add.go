@@ -177,10 +177,11 @@ func (p *fixer) safeToRepeat(delay ast.Expr) bool {
 	})
 }
 
-// floorServerDelays gives a least length to each pause that is worked out from a failure. It reports whether there is any.
-func (p *fixer) floorServerDelays() (found bool) {
+// floorServerDelays gives a least length to each pause that is worked out from a failure, and is seen to come to nothing.
+func (p *fixer) floorServerDelays() {
 	for _, w := range p.waits {
-		if p.safeToRepeat(p.setting(w)) {
+		idle := func(d site.Decision) bool { return d.Unpaused && edit.Holds(w.stmt, d.PausedAt) }
+		if p.safeToRepeat(p.setting(w)) || !slices.ContainsFunc(p.Site.Decisions, idle) {
 			continue
 		}
 		least := p.Duration(p.Package.Pace.First)
@@ -189,12 +190,8 @@ func (p *fixer) floorServerDelays() (found bool) {
 			p.Replace(p.setting(w), "max("+edit.AmongArguments(p.Text(p.setting(w)))+", "+edit.AmongArguments(least)+")")
 		case named && p.Stands(def.Node):
 			p.After(def.Node, edit.Block("if "+p.Text(w.delay)+" < "+edit.AmongArguments(least), p.Text(w.delay)+" = "+least))
-		default:
-			continue
 		}
-		found = true
 	}
-	return found
 }
 
 // lengthenWaits mends pauses that last no time.

@@ -56,7 +56,7 @@ func onlyAfterTimeouts(s *site.Site) bool {
 func (p *fixer) hiddenPause() string {
 	for _, stmt := range p.Stmts {
 		for n := range ast.Preorder(stmt) {
-			if call, ok := n.(*ast.CallExpr); ok && (p.Sleeps(call) || p.SleepsWithin(call)) {
+			if call, ok := n.(*ast.CallExpr); ok && p.Sleeps(call) {
 				return types.ExprString(call.Fun)
 			}
 		}

@@ -38,15 +38,10 @@ func build(pass *analysis.Pass, pkg *site.Package, s *site.Site, mend func(*fixe
 
 // Add returns the fix for attempts that follow each other at once.
 func Add(pass *analysis.Pass, pkg *site.Package, s *site.Site) []edit.Proposal {
-	// A delay that the server gives may be zero, which shows once the other paths pause.
-	floored := build(pass, pkg, s, func(p *fixer) string {
-		if !p.floorServerDelays() {
-			p.Abandon()
-			return ""
-		}
+	return build(pass, pkg, s, func(p *fixer) string {
+		p.floorServerDelays()
 		return p.add()
 	})
-	return append(build(pass, pkg, s, (*fixer).add), floored...)
 }
 
 // Obey returns the fix for a pause that ignores Retry-After.

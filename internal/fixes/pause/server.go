@@ -105,11 +105,12 @@ func (p *fixer) capServerWait() {
 	}
 	a := attempts[i]
 	a.Resp = resp.Var
-	cond := p.retryAfter(plain(resp), "0") + " > " + p.serverLimit()
+	asked, most := p.retryAfter(plain(resp), "0"), p.serverLimit()
+	tooLong := stop.Refusal{Holds: asked + " > " + most, Fails: asked + " <= " + most}
 	if _, late := a.AfterStatus(); !late || !a.HandWritten() { // a success may have the header too
-		cond = p.Sprintf("%s.StatusCode == ${net/http}.StatusTooManyRequests && %s", plain(resp), cond)
+		tooLong = stop.Refusal{Holds: p.Sprintf("%s.StatusCode == ${net/http}.StatusTooManyRequests && %s", plain(resp), tooLong.Holds)}
 	}
-	stop.OnResponse(a, stop.Late, cond, "")
+	stop.OnResponse(a, stop.Late, tooLong)
 }
 
 // atLeast returns a delay for pos that the server may lengthen, if it is throttling.
@@ -162,10 +163,10 @@ func (p *fixer) obeyServer() {
 	}
 }
 
-// lengthenForServer passes over the pauses that follow a transport error, which brings no response.
+// lengthenForServer changes the pause that a throttled request is seen to take, which a timer may start earlier.
 func (p *fixer) lengthenForServer(resp attempt.Response) {
-	for _, w := range p.waits {
-		if p.answerless(resp, w.stmt) {
+	for _, w := range slices.Backward(p.waits) {
+		if w.stmt.Pos() > p.Site.Decision("429").PausedAt {
 			continue
 		}
 		old := p.setting(w)
@@ -173,20 +174,8 @@ func (p *fixer) lengthenForServer(resp attempt.Response) {
 			old = w.delay
 		}
 		p.retune(w, old, p.atLeast(old.Pos(), p.Text(old)))
+		return
 	}
-}
-
-// answerless reports whether a statement lies in the branch that the error of the response's call takes.
-func (p *fixer) answerless(resp attempt.Response, stmt ast.Stmt) bool {
-	for n := range p.Around(stmt.Pos()) {
-		branch, ok := n.(*ast.IfStmt)
-		if ok && resp.Field == "" && edit.Holds(branch.Body, stmt.Pos()) && p.testsError(resp, branch) && !slices.ContainsFunc(p.Stores(resp.Err), func(store edit.Store) bool {
-			return resp.Assign.End() <= store.Node.Pos() && store.Node.Pos() < branch.Cond.Pos()
-		}) {
-			return branch.Cond.Pos() > resp.Assign.Pos()
-		}
-	}
-	return false
 }
 
 // errorCheck returns the "if err != nil" that directly follows the call, or nil.
@@ -195,15 +184,10 @@ func (p *fixer) errorCheck(resp attempt.Response) *ast.IfStmt {
 	if _, after := p.Siblings(resp.Assign); branch == nil && len(after) > 0 {
 		branch, _ = after[0].(*ast.IfStmt)
 	}
-	if branch == nil || !p.testsError(resp, branch) {
+	if branch == nil || resp.Err == nil || p.NotNil(branch.Cond) != resp.Err {
 		return nil
 	}
 	return branch
-}
-
-func (p *fixer) testsError(resp attempt.Response, branch *ast.IfStmt) bool {
-	test, ok := branch.Cond.(*ast.BinaryExpr)
-	return ok && test.Op == token.NEQ && resp.Err != nil && p.Var(test.X) == resp.Err && p.IsNil(test.Y)
 }
 
 // throttledBranch returns the block that runs just for status 429, or nil.

@@ -178,16 +178,5 @@ func (p *fixer) cause(ctx string, pos token.Pos) string {
 
 // mayBreak reports whether a break leads where running out of attempts does.
 func (p *fixer) mayBreak(at ast.Node) bool {
-	if loop, ok := p.Site.Stmt.(*ast.ForStmt); ok && loop.Cond == nil {
-		return false
-	}
-	for n := range p.Around(at.Pos()) {
-		switch n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt, *ast.FuncLit:
-			if n.Pos() < at.Pos() {
-				return n == p.Site.Stmt && !p.CleansUp(at, n)
-			}
-		}
-	}
-	return false
+	return p.HasExit() && p.BreaksAt(at.Pos()) && !p.CleansUp(at, p.Site.Stmt)
 }

@@ -65,14 +65,5 @@ func byClassifier(a *attempt.Attempt, test *classifier.Test) bool {
 // isPrivate reports whether a function lies in the retry's file, and has no other use in any build.
 func isPrivate(r *attempt.Retry, decl *ast.FuncDecl) bool {
 	fn := r.Info.Defs[decl.Name]
-	if fn.Exported() || !edit.Holds(r.File, decl.Pos()) || edit.MentionedElsewhere(r.Pass, fn.Name()) {
-		return false
-	}
-	uses := 0
-	for _, obj := range r.Info.Uses {
-		if obj == fn {
-			uses++
-		}
-	}
-	return uses == 1
+	return !fn.Exported() && edit.Holds(r.File, decl.Pos()) && len(r.UsesOf(fn)) == 1 && !edit.MentionedElsewhere(r.Pass, fn.Name())
 }

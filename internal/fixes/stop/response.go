@@ -18,8 +18,16 @@ const (
 	Early Place = false // as soon as it is known that there is one
 )
 
-// OnResponse stops the retry when a condition holds of the attempt's response. The comment may be empty.
-func OnResponse(a *attempt.Attempt, place Place, cond, comment string) {
+// A Refusal is a test of a response.
+type Refusal struct {
+	Holds   string
+	Fails   string // its negation, if that may be added to the code's own test of what to retry
+	Comment string // may be empty
+}
+
+// OnResponse stops the retry when a test holds of the attempt's response.
+func OnResponse(a *attempt.Attempt, place Place, test Refusal) {
+	cond, comment := test.Holds, test.Comment
 	if !a.HandWritten() {
 		inOperation(a, cond, comment)
 		return
@@ -32,8 +40,8 @@ func OnResponse(a *attempt.Attempt, place Place, cond, comment string) {
 	if !ok || place == Early {
 		p = a.OnStatus()
 	}
-	if gate := a.Gate(p); gate != nil && place == Late && comment == "" {
-		narrow(a, gate, cond)
+	if gate := a.Gate(p); gate != nil && place == Late && test.Fails != "" {
+		narrow(a, gate, test.Fails)
 		return
 	}
 	if a.SkipsOwnError(p) {
@@ -64,17 +72,11 @@ func inOperation(a *attempt.Attempt, cond, comment string) {
 	a.Put(p, edit.Block("if "+cond, comment, release, stop))
 }
 
-// narrow makes a condition false where a call or a comparison holds.
-func narrow(a *attempt.Attempt, gate ast.Expr, cond string) {
-	unless := "!" + cond
-	if left, right, compares := strings.Cut(cond, " > "); compares && !strings.Contains(cond, "&&") {
-		unless = left + " <= " + right
-	} else if strings.Contains(cond, " ") {
-		unless = "!(" + cond + ")"
-	}
+// narrow adds one more requirement to a condition.
+func narrow(a *attempt.Attempt, gate ast.Expr, also string) {
 	if either, ok := gate.(*ast.BinaryExpr); ok && either.Op == token.LOR {
 		a.Insert(gate.Pos(), "(")
 		a.Insert(gate.End(), ")")
 	}
-	a.Insert(gate.End(), " && "+unless)
+	a.Insert(gate.End(), " && "+also)
 }

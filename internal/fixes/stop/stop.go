@@ -81,7 +81,10 @@ func testOf(r *attempt.Retry, index *classifier.Index, errs *classifier.Errors) 
 }
 
 func onPermanent(r *attempt.Retry, index *classifier.Index, place Place) {
-	onStatus := func(a *attempt.Attempt) { OnResponse(a, place, classifier.Refused(r, a.Status()), "") }
+	onStatus := func(a *attempt.Attempt) {
+		refused := classifier.Refused(r, a.Status())
+		OnResponse(a, place, Refusal{Holds: refused, Fails: "!" + refused})
+	}
 	if p := predicateOf(r); p != nil && p.response() != nil {
 		p.refuseStatus()
 		return

@@ -26,12 +26,13 @@ func (fix *Candidate) compare(fixed *version, after *site.Site) {
 
 // compareDecisions requires each failure to fare as it did, but for those that the fix is to stop.
 func (fix *Candidate) compareDecisions(after *site.Site) string {
-	for _, old := range fix.Site.Decisions {
-		now := after.Decision(old.Failure.Name)
-		if now.Failure.Name == "" {
+	fates := fatesOf(after)
+	for _, old := range fatesOf(fix.Site) {
+		i := slices.IndexFunc(fates, func(now site.Decision) bool { return now.Failure.Name == old.Failure.Name })
+		if i < 0 {
 			continue // the code no longer names it
 		}
-		if change := fix.unwantedChange(old, now); change != "" {
+		if change := fix.unwantedChange(old, fates[i]); change != "" {
 			return fmt.Sprintf("after %s the result would %s", old.Failure, change)
 		}
 	}
@@ -52,6 +53,17 @@ func (fix *Candidate) compareDecisions(after *site.Site) string {
 		return "the result could not be seen to stop on any failure"
 	}
 	return ""
+}
+
+// fatesOf returns a site's table, and then what it does about the other errors that its attempt is seen to return.
+func fatesOf(s *site.Site) []site.Decision {
+	fates := slices.Clone(s.Decisions)
+	for _, e := range s.Errors.Seen {
+		if s.Decision(e.Failure.Name).Failure.Name == "" {
+			fates = append(fates, e.Decision)
+		}
+	}
+	return fates
 }
 
 // unwantedChange returns what is wrong with the new fate of one failure, or "".

@@ -82,7 +82,7 @@ func countsSuccesses(q *study, survey, wild *trial.Trial) bool {
 func (m *simulation) deadObservation(q *study, survey *trial.Trial, cause site.DeadCause) *Observation {
 	op := m.foremost(survey.Ops, 1)[0]
 	s := &site.Site{Kind: site.Dead, Dead: cause, Form: q.Cycle.Form, Library: q.Cycle.LibraryEntry(), Attempt: m.attemptOf(q, op, survey)}
-	s.Sources = q.Cycle.Errors.Sources()
+	s.Sources, s.Waits = q.Cycle.Errors.Sources(), q.Cycle.Waits
 	return &Observation{Site: s, Call: op.Call}
 }
 
@@ -102,7 +102,7 @@ func (m *simulation) missesItsStatuses(q *study, survey *trial.Trial, tried []*s
 		return false
 	}
 	busy := false
-	for _, n := range m.numbersNear(q.Frame.Func, searchedForStatuses) {
+	for _, n := range m.numbersNear(q.Frame.Func, searchedForStatuses, map[*ir.Func]int{}) {
 		switch {
 		case n == http.StatusTooManyRequests || n >= http.StatusInternalServerError && n <= http.StatusGatewayTimeout:
 			busy = true
@@ -117,11 +117,16 @@ func (m *simulation) missesItsStatuses(q *study, survey *trial.Trial, tried []*s
 const searchedForStatuses = 3
 
 // numbersNear returns the integers that a function, and those that it calls, compare something with.
-func (m *simulation) numbersNear(fn *ir.Func, depth int) (numbers []int64) {
+// It leaves out a function that has been searched to that depth.
+func (m *simulation) numbersNear(fn *ir.Func, depth int, searched map[*ir.Func]int) (numbers []int64) {
+	if before, done := searched[fn]; done && before >= depth {
+		return nil
+	}
+	searched[fn] = depth
 	for _, in := range fn.Instrs() {
 		if callee := fn.Callee(in.Callee); callee != nil && depth > 0 {
 			if body := m.KnowCallee(callee).Body; body != nil {
-				numbers = append(numbers, m.numbersNear(body, depth-1)...)
+				numbers = append(numbers, m.numbersNear(body, depth-1, searched)...)
 			}
 		}
 		if in.Op != ir.Binary || token.Token(in.N).Precedence() != token.EQL.Precedence() {

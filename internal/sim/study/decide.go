@@ -154,7 +154,7 @@ func (m *simulation) judgeRow(t *trial.Trial, op *state.Operation, failure catal
 		r.changed, r.fedBack = false, false // the items that have failed are the same work
 	}
 	if r.Verdict != site.Stopped {
-		r.Response = r.trace.HoldsResponse
+		r.Response, r.PausedAt = r.trace.HoldsResponse, r.trace.PausedAt
 		r.Repaired = r.changed || r.mends()
 	}
 	return r

@@ -29,7 +29,7 @@ func (m *simulation) describeEvidence(q *study, s *site.Site, tab *table) {
 		r.Witness = m.witnessOf(r, "")
 	}
 	s.Errors = m.describeErrors(q, tab)
-	s.Sources = q.Cycle.Errors.Sources()
+	s.Sources, s.Waits = q.Cycle.Errors.Sources(), q.Cycle.Waits
 }
 
 // describeErrors returns the errors that an attempt is seen to return, with what the site does about each.

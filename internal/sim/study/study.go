@@ -135,7 +135,7 @@ func (m *simulation) describeTable(q *study, tab *table, survey *trial.Trial) *O
 // attemptOf describes the attempt whose main operation is op.
 func (m *simulation) attemptOf(q *study, op *state.Operation, survey *trial.Trial) site.Attempt {
 	a := op.Attempt
-	a.GRPC = a.GRPC || q.GRPC
+	a.GRPC, a.Method = a.GRPC || q.GRPC, op.Method
 	if q.Opaque {
 		a.Reach = catalog.Pure
 	}

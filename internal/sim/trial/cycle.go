@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -22,8 +23,9 @@ type Cycle struct {
 	Names   string   // what its clauses or its runner are called
 	Carried []ir.Reg // the registers that one pass hands to the next
 	Library *models.Runner
-	Callers []Caller  // for a helper: the frames that it returns to, the innermost first
-	Errors  *errorLog // from its first trial on
+	Callers []Caller    // for a helper: the frames that it returns to, the innermost first
+	Errors  *errorLog   // from its first trial on
+	Waits   []token.Pos // as in [site.Site], from the trials so far
 
 	Pass   func(t *Trial) (again []*state.State, exits []machine.Flow)
 	Follow func(exits []machine.Flow) []machine.Outcome // runs on to the end of the function

@@ -39,6 +39,19 @@ func (t *Trial) recordCall(c *calls.Call, outcomes []machine.Outcome) {
 	}
 }
 
+// noteWait notes a call in the site's declaration that pauses, and is no part of what has failed.
+func (t *Trial) noteWait(c *calls.Call, outcomes []machine.Outcome) {
+	waits := func(o machine.Outcome) bool {
+		paused := o.Trace.Pause != nil && o.Trace.Pause != c.Trace.Pause
+		failed := o.Trace.Failed != c.Trace.Failed || o.Trace.FailedPass != c.Trace.FailedPass
+		unseen := c.Body == nil && o.Trace.Sent != c.Trace.Sent // such an operation is only supposed to pause
+		return paused && !failed && !unseen
+	}
+	if c.Frame.InRoot() && slices.ContainsFunc(outcomes, waits) {
+		t.Cycle.Waits = addOnce(t.Cycle.Waits, t.m.Pos(c.Frame))
+	}
+}
+
 // noteAside notes a call that the site makes after a failure without passing it on. Its errors are not the attempt's.
 func (t *Trial) noteAside(f *machine.Frame, s *state.State) {
 	told := func(v *value.Value) bool {

@@ -107,6 +107,7 @@ func (t *Trial) OnReturn(c *calls.Call, outcomes []machine.Outcome) []machine.Ou
 	m := t.m
 	t.noteEntry(c)
 	t.noteSource(c)
+	t.noteWait(c, outcomes)
 	t.recordCall(c, outcomes)
 	index, n := c.ErrorIndex(), len(c.Sig.Returns)
 	var kept []machine.Outcome

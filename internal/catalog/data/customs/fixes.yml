@@ -15,8 +15,7 @@ finalWords: [non, not, nonretryable, unrecoverable, permanent]
 processErrorTypes: [exit, process, command, cmd, signal]
 serverErrorTypes: [status, http, api, response, request, server, service, client, upstream, gateway]
 
-# functions that only wait, that only log, and that release something
-waitFunctions: [sleep*, wait, pause]
+# functions that only log, and those that release something
 logFunctions: [log, logf, logln, print*, trace, tracef, debug*, info, infof, infow, infoln, warn, warnf, warnw, warnln, warning*,
   error, errorf, errorw, errorln]
 releaseFunctions: [unlock, r unlock, close, rollback, release, done]
