@@ -92,9 +92,12 @@ func (l *Library) Covers(importPath string) bool {
 	})
 }
 
+// AnyVersion asks [Catalog.Package] for the entries of all versions.
+const AnyVersion = "*"
+
 func (v Versions) hold(version string) bool {
 	if !semver.IsValid(version) {
-		return v.Before == ""
+		return v.Before == "" || version == AnyVersion
 	}
 	return (v.From == "" || semver.Compare(version, v.From) >= 0) && (v.Before == "" || semver.Compare(version, v.Before) < 0)
 }

@@ -58,7 +58,9 @@ func (f *finder) findAll() {
 	}
 	settleHelpers(f.result.Sites, f.found)
 	if f.src.Own {
-		f.contain(f.src.Files[0].Package, "package "+f.pass.Pkg.Name(), func() { f.rewire(f.engine.Code) })
+		if f.wiringMatters() {
+			f.contain(f.src.Files[0].Package, "package "+f.pass.Pkg.Name(), func() { f.rewire(f.engine.Code) })
+		}
 		f.result.Entered = f.enteredByPosition()
 	}
 }

@@ -65,3 +65,11 @@ func (f *finder) recall(fn *ir.Func) bool {
 	fn.Retries, fn.Needs, fn.Sends = old.Retries, slices.Clip(old.Needs), old.Sends
 	return true
 }
+
+// wiringMatters reports whether functions are to be studied again with what is wired in. A fix is checked against
+// the package's own sites, so under a focus that is only worth doing where it has added one of those.
+func (f *finder) wiringMatters() bool {
+	return f.unedited == nil || slices.ContainsFunc(f.unit.Funcs(), func(fn *ir.Func) bool {
+		return f.inFocus(fn) && slices.Contains(f.unedited.Adopted, topLevelName(fn))
+	})
+}

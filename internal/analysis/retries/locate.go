@@ -15,9 +15,10 @@ import (
 // A diagnostic can only hold positions of its pass's file set, and under go vet that has no file of an import.
 // So each such position becomes a file of one byte, which a line directive maps to the real place.
 type locator struct {
-	pass  *analysis.Pass
-	own   *ir.Unit
-	known map[*ir.Instr]token.Pos
+	pass    *analysis.Pass
+	own     *ir.Unit
+	known   map[*ir.Instr]token.Pos
+	folders map[string]string // by import path
 }
 
 func (l *locator) pos(fn *ir.Func, in *ir.Instr) token.Pos {
@@ -26,32 +27,30 @@ func (l *locator) pos(fn *ir.Func, in *ir.Instr) token.Pos {
 		return in.Pos()
 	}
 	pos, known := l.known[in]
-	if i := unit.FileAt(in.At); !known && i >= 0 {
-		if dir := l.folderOf(unit.Path); dir != "" {
-			name := filepath.Join(dir, unit.Files[i].Name)
-			line, column := lineOf(unit.Files[i], in.At)
-			file := l.pass.Fset.AddFile(name, -1, 1)
-			file.AddLineColumnInfo(0, name, line, column)
-			pos = file.Pos(0)
-		}
-		l.known[in] = pos
+	if known {
+		return pos
 	}
+	if _, known := l.folders[unit.Path]; !known {
+		l.folders[unit.Path] = l.folderOf(unit.Path)
+	}
+	if at, dir := fn.Position(in), l.folders[unit.Path]; at.File != "" && dir != "" {
+		name := filepath.Join(dir, at.File)
+		file := l.pass.Fset.AddFile(name, -1, 1)
+		file.AddLineColumnInfo(0, name, at.Line, at.Column)
+		pos = file.Pos(0)
+	}
+	l.known[in] = pos
 	return pos
-}
-
-func lineOf(file ir.File, at ir.Offset) (line, column int) {
-	rest := int(at - file.Base)
-	for ; line < len(file.Lines) && rest >= file.Lines[line]; line++ {
-		rest -= file.Lines[line]
-	}
-	return line + 1, rest + 1
 }
 
 // folderOf returns the folder of one of the user's packages, or "" if the pass cannot tell.
 func (l *locator) folderOf(path string) string {
 	pass := l.pass
 	for _, imported := range pass.Pkg.Imports() {
-		if names := imported.Scope().Names(); imported.Path() == path && len(names) > 0 {
+		if imported.Path() != path {
+			continue
+		}
+		if names := imported.Scope().Names(); len(names) > 0 {
 			if name := pass.Fset.Position(imported.Scope().Lookup(names[0]).Pos()).Filename; filepath.IsAbs(name) {
 				return filepath.Dir(name)
 			}

@@ -64,7 +64,7 @@ func run(pass *analysis.Pass, src *source.Package, options Options) *site.Packag
 		return result
 	}
 	f.unit, f.engine = program.Own, study.New(program, options.Catalog, options.Failures)
-	f.engine.PosOf = (&locator{pass, program.Own, map[*ir.Instr]token.Pos{}}).pos
+	f.engine.PosOf = (&locator{pass, program.Own, map[*ir.Instr]token.Pos{}, map[string]string{}}).pos
 	f.unedited = uneditedUnit(pass, src)
 	f.findAll()
 	pass.ExportPackageFact(program.Export(version))
@@ -113,7 +113,7 @@ func locate(pass *analysis.Pass, src *source.Package, unit *ir.Unit, origins map
 	l := unit.Locate(pass.Fset, src.Files, origins)
 	for _, ignore := range directive.Ignores(pass.Fset, src.Files) {
 		span := ir.Span{From: l.Offset(ignore.From), To: l.Offset(ignore.To)}
-		unit.Ignores = append(unit.Ignores, ir.Ignore{Rule: ignore.Rule, Span: span})
+		unit.Layout().Ignores = append(unit.Layout().Ignores, ir.Ignore{Rule: ignore.Rule, Span: span})
 	}
 }
 

@@ -49,8 +49,7 @@ func union(a, b []ir.Slot) []ir.Slot {
 // the way to it, which has the same client wired in and chooses the request. Otherwise it returns nil.
 func (f *finder) passedOn(found *study.Observation) *ir.Func {
 	for _, p := range f.wiring[found].Passages {
-		unit := p.Func.Unit()
-		if i := unit.FileAt(p.Func.Instr(p.Point).At); i < 0 || unit.Files[i].Generated {
+		if at := p.Func.Position(p.Func.Instr(p.Point)); at.File == "" || at.Generated {
 			continue
 		}
 		if own := f.engine.StudyPassage(p); own != nil && own.Site != nil && !own.OpenOperation {
@@ -73,8 +72,9 @@ func (f *finder) rewire(program *ir.Program) {
 			continue
 		}
 		affected := map[string]bool{}
-		for _, fn := range unit.Funcs {
-			if f.inFocus(fn) && f.knowsNeeds(fn) && f.claim(f.sourcesOf(fn)) {
+		for fn := range unit.Heads() {
+			inFocus := unit != f.unit || f.inFocus(unit.Func(fn.Name))
+			if inFocus && f.knowsNeeds(unit, fn) && f.claim(f.sourcesOf(unit, fn)) {
 				affected[fn.Name] = true
 			}
 		}
@@ -85,11 +85,11 @@ func (f *finder) rewire(program *ir.Program) {
 }
 
 // knowsNeeds reports whether this package can tell something of a function's dependencies that its imports cannot.
-func (f *finder) knowsNeeds(fn *ir.Func) bool {
+func (f *finder) knowsNeeds(unit *ir.Unit, fn *ir.Head) bool {
 	carriers := f.engine.Carriers()
 	knows := func(slot ir.Slot) bool {
 		return slices.ContainsFunc(carriers.Sources(slot), func(s wiring.Source) bool {
-			return s.Here || fn.Unit() == f.unit || f.unit.Main && s.Func.Unit() != fn.Unit()
+			return s.Here || unit == f.unit || f.unit.Main && s.Func.Unit() != unit
 		})
 	}
 	return slices.ContainsFunc(fn.Needs, knows) ||
@@ -104,7 +104,7 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 		if dir == "" {
 			return
 		}
-		place = unit.Place(f.pass.Fset, dir)
+		place = unit.Layout().Place(f.pass.Fset, dir)
 		describeImport(&r, unit, dir, place)
 		unit = unit.Copy(place)
 	}
@@ -145,7 +145,7 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 		r.Before = slices.Clone(f.result.Sites)
 		f.adoptHandedRetries(r.After[0])
 	} else {
-		for _, fn := range unit.Funcs {
+		for _, fn := range unit.Funcs() {
 			affected[fn.Name] = slices.ContainsFunc(after, func(s *site.Site) bool { return s.Func == topLevelName(fn) })
 		}
 		r.Before = f.restudy(program, unit, place, affected, inject.Off, math.MaxInt).result.Sites
@@ -155,10 +155,10 @@ func (f *finder) rewireUnit(program *ir.Program, unit *ir.Unit, affected map[str
 
 // noteDeeperNeeds records the slots that the package's own wiring has led to, for an importer to fill.
 func (f *finder) noteDeeperNeeds(wired *ir.Unit) {
-	for i, fn := range f.unit.Funcs {
-		if deeper := union(fn.Needs, wired.Funcs[i].Needs); len(deeper) > len(fn.Needs) {
+	for i, fn := range f.unit.Funcs() {
+		if deeper := union(fn.Needs, wired.Funcs()[i].Needs); len(deeper) > len(fn.Needs) {
 			fn.Needs = deeper
-			f.claim(f.sourcesOf(fn))
+			f.claim(f.sourcesOf(f.unit, &fn.Head))
 		}
 	}
 }
@@ -173,6 +173,7 @@ func (f *finder) adoptHandedRetries(sites []*site.Site) {
 		f.result.Candidates = slices.DeleteFunc(f.result.Candidates, func(c site.Candidate) bool { return c.Stmt == s.Stmt })
 		f.result.Candidates = append(f.result.Candidates, site.Candidate{Stmt: s.Stmt, Func: s.Func, Site: s})
 		f.result.Sites = append(f.result.Sites, s)
+		f.unit.Adopted = append(f.unit.Adopted, s.Func)
 	}
 }
 
@@ -194,7 +195,7 @@ func (f *finder) bindingsOf(unit *ir.Unit, s *site.Site) string {
 }
 
 // sourcesOf names a function with what this package sees of its dependencies: their types, and whether they retry.
-func (f *finder) sourcesOf(fn *ir.Func) string {
+func (f *finder) sourcesOf(unit *ir.Unit, fn *ir.Head) string {
 	carriers := f.engine.Carriers()
 	var seen []string
 	for _, slot := range slices.Concat(fn.Needs, fn.Sends) {
@@ -204,7 +205,7 @@ func (f *finder) sourcesOf(fn *ir.Func) string {
 		}
 	}
 	slices.Sort(seen)
-	return fmt.Sprintf("%s %s %x", fn.Unit().Path, fn.Name, sha256.Sum256(fmt.Append(nil, slices.Compact(seen))))
+	return fmt.Sprintf("%s %s %x", unit.Path, fn.Name, sha256.Sum256(fmt.Append(nil, slices.Compact(seen))))
 }
 
 // restudy finds the sites of some functions of a unit, and of the callers to which that makes a difference.
@@ -222,8 +223,8 @@ func (f *finder) restudy(
 		}
 		return f.engine.PosOf(fn, in)
 	}
-	for i, fn := range unit.Funcs {
-		again.origins[copied.Funcs[i]] = f.origins[fn]
+	for i, fn := range unit.Funcs() {
+		again.origins[copied.Funcs()[i]] = f.origins[fn]
 	}
 	changed := map[*ir.Func]bool{}
 	for _, fn := range copied.CalleesFirst() {
@@ -265,10 +266,10 @@ func (f *finder) importedStatement(fn *ir.Func, at ir.Retry) ast.Node {
 }
 
 func describeImport(r *site.Rewiring, unit *ir.Unit, dir string, place func(ir.Offset) token.Pos) {
-	for _, ignore := range unit.Ignores {
+	for _, ignore := range unit.Layout().Ignores {
 		r.Ignores = append(r.Ignores, site.Ignore{Rule: ignore.Rule, From: place(ignore.From), To: place(ignore.To)})
 	}
-	for _, file := range unit.Files {
+	for _, file := range unit.Layout().Files {
 		if file.Generated {
 			r.Generated = append(r.Generated, filepath.Join(dir, file.Name))
 		}
@@ -278,7 +279,7 @@ func describeImport(r *site.Rewiring, unit *ir.Unit, dir string, place func(ir.O
 // folderOf returns the folder of another package of the same module, or "" for any other. No fact holds a path.
 func (f *finder) folderOf(unit *ir.Unit) string {
 	external := strings.HasSuffix(f.unit.Path, "_test") // its path names no folder
-	if len(f.unit.Files) == 0 || unit.Module == "" || unit.Module != f.unit.Module || external {
+	if len(f.unit.Layout().Files) == 0 || unit.Module == "" || unit.Module != f.unit.Module || external {
 		return ""
 	}
 	rel, err := filepath.Rel(f.unit.Path, unit.Path)

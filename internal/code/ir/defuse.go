@@ -48,7 +48,7 @@ func (all DefUses) Of(fn *Func) *DefUse {
 // Any other operand is its own origin.
 func (all DefUses) Origin(fn *Func, r Reg) (*DefUse, Reg) {
 	for int(r) >= len(fn.Params) && int(r) < len(fn.Params)+len(fn.Free) {
-		made, ok := fn.unit.Uses().Closures[fn.Name]
+		made, ok := fn.Binding()
 		if !ok {
 			break
 		}

@@ -21,7 +21,7 @@ const maxDeclared = 48
 // Only a direct import is known whole in every driver.
 func (l *lowerer) declaredErrors() {
 	called := map[string]bool{}
-	for _, c := range l.unit.Callees {
+	for _, c := range l.unit.code.Callees {
 		called[c.Pkg] = true
 	}
 	own := l.Package.Pkg

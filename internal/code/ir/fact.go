@@ -85,9 +85,14 @@ func (f *Fact) GobDecode(data []byte) error {
 	return nil
 }
 
+type wireUnit struct {
+	Unit *Unit
+	Code *code
+}
+
 func encode(u *Unit) []byte {
 	var buf bytes.Buffer
-	if err := gob.NewEncoder(&buf).Encode(u); err != nil {
+	if err := gob.NewEncoder(&buf).Encode(wireUnit{u, &u.code}); err != nil {
 		panic(fmt.Sprintf("encoding the code of %s: %v", u.Path, err))
 	}
 	return buf.Bytes()
@@ -95,7 +100,7 @@ func encode(u *Unit) []byte {
 
 func decode(data []byte) *Unit {
 	u := &Unit{}
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(u); err != nil {
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&wireUnit{u, &u.code}); err != nil {
 		panic(fmt.Sprintf("decoding the code of an import: %v", err))
 	}
 	u.link()
@@ -188,7 +193,7 @@ func (f *Fact) WithoutImports() *Fact {
 	return &own
 }
 
-// WithImports undoes [Fact.WithoutImports], given the facts of the package's direct imports.
+// WithImports returns the fact with the code that the given facts of the package's direct imports pass on.
 func (f *Fact) WithImports(imports []*Fact) *Fact {
 	whole := *f
 	if len(f.parcels) > 0 {

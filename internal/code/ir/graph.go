@@ -46,7 +46,7 @@ func (u *Unit) CalleesFirst() []*Func {
 		}
 		order = append(order, fn)
 	}
-	byName := slices.SortedFunc(slices.Values(u.Funcs), func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
+	byName := slices.SortedFunc(slices.Values(u.Funcs()), func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
 	// A client reaches its transport with no call that names it.
 	for _, fn := range byName {
 		if strings.HasSuffix(fn.Name, ".RoundTrip") {
@@ -61,7 +61,7 @@ func (u *Unit) CalleesFirst() []*Func {
 
 // findComponents numbers the strongly connected components of the call graph that have several functions.
 func (u *Unit) findComponents() {
-	for i, members := range ssautil.Components(u.Funcs, func(fn *Func) []*Func { return slices.Collect(fn.mentioned()) }) {
+	for i, members := range ssautil.Components(u.code.Funcs, func(fn *Func) []*Func { return slices.Collect(fn.mentioned()) }) {
 		if len(members) > 1 {
 			for _, fn := range members {
 				fn.Component = i + 1

@@ -5,57 +5,11 @@
 // a call into another package exactly as it follows one into its own.
 package ir
 
-import (
-	"go/token"
-	"sync"
-)
-
-// A Unit is the code of one package. It does not change once it is exported.
-type Unit struct {
-	Path    string
-	Own     bool // it belongs to the user's modules
-	Funcs   []*Func
-	Types   []*Type
-	Callees []*Callee
-	// Makers names, for a package variable or an unexported field that is set
-	// in one place only, the function that sets it.
-	Makers []Maker
-	// Marks holds the effects that directives declare.
-	Marks []Mark
-	// Handlers names the functions and interface methods that a directive says are run again.
-	Handlers []string
-	// Errors holds what this package, and the imports that it calls, declare.
-	Errors []Declared
-
-	// The rest is set for the user's own packages only.
-	Module  string
-	Main    bool
-	Files   []File
-	Ignores []Ignore
-	// Rewired names the functions and sites, of any package, that this one has studied, each with its dependencies.
-	Rewired []string
-
-	funcs  map[string]*Func
-	makers map[string]*Func
-	uses   func() *Uses
-}
-
-// An Ignore is the code in which a directive silences a rule.
-type Ignore struct {
-	Rule string
-	Span
-}
-
-// A Maker is the function that gives a variable or a field ("Type.field") its only value.
-type Maker struct{ Name, Func string }
-
-// A Mark is the declared effect of a function or an interface method.
-type Mark struct{ Name, Effect string }
+import "go/token"
 
 // A Func is a function with a body.
 type Func struct {
-	Name    string // "Name" or "Type.Name", with "$1" for a literal
-	Method  bool
+	Head
 	Yield   bool  // it is the body of a range over a function
 	Params  []Var // in the first registers, the receiver first
 	Free    []Var // in the next registers
@@ -68,14 +22,20 @@ type Func struct {
 	// Component is a number that the functions of a unit share if each leads to the other, and otherwise 0.
 	Component int
 
+	unit *Unit
+}
+
+// A Head is a function's name, with what its own package has found in it.
+type Head struct {
+	Name   string // "Name" or "Type.Name", with "$1" for a literal
+	Method bool
+
 	// Retries lists the retry sites in the function.
 	Retries []Retry
 	// Needs lists the slots behind which its retries make calls that were not followed.
 	Needs []Slot
 	// Sends lists the slots whose values it sends through, which may be set up to retry.
 	Sends []Slot
-
-	unit *Unit
 }
 
 // A Point is a loop or an instruction of a function.
@@ -191,7 +151,7 @@ type Instr struct {
 // It has a meaning only while the instruction's own package is analyzed.
 func (i *Instr) Pos() token.Pos { return i.pos }
 
-// CalleeID is an index in Unit.Callees; 0 is none.
+// CalleeID is an index in the callees of a unit; 0 is none.
 type CalleeID int32
 
 // A Callee is a function, a method or an interface method, seen or not.
@@ -235,46 +195,18 @@ type Const struct {
 	Callee   CalleeID
 }
 
-// link rebuilds what is not encoded.
-func (u *Unit) link() {
-	u.linkFuncs()
-	for _, t := range u.Types {
-		t.unit = u
-	}
-	for _, c := range u.Callees {
-		c.unit, c.symbol = u, c.Pkg+"."+c.Name
-	}
-}
-
-func (u *Unit) linkFuncs() {
-	u.uses = sync.OnceValue(u.findUses)
-	u.funcs, u.makers = map[string]*Func{}, map[string]*Func{}
-	for _, fn := range u.Funcs {
-		fn.unit, u.funcs[fn.Name] = u, fn
-	}
-	for _, maker := range u.Makers {
-		u.makers[maker.Name] = u.funcs[maker.Func]
-	}
-}
-
-// Func returns the function with that name, or nil.
-func (u *Unit) Func(name string) *Func { return u.funcs[name] }
-
-// Maker returns the function that alone sets a package variable or a field, or nil.
-func (u *Unit) Maker(name string) *Func { return u.makers[name] }
-
 // Unit returns the function's package.
 func (f *Func) Unit() *Unit { return f.unit }
 
 // Type returns the type that an instruction of the function refers to.
-func (f *Func) Type(id TypeID) *Type { return f.unit.Types[id] }
+func (f *Func) Type(id TypeID) *Type { return f.unit.code.Types[id] }
 
 // Callee returns the callee that an instruction of the function refers to, or nil.
 func (f *Func) Callee(id CalleeID) *Callee {
 	if id == 0 {
 		return nil
 	}
-	return f.unit.Callees[id]
+	return f.unit.code.Callees[id]
 }
 
 // Instr returns the instruction at a point.
@@ -294,7 +226,7 @@ func (c *Callee) Signature() *Type {
 	if c.signature != nil {
 		return c.signature
 	}
-	return c.unit.Types[c.Type]
+	return c.unit.code.Types[c.Type]
 }
 
 // Symbol returns the callee's full name.

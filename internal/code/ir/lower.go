@@ -53,7 +53,7 @@ type sentinelKey struct {
 func Lower(in Input) (*Unit, map[*Func]Origin) {
 	l := &lowerer{
 		Input:     in,
-		unit:      &Unit{Path: in.Package.Pkg.Path(), Own: in.Own, Types: []*Type{{}}, Callees: []*Callee{{}}},
+		unit:      &Unit{Path: in.Package.Pkg.Path(), Own: in.Own, code: code{Types: []*Type{{}}, Callees: []*Callee{{}}}},
 		types:     map[types.Type]typeEntry{},
 		callees:   map[calleeKey]CalleeID{},
 		names:     nameFuncs(in.Funcs),
@@ -68,10 +68,11 @@ func Lower(in Input) (*Unit, map[*Func]Origin) {
 		}
 		out, number := l.function(fn)
 		origins[out] = Origin{Syntax: fn.Syntax(), Loops: lowerLoops(out, fn, number)}
-		l.unit.Funcs = append(l.unit.Funcs, out)
+		l.unit.code.Funcs = append(l.unit.code.Funcs, out)
 	}
 	l.setters()
 	l.declaredErrors()
+	l.unit.listPackages()
 	l.unit.link()
 	l.unit.findComponents()
 	return l.unit, origins
@@ -90,6 +91,9 @@ func nameFuncs(funcs []*ssa.Function) map[*ssa.Function]string {
 		default:
 			names[fn] = fn.Name()
 		}
+		if fn.Name() == "_" {
+			names[fn] += "#" + strconv.Itoa(len(names))
+		}
 	}
 	return names
 }
@@ -102,7 +106,7 @@ type body struct {
 }
 
 func (l *lowerer) newBody(name string) *body {
-	return &body{lowerer: l, out: &Func{Name: name}, regs: map[ssa.Value]Reg{}}
+	return &body{lowerer: l, out: &Func{Head: Head{Name: name}}, regs: map[ssa.Value]Reg{}}
 }
 
 // function returns a lowered function, and the place in it of each block by its index.
@@ -197,7 +201,7 @@ func (l *lowerer) literal(v *ssa.Const) Const {
 		l.foreign++
 		return Const{Kind: Foreign, Type: c.Type, Pkg: l.unit.Path, Int: l.foreign}
 	}
-	t := l.unit.Types[c.Type]
+	t := l.unit.code.Types[c.Type]
 	if name := l.sentinelName(t, v); name != "" {
 		c.Kind, c.Pkg, c.Str = Sentinel, t.Pkg, name
 		return c
@@ -271,8 +275,8 @@ func (l *lowerer) intern(c Callee, signature types.Type) CalleeID {
 	id, ok := l.callees[key]
 	if !ok {
 		c.Type = l.typeOf(signature)
-		id = CalleeID(len(l.unit.Callees))
-		l.unit.Callees = append(l.unit.Callees, &c)
+		id = CalleeID(len(l.unit.code.Callees))
+		l.unit.code.Callees = append(l.unit.code.Callees, &c)
 		l.callees[key] = id
 	}
 	return id

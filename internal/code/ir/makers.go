@@ -39,7 +39,7 @@ func (l *lowerer) initializers(init *ssa.Function) {
 		}
 		block.Instrs = append(block.Instrs, Instr{Op: Return, Dst: -1})
 		b.out.Blocks = []Block{block}
-		l.unit.Funcs = append(l.unit.Funcs, b.out)
+		l.unit.code.Funcs = append(l.unit.code.Funcs, b.out)
 		l.unit.Makers = append(l.unit.Makers, Maker{Name: global.Name(), Func: b.out.Name})
 	}
 }

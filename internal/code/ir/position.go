@@ -53,7 +53,7 @@ func (u *Unit) Locate(fset *token.FileSet, files []*ast.File, origins map[*Func]
 		for i, lines := 1, file.Lines(); i < len(lines); i++ {
 			described.Lines = append(described.Lines, lines[i]-lines[i-1])
 		}
-		u.Files, l.bases[file] = append(u.Files, described), next
+		u.code.Files, l.bases[file] = append(u.code.Files, described), next
 		next += Offset(file.Size()) + 1
 		for n := range ast.Preorder(tree) {
 			if call, ok := n.(*ast.CallExpr); ok {
@@ -61,7 +61,7 @@ func (u *Unit) Locate(fset *token.FileSet, files []*ast.File, origins map[*Func]
 			}
 		}
 	}
-	for _, fn := range u.Funcs {
+	for _, fn := range u.code.Funcs {
 		for _, in := range fn.Instrs() {
 			if in.At = l.Offset(in.pos); in.Op == Call {
 				in.From = l.Offset(starts[in.pos])
@@ -90,16 +90,44 @@ func headOf(loop ast.Stmt) (from, to token.Pos) {
 	return token.NoPos, token.NoPos
 }
 
-// FileAt returns the index of the file that holds an offset, or -1.
-func (u *Unit) FileAt(at Offset) int {
-	return slices.IndexFunc(u.Files, func(f File) bool { return f.Base <= at && at <= f.Base+Offset(f.Size) })
+// fileAt returns the index of the file that holds an offset, or -1.
+func (l *Layout) fileAt(at Offset) int {
+	return slices.IndexFunc(l.Files, func(f File) bool { return f.Base <= at && at <= f.Base+Offset(f.Size) })
+}
+
+// A Position is a place in one of the files of a package. It is zero for code that lies in none.
+type Position struct {
+	File         string
+	Line, Column int
+	Generated    bool
+}
+
+// Position returns where an instruction of the function lies.
+func (f *Func) Position(in *Instr) Position {
+	if f.unit.view != nil {
+		f.unit.view.read.Funcs[f.Name] = true
+	}
+	return f.unit.code.position(in.At)
+}
+
+func (l *Layout) position(at Offset) Position {
+	i := l.fileAt(at)
+	if i < 0 {
+		return Position{}
+	}
+	file := l.Files[i]
+	line, rest := 0, int(at-file.Base)
+	for ; line < len(file.Lines) && rest >= file.Lines[line]; line++ {
+		rest -= file.Lines[line]
+	}
+	return Position{file.Name, line + 1, rest + 1, file.Generated}
 }
 
 // Place adds the files of an imported unit, which lie in dir, to an importer's file set.
 // It returns the function that turns the unit's offsets into positions there.
-func (u *Unit) Place(fset *token.FileSet, dir string) func(Offset) token.Pos {
-	added := make([]*token.File, len(u.Files))
-	for i, f := range u.Files {
+func (l *Layout) Place(fset *token.FileSet, dir string) func(Offset) token.Pos {
+	added := make([]*token.File, len(l.Files))
+	for i, f := range l.Files {
 		lines := make([]int, 1, len(f.Lines)+1)
 		for _, length := range f.Lines {
 			lines = append(lines, lines[len(lines)-1]+length)
@@ -108,11 +136,11 @@ func (u *Unit) Place(fset *token.FileSet, dir string) func(Offset) token.Pos {
 		added[i].SetLines(lines)
 	}
 	return func(at Offset) token.Pos {
-		i := u.FileAt(at)
+		i := l.fileAt(at)
 		if i < 0 {
 			return token.NoPos
 		}
-		return added[i].Pos(int(at - u.Files[i].Base))
+		return added[i].Pos(int(at - l.Files[i].Base))
 	}
 }
 
@@ -120,17 +148,17 @@ func (u *Unit) Place(fset *token.FileSet, dir string) func(Offset) token.Pos {
 // If place is not nil, it gives the instructions their positions.
 func (u *Unit) Copy(place func(Offset) token.Pos) *Unit {
 	out := *u
-	out.Funcs = make([]*Func, len(u.Funcs))
-	for i, fn := range u.Funcs {
-		out.Funcs[i] = new(*fn)
+	out.view, out.code.Funcs = nil, make([]*Func, len(u.code.Funcs))
+	for i, fn := range u.Funcs() {
+		out.code.Funcs[i] = new(*fn)
 		if place == nil {
 			continue
 		}
-		out.Funcs[i].Blocks = slices.Clone(fn.Blocks)
+		out.code.Funcs[i].Blocks = slices.Clone(fn.Blocks)
 		for b, block := range fn.Blocks {
-			out.Funcs[i].Blocks[b].Instrs = slices.Clone(block.Instrs)
+			out.code.Funcs[i].Blocks[b].Instrs = slices.Clone(block.Instrs)
 		}
-		for _, in := range out.Funcs[i].Instrs() {
+		for _, in := range out.code.Funcs[i].Instrs() {
 			in.pos = place(in.At)
 		}
 	}

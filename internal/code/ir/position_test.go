@@ -22,9 +22,9 @@ func TestPositionsSurviveAnotherFileSet(t *testing.T) {
 
 	fset := token.NewFileSet()
 	fset.AddFile("importer.go", -1, 1000)
-	place := unit.Place(fset, "example.com/m")
+	place := unit.Layout().Place(fset, "example.com/m")
 	copied := unit.Copy(place)
-	for _, fn := range unit.Funcs {
+	for _, fn := range unit.Funcs() {
 		for p, in := range fn.Instrs() {
 			if got, want := fset.Position(copied.Func(fn.Name).Instr(p).Pos()), pkg.Fset.Position(in.Pos()); got != want {
 				t.Errorf("an instruction of %s is at %v, want %v", fn.Name, got, want)

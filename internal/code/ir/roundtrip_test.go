@@ -82,7 +82,7 @@ func transmit(t *testing.T, fact *ir.Fact) *ir.Fact {
 // Neither the interpreter nor gob tells an empty list from none.
 func exported(t *testing.T, unit *ir.Unit) string {
 	t.Helper()
-	text, err := json.Marshal(unit)
+	text, err := json.Marshal([]any{unit, unit.Code()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,18 +116,18 @@ func TestCodeSurvivesItsFact(t *testing.T) {
 // checkLinks compares what is not encoded, and so must be rebuilt.
 func checkLinks(t *testing.T, sent, received *ir.Unit) {
 	t.Helper()
-	for i, fn := range received.Funcs {
-		if received.Func(fn.Name) != fn || fn.Unit() != received || !reflect.DeepEqual(fn.LiveIn(), sent.Funcs[i].LiveIn()) {
+	for i, fn := range received.Funcs() {
+		if received.Func(fn.Name) != fn || fn.Unit() != received || !reflect.DeepEqual(fn.LiveIn(), sent.Funcs()[i].LiveIn()) {
 			t.Errorf("%s is not linked", fn.Name)
 		}
 	}
-	for i, callee := range received.Callees {
-		if want := sent.Callees[i]; callee.Symbol() != want.Symbol() || callee.Signature() != received.Types[want.Type] {
+	for i, callee := range received.Code().Callees {
+		if want := sent.Code().Callees[i]; callee.Symbol() != want.Symbol() || callee.Signature() != received.Code().Types[want.Type] {
 			t.Errorf("the callee %s is not linked", want.Symbol())
 		}
 	}
-	for i, typ := range received.Types {
-		if typ.Elem() != received.Types[sent.Types[i].ElemID] {
+	for i, typ := range received.Code().Types {
+		if typ.Elem() != received.Code().Types[sent.Code().Types[i].ElemID] {
 			t.Errorf("type %d is not linked", i)
 		}
 	}

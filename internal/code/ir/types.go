@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// TypeID is an index in Unit.Types; 0 is a type of which nothing is known.
+// TypeID is an index in the types of a unit; 0 is a type of which nothing is known.
 type TypeID int32
 
 // Kind is the shape of a type.
@@ -60,7 +60,7 @@ func (t *Type) Of(id TypeID) *Type {
 	if t.unit == nil {
 		return t
 	}
-	return t.unit.Types[id]
+	return t.unit.code.Types[id]
 }
 
 // Elem returns the type of a pointer's target or a container's elements.
@@ -119,11 +119,11 @@ func (l *lowerer) describe(t types.Type, depth int) TypeID {
 		return entry.id
 	}
 	if !seen {
-		entry.id = TypeID(len(l.unit.Types))
-		l.unit.Types = append(l.unit.Types, outline(t))
+		entry.id = TypeID(len(l.unit.code.Types))
+		l.unit.code.Types = append(l.unit.code.Types, outline(t))
 	}
 	l.types[t] = typeEntry{entry.id, depth}
-	out := l.unit.Types[entry.id]
+	out := l.unit.code.Types[entry.id]
 	switch under := t.Underlying().(type) {
 	case *types.Struct:
 		if depth > 0 {

@@ -15,17 +15,50 @@ type Use struct {
 // Instr returns the instruction.
 func (u Use) Instr() *Instr { return u.Func.Instr(u.Point) }
 
-// Uses is the cross-reference of a unit. Its lists are in the order of the code.
-type Uses struct {
-	Stores   map[Slot][]Use   // to a field or a package variable
-	Boxes    map[Slot][]Use   // the conversions to a named interface, of values that are then used
-	Calls    map[string][]Use // by the callee's symbol
-	Closures map[string]Use   // where each literal is bound, by its name
-	Provided []Use            // the conversions of a function with results to an empty interface
+// A Subject is what the cross-reference of a unit lists the uses of.
+type Subject struct {
+	Kind subjectKind
+	Slot
 }
 
-// Uses returns the unit's cross-reference, which is made on first use.
-func (u *Unit) Uses() *Uses { return u.uses() }
+type subjectKind uint8
+
+const (
+	stored subjectKind = iota
+	boxed
+	called
+	bound
+	provided
+)
+
+// StoresTo stands for the stores to a field or a package variable.
+func StoresTo(slot Slot) Subject { return Subject{stored, slot} }
+
+// BoxesOf stands for the conversions to a named interface, of values that are then used.
+func BoxesOf(iface Slot) Subject { return Subject{boxed, iface} }
+
+// CallsOf stands for the calls of a function.
+func CallsOf(fn *Func) Subject { return Subject{called, Slot{fn.unit.Path, fn.Name}} }
+
+// Providers stands for the conversions of a function with results to an empty interface.
+func Providers() Subject { return Subject{Kind: provided} }
+
+// Uses returns the instructions of a subject, in the order of the code.
+func (u *Unit) Uses(s Subject) []Use {
+	if u.view != nil {
+		return u.view.uses(s)
+	}
+	return u.uses()[s]
+}
+
+// Binding returns the instruction that makes a closure of a literal, if any does.
+func (f *Func) Binding() (Use, bool) {
+	uses := f.unit.Uses(Subject{bound, Slot{Name: f.Name}})
+	if len(uses) == 0 {
+		return Use{}, false
+	}
+	return uses[len(uses)-1], true
+}
 
 // Instrs yields the instructions of a function.
 func (f *Func) Instrs() iter.Seq2[Point, *Instr] {
@@ -57,46 +90,43 @@ func (f *Func) Const(r Reg) Const {
 	return f.Consts[^r]
 }
 
-func (u *Unit) findUses() *Uses {
-	uses := &Uses{
-		Stores: map[Slot][]Use{}, Boxes: map[Slot][]Use{}, Calls: map[string][]Use{}, Closures: map[string]Use{},
-	}
-	for _, fn := range u.Funcs {
-		uses.add(fn)
+func (u *Unit) findUses() map[Subject][]Use {
+	uses := map[Subject][]Use{}
+	for _, fn := range u.code.Funcs {
+		fields := map[Reg]Slot{} // an address is taken in a block that comes before its use
+		for p, in := range fn.Instrs() {
+			if in.Op == FieldAddr {
+				fields[in.Dst] = fn.SlotOf(in)
+			} else if s, ok := fn.subjectOf(in, fields); ok {
+				uses[s] = append(uses[s], Use{fn, p})
+			}
+		}
 	}
 	return uses
 }
 
-func (x *Uses) add(fn *Func) {
-	fields := map[Reg]Slot{} // an address is taken in a block that comes before its use
-	for p, in := range fn.Instrs() {
-		use := Use{fn, p}
-		switch in.Op {
-		case FieldAddr:
-			fields[in.Dst] = fn.SlotOf(in)
-		case Store:
-			slot := fields[in.Args[0]]
-			if c := fn.Const(in.Args[0]); c.Kind == Global {
-				slot = Slot{c.Pkg, c.Str}
-			}
-			if slot.Name != "" {
-				x.Stores[slot] = append(x.Stores[slot], use)
-			}
-		case Box:
-			switch t, from := fn.Type(in.Type), fn.Type(in.Owner); {
-			case len(t.Methods) == 0 && from.Kind == Signature && len(from.Returns) > 0:
-				x.Provided = append(x.Provided, use)
-			case len(t.Methods) > 0 && t.Name != "" && !t.Error && fn.Uses(in.Dst):
-				x.Boxes[Slot{t.Pkg, t.Name}] = append(x.Boxes[Slot{t.Pkg, t.Name}], use)
-			}
-		case Closure:
-			x.Closures[fn.Callee(fn.Const(in.Args[0]).Callee).Name] = use
-		case Call, Go, Defer:
-			if callee := fn.Callee(in.Callee); callee != nil && !callee.Builtin {
-				x.Calls[callee.Symbol()] = append(x.Calls[callee.Symbol()], use)
-			}
+func (f *Func) subjectOf(in *Instr, fields map[Reg]Slot) (Subject, bool) {
+	switch in.Op {
+	case Store:
+		slot := fields[in.Args[0]]
+		if c := f.Const(in.Args[0]); c.Kind == Global {
+			slot = Slot{c.Pkg, c.Str}
+		}
+		return StoresTo(slot), slot.Name != ""
+	case Box:
+		t, from := f.Type(in.Type), f.Type(in.Owner)
+		if len(t.Methods) == 0 {
+			return Providers(), from.Kind == Signature && len(from.Returns) > 0
+		}
+		return BoxesOf(Slot{t.Pkg, t.Name}), t.Name != "" && !t.Error && f.Uses(in.Dst)
+	case Closure:
+		return Subject{bound, Slot{Name: f.Callee(f.Const(in.Args[0]).Callee).Name}}, true
+	case Call, Go, Defer:
+		if callee := f.Callee(in.Callee); callee != nil && !callee.Builtin {
+			return Subject{called, Slot{callee.Pkg, callee.Name}}, true
 		}
 	}
+	return Subject{}, false
 }
 
 // Mentions reports whether a function calls, or takes as a value, one of its own unit that passes a test.

@@ -1,16 +1,16 @@
 package source
 
 import (
-	_ "embed" // for GateSource
+	"embed"
 	"go/ast"
 	"go/token"
 	"strings"
 )
 
-// GateSource is this file, which alone decides what is read of a dependency. A cache of types has it in its keys.
+// GateSource is the code that decides what is read of a dependency. A cache of types has it in its keys.
 //
-//go:embed gate.go
-var GateSource string
+//go:embed gate.go outline.go
+var GateSource embed.FS
 
 // ReadsDependency reports whether a function of a dependency may be a retry
 // helper, or part of one. It needs the signature's syntax only, so that a loader
@@ -20,6 +20,12 @@ func ReadsDependency(packageName string, decl *ast.FuncDecl) bool {
 		return false
 	}
 	return aboutRetries(packageName) || aboutRetries(decl.Name.Name) && takesFunc(decl)
+}
+
+// MayRead returns a test of a function's header in a dependency. It holds for all that [ReadsDependency] holds for.
+func MayRead(packageName string) func(header []byte) bool {
+	all := aboutRetries(packageName)
+	return func(header []byte) bool { return all || aboutRetries(string(header)) }
 }
 
 func aboutRetries(name string) bool {

@@ -16,7 +16,7 @@ type Carriers struct {
 	answers     map[operand]answer
 	made        map[Source]bool
 	slots       map[ir.Slot]bool
-	methods     map[*ir.Unit]map[string][]*ir.Func // by the name of their type
+	methods     map[*ir.Unit]map[string][]*ir.Head // by the name of their type
 }
 
 // An answer says what an operand holds by itself, and which slots it is read from.
@@ -29,7 +29,7 @@ type answer struct {
 func NewCarriers(g *Graph, makesClient func(pkg, name string) bool) *Carriers {
 	return &Carriers{
 		Graph: g, makesClient: makesClient, answers: map[operand]answer{}, made: map[Source]bool{},
-		slots: map[ir.Slot]bool{}, methods: map[*ir.Unit]map[string][]*ir.Func{},
+		slots: map[ir.Slot]bool{}, methods: map[*ir.Unit]map[string][]*ir.Head{},
 	}
 }
 
@@ -98,8 +98,9 @@ func (c *Carriers) find(b *ir.DefUse, r ir.Reg, a *answer) {
 	}
 	in := b.Def(r)
 	declaring, cell := c.bodies.Origin(b.Func, r)
+	held := c.funcOf(b.FuncIn(r))
 	switch {
-	case b.FuncIn(r) != nil && retriesForCallers(c.funcOf(b.FuncIn(r))):
+	case held != nil && retriesForCallers(&held.Head):
 		a.holds = true
 	case declaring != b:
 		from(declaring.Func, cell)
@@ -163,8 +164,8 @@ func (c *Carriers) declaresRetrier(t *ir.Type) bool {
 		return false
 	}
 	if c.methods[unit] == nil {
-		c.methods[unit] = map[string][]*ir.Func{}
-		for _, fn := range unit.Funcs {
+		c.methods[unit] = map[string][]*ir.Head{}
+		for fn := range unit.Heads() {
 			if name, _, _ := strings.Cut(fn.Name, "."); fn.Method {
 				c.methods[unit][name] = append(c.methods[unit][name], fn)
 			}
@@ -174,8 +175,8 @@ func (c *Carriers) declaresRetrier(t *ir.Type) bool {
 }
 
 // retriesForCallers reports whether a function's callers choose what it retries, and not only how.
-func retriesForCallers(fn *ir.Func) bool {
-	return fn != nil && slices.ContainsFunc(fn.Retries, func(r ir.Retry) bool { return r.Open > 1 && !r.Polls })
+func retriesForCallers(fn *ir.Head) bool {
+	return slices.ContainsFunc(fn.Retries, func(r ir.Retry) bool { return r.Open > 1 && !r.Polls })
 }
 
 // MayHold reports whether a value of the type can be, or lead to, a client or a function.

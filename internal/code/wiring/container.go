@@ -28,7 +28,7 @@ func (t *trace) byName(named ir.Slot, w way) (unknown bool) {
 	if provided || !t.IsOwn(named.Pkg) {
 		return false
 	}
-	boxes := t.search(named.Pkg, func(uses *ir.Uses) []ir.Use { return uses.Boxes[named] })
+	boxes := t.search(ir.BoxesOf(named))
 	for _, box := range boxes {
 		t.value(box, box.Instr().Dst, w)
 	}
@@ -39,10 +39,13 @@ func (t *trace) byName(named ir.Slot, w way) (unknown bool) {
 // that retries a callback. Such a pair, as of a store and its transactions, is made to be wired together.
 func (t *trace) ownRunner(iface *ir.Type, w way) {
 	var found []*ir.Func
-	for _, fn := range t.code.Unit(iface.Pkg).Funcs {
-		_, name, _ := strings.Cut(fn.Name, ".")
-		takesFunc := slices.ContainsFunc(fn.Params, func(p ir.Var) bool { return fn.Type(p.Type).Kind == ir.Signature })
-		if fn.Method && iface.Has(name) && takesFunc && retriesForCallers(fn) {
+	unit := t.code.Unit(iface.Pkg)
+	for head := range unit.Heads() {
+		if _, name, _ := strings.Cut(head.Name, "."); !head.Method || !iface.Has(name) || !retriesForCallers(head) {
+			continue
+		}
+		fn := unit.Func(head.Name)
+		if slices.ContainsFunc(fn.Params, func(p ir.Var) bool { return fn.Type(p.Type).Kind == ir.Signature }) {
 			found = append(found, fn)
 		}
 	}
@@ -59,7 +62,7 @@ func (g *Graph) providersOf(named ir.Slot) []ir.Use {
 	if g.providers == nil {
 		g.providers = map[ir.Slot][]ir.Use{}
 		for _, unit := range g.units {
-			for _, box := range unit.Uses().Provided {
+			for _, box := range unit.Uses(ir.Providers()) {
 				sig := box.Func.Type(box.Instr().Owner)
 				for _, t := range append(offeredAs(g.bodies.Of(box.Func), box.Instr().Dst), slotOfType(sig.Of(sig.Returns[0]))) {
 					if !slices.Contains(g.providers[t], box) {

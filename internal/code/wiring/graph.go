@@ -3,7 +3,6 @@ package wiring
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 )
@@ -16,8 +15,7 @@ type Graph struct {
 	sources   map[ir.Slot][]Source
 	arguments map[operand][]Source
 
-	// What the searched units have, put together when it is first asked for.
-	uses      func() *ir.Uses
+	uses      map[ir.Subject][]ir.Use
 	providers map[ir.Slot][]ir.Use // by the type that each is offered as
 }
 
@@ -32,24 +30,7 @@ func New(code *ir.Program) *Graph {
 	slices.SortFunc(units, func(a, b *ir.Unit) int { return cmp.Compare(a.Path, b.Path) })
 	return &Graph{
 		code: code, units: units, bodies: ir.DefUses{}, sources: map[ir.Slot][]Source{}, arguments: map[operand][]Source{},
-		uses: sync.OnceValue(func() *ir.Uses { return usesOf(units) }),
-	}
-}
-
-// usesOf returns the stores, the calls and the conversions of some units, in their order.
-func usesOf(units []*ir.Unit) *ir.Uses {
-	all := &ir.Uses{Stores: map[ir.Slot][]ir.Use{}, Calls: map[string][]ir.Use{}, Boxes: map[ir.Slot][]ir.Use{}}
-	for _, unit := range units {
-		addUses(all.Stores, unit.Uses().Stores)
-		addUses(all.Calls, unit.Uses().Calls)
-		addUses(all.Boxes, unit.Uses().Boxes)
-	}
-	return all
-}
-
-func addUses[K comparable](all, more map[K][]ir.Use) {
-	for key, uses := range more {
-		all[key] = append(all[key], uses...)
+		uses: map[ir.Subject][]ir.Use{},
 	}
 }
 
@@ -139,13 +120,21 @@ func (g *Graph) IsOwn(pkg string) bool {
 	return unit != nil && unit.Own
 }
 
-// search collects a list from the units that are searched, and from the package that declares what it is about.
-func (g *Graph) search(declaring string, list func(*ir.Uses) []ir.Use) []ir.Use {
-	byPath := func(u *ir.Unit, path string) int { return cmp.Compare(u.Path, path) }
-	if _, searched := slices.BinarySearchFunc(g.units, declaring, byPath); !searched && g.IsOwn(declaring) {
-		return slices.Concat(list(g.code.Unit(declaring).Uses()), list(g.uses()))
+// search returns the uses of a subject in the units that are searched, and in the package that declares it.
+func (g *Graph) search(s ir.Subject) []ir.Use {
+	uses, done := g.uses[s]
+	if done {
+		return uses
 	}
-	return list(g.uses())
+	byPath := func(u *ir.Unit, path string) int { return cmp.Compare(u.Path, path) }
+	if _, searched := slices.BinarySearchFunc(g.units, s.Pkg, byPath); !searched && g.IsOwn(s.Pkg) {
+		uses = append(uses, g.code.Unit(s.Pkg).Uses(s)...)
+	}
+	for _, unit := range g.units {
+		uses = append(uses, unit.Uses(s)...)
+	}
+	g.uses[s] = uses
+	return uses
 }
 
 // Stores returns the stores to a slot. A field of another module's struct has none that says anything of the rest.
@@ -153,7 +142,7 @@ func (g *Graph) Stores(slot ir.Slot) []ir.Use {
 	if !g.IsOwn(slot.Pkg) {
 		return nil
 	}
-	return g.search(slot.Pkg, func(uses *ir.Uses) []ir.Use { return uses.Stores[slot] })
+	return g.search(ir.StoresTo(slot))
 }
 
 // funcOf returns the body of a static callee, or nil.

@@ -64,7 +64,7 @@ func (t *trace) isParameter(literal *ir.Func, cell ir.Reg) bool {
 
 // isRunOnTheSpot reports whether the function that makes a literal does nothing but start it, call it or defer it.
 func (t *trace) isRunOnTheSpot(literal *ir.Func) bool {
-	made, ok := literal.Unit().Uses().Closures[literal.Name]
+	made, ok := literal.Binding()
 	if !ok {
 		return false
 	}
@@ -156,8 +156,7 @@ func (t *trace) field(slot ir.Slot, typ *ir.Type, w way) {
 
 // param follows the arguments of a function's callers.
 func (t *trace) param(fn *ir.Func, i int, w way) {
-	symbol := fn.Unit().Path + "." + fn.Name
-	calls := t.search(fn.Unit().Path, func(uses *ir.Uses) []ir.Use { return uses.Calls[symbol] })
+	calls := t.search(ir.CallsOf(fn))
 	if w.passed = true; len(calls) == 0 {
 		t.open = t.open || !t.IsMain()
 		t.byType(fn.Type(fn.Params[i].Type), w)

@@ -60,11 +60,13 @@ func (p *Program) checkUnit(u *unit, bodies bool) {
 	if !whole && p.importTypes(u) {
 		return
 	}
-	files, read := p.parse(u)
+	files, read := p.parse(u, bodies)
 	// After an error of the go command or the parser, type errors are only its echoes.
 	echoes := len(pkg.Errors) > 0 || pkg.IllTyped
 	checked := p.checkFiles(pkg, files, read && bodies)
-	u.withoutC = cgo.Excuse(files, &checked)
+	if slices.ContainsFunc(files, source.ImportsC) {
+		u.withoutC = cgo.Excuse(files, &checked)
+	}
 	if pkg.Types = checked.Types; read && bodies {
 		pkg.Syntax, pkg.TypesInfo = files, checked.Info
 	}

@@ -54,7 +54,7 @@ func (p *Program) Overlay(ctx context.Context, files map[string][]byte) (*Progra
 		if id := stale[0]; !seen[id] {
 			seen[id] = true
 			u := next.units[id]
-			u.checked, u.key, u.sums = nil, cache.Key{}, nil
+			u.checked, u.source, u.key, u.sums = nil, cache.Key{}, cache.Key{}, nil
 			stale = append(stale, importers[id]...)
 		}
 	}

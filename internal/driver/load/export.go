@@ -27,8 +27,8 @@ var checkerSource embed.FS
 // checkerKey stands for the code that makes export data. That is far less than
 // all of retrylint, so the types of dependencies outlive most upgrades and rebuilds.
 var checkerKey = sync.OnceValue(func() cache.Key {
-	h := cache.NewHash("checker").Strings(runtime.Version(), source.GateSource)
-	for _, code := range []embed.FS{checkerSource, cgo.Source} {
+	h := cache.NewHash("checker").Strings(runtime.Version())
+	for _, code := range []embed.FS{checkerSource, cgo.Source, source.GateSource} {
 		names, _ := fs.Glob(code, "*")
 		for _, name := range names {
 			text, _ := code.ReadFile(name)

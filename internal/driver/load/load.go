@@ -34,12 +34,12 @@ type Program struct {
 
 // A unit is a package as the go command lists it, and the outcome of checking it.
 type unit struct {
-	listed   *packages.Package
-	named    bool // by the patterns
-	key      cache.Key
-	sums     map[string]cache.Key // of the files, as they went into the key
-	checked  *packages.Package
-	withoutC []*ast.FuncDecl // the functions that cannot be checked without the C declarations
+	listed      *packages.Package
+	named       bool                 // by the patterns
+	source, key cache.Key            // of its own files, and of all below it too
+	sums        map[string]cache.Key // of the files, as they went into the key
+	checked     *packages.Package
+	withoutC    []*ast.FuncDecl // the functions that cannot be checked without the C declarations
 }
 
 // Check parses and type-checks the packages. What is wrong with them is left to [Program.Problems].

@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"os"
+	"slices"
 
 	"golang.org/x/tools/go/packages"
 
@@ -15,8 +16,9 @@ import (
 )
 
 // parse returns a package's files, and whether any analyzer reads more of them than their types.
-func (p *Program) parse(u *unit) (files []*ast.File, read bool) {
+func (p *Program) parse(u *unit, bodies bool) (files []*ast.File, read bool) {
 	pkg, whole, standard := u.checked, p.whole(u), isStandard(u.listed)
+	skims := whole && !bodies && !p.mayUseC(u)
 	for _, name := range pkg.GoFiles {
 		text, err := p.read(u, name)
 		if err != nil {
@@ -24,9 +26,14 @@ func (p *Program) parse(u *unit) (files []*ast.File, read bool) {
 			continue
 		}
 		mode := parser.SkipObjectResolution
-		if whole || !standard && bytes.Contains(text, []byte("retrylint:")) {
+		switch {
+		case skims:
+			text = source.Outline(text, "", func([]byte) bool { return false })
+		case whole || !standard && bytes.Contains(text, []byte("retrylint:")):
 			mode |= parser.ParseComments
 			read = true
+		default:
+			text = source.Outline(text, "", source.MayRead(pkg.Name))
 		}
 		file, err := parser.ParseFile(p.Fset, name, text, mode)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
@@ -40,6 +47,14 @@ func (p *Program) parse(u *unit) (files []*ast.File, read bool) {
 		files = append(files, file)
 	}
 	return files, read
+}
+
+// mayUseC reports whether one of the user's packages may use cgo. The types of its declarations then depend on its bodies.
+func (p *Program) mayUseC(u *unit) bool {
+	return slices.ContainsFunc(u.listed.GoFiles, func(name string) bool {
+		text, _ := p.Hold(name) // parse tells of the error
+		return bytes.Contains(text, []byte(`"C"`)) && slices.Contains(importPaths(text), "C")
+	})
 }
 
 // prune drops the bodies and the tables of a dependency's file that the model does not read, and reports whether any

@@ -70,7 +70,23 @@ type API interface {
 	Stamp() error
 }
 
+«shift»
 func Pay(api API, order string) error { return «callee» }
+
+func Audit(api API) { «bystander» }
+
+type Till struct{ send func() error }
+
+func NewTill(api API) *Till {
+	t := &Till{send: func() error { return api.Transfer("") }}
+	return t
+}
+
+func (t *Till) Ring() error { return t.send() }
+
+func (t *Till) Close() { t.send = nil }
+
+func (t *Till) Reset(api API) { «setter» }
 -- adapter/adapter.go --
 package adapter
 
@@ -111,11 +127,13 @@ package main
 import (
 	"example.com/retry"
 	"example.com/shop/adapter"
+	"example.com/shop/bank"
 	"example.com/shop/orders"
 )
 
 func main() {
 	_ = orders.Keep(adapter.Store{})
+	_ = retry.Do(bank.NewTill(adapter.Store{}.API).Ring)
 	_ = retry.Do(func() error { return orders.Settle(adapter.Store{}.API, "1") })
 }
 `
@@ -133,6 +151,9 @@ var choices = []struct {
 	{"version", []string{"v1.0.0", "v1.1.0"}},
 	{"dependency", []string{"2", "4"}},
 	{"test", []string{"", "func retryable() {}"}},
+	{"bystander", []string{"", "println(func() error { return api.Stamp() }())"}},
+	{"shift", []string{"// Pay pays.", "// Pay pays.\n// It may fail."}},
+	{"setter", []string{"", "t.send = nil"}},
 }
 
 // writeShop writes the module with the chosen options.
@@ -231,6 +252,33 @@ func TestOnlyWhatAnEditReachesIsAnalyzed(t *testing.T) {
 	chosen[2] = 1
 	if _, judged := cached(t, writeShop(t, dir, chosen), store, "./..."); !slices.Equal(judged, []string{"adapter", "main"}) {
 		t.Errorf("after an edit of adapter, %q are analyzed", judged)
+	}
+}
+
+func TestAnImporterIsAnalyzedOnlyIfItHasReadWhatIsEdited(t *testing.T) {
+	for edited, want := range map[string][]string{
+		"bystander": {"bank"},
+		"callee":    {"bank", "main", "orders"},
+		"shift":     {"bank", "main", "orders"},            // their traces name its lines
+		"setter":    {"adapter", "bank", "main", "orders"}, // each has looked for the stores to the field
+		"directive": {"adapter", "bank", "main", "orders"},
+		"constant":  {"main", "orders", "tuning"},
+	} {
+		chosen, store := make([]int, len(choices)), cache.Open(t.TempDir())
+		dir := writeShop(t, t.TempDir(), chosen)
+		cached(t, dir, store, "./...")
+		for i, choice := range choices {
+			if choice.name == edited {
+				chosen[i] = 1
+			}
+		}
+		got, judged := cached(t, writeShop(t, dir, chosen), store, "./...")
+		if fresh, _ := cached(t, dir, nil, "./..."); got != fresh || !slices.Equal(judged, want) {
+			t.Errorf("after an edit of the %s, %q are analyzed, want %q; they give\n%s\nwant\n%s", edited, judged, want, got, fresh)
+		}
+		if _, judged := cached(t, dir, store, "./..."); judged != nil {
+			t.Errorf("the run after an edit of the %s has not kept %q", edited, judged)
+		}
 	}
 }
 

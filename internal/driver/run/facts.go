@@ -1,9 +1,6 @@
 package run
 
 import (
-	"bytes"
-	"encoding/gob"
-	"fmt"
 	"go/types"
 	"reflect"
 	"slices"
@@ -11,7 +8,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
-	"golang.org/x/tools/go/types/objectpath"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 )
@@ -92,72 +88,12 @@ func (f *facts) allOfPackages(top *packages.Package, a *analysis.Analyzer) (all 
 	return all
 }
 
-// A factHeader comes before each fact in a package's encoded facts.
-type factHeader struct {
-	Kind   int             // an index in [engine.factTypes]
-	Object objectpath.Path // empty for a fact of the package
-}
-
-func (e *engine) factTypes() (kinds []reflect.Type) {
-	for _, a := range e.exporters {
-		for _, fact := range a.FactTypes {
-			kinds = append(kinds, reflect.TypeOf(fact))
-		}
+// setFact gives a package a fact. The code of its imports is taken from their own facts, which no reading watches.
+func (e *engine) setFact(pkg *types.Package, object types.Object, fact analysis.Fact) {
+	if code, ok := fact.(*ir.Fact); ok {
+		fact = code.WithImports(e.importedCode(pkg))
 	}
-	return kinds
-}
-
-// encodeFacts returns a package's facts as gob encodes them, just as under go vet.
-func (e *engine) encodeFacts(pkg *types.Package) ([]byte, error) {
-	var data bytes.Buffer
-	var paths objectpath.Encoder
-	encoder, kinds := gob.NewEncoder(&data), e.factTypes()
-	for _, f := range e.facts.of(pkg) {
-		header := factHeader{Kind: slices.Index(kinds, reflect.TypeOf(f.Fact))}
-		if f.Object != nil {
-			var err error
-			if header.Object, err = paths.For(f.Object); err != nil {
-				continue // no other package can name it
-			}
-		}
-		// The code of the imports is in their own entries.
-		if code, ok := f.Fact.(*ir.Fact); ok {
-			f.Fact = code.WithoutImports()
-		}
-		if err := encoder.Encode(header); err != nil {
-			return nil, err
-		}
-		if err := encoder.Encode(f.Fact); err != nil {
-			return nil, fmt.Errorf("encoding a fact of %s: %w", pkg.Path(), err)
-		}
-	}
-	return data.Bytes(), nil
-}
-
-// decodeFacts gives a package whose imports have their facts those that encodeFacts has returned.
-func (e *engine) decodeFacts(pkg *types.Package, encoded []byte) error {
-	data := bytes.NewReader(encoded)
-	decoder, kinds := gob.NewDecoder(data), e.factTypes()
-	for data.Len() > 0 {
-		var header factHeader
-		if err := decoder.Decode(&header); err != nil {
-			return err
-		}
-		fact := reflect.New(kinds[header.Kind].Elem()).Interface().(analysis.Fact)
-		err := decoder.Decode(fact)
-		var object types.Object
-		if err == nil && header.Object != "" {
-			object, err = objectpath.Object(pkg, header.Object)
-		}
-		if err != nil {
-			return fmt.Errorf("decoding a fact of %s: %w", pkg.Path(), err)
-		}
-		if code, ok := fact.(*ir.Fact); ok {
-			fact = code.WithImports(e.importedCode(pkg))
-		}
-		e.facts.set(pkg, object, fact)
-	}
-	return nil
+	e.facts.set(pkg, object, fact)
 }
 
 func (e *engine) importedCode(pkg *types.Package) (code []*ir.Fact) {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/suite"
 )
@@ -71,36 +72,46 @@ func newEngine(program *load.Program, s *suite.Suite) *engine {
 // results holds what the analyzers have returned for one package.
 type results map[*analysis.Analyzer]any
 
-// analyze works out the facts of a package that is ready, and the result of a root.
-func (e *engine) analyze(pkg *packages.Package) (*Result, error) {
-	done := results{}
-	if err := e.runAll(e.exporters, pkg, done); err != nil || !e.roots[pkg.ID] {
-		return nil, err
-	}
-	if err := e.runAll([]*analysis.Analyzer{e.suite.Judge}, pkg, done); err != nil {
-		return nil, err
-	}
-	return e.describe(pkg, done), nil
+// A job is the analysis of one package.
+type job struct {
+	*engine
+	pkg     *packages.Package
+	done    results
+	reading *ir.Reading
 }
 
-func (e *engine) runAll(analyzers []*analysis.Analyzer, pkg *packages.Package, done results) error {
+// analyze works out the facts of a package that is ready, and the result of a root.
+// The reading is told what that takes of the code of other packages.
+func (e *engine) analyze(pkg *packages.Package, reading *ir.Reading) (*Result, error) {
+	j := &job{e, pkg, results{}, reading}
+	if err := j.runAll(e.exporters); err != nil || !e.roots[pkg.ID] {
+		return nil, err
+	}
+	if err := j.runAll([]*analysis.Analyzer{e.suite.Judge}); err != nil {
+		return nil, err
+	}
+	return e.describe(pkg, j.done), nil
+}
+
+func (j *job) runAll(analyzers []*analysis.Analyzer) error {
 	for _, a := range analyzers {
-		if _, ok := done[a]; ok {
+		if _, ok := j.done[a]; ok {
 			continue
 		}
-		if err := e.runAll(a.Requires, pkg, done); err != nil {
+		if err := j.runAll(a.Requires); err != nil {
 			return err
 		}
-		result, err := a.Run(e.pass(a, pkg, done))
+		result, err := a.Run(j.pass(a))
 		if err != nil {
-			return fmt.Errorf("%s failed on %s: %w", a.Name, pkg.PkgPath, err)
+			return fmt.Errorf("%s failed on %s: %w", a.Name, j.pkg.PkgPath, err)
 		}
-		done[a] = result
+		j.done[a] = result
 	}
 	return nil
 }
 
-func (e *engine) pass(a *analysis.Analyzer, pkg *packages.Package, done results) *analysis.Pass {
+func (j *job) pass(a *analysis.Analyzer) *analysis.Pass {
+	e, pkg := j.engine, j.pkg
 	pass := &analysis.Pass{
 		Analyzer: a, Fset: pkg.Fset, Files: pkg.Syntax, OtherFiles: pkg.OtherFiles, IgnoredFiles: pkg.IgnoredFiles,
 		Pkg: pkg.Types, TypesInfo: pkg.TypesInfo, TypesSizes: pkg.TypesSizes, Module: moduleOf(pkg.Module),
@@ -109,9 +120,9 @@ func (e *engine) pass(a *analysis.Analyzer, pkg *packages.Package, done results)
 		Report:   func(analysis.Diagnostic) {}, // findings are the judge's result
 
 		ImportObjectFact:  func(object types.Object, fact analysis.Fact) bool { return e.facts.get(object.Pkg(), object, fact) },
-		ImportPackageFact: func(of *types.Package, fact analysis.Fact) bool { return e.facts.get(of, nil, fact) },
+		ImportPackageFact: j.importPackageFact,
 		ExportObjectFact:  func(object types.Object, fact analysis.Fact) { e.facts.set(pkg.Types, object, fact) },
-		ExportPackageFact: func(fact analysis.Fact) { e.facts.set(pkg.Types, nil, fact) },
+		ExportPackageFact: func(fact analysis.Fact) { e.setFact(pkg.Types, nil, fact) },
 		AllObjectFacts:    func() []analysis.ObjectFact { return e.facts.allOfObjects(pkg, a) },
 		AllPackageFacts:   func() []analysis.PackageFact { return e.facts.allOfPackages(pkg, a) },
 	}
@@ -122,9 +133,17 @@ func (e *engine) pass(a *analysis.Analyzer, pkg *packages.Package, done results)
 		pass.IgnoredFiles = leftOut(pkg)
 	}
 	for _, required := range a.Requires {
-		pass.ResultOf[required] = done[required]
+		pass.ResultOf[required] = j.done[required]
 	}
 	return pass
+}
+
+func (j *job) importPackageFact(of *types.Package, fact analysis.Fact) bool {
+	found := j.facts.get(of, nil, fact)
+	if code, ok := fact.(*ir.Fact); ok && found && of != j.pkg.Types {
+		*code = *j.reading.Watch(code)
+	}
+	return found
 }
 
 func moduleOf(m *packages.Module) *analysis.Module {

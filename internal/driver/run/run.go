@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/output/finding"
 	"github.com/retrylint/retrylint/internal/site"
@@ -86,7 +87,7 @@ func Run(program *load.Program, s *suite.Suite) (*Result, error) {
 	}
 	load.Walk(program.Roots, func(pkg *packages.Package) {
 		if e.ready(pkg) {
-			result, err := e.analyze(pkg)
+			result, err := e.analyze(pkg, ir.NewReading())
 			e.record(pkg, outcome{result, err})
 		}
 	})

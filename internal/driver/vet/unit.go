@@ -19,33 +19,34 @@ import (
 const factsFile = "facts"
 
 // prepare checks the settings for the package that the go command describes in the named file, and amends that description.
-func prepare(name string, s *suite.Suite, settings *suite.Settings, warnings *warner) error {
+// It reports whether the go command wants the facts alone.
+func prepare(name string, s *suite.Suite, settings *suite.Settings, warnings *warner) (factsOnly bool, err error) {
 	text, err := os.ReadFile(name)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var unit unitchecker.Config
 	if err := json.Unmarshal(text, &unit); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return false, fmt.Errorf("%s: %w", name, err)
 	}
 	ambiguousKey := unit.Module == nil
 	describeModule(&unit)
 	if err := checkSettings(&unit, s, settings); err != nil {
-		return err
+		return false, err
 	}
 	if err := guardCache(&unit, settings, ambiguousKey); err != nil {
-		return err
+		return false, err
 	}
 	warnings.attach(&unit)
 	if unit.VetxOnly && !isOwn(&unit) {
 		if err := abridge(&unit, filepath.Dir(name)); err != nil {
-			return err
+			return false, err
 		}
 	}
 	if text, err = json.Marshal(unit); err != nil {
-		return err
+		return false, err
 	}
-	return os.WriteFile(name, text, 0o666)
+	return unit.VetxOnly, os.WriteFile(name, text, 0o666)
 }
 
 // guardCache keeps a run out of the cache where that would mislead.

@@ -44,7 +44,11 @@ func Main() {
 		// The driver has no hook between parsing the flags and reading the unit, so a last flag serves as one.
 		flag.Func("unit", "", func(name string) error {
 			settings.Rules = option.Rules(flag.CommandLine, s.Rules)
-			exitOn(prepare(name, s, &settings, &warnings))
+			factsOnly, err := prepare(name, s, &settings, &warnings)
+			if exitOn(err); factsOnly {
+				// The driver would run the rules and check their fixes, only to drop what they report.
+				s.Judge.Run = func(*analysis.Pass) (any, error) { return []suite.Finding{}, nil }
+			}
 			if slices.Contains(slices.Collect(maps.Values(settings.Rules)), true) {
 				// The driver then runs only the analyzers that are named.
 				return errors.Join(flag.Set(suite.Fault, "true"), flag.Set(suite.Skipped, "true"))

@@ -20,7 +20,7 @@ func (e *Program) MentionsOption(library *catalog.Library, f *machine.Frame) boo
 		key := mention{library, f.Func.Unit()}
 		if _, ok := e.mentions[key]; !ok {
 			sets := func(fn *ir.Func) bool { return e.setsRetries(library, fn) }
-			e.mentions[key] = slices.ContainsFunc(key.unit.Funcs, sets)
+			e.mentions[key] = slices.ContainsFunc(key.unit.Funcs(), sets)
 		}
 		if e.mentions[key] {
 			return true

@@ -203,8 +203,13 @@ func (e *Program) ReachOf(pkg, name string) catalog.Reach { return e.Know(pkg, n
 func (e *Program) CallsMarker(unit *ir.Unit) bool {
 	calls, ok := e.marking[unit]
 	if !ok {
-		calls = slices.ContainsFunc(unit.Callees, func(c *ir.Callee) bool { return e.KnowCallee(c).Marker != nil })
+		calls = slices.ContainsFunc(unit.CalleesIn(e.HasRetries), func(c *ir.Callee) bool { return e.KnowCallee(c).Marker != nil })
 		e.marking[unit] = calls
 	}
 	return calls
+}
+
+// HasRetries reports whether the catalog describes retries in some version of a package.
+func (e *Program) HasRetries(pkg string) bool {
+	return slices.ContainsFunc(e.Catalog.Package(pkg, catalog.AnyVersion), func(l *catalog.Library) bool { return l.Retry != nil })
 }

@@ -12,7 +12,7 @@ import (
 func (e *Program) IsUnique(unit *ir.Unit, columns []string) bool {
 	keys, ok := e.schemas[unit]
 	if !ok {
-		for _, fn := range unit.Funcs {
+		for _, fn := range unit.Funcs() {
 			for _, c := range fn.Consts {
 				if c.Kind == ir.Text {
 					keys = append(keys, sqltext.UniqueKeys(c.Str)...)

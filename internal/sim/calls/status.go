@@ -41,7 +41,7 @@ func statusesIn(unit *ir.Unit, method *ir.Callee, param int, owner *ir.Type) (st
 			return isLike && store.Instr().Args[1] < 0
 		}
 		slot := ir.Slot{Pkg: owner.Pkg, Name: owner.Name + "." + field.Name}
-		if (t.Kind == ir.Int || t.Kind == ir.Bool || t.Kind == ir.String) && slices.ContainsFunc(unit.Uses().Stores[slot], sets) {
+		if (t.Kind == ir.Int || t.Kind == ir.Bool || t.Kind == ir.String) && slices.ContainsFunc(unit.Uses(ir.StoresTo(slot)), sets) {
 			statuses = append(statuses, Status{param, field.Name, t})
 		}
 	}

@@ -194,7 +194,7 @@ func (f *Finder) tellsOfFailure(fn *ir.Func, call *ir.Instr) bool {
 // seeClients reports whether the code in sight makes an HTTP client that retries.
 func (f *Finder) seeClients(units []*ir.Unit) bool {
 	for _, unit := range units {
-		for _, callee := range unit.Callees {
+		for _, callee := range unit.CalleesIn(func(pkg string) bool { return pkg == "net/http" || f.HasRetries(pkg) }) {
 			for _, library := range f.Catalog.Package(callee.Pkg, callee.Version) {
 				if library.Retry != nil && library.Retry.On != nil && !library.Retry.BuiltIn {
 					return true

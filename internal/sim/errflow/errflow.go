@@ -54,7 +54,7 @@ func (x *Index) Of(fn *ir.Func) Set {
 func (x *Index) MakersOf(unit *ir.Unit, name string) []string {
 	if x.makers[unit] == nil {
 		makers := map[string][]string{}
-		for _, fn := range unit.Funcs {
+		for _, fn := range unit.Funcs() {
 			w := newWalk(nil, fn)
 			w.returns()
 			for _, e := range w.set.Errors {

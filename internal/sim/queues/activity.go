@@ -16,7 +16,7 @@ func Activity(p *calls.Program, name string) *ir.Callee {
 		if !unit.Own {
 			continue
 		}
-		for _, fn := range unit.Funcs {
+		for _, fn := range unit.Funcs() {
 			if calls.LastName(fn.Name) == name && returnsError(fn) && !takesWorkflowContext(p, fn) {
 				called = append(called, fn)
 			}

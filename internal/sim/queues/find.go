@@ -43,11 +43,9 @@ func (f *Finder) usesQueues(unit *ir.Unit) bool {
 	uses, known := f.relevant[unit]
 	if !known {
 		hasQueue := func(pkg string) bool {
-			return pkg != "" &&
-				slices.ContainsFunc(f.Catalog.Package(pkg, ""), func(l *catalog.Library) bool { return l.Queue != nil })
+			return slices.ContainsFunc(f.Catalog.Package(pkg, ""), func(l *catalog.Library) bool { return l.Queue != nil })
 		}
-		uses = slices.ContainsFunc(unit.Types, func(t *ir.Type) bool { return hasQueue(t.Pkg) }) ||
-			slices.ContainsFunc(unit.Callees, func(c *ir.Callee) bool { return c != nil && hasQueue(c.Pkg) })
+		uses = slices.ContainsFunc(unit.Packages, hasQueue)
 		f.relevant[unit] = uses
 	}
 	return uses

@@ -92,11 +92,11 @@ func (f *Finder) surroundings(library *catalog.Library) *Setup {
 		if !unit.Own {
 			continue
 		}
-		for _, callee := range unit.Callees {
+		for _, callee := range unit.CalleesIn(library.Covers) {
 			found.Filtered = found.Filtered || catalog.Match(filters, callee.Name) && library.Covers(callee.Pkg)
 			found.Marks = found.Marks || stops(callee.Pkg, callee.Name)
 		}
-		for _, fn := range unit.Funcs {
+		for _, fn := range unit.Funcs() {
 			found.Marks = found.Marks ||
 				slices.ContainsFunc(fn.Consts, func(c ir.Const) bool { return c.Kind == ir.Global && stops(c.Pkg, c.Str) })
 			for in := range instructions(fn) {

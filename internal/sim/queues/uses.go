@@ -24,7 +24,7 @@ func (f *Finder) usesOf(fn *ir.Func) []use {
 
 func usesIn(unit *ir.Unit) map[*ir.Func][]use {
 	uses := map[*ir.Func][]use{}
-	for _, fn := range unit.Funcs {
+	for _, fn := range unit.Funcs() {
 		for in := range instructions(fn) {
 			for callee := range calleesOf(fn, in) {
 				if used := unit.Func(callee.Name); used != nil && callee.Pkg == unit.Path {

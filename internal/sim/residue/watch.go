@@ -261,7 +261,7 @@ func (w *Watcher) attemptCode() []*ir.Func {
 // declaration returns the function under study, with the functions around it and the literals in them.
 func (w *Watcher) declaration() []*ir.Func {
 	root := w.t.Frame.RootFrame().Func
-	return slices.DeleteFunc(slices.Clone(root.Unit().Funcs), func(fn *ir.Func) bool { return !calls.SameDeclaration(fn, root) })
+	return slices.DeleteFunc(slices.Clone(root.Unit().Funcs()), func(fn *ir.Func) bool { return !calls.SameDeclaration(fn, root) })
 }
 
 // mayCall reports whether the code of the attempt has a call of something with one of some last names.

@@ -96,8 +96,10 @@ func (m *simulation) missesItsStatuses(q *study, survey *trial.Trial, tried []*s
 	mayDoMore := func(op *state.Operation) bool {
 		return op.Callee.Library == nil || op.Callee.Library.Module != "std" || !op.HTTP && !trial.IsLocal(op)
 	}
-	isTransport := func(fn *ir.Func) bool { return strings.HasSuffix(fn.Name, ".RoundTrip") }
-	hasTransport := func(unit *ir.Unit) bool { return unit.Own && slices.ContainsFunc(unit.Funcs, isTransport) }
+	isTransport := func(fn *ir.Head) bool { return strings.HasSuffix(fn.Name, ".RoundTrip") }
+	hasTransport := func(unit *ir.Unit) bool {
+		return unit.Own && slices.ContainsFunc(slices.Collect(unit.Heads()), isTransport)
+	}
 	if len(tried) > maxTried || slices.ContainsFunc(survey.Ops, mayDoMore) || slices.ContainsFunc(m.Code.Near(), hasTransport) {
 		return false
 	}

@@ -28,9 +28,14 @@ func IndexName(index *Value) string {
 	return AnyIndex
 }
 
+var noResults = &Value{Kind: Record, Type: NoType}
+
 // TupleOf returns the results of a call as one value. A single result stands for itself.
 func TupleOf(parts ...*Value) *Value {
-	if len(parts) == 1 {
+	switch len(parts) {
+	case 0:
+		return noResults
+	case 1:
 		return parts[0]
 	}
 	v := &Value{Kind: Record, Type: NoType, Fields: make([]Field, len(parts))}
@@ -96,7 +101,7 @@ func (v *Value) WithMember(path []string, val *Value, at Place) *Value {
 	}
 	out := &Value{Kind: Record, Type: v.Type, Aspect: v.Aspect, Rest: v}
 	if v.Kind == Record {
-		out = v.Clone()
+		*out = *v
 	} else if v.Kind == Null || v.Type.Kind == ir.Other && v.ID == zeroOpaqueID {
 		out.Rest = nil
 	}
@@ -108,13 +113,16 @@ func (v *Value) WithMember(path []string, val *Value, at Place) *Value {
 	if name == AnyIndex && out.Rest == nil {
 		out.Rest = UnknownOf(v.ID.With(val.ID), v.Type, 0)
 	}
-	set := Field{name, v.Member(name, NoType).WithMember(path[1:], val, at), at}
+	set := Field{name, val, at}
+	if len(path) > 1 {
+		set.Value = v.Member(name, NoType).WithMember(path[1:], val, at)
+	}
 	out.ID = v.ID.Named(name).With(set.Value.ID)
-	out.Fields = slices.Clone(out.Fields)
-	if f := out.Field(name); f != nil {
-		*f = set
+	if out.Field(name) != nil {
+		out.Fields = slices.Clone(out.Fields)
+		*out.Field(name) = set
 	} else {
-		out.Fields = append(out.Fields, set)
+		out.Fields = slices.Concat(out.Fields, []Field{set})
 	}
 	return out
 }

@@ -19,11 +19,12 @@ func Address(v *Value) *Value {
 
 // Inside returns a reference to a member of what v refers to.
 func Inside(v *Value, name string, t *ir.Type) *Value {
-	v = Address(v)
-	return &Value{
-		Kind: Ref, ID: v.ID.Named(name), Obj: v.Obj, Type: t, Num: -1, Rest: v.Rest,
-		Path: append(slices.Clip(v.Path), name), Provenance: Provenance{Taint: v.Taint},
+	ref := &Value{Kind: Ref, ID: v.ID.Named(name), Obj: v.ID, Type: t, Num: -1, Rest: v, Provenance: Provenance{Taint: v.Taint}}
+	if v.Kind == Ref {
+		ref.Obj, ref.Rest, ref.Path = v.Obj, v.Rest, slices.Clip(v.Path)
 	}
+	ref.Path = append(ref.Path, name)
+	return ref
 }
 
 // Refers reports whether a value of the type may lead to memory that can be changed through it.
