@@ -18,7 +18,12 @@ const title = "Close the body of the failed response"
 // A leak is a response that a function may drop while it is open.
 type leak struct {
 	*attempt.Retry
-	resp attempt.Response
+	resp   attempt.Response
+	states map[ast.Stmt]attempt.State // before each statement, once the flow has been followed
+}
+
+func newLeak(r *attempt.Retry, resp attempt.Response) leak {
+	return leak{r, resp, map[ast.Stmt]attempt.State{}}
 }
 
 func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
@@ -28,7 +33,7 @@ func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 	}
 	set := r.Set()
 	for _, resp := range attempt.Responses(r.Fix, r.Stmts) {
-		if l := (leak{r, resp}); resp.Field == "" && l.closeInAttempt(l.open(r.Edges(l.flow()))) {
+		if l := newLeak(r, resp); resp.Field == "" && l.closeInAttempt(l.open(r.Edges(l.flow()))) {
 			return set.Done(title)
 		}
 	}
@@ -36,8 +41,10 @@ func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 	if f := set.At(s.OpenBody.Made); f != nil && f.Func(s.OpenBody.Made) != nil && !r.Repeats(s.OpenBody.Made) {
 		body := f.Func(s.OpenBody.Made).Body
 		for _, resp := range attempt.Responses(f, body.List) {
-			if l := (leak{attempt.Of(f, nil), resp}); edit.Holds(resp.Assign, s.OpenBody.Made) && edit.Holds(body, resp.Var.Pos()) && !l.escapes() {
-				l.closeAt(slices.DeleteFunc(l.open(attempt.Returns(body, l.flow())), l.returned))
+			if l := newLeak(attempt.Of(f, nil), resp); edit.Holds(resp.Assign, s.OpenBody.Made) && edit.Holds(body, resp.Var.Pos()) && !l.escapes() {
+				if edges := l.open(attempt.Returns(body, l.flow())); !l.deferClose(edges) {
+					l.closeAt(slices.DeleteFunc(edges, l.returned))
+				}
 			}
 		}
 	}
@@ -46,6 +53,9 @@ func fixes(pass *analysis.Pass, s *site.Site) []edit.Proposal {
 
 // closeInAttempt reports whether there is anything to close.
 func (l leak) closeInAttempt(edges []attempt.Edge) bool {
+	if l.Op != nil && l.deferClose(edges) {
+		return true
+	}
 	if l.Op != nil {
 		edges = slices.DeleteFunc(edges, l.succeeds)
 	}
@@ -67,16 +77,47 @@ func (l leak) closeAt(edges []attempt.Edge) {
 		edges = slices.DeleteFunc(edges, func(e attempt.Edge) bool { return !l.Visible(l.resp.Var, l.Pos(e)) })
 	}
 	for _, e := range edges {
-		text := l.closing(l.resp.Var.Name(), e.State&(pending|absent) != 0)
-		switch pause := l.pauseBefore(e); {
+		name, mayBeNil := l.resp.Var.Name(), e.State&(pending|absent) != 0
+		before := l.Stmts
+		if e.Stmt != nil && l.Site != nil {
+			before, _ = l.Siblings(e.Stmt)
+		}
+		switch early := l.earliest(e, before); {
 		case e.Stmt != nil && l.reads(e.Stmt):
-			l.AtEdge(e, l.guarded(l.resp.Var.Name(), "defer "+l.resp.Var.Name()+".Body.Close()", e.State&(pending|absent) != 0))
-		case pause != nil:
-			l.Before(pause, text)
+			l.AtEdge(e, l.guarded(name, "defer "+name+".Body.Close()", mayBeNil))
+		case early != nil:
+			l.Before(early, l.closing(name, l.states[early]&(pending|absent) != 0))
 		default:
-			l.AtEdge(e, text)
+			l.AtEdge(e, l.closing(name, mayBeNil))
 		}
 	}
+}
+
+// deferClose closes the response of a function that hands it to nobody by one defer, as soon as it is known to be there.
+// It moves the function's own, which comes too late, or else adds one for several returns. It reports whether it has done so.
+func (l leak) deferClose(edges []attempt.Edge) bool {
+	_, after := l.Siblings(l.resp.Assign)
+	first := slices.IndexFunc(after, func(stmt ast.Stmt) bool { return l.states[stmt] == open })
+	uncovered := func(e attempt.Edge) bool { return e.Stmt.Pos() < after[first].Pos() || l.returned(e) }
+	local := l.Func(l.resp.Var.Pos()) != nil && l.Parent(l.resp.Assign) == l.Func(l.resp.Var.Pos()).Body && l.resp.Var.Kind() == types.LocalVar
+	if first < 0 || len(edges) == 0 || !local || l.escapes() || slices.ContainsFunc(edges, uncovered) {
+		return false
+	}
+	closes := slices.DeleteFunc(slices.Clone(after), func(stmt ast.Stmt) bool { return l.step(stmt, open) != closed })
+	switch {
+	case len(closes) == 0 && len(edges) > 1:
+		l.Before(after[first], "defer "+l.resp.Var.Name()+".Body.Close()")
+	case len(closes) == 1 && isDefer(closes[0]) && l.Fits(closes[0], after[first].Pos()):
+		l.Before(after[first], l.Cut(closes[0]))
+	default:
+		return false
+	}
+	return true
+}
+
+func isDefer(stmt ast.Stmt) bool {
+	_, ok := stmt.(*ast.DeferStmt)
+	return ok
 }
 
 // closeInScope serves a response that is declared in an inner block, and closes it where that block ends.
@@ -101,24 +142,35 @@ func (l leak) reads(stmt ast.Stmt) bool {
 	})
 }
 
-// pauseBefore returns the statement that waits on the straight way to an edge, or nil.
-func (l leak) pauseBefore(e attempt.Edge) ast.Stmt {
-	before := l.Stmts
-	if e.Stmt != nil {
-		before, _ = l.Siblings(e.Stmt)
-	}
-	for _, stmt := range slices.Backward(before) {
-		_, selects := stmt.(*ast.SelectStmt)
-		_, simple := stmt.(*ast.ExprStmt)
-		_, counts := stmt.(*ast.IncDecStmt)
+// earliest returns the first of some statements, at the end of a way round, that pauses or gives up
+// once the body has been read for the last time. It returns nil if there is none.
+func (l leak) earliest(e attempt.Edge, stmts []ast.Stmt) (found ast.Stmt) {
+	for _, stmt := range slices.Backward(stmts) {
+		branch, _ := stmt.(*ast.IfStmt)
+		if branch != nil && branch.Else != nil && found == nil && l.Leaves(edit.List(branch.Else)) {
+			return l.earliest(e, branch.Body.List)
+		}
+		if l.reads(stmt) || l.states[stmt]&open == 0 || !l.Visible(l.resp.Var, stmt.Pos()) {
+			break
+		}
+		returns := slices.Collect(edit.Within[*ast.ReturnStmt](stmt))
 		switch {
-		case selects || simple && l.Pauses(stmt):
-			return stmt
-		case l.Uses(stmt, l.resp.Var) || !simple && !counts:
-			return nil
+		case len(slices.Collect(edit.Within[*ast.BranchStmt](stmt))) > 0:
+			return found
+		case l.Pauses(stmt):
+			found = stmt
+		case len(returns) == 0:
+		case l.states[stmt] != e.State || slices.ContainsFunc(returns, l.maySucceed):
+			return found
+		default:
+			found = stmt
 		}
 	}
-	return nil
+	return found
+}
+
+func (l leak) maySucceed(ret *ast.ReturnStmt) bool {
+	return len(ret.Results) == 0 || l.IsNil(ret.Results[len(ret.Results)-1]) || l.Op != nil
 }
 
 // closePrevious closes a response only once there is to be another, since the last one is read.

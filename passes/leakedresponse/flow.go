@@ -20,7 +20,8 @@ const (
 )
 
 func (l leak) flow() attempt.Flow {
-	return attempt.Flow{Start: pending, Step: l.step, Assume: l.assume}
+	note := func(stmt ast.Stmt, before, _ attempt.State) { l.states[stmt] = before }
+	return attempt.Flow{Start: pending, Step: l.step, Assume: l.assume, Pass: note}
 }
 
 func (l leak) open(edges []attempt.Edge) []attempt.Edge {
@@ -110,8 +111,9 @@ func (l leak) escapes() bool {
 }
 
 // readAfterwards reports whether the last failed response may be used once the attempts have run out.
+// A loop that tests its count after the call goes round only for another attempt.
 func (l leak) readAfterwards() bool {
-	if l.Repeats(l.resp.Var.Pos()) || l.Site.Form == site.Recursion {
+	if l.Repeats(l.resp.Var.Pos()) || l.Site.Form == site.Recursion || l.Site.Form == site.Loop && !l.HasExit() && l.Site.Bound.Pos > l.resp.Assign.End() {
 		return false
 	}
 	return l.resp.Var.Kind() != types.LocalVar || slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {

@@ -13,21 +13,30 @@ import (
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
 
+// A cause is the end of a message: a format with one verb, and its operand.
+type cause struct{ format, operand string }
+
+const wraps = "%w"
+
 // wrap adds the last failure to the error that says that the attempts have run out.
 func wrap(a *attempt.Attempt, ret *ast.ReturnStmt) {
 	made := madeError(a.Retry, ret)
-	last, certain := lastFailure(a, ret.Pos())
 	if text := messageOf(a, made); text != "" && edit.HoldsText(a.Pass, text) {
 		a.Doubt(fmt.Sprintf("the code that quotes %q accepts a longer message", text))
 	}
+	if a.Repeats(ret.Pos()) && a.HasAnswer(ret) {
+		a.Replace(made, withCause(a, made, cause{"status %d", a.Status()}))
+		return
+	}
+	last, certain := lastFailure(a, ret.Pos())
 	// Such a wrapper gives nil for nil, which a count of zero would pass for a success.
 	if certain && (wrapperOf(a, made) == nil || a.Site.Bound.Attempts > 0 || a.Repeats(ret.Pos())) {
-		a.Replace(made, withCause(a, made, last))
+		a.Replace(made, withCause(a, made, cause{wraps, last}))
 		return
 	}
 	// With no failure to name, the error stays as it is.
 	values := a.Between(ret.Pos(), made.Pos())
-	a.Before(ret, edit.Block("if "+last+" != nil", values+withCause(a, made, last)))
+	a.Before(ret, edit.Block("if "+last+" != nil", values+withCause(a, made, cause{wraps, last})))
 }
 
 // messageOf returns the longest fixed part of the text of a new error, or of a sentinel of the package, or "".
@@ -50,8 +59,8 @@ func messageOf(a *attempt.Attempt, made ast.Expr) string {
 var verb = regexp.MustCompile(`%[^a-zA-Z]*[a-zA-Z]`)
 
 // withCause returns an error that says what another does, and then why, on the same line.
-func withCause(a *attempt.Attempt, made ast.Expr, cause string) string {
-	if extended := extendMessage(a, made, cause); extended != "" {
+func withCause(a *attempt.Attempt, made ast.Expr, why cause) string {
+	if extended := extendMessage(a, made, why); extended != "" {
 		return extended
 	}
 	same := func(e ast.Expr) bool { return a.Var(e) != nil && a.Var(e) == a.Var(made) }
@@ -63,7 +72,7 @@ func withCause(a *attempt.Attempt, made ast.Expr, cause string) string {
 	} else if v, ok := a.Info.Uses[edit.NameOf(made)].(*types.Var); ok && v.Exported() {
 		a.Doubt("callers use errors.Is on " + v.Name() + ", and not ==")
 	}
-	return a.Sprintf(`$fmt.Errorf("%%w: %%w", %s, %s)`, a.Text(made), cause)
+	return a.Sprintf(`$fmt.Errorf("%%w: %s", %s, %s)`, why.format, a.Text(made), why.operand)
 }
 
 // wrapperOf returns the function of the same package that does with a cause what a call does without one,
@@ -89,10 +98,13 @@ func wrapperOf(a *attempt.Attempt, made ast.Expr) *types.Func {
 }
 
 // extendMessage returns a call of errors.New or fmt.Errorf with the cause at the end of its message, or "".
-func extendMessage(a *attempt.Attempt, made ast.Expr, cause string) string {
+func extendMessage(a *attempt.Attempt, made ast.Expr, why cause) string {
 	call, ok := made.(*ast.CallExpr)
 	if wrapper := wrapperOf(a, made); wrapper != nil {
-		return a.Ref(wrapper) + "(" + cause + ", " + a.Between(call.Lparen+1, call.End())
+		if why.format != wraps {
+			why.operand = a.StatusError()
+		}
+		return a.Ref(wrapper) + "(" + why.operand + ", " + a.Between(call.Lparen+1, call.End())
 	}
 	if !ok || !a.Calls(call, "errors.New", "fmt.Errorf") || call.Ellipsis.IsValid() {
 		return ""
@@ -106,7 +118,7 @@ func extendMessage(a *attempt.Attempt, made ast.Expr, cause string) string {
 		text = strings.ReplaceAll(text, "%", "%%")
 	}
 	last := call.Args[len(call.Args)-1]
-	extended := a.Sprintf("$fmt.Errorf") + a.Between(call.Lparen, message.Pos()) + text + ": %w" + quote +
-		a.Between(message.End(), last.End()) + ", " + cause + a.Between(last.End(), call.End())
+	extended := a.Sprintf("$fmt.Errorf") + a.Between(call.Lparen, message.Pos()) + text + ": " + why.format + quote +
+		a.Between(message.End(), last.End()) + ", " + why.operand + a.Between(last.End(), call.End())
 	return strings.ReplaceAll(extended, "\n"+a.Indent(call.Pos()), "\n")
 }

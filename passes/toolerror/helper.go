@@ -12,10 +12,12 @@ import (
 )
 
 // A timeout gets a warning, since a model that is told to retry a payment will.
+// An error of no known kind may be a rate limit, so the helper does not call it final.
 const helper = `// toolFailure describes a failure so that a model can act on it. The code is
 // for an error that is of no kind known here.
 func toolFailure(code string, err error) string {
-	retryable, detail := false, $fmt.Sprint(err)
+	var retryable any = "unknown"
+	detail := $fmt.Sprint(err)
 	var network *$net.OpError
 	var slow interface{ Timeout() bool }
 	switch {
@@ -24,7 +26,9 @@ func toolFailure(code string, err error) string {
 	case $errors.As(err, &slow) && slow.Timeout():
 		code, retryable = "timeout", true
 		detail += "; the call may have taken effect, so check before you repeat a change"
-%s	}
+%s	case code == "invalid_argument":
+		retryable = false
+	}
 	text, _ := ${encoding/json}.Marshal(map[string]any{"code": code, "retryable": retryable, "detail": detail})
 	return string(text)
 }`
@@ -48,7 +52,7 @@ func helperSource(f *edit.Fix, guesser *guess.Guesser) string {
 	}
 	source := fmt.Sprintf(helper, sentinels, classifier)
 	if !f.GoAtLeast("go1.18") {
-		source = strings.Replace(source, "]any{", "]interface{}{", 1)
+		source = strings.NewReplacer("]any{", "]interface{}{", "retryable any", "retryable interface{}").Replace(source)
 	}
 	return source
 }

@@ -2,6 +2,7 @@ package unboundedretry
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -56,9 +57,16 @@ func limit(r *attempt.Retry) {
 		return
 	}
 	most := r.Limit(setup, catalog.Attempts)
-	spent := counter(r, setup) + " >= " + most
+	added := ""
 	for _, p := range points {
-		cond := spent
+		made := ownCount(r, p.Pos)
+		if made == "" {
+			if added == "" {
+				added = newCount(r, setup)
+			}
+			made = added
+		}
+		cond := made + " >= " + most
 		if !p.Failed && successGoesRound(a) {
 			if cond += " && " + a.ErrName() + " != nil"; a.Resp != nil {
 				a.Abandon()
@@ -75,18 +83,23 @@ func successGoesRound(a *attempt.Attempt) bool {
 	return ok && loop.Cond != nil && slices.ContainsFunc(a.Free(loop.Cond), func(id *ast.Ident) bool { return a.Var(id) != nil && a.Changes(a.Var(id)) })
 }
 
-// counter returns the expression, with the simple statement that it needs, for the number of attempts made.
-func counter(r *attempt.Retry, setup ast.Stmt) string {
-	loop, ok := r.Site.Stmt.(*ast.ForStmt)
-	if ok && loop.Init == nil && loop.Post == nil {
+// ownCount returns the number of attempts made at pos by the loop's own counter, or "".
+func ownCount(r *attempt.Retry, pos token.Pos) string {
+	switch v, first := r.CounterAt(pos); {
+	case v != nil && first == 0:
+		return v.Name() + "+1"
+	case v != nil && first == 1:
+		return v.Name()
+	}
+	return ""
+}
+
+// newCount adds a counter. It returns the expression, with the simple statement that it needs, for the number of attempts made.
+func newCount(r *attempt.Retry, setup ast.Stmt) string {
+	if loop, ok := r.Site.Stmt.(*ast.ForStmt); ok && loop.Init == nil && loop.Post == nil {
 		name := r.Name("attempt", "try")
 		r.LoopHead(loop, name+" := 1", name+"++")
 		return name
-	}
-	if v, first := r.Counter(); v != nil && first == 0 {
-		return v.Name() + "+1"
-	} else if v != nil && first == 1 {
-		return v.Name()
 	}
 	name := r.Name("attempts", "failures")
 	r.Before(setup, name+" := 0")

@@ -177,20 +177,32 @@ func (r *Retry) Ahead(n ast.Node, text string) {
 	r.Insert(labeled.Stmt.Pos(), text+"\n")
 }
 
-// Primed returns the call before a loop whose failure the loop's condition tests, or nil.
+// Primed returns the call before a loop whose failure the loop tests first, or nil.
 // The first attempt is then made there, and every pass is a retry.
 func (r *Retry) Primed() *ast.CallExpr {
-	loop, ok := r.Site.Stmt.(*ast.ForStmt)
-	if !ok || loop.Cond == nil {
+	if loop, ok := r.Site.Stmt.(*ast.ForStmt); ok && loop.Cond != nil && r.testedCall(loop.Cond) != nil {
+		return r.testedCall(loop.Cond)
+	}
+	if r.Site.Form != site.Loop || len(r.Stmts) == 0 || r.Site.Attempt.Call == nil {
 		return nil
 	}
-	for _, id := range r.Free(loop.Cond) {
+	if branch, ok := r.Stmts[0].(*ast.IfStmt); ok && branch.Init == nil {
+		if call := r.testedCall(branch.Cond); call != nil && types.ExprString(call.Fun) == types.ExprString(r.Site.Attempt.Call.Fun) {
+			return call
+		}
+	}
+	return nil
+}
+
+// testedCall returns the earlier call that gives a condition an error or a response which the attempts set anew, or nil.
+func (r *Retry) testedCall(cond ast.Expr) *ast.CallExpr {
+	for _, id := range r.Free(cond) {
 		v := r.Var(id)
 		if v == nil || !edit.IsError(v.Type()) && !edit.IsNamed(v.Type(), "net/http", "Response") || !r.Changes(v) {
 			continue
 		}
 		for _, store := range slices.Backward(r.Stores(v)) {
-			if assign, ok := store.Node.(*ast.AssignStmt); ok && assign.Pos() < loop.Cond.Pos() {
+			if assign, ok := store.Node.(*ast.AssignStmt); ok && assign.Pos() < cond.Pos() {
 				call, _ := assign.Rhs[0].(*ast.CallExpr)
 				return call
 			}

@@ -98,7 +98,7 @@ func (a *Attempt) withoutCount(p Point, final ast.Expr, cause string) string {
 	}
 	format, _ := a.StringOf(call.Args[0])
 	parts := afterAttempts.FindStringSubmatch(format)
-	if parts == nil {
+	if parts == nil || !strings.Contains(parts[1], " ") { // one word, such as "failed", adds nothing
 		return cause
 	}
 	kept := len(call.Args) - 1 - strings.Count(parts[2], "%")

@@ -3,7 +3,6 @@ package attempt
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -134,23 +133,4 @@ func (r *Retry) addCountOption(option *types.Func, index int, count catalog.Sett
 		return true
 	}
 	return false
-}
-
-// Counter returns the local variable that the head of the site's loop, and nothing else, counts up, with its first value.
-func (r *Retry) Counter() (v *types.Var, first int) {
-	loop, ok := r.Site.Stmt.(*ast.ForStmt)
-	if !ok {
-		return nil, 0
-	}
-	step, ok := loop.Post.(*ast.IncDecStmt)
-	if !ok || step.Tok != token.INC {
-		return nil, 0
-	}
-	v = r.Var(step.X)
-	if stores := r.Stores(v); len(stores) == 2 && stores[0].Value != nil && v.Kind() == types.LocalVar {
-		if start, ok := r.IntOf(r.Origin(stores[0].Value)); ok {
-			return v, int(start)
-		}
-	}
-	return nil, 0
 }

@@ -69,7 +69,7 @@ func (a *Attempt) beforeGivingUp(p Point) Point {
 
 // HoldsFailure reports whether a variable has been given the last failure by the time that a pause at pos is reached.
 func (a *Attempt) HoldsFailure(v *types.Var, pos token.Pos) bool {
-	if v == a.Err && pos < a.Stmt.Pos() && a.Primed() != nil {
+	if v == a.Err && pos <= a.Stmt.Pos() && a.Primed() != nil {
 		return a.Resp == nil
 	}
 	holds := func(p Point) bool { return v == a.Err && p.Failed || a.isSet(v, p) }

@@ -1,9 +1,11 @@
 package attempt
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 )
@@ -55,6 +57,14 @@ func (a *Attempt) responseAt(p Point) State {
 		return failed | answered
 	}
 	return a.flowAt(a.responses(), edit.List(p.owner), p.Next)
+}
+
+// HasAnswer reports whether a statement is reached only with this attempt's response at hand.
+func (a *Attempt) HasAnswer(stmt ast.Stmt) bool {
+	if a.Resp == nil || !a.Visible(a.Resp, stmt.Pos()) {
+		return false
+	}
+	return a.responseAt(a.At(stmt)) == answered
 }
 
 // AfterStatus returns the last place to test the status of a failed response: after the
@@ -122,7 +132,56 @@ func (a *Attempt) Refusal(p Point) string {
 	if a.responseAt(p)&responded == replaced && a.Err != nil && a.isSet(a.Err, p) {
 		return a.ErrName()
 	}
-	return a.StatusError()
+	return cmp.Or(a.loggedError(p), a.StatusError())
+}
+
+// loggedError returns an error in the words with which the code describes a failed response next to a point, or "".
+func (a *Attempt) loggedError(p Point) string {
+	list := edit.List(p.owner)
+	next := len(list)
+	if p.Next != nil {
+		next = slices.Index(list, p.Next)
+	}
+	for _, stmt := range list[max(next-1, 0):min(next+1, len(list))] {
+		var head ast.Node = stmt
+		if branch, ok := stmt.(*ast.IfStmt); ok {
+			head = branch.Cond
+		}
+		for call := range edit.Within[*ast.CallExpr](head) {
+			if words := a.formatted(call); a.responseAt(p)&failed == 0 && words != nil && a.describes(words, p) {
+				return a.Sprintf("$fmt.Errorf(%s)", strings.Replace(a.Between(words[0].Pos(), call.Rparen), `\n"`, `"`, 1))
+			}
+		}
+	}
+	return ""
+}
+
+// formatted returns the format and the operands of a call on one line that takes them as Printf does, or nil.
+func (a *Attempt) formatted(call *ast.CallExpr) []ast.Expr {
+	sig, ok := a.TypeOf(call.Fun).(*types.Signature)
+	if !ok || !sig.Variadic() || sig.Params().Len() < 2 || len(call.Args) < sig.Params().Len() || !a.SameLine(call.Pos(), call.End()) {
+		return nil
+	}
+	words := call.Args[sig.Params().Len()-2:]
+	format, _ := a.StringOf(words[0])
+	if strings.Count(format, "%") != len(words)-1 || a.Guess.AnnouncesRetry(format).Fired() {
+		return nil
+	}
+	return words
+}
+
+// describes reports whether some operands tell of the response and not of the count, and can be written at a point.
+func (a *Attempt) describes(operands []ast.Expr, p Point) (tells bool) {
+	for _, operand := range operands {
+		for _, id := range a.Free(operand) {
+			v := a.Var(id)
+			if !a.Fits(id, p.Pos) || v != nil && v != a.Resp && v.Pos() < a.Stmt.Pos() && a.Changes(v) && v.Pos() < a.Body.Pos() {
+				return false
+			}
+			tells = tells || v == a.Resp || v != nil && v.Pos() > a.Stmt.End()
+		}
+	}
+	return tells
 }
 
 // HasOwnErrors reports whether the retry returns errors of a type of its own, which its callers may look for.

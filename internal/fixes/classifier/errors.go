@@ -20,7 +20,7 @@ import (
 // An Index answers for the operations of one package.
 type Index struct {
 	*survey
-	fresh bool // the package's own classifiers are not used
+	fresh bool // the package's own classifiers and flags are not used
 }
 
 // A survey is what has been worked out of a package so far.

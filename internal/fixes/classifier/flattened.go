@@ -13,24 +13,57 @@ import (
 // A flattened is a returned error that is made of a response, and keeps its status as text at most.
 type flattened struct {
 	*edit.Fix
-	err    ast.Expr
-	status string // the expression that reads it
+	results []ast.Expr
+	err     ast.Expr // the last of them
+	status  string   // the expression that reads it
 }
 
 // flattenedAt returns those of some return statements that a fix can reach, and at which a response is at hand.
 func flattenedAt(set *edit.Set, returns []token.Pos) (found []flattened) {
-	for _, pos := range slices.Compact(slices.Sorted(slices.Values(returns))) {
+	for _, pos := range slices.Sorted(slices.Values(returns)) {
 		f := set.At(pos)
 		if f == nil {
 			continue
 		}
-		ret, locals := edit.Enclosing[*ast.ReturnStmt](f, pos), f.Locals(pos)
+		locals := f.Locals(pos)
 		i := slices.IndexFunc(locals, func(v *types.Var) bool { return attempt.StatusOf(v.Type()) != "" && !isErrorVar(v) })
-		if i < 0 || ret == nil || len(ret.Results) == 0 {
+		if i < 0 {
 			continue
 		}
-		if call, ok := ret.Results[len(ret.Results)-1].(*ast.CallExpr); ok && edit.IsError(f.TypeOf(call)) {
-			found = append(found, flattened{f, call, locals[i].Name() + attempt.StatusOf(locals[i].Type())})
+		for ret := range edit.Within[*ast.ReturnStmt](failedBranch(f, pos, locals[i])) {
+			if len(ret.Results) == 0 {
+				continue
+			}
+			call, ok := ret.Results[len(ret.Results)-1].(*ast.CallExpr)
+			known := slices.ContainsFunc(found, func(other flattened) bool { return other.err == call })
+			if ok && !known && edit.IsError(f.TypeOf(call)) && (ret.Pos() == pos || attempt.MakesError(f.Info, call)) {
+				found = append(found, flattened{f, ret.Results, call, locals[i].Name() + attempt.StatusOf(locals[i].Type())})
+			}
+		}
+	}
+	return found
+}
+
+// failedBranch returns the block around pos that a test of a response has chosen, or else the statement at pos.
+// The simulation takes one way through it, on which the body is read and decoded without a failure.
+func failedBranch(f *edit.Fix, pos token.Pos, response *types.Var) ast.Node {
+	for n := range f.Around(pos) {
+		if branch, ok := n.(*ast.IfStmt); ok && edit.Holds(branch.Body, pos) && f.Uses(branch.Cond, response) && branch.Init == nil {
+			return branch.Body
+		}
+	}
+	return edit.Enclosing[ast.Stmt](f, pos)
+}
+
+// Unflag makes the flag false for a refusal, where an operation says of each failure whether to try again.
+// It reports whether there is such a flag. The check of the fix shows whether that is what it means.
+func (x *Index) Unflag(r *attempt.Retry, e *Errors) (found bool) {
+	for _, made := range flattenedAt(r.Set(), e.statuses) {
+		if i := slices.IndexFunc(made.results, func(result ast.Expr) bool { return made.Text(result) == "true" }); i >= 0 && !x.fresh {
+			there := attempt.Of(made.Fix, nil)
+			there.Aim = r.Aim
+			made.Replace(made.results[i], "!"+Refused(there, made.status))
+			found = true
 		}
 	}
 	return found

@@ -129,6 +129,12 @@ func (e *Errors) merge(other *Errors) {
 	e.noRows, e.sqlState = e.noRows || other.noRows, e.sqlState || other.sqlState
 }
 
+// Alike reports whether the test for the errors of one operation holds for some of another's.
+func (x *Index) Alike(e, other *Errors) bool {
+	sentinels, kinds := x.hopeless(e)
+	return e.grpc || slices.ContainsFunc(slices.Concat(sentinels, kinds), func(obj types.Object) bool { return slices.Contains(other.Own, obj) })
+}
+
 // postgres reports whether the operation's errors may carry an SQLSTATE.
 func (x *Index) postgres(e *Errors) bool {
 	return e.sqlState && slices.ContainsFunc(x.pass.Pkg.Imports(), func(pkg *types.Package) bool {

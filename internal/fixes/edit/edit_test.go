@@ -20,6 +20,19 @@ var (
 	imports = importer.ForCompiler(fset, "gc", nil)
 )
 
+// withStandIn also serves a github.com/pkg/errors that has an As.
+type withStandIn struct{ types.Importer }
+
+func (imp withStandIn) Import(path string) (*types.Package, error) {
+	if path != "github.com/pkg/errors" {
+		return imp.Importer.Import(path)
+	}
+	pkg := types.NewPackage(path, "errors")
+	pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, "As", types.NewSignatureType(nil, nil, nil, nil, nil, false)))
+	pkg.MarkComplete()
+	return pkg, nil
+}
+
 func load(t *testing.T, src string) *analysis.Pass {
 	t.Helper()
 	file, err := parser.ParseFile(fset, "p.go", src, parser.ParseComments)
@@ -30,7 +43,7 @@ func load(t *testing.T, src string) *analysis.Pass {
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Implicits: map[ast.Node]types.Object{}, Scopes: map[ast.Node]*types.Scope{},
 	}
-	pkg, err := (&types.Config{Importer: imports}).Check("example.com/p", fset, []*ast.File{file}, info)
+	pkg, err := (&types.Config{Importer: withStandIn{imports}}).Check("example.com/p", fset, []*ast.File{file}, info)
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, src)
 	}
@@ -77,6 +90,14 @@ func TestImports(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestStandInForErrorsIsUsed(t *testing.T) {
+	const src = "package p\n\nimport \"github.com/pkg/errors\"\n\nvar _ = errors.As\n\nfunc f() {\n\tprintln(1)\n}\n"
+	got := apply(t, src, func(f *edit.Fix, stmt ast.Stmt) { f.Replace(stmt, f.Sprintf("_ = $errors.As")) })
+	if want := strings.Replace(src, "println(1)", "_ = errors.As", 1); got != want {
+		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
 

@@ -39,11 +39,22 @@ func (f *Fix) expand(code string) string {
 // name the members of a package. It adds the import if the file lacks it. The
 // caller makes sure that the module already depends on that package.
 func (f *Fix) Import(importPath string) string {
+	for _, spec := range f.File.Imports {
+		if name := f.Info.PkgNameOf(spec); importPath == "errors" && name != nil && name.Name() == "errors" && isStandIn(name.Imported()) {
+			return f.Qualifier(name.Imported())
+		}
+	}
 	if pkg := f.Dependency(importPath); pkg != nil {
 		return f.Qualifier(pkg)
 	}
 	root, _, _ := module.SplitPathVersion(importPath)
 	return f.importAs(importPath, path.Base(root))
+}
+
+// isStandIn reports whether a package passes errors.Is and errors.As on to the standard library.
+func isStandIn(pkg *types.Package) bool {
+	known := pkg.Path() == "github.com/pkg/errors" || pkg.Path() == "github.com/cockroachdb/errors"
+	return known && pkg.Scope().Lookup("As") != nil
 }
 
 // Qualifier is Import for a package that the types name. It is empty for the package being fixed.

@@ -51,14 +51,15 @@ func (p *fixer) newPause(at ast.Node) string {
 // pauseEverywhere paces a site that has no pause at all.
 func (p *fixer) pauseEverywhere() {
 	body := p.Body
-	if p.Site.Form != site.Loop && p.Op == nil {
-		for _, e := range p.unpausedEdges() {
-			p.AtEdge(e, p.newPause(e.Stmt))
-		}
+	if p.Site.Form == site.Loop && p.unusedDelay(body) != nil {
+		end := place(body.Rbrace)
+		p.Append(body, p.pause(end, p.atLeast(end.Pos(), p.unusedDelay(body).Name())))
 		return
 	}
-	if end := place(body.Rbrace); p.unusedDelay(body) != nil {
-		p.Append(body, p.pause(end, p.atLeast(end.Pos(), p.unusedDelay(body).Name())))
+	if edges := p.unpausedEdges(); p.Op == nil && (p.Site.Form != site.Loop || len(edges) == 1 && p.alwaysGoesOn(p.Pos(edges[0]))) {
+		for _, e := range edges {
+			p.AtEdge(e, p.newPause(place(p.Pos(e))))
+		}
 		return
 	}
 	// At the top, one pause serves every failing path, and none follows the last attempt.
@@ -86,6 +87,13 @@ func (p *fixer) pauseEverywhere() {
 	} else {
 		p.Prepend(body, text)
 	}
+}
+
+// alwaysGoesOn reports whether a way round at pos is known to lead to another attempt: the loop has no limit, or has just tested it.
+func (p *fixer) alwaysGoesOn(pos token.Pos) bool {
+	bound, call := p.Site.Bound, p.Site.Attempt.Call
+	tested := call != nil && p.Repeats(call.Pos()) && call.End() < bound.Pos && bound.Pos < pos
+	return tested && !p.endsBySuccess() || !p.HasExit() && (bound.Limit == site.None || bound.Limit == site.Caller)
 }
 
 // endsByCount reports whether a statement leaves the retry on a test of a variable that the loop's head declares.
@@ -160,13 +168,61 @@ func (p *fixer) pauseWhereSkipped() {
 func (p *fixer) samePause(at ast.Node) string {
 	for _, w := range p.waits {
 		if _, call := w.stmt.(*ast.ExprStmt); call && p.Fits(w.stmt, at.Pos()) && p.safeToRepeat(w.delay) {
-			return p.Text(w.stmt)
+			return p.guardedLike(w, at.Pos(), p.Text(w.stmt))
 		}
 		if delay := p.setting(w); p.Fits(delay, at.Pos()) && p.safeToRepeat(delay) {
-			return p.pause(at, p.Text(delay))
+			return p.guardedLike(w, at.Pos(), p.pause(at, p.Text(delay)))
 		}
 	}
-	return p.newPause(at)
+	return p.unlessLast(at.Pos(), p.newPause(at))
+}
+
+// guardedLike puts a pause for pos under the test of the count, if any, by which a wait leaves out the last attempt.
+func (p *fixer) guardedLike(w wait, pos token.Pos, pause string) string {
+	v, first := p.existingCounter(pos)
+	guard, ok := p.Parent(p.Parent(w.stmt)).(*ast.IfStmt)
+	if v == nil || !ok || guard.Body != p.Parent(w.stmt) || p.followsTest(pos, v) {
+		return pause
+	}
+	_, atGuard := p.existingCounter(guard.Pos())
+	for _, test := range attempt.Operands(guard.Cond, token.LAND) {
+		if atGuard == first && p.Uses(test, v) && p.Fits(test, pos) {
+			return edit.Block("if "+p.Text(test), pause)
+		}
+	}
+	return pause
+}
+
+// unlessLast guards a pause at the end of a pass by the test of the count that the next pass will make.
+// It adds none where the code has tested its count on the way.
+func (p *fixer) unlessLast(pos token.Pos, pause string) string {
+	v, first := p.existingCounter(pos)
+	test := edit.Enclosing[*ast.BinaryExpr](p.Fix, p.Site.Bound.Pos)
+	if v == nil || test == nil || p.Var(test.X) != v || !p.Fits(test, pos) || p.followsTest(pos, v) {
+		return pause
+	}
+	next, op := v.Name(), test.Op
+	if _, atTest := p.existingCounter(test.Pos()); atTest == first {
+		next += "+1"
+	}
+	if edit.Holds(p.Body, test.Pos()) { // it holds when the attempts have run out
+		op = map[token.Token]token.Token{token.GTR: token.LEQ, token.GEQ: token.LSS, token.EQL: token.NEQ}[op]
+	}
+	if op == token.ILLEGAL {
+		return pause
+	}
+	return edit.Block("if "+next+" "+op.String()+" "+p.Text(test.Y), pause)
+}
+
+// followsTest reports whether the way from the attempt to pos passes a test of a variable.
+func (p *fixer) followsTest(pos token.Pos, v *types.Var) bool {
+	for branch := range edit.Within[*ast.IfStmt](p.Body) {
+		after := p.Site.Attempt.Call != nil && branch.Pos() > p.Site.Attempt.Call.Pos()
+		if after && branch.Pos() < pos && edit.Holds(p.Parent(branch), pos) && p.Uses(branch.Cond, v) {
+			return true
+		}
+	}
+	return false
 }
 
 // safeToRepeat is false for a delay that depends on what an attempt returned, which may be nil on another path.

@@ -90,7 +90,7 @@ func (p *fixer) limitOf(first ast.Expr) string {
 func (p *fixer) reschedule(w wait, delay func(failures string) string) {
 	old := p.setting(w)
 	failures, advance := p.failures(old.Pos())
-	if p.counter == nil {
+	if p.count(old.Pos()) == nil {
 		p.Abandon()
 		return
 	}

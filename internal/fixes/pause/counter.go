@@ -32,20 +32,19 @@ func (c *counter) plus(n int) string {
 
 // count returns the site's counter, and adds one if it has none that can be named at pos.
 func (p *fixer) count(pos token.Pos) *counter {
+	if v, start := p.existingCounter(pos); v != nil && p.Visible(v, pos) {
+		return &counter{name: v.Name(), start: start, other: v.Type() != types.Typ[types.Int]}
+	}
 	if p.counter == nil {
-		if v, start := p.existingCounter(); v != nil && p.Visible(v, pos) {
-			p.counter = &counter{name: v.Name(), start: start, other: v.Type() != types.Typ[types.Int]}
-		} else {
-			p.counter = p.newCounter()
-		}
+		p.counter = p.newCounter()
 	}
 	return p.counter
 }
 
-func (p *fixer) existingCounter() (*types.Var, int) {
+func (p *fixer) existingCounter(pos token.Pos) (*types.Var, int) {
 	switch stmt := p.Site.Stmt.(type) {
 	case *ast.ForStmt:
-		return p.Counter()
+		return p.CounterAt(pos)
 	case *ast.RangeStmt:
 		if stmt.Key != nil && p.indexed(stmt) && len(p.Stores(p.Var(stmt.Key))) == 1 {
 			return p.Var(stmt.Key), 0

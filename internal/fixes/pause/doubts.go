@@ -24,6 +24,8 @@ func (p *fixer) doubtNewPause() {
 		p.Doubt("a timeout of " + s.Attempt.Name + " is a failure, and no wait that has been long enough")
 	case s.Kind != site.Wait && p.HandWritten() && p.Guess.WaitsForOthers(s.Func).Fired():
 		p.Doubt(s.Attempt.Name + " does not wait by itself")
+	case onlyByContent(s) && !p.HoldsResponse():
+		p.Doubt("the reply that leads to another attempt is a failure, and no step of a handshake")
 	case p.holdsLock():
 		p.Doubt("the lock may be held during the pause")
 	}
@@ -50,6 +52,12 @@ func onlyAfterTimeouts(s *site.Site) bool {
 	return len(retried) > 0 && !slices.ContainsFunc(retried, func(d site.Decision) bool {
 		return d.Failure.Name != catalog.Timeout && !d.Failure.Context
 	})
+}
+
+// onlyByContent reports whether every error ends the attempts, and nothing looks at the status of a reply.
+func onlyByContent(s *site.Site) bool {
+	going := s.MayRetry()
+	return len(going) > 0 && !slices.ContainsFunc(going, func(d site.Decision) bool { return d.Failure.Status == 0 || d.StatusTested }) && s.Attempt.HTTP
 }
 
 // hiddenPause returns a function by which the attempts wait, though the retry as a whole was not seen to, or "".

@@ -2,6 +2,7 @@ package pause
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -25,22 +26,45 @@ func (p *fixer) newDelay(at ast.Node, failures func() string) string {
 	return p.paced(failures(), p.first())
 }
 
-// siblingDelay returns the setting that another loop of the package with the same limit sleeps for, or "".
+// siblingDelay returns what another retry of the file sleeps for, or "": a setting, if that loop has the same
+// limit, or a field of the receiver that the two share.
 func (p *fixer) siblingDelay(at ast.Node) string {
-	limit := loopLimit(p.Site)
-	if limit == nil || p.IsConst(limit) && edit.NameOf(limit) == nil || len(p.Free(limit)) > 0 {
-		return ""
-	}
 	for _, s := range p.Package.Sites {
-		if other := loopLimit(s); s == p.Site || other == nil || types.ExprString(other) != types.ExprString(limit) || !edit.Holds(p.File, s.Stmt.Pos()) {
+		if s == p.Site || s.Form != site.Loop || s.Kind != p.Site.Kind || !edit.Holds(p.File, s.Stmt.Pos()) {
 			continue
 		}
 		sibling := &fixer{Retry: attempt.New(p.Pass, p.Package, s)}
-		if waits := sibling.findWaits(); len(waits) == 1 && len(sibling.Free(waits[0].delay)) == 0 && !sibling.tiny(waits[0].delay) && p.Fits(waits[0].delay, at.Pos()) {
-			return p.Text(waits[0].delay)
+		waits := sibling.findWaits()
+		if len(waits) == 0 || slices.ContainsFunc(waits, func(w wait) bool { return p.Text(w.delay) != p.Text(waits[0].delay) }) {
+			continue
+		}
+		delay := waits[0].delay
+		switch free := sibling.Free(delay); {
+		case len(free) == 0 && p.hasLimitOf(s) && !sibling.tiny(delay) && p.Fits(delay, at.Pos()):
+			return p.Text(delay)
+		case len(free) == 1 && p.isOwnReceiver(p.Var(free[0]), at.Pos()) && sibling.steady(delay):
+			return p.Text(delay)
 		}
 	}
 	return ""
+}
+
+// hasLimitOf reports whether another loop is limited by the same setting.
+func (p *fixer) hasLimitOf(other *site.Site) bool {
+	ours, theirs := loopLimit(p.Site), loopLimit(other)
+	if ours == nil || theirs == nil || p.IsNil(ours) || p.IsConst(ours) && edit.NameOf(ours) == nil {
+		return false
+	}
+	return len(p.Free(ours)) == 0 && types.ExprString(ours) == types.ExprString(theirs)
+}
+
+// isOwnReceiver reports whether the name of another method's receiver means a receiver of the same type at pos.
+func (p *fixer) isOwnReceiver(theirs *types.Var, pos token.Pos) bool {
+	if theirs == nil || theirs.Kind() != types.RecvVar {
+		return false
+	}
+	ours, ok := p.Lookup(theirs.Name(), pos).(*types.Var)
+	return ok && ours.Kind() == types.RecvVar && types.Identical(ours.Type(), theirs.Type())
 }
 
 // loopLimit returns the n of "for i := 0; i < n; i++" or of "for range n", or nil.

@@ -20,7 +20,7 @@ type fixer struct {
 	waits []wait
 
 	counts       string   // what a counter that the fix adds would count
-	counter      *counter // made on first use
+	counter      *counter // the one that the fix adds, made on first use
 	lastResponse string   // the variable that carries a response to the next attempt, once there is one
 	obeys        bool     // some pause is as long as the server asks
 }

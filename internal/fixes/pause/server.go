@@ -82,15 +82,15 @@ func (p *fixer) patience() (total time.Duration, known bool) {
 // serverLimit returns the name of the longest pause that a server may ask for. That is no less than the retry
 // has paused in all, so that it gives up only where its last attempt would have come too early.
 func (p *fixer) serverLimit() string {
-	most := p.Package.Pace.Cap
+	most, why := p.Package.Pace.Cap, ""
 	total, known := p.patience()
 	if !known {
 		p.Doubt("the retry may give up when the server asks for more than " + most.String() + ", which its own pauses may outlast")
 	} else if total > most {
-		most = (total + time.Second - 1).Truncate(time.Second)
+		most, why = (total + time.Second - 1).Truncate(time.Second), "\n// All of the retry's own pauses together last no longer."
 	}
 	return p.Helper("maxRetryAfter", `
-// maxRetryAfter is the longest pause that a server may ask for. Past it, a retry gives up.
+// maxRetryAfter is the longest pause that a server may ask for. Past it, a retry gives up.`+why+`
 const maxRetryAfter = `+p.Duration(most), "maxServerDelay")
 }
 
@@ -173,9 +173,29 @@ func (p *fixer) lengthenForServer(resp attempt.Response) {
 		if p.Visible(resp.Var, w.delay.Pos()) && old.Pos() < resp.Assign.End() {
 			old = w.delay
 		}
-		p.retune(w, old, p.atLeast(old.Pos(), p.Text(old)))
+		p.retune(w, old, p.announced(w, old, p.atLeast(old.Pos(), p.Text(old))))
 		return
 	}
+}
+
+// announced returns a variable for a new delay if the line before the wait logs the old one, and makes that line log the new.
+func (p *fixer) announced(w wait, old ast.Expr, delay string) string {
+	before, _ := p.Siblings(w.stmt)
+	if old != w.delay || p.Var(old) == nil || len(before) == 0 {
+		return delay
+	}
+	line, ok := before[len(before)-1].(*ast.ExprStmt)
+	if !ok || !p.Uses(line, p.Var(old)) {
+		return delay
+	}
+	name := p.Name("wait", "delay", "pause")
+	p.Before(line, name+" := "+delay)
+	for id := range edit.Within[*ast.Ident](line) {
+		if p.Var(id) == p.Var(old) {
+			p.Replace(id, name)
+		}
+	}
+	return name
 }
 
 // errorCheck returns the "if err != nil" that directly follows the call, or nil.

@@ -50,7 +50,7 @@ func OnResponse(a *attempt.Attempt, place Place, test Refusal) {
 	cond, cause := a.Responded(p, cond), a.Refusal(p)
 	p.Answered = true
 	leave, release := a.Leave(p, cause), a.Release(p)
-	if strings.Contains(leave, a.StatusError()) && a.HasOwnErrors() {
+	if cause != a.ErrName() && strings.Contains(leave, cause) && a.HasOwnErrors() {
 		a.Doubt("callers accept a plain error here, where the function's others have a type")
 	}
 	if strings.HasPrefix(leave, "break") && a.Outside(a.Resp) {

@@ -104,8 +104,12 @@ func onPermanent(r *attempt.Retry, index *classifier.Index, place Place) {
 			onStatus(a)
 			return
 		}
+		if place == Late && index.Unflag(r, errs) {
+			return
+		}
 		if test := testOf(r, index, errs); test != nil {
 			at(r, a, test)
+			inOtherBranches(a, attempts[i+1:], test, func(other *attempt.Attempt) bool { return index.Alike(errs, index.Of(r.Site, other.Failing)) })
 			return
 		}
 	}
@@ -116,6 +120,16 @@ func onPermanent(r *attempt.Retry, index *classifier.Index, place Place) {
 		}
 	}
 	r.Abandon()
+}
+
+// inOtherBranches adds a test after the calls that a loop makes in the place of an attempt, and whose errors are alike.
+func inOtherBranches(a *attempt.Attempt, others []*attempt.Attempt, test *classifier.Test, alike func(*attempt.Attempt) bool) {
+	own := a.Parent(a.Statement(a.Stmt))
+	for _, other := range others {
+		if p := other.OnError(); a.HandWritten() && p.Failed && !edit.Holds(own, p.Pos) && edit.Holds(own, a.OnError().Pos) && alike(other) {
+			other.Put(p, edit.Block("if "+test.Stop(other.ErrName(), true), other.Leave(p, other.ErrName())))
+		}
+	}
 }
 
 // When stops the retry on the errors that a test picks, or abandons the fix.
