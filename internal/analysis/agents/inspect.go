@@ -45,7 +45,7 @@ func (d *handlerSearch) inspectError(err ssa.Value, ret *ssa.Return) bool {
 		switch {
 		case r.isNil():
 			sure = false
-		case op != nil && d.forwards(op):
+		case op != nil && d.forwards(op) && (d.fates[fn].outcome != raised || d.isJudgedItself(op)):
 			d.enlist(d.body(op.Common()), d.fates[fn])
 			sure = false
 		case op != nil && calleePackage(op.Common()) == "context":
@@ -66,6 +66,13 @@ func (d *handlerSearch) inspectError(err ssa.Value, ret *ssa.Return) bool {
 func (d *handlerSearch) forwards(call *ssa.Call) bool {
 	results := call.Call.Signature().Results()
 	return results.Len() > 1 && d.isAnswer(results.At(0).Type())
+}
+
+// isJudgedItself reports whether the errors of a call that a handler forwards are another handler's to answer for:
+// one of this package, one that is known as a handler by its request, or that of a server which is called as a client.
+func (d *handlerSearch) isJudgedItself(call *ssa.Call) bool {
+	return d.owns(d.body(call.Common())) || takesRequest(call.Call.Signature()) ||
+		d.toolNotes.guessed(guesser.ToolClient(calleeName(call.Common())), call.Pos())
 }
 
 // isRPCError reports whether an error is made to be a protocol error.

@@ -171,7 +171,9 @@ func (c cycle) heedsAnswer() bool {
 	return false
 }
 
+// isCounter holds for an integer that the loop carries and adds to. One that it only replaces is a state.
 func (c cycle) isCounter(v ssa.Value) bool {
 	phi, ok := withoutOffset(v).(*ssa.Phi)
-	return ok && phi.Block() == c.Header && isBasic(phi.Type(), types.IsInteger)
+	steps := func(sum *ssa.BinOp) bool { return sum.Op == token.ADD || sum.Op == token.SUB }
+	return ok && phi.Block() == c.Header && isBasic(phi.Type(), types.IsInteger) && slices.ContainsFunc(ssautil.Users[*ssa.BinOp](phi), steps)
 }

@@ -2,6 +2,7 @@ package calls
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/guess"
@@ -29,7 +30,10 @@ func (e *Program) UsesKeys(fn *ir.Func, depth int) bool {
 	if uses, ok := e.keyUsers[search{fn, depth}]; ok {
 		return uses
 	}
-	uses := slices.ContainsFunc(fn.Consts, func(c ir.Const) bool { return c.Kind == ir.Text && e.KeyName(c.Str).Fired() })
+	uses := slices.ContainsFunc(fn.Consts, func(c ir.Const) bool {
+		isLiteral := c.Kind == ir.Function && strings.HasPrefix(fn.Callee(c.Callee).Name, fn.Name+"$")
+		return c.Kind == ir.Text && e.KeyName(c.Str).Fired() || isLiteral && e.takesKey(fn.Callee(c.Callee), depth)
+	})
 	for _, block := range fn.Blocks {
 		for _, in := range block.Instrs {
 			uses = uses || in.Op == ir.FieldAddr && e.KeyName(in.Name).Fired() || e.takesKey(fn.Callee(in.Callee), depth)

@@ -89,6 +89,9 @@ func (m *Interpreter) dispatch(c *calls.Call) []machine.Outcome {
 	if m.inTrial() && m.Scenario.Form == site.Recursion && c.Symbol() == "time.AfterFunc" {
 		return m.runLater(c)
 	}
+	if outcomes, ok := m.startInScan(c); ok {
+		return outcomes
+	}
 	m.rewind(c)
 	if outcomes, ok := m.intrinsic(c); ok {
 		return outcomes

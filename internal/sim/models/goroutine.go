@@ -13,7 +13,7 @@ import (
 
 // An attempt is often run in a goroutine, so that it can be given up on, and
 // sends its outcome on a channel that was made for it. Such a goroutine is run
-// where it starts, and the channel holds what it sends.
+// where it starts, and the channel holds what it sends. So is one that feeds the attempt's request through a pipe.
 
 // spawn runs a go statement.
 func (m *Interpreter) spawn(f *machine.Frame, w state.Path, args []*value.Value) []machine.Outcome {
@@ -23,8 +23,8 @@ func (m *Interpreter) spawn(f *machine.Frame, w state.Path, args []*value.Value)
 	if f.Seeking && m.mode.Leads(f) {
 		return m.call(m.NewCall(f, w, args))
 	}
-	if m.inAttempts() && m.holdsOwnChannel(&w, args) {
-		if c := m.NewCall(f, w, args); c.Body != nil && len(c.Body.Loops) == 0 {
+	if scanning := m.Scenario.Phase == scenario.Scanning; scanning || m.inAttempts() && m.servesAttempt(&w, args) {
+		if c := m.NewCall(f, w, args); c.Body != nil && (scanning || len(c.Body.Loops) == 0) {
 			return m.call(c)
 		}
 	}
@@ -33,9 +33,10 @@ func (m *Interpreter) spawn(f *machine.Frame, w state.Path, args []*value.Value)
 	return []machine.Outcome{{Path: w, Result: value.Nil}}
 }
 
-func (m *Interpreter) holdsOwnChannel(w *state.Path, values []*value.Value) (holds bool) {
+// servesAttempt reports whether a goroutine is given a channel that is made for the attempt, or the end of a pipe.
+func (m *Interpreter) servesAttempt(w *state.Path, values []*value.Value) (holds bool) {
 	m.Walk(w, values, func(v *value.Value) bool {
-		holds = holds || v.Aspect == value.OwnChannel
+		holds = holds || v.Aspect == value.OwnChannel || v.Type.Is("io", "PipeWriter")
 		return v.Kind == value.Closure || v.Kind == value.Ref && m.Root(w, v).Local
 	})
 	return holds
@@ -56,6 +57,21 @@ func (m *Interpreter) runLater(c *calls.Call) []machine.Outcome {
 		outcomes[i].Result = value.UnknownOf(c.ID, c.ResultType(), 0)
 	}
 	return outcomes
+}
+
+// startInScan runs a function that a group starts where it starts. A scan asks only what is sent, and not when.
+func (m *Interpreter) startInScan(c *calls.Call) ([]machine.Outcome, bool) {
+	if m.Scenario.Phase != scenario.Scanning || c.Frame.Depth >= maxDepth {
+		return nil, false
+	}
+	if c.Symbol() != "sync.WaitGroup.Go" && c.Symbol() != "golang.org/x/sync/errgroup.Group.Go" {
+		return nil, false
+	}
+	outcomes := m.invoke(c, c.Path, c.Args[1], func(*ir.Type) *value.Value { return nil })
+	for i := range outcomes {
+		outcomes[i].Result = value.Nil
+	}
+	return outcomes, true
 }
 
 // groupError is the member of an errgroup.Group that holds its first error.

@@ -93,7 +93,8 @@ func (m *Interpreter) runsCommand(c *calls.Call) bool {
 // Succeed returns the results of an operation that works. If err is nil, it is not known whether it does.
 func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Value) []machine.Outcome {
 	l := value.Provenance{Taint: value.FromResult | op.Inputs&value.FromItem | m.takesItem(c) | m.changeOf(c)}
-	if picks := op.Inputs&value.FromCounter != 0 && c.Effect() == catalog.Read; picks && m.inAttempts() && !m.Scenario.Counted {
+	mayRead := c.Effect() == catalog.Read || c.Trace.Pause == nil && !op.MayWrite() && !op.HTTP
+	if picks := op.Inputs&value.FromCounter != 0 && mayRead; picks && m.inAttempts() && !m.Scenario.Counted {
 		l.Taint |= value.FromItem // it has read the element, or the page, that the loop's counter numbers
 	}
 	if !m.inTrial() && m.Scenario.Phase != scenario.Scanning {

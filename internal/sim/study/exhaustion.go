@@ -87,6 +87,10 @@ func (m *simulation) exhaust(q *study, r *row, earlier []*exhaustionRun) *exhaus
 	p.readPauses()
 	counting := p.bound.Limit == site.Count && !trial.AnyGuard(m.lastGuards(t), value.FromCounter)
 	for start := m.Spent; len(t.States) > 0 && (counting || thorough && p.isGrowing() && t.Pass < overflowPasses); {
+		if counting && p.stalls() {
+			p.bound.Limit, counting = site.None, false
+			continue
+		}
 		if t.Pass >= manyPasses || m.Spent-start >= fuelPerRun {
 			m.NoteLimit("limit.passes", "the attempts are not run to their end")
 			if counting {
@@ -116,6 +120,13 @@ func (m *simulation) exhaust(q *study, r *row, earlier []*exhaustionRun) *exhaus
 		p.counter = m.stuckParameter(t)
 	}
 	return p
+}
+
+// stalls reports whether all that could end the attempts is a number that has grown, and now stays short of its limit,
+// as a pause does that is capped below it.
+func (p *exhaustionRun) stalls() bool {
+	tests := slices.Collect(maps.Values(p.trial.Tests))
+	return len(p.guards) == 1 && len(tests) == 1 && tests[0].Varied && tests[0].Stuck
 }
 
 func (m *simulation) lastGuards(t *trial.Trial) []trial.Guard {
