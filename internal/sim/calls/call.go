@@ -83,7 +83,7 @@ func (c *Call) ErrorIndex() int {
 	if c.OwnError {
 		return len(c.Sig.Returns) - 1
 	}
-	return slices.IndexFunc(c.Sig.Returns, func(t ir.TypeID) bool { return IsErrorType(c.Sig.Of(t)) })
+	return ErrorResult(c.Sig)
 }
 
 // Context returns the context that a call is given, or nil.
@@ -129,4 +129,14 @@ func IsContext(v *value.Value) bool { return IsContextType(v.Type) }
 // IsResponseType holds for an answer that has a status.
 func IsResponseType(t *ir.Type) bool {
 	return CarriesStatus(t) || t.Kind == ir.Pointer && guess.NamesResponse(t.Base().Name, false)
+}
+
+// ErrorParam returns the index of a signature's first parameter of type error, or -1.
+func ErrorParam(sig *ir.Type) int {
+	return slices.IndexFunc(sig.Vars, func(v ir.Var) bool { return IsErrorType(sig.Of(v.Type)) })
+}
+
+// ErrorResult is [ErrorParam] for the results.
+func ErrorResult(sig *ir.Type) int {
+	return slices.IndexFunc(sig.Returns, func(t ir.TypeID) bool { return IsErrorType(sig.Of(t)) })
 }

@@ -60,7 +60,7 @@ func returnsErrorOf(fn *ir.Func, call *ir.Instr) bool {
 	if callee := fn.Callee(call.Callee); callee != nil {
 		sig = callee.Signature()
 	}
-	if !slices.ContainsFunc(sig.Returns, func(t ir.TypeID) bool { return IsErrorType(sig.Of(t)) }) {
+	if ErrorResult(sig) < 0 {
 		return false
 	}
 	holds := map[ir.Reg]bool{call.Dst: true}

@@ -55,7 +55,7 @@ func (f *Finder) IsHandedRetry(fn *ir.Func, call *ir.Instr) bool {
 func (f *Finder) maySend(fn *ir.Func, call *ir.Instr, depth int) bool {
 	callee := fn.Callee(call.Callee)
 	if callee == nil {
-		return returnsError(fn.Type(call.Owner))
+		return calls.ErrorResult(fn.Type(call.Owner)) >= 0
 	}
 	if callee.Builtin {
 		return false
@@ -68,12 +68,8 @@ func (f *Finder) maySend(fn *ir.Func, call *ir.Instr, depth int) bool {
 	case k.Body != nil:
 		return depth > 0 && len(f.SendsOf(k.Body, depth-1)) > 0
 	default:
-		return callee.Dynamic && k.Reach == "" && !k.Logs && returnsError(callee.Signature())
+		return callee.Dynamic && k.Reach == "" && !k.Logs && calls.ErrorResult(callee.Signature()) >= 0
 	}
-}
-
-func returnsError(sig *ir.Type) bool {
-	return slices.ContainsFunc(sig.Returns, func(t ir.TypeID) bool { return calls.IsErrorType(sig.Of(t)) })
 }
 
 type sendsKey struct {

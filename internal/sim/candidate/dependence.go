@@ -134,17 +134,13 @@ func find(fn *ir.Func, test func(*ir.Instr) bool) *ir.Instr {
 // AsksOwnPolicy reports whether a loop shows an error to a method of an object that its function has made, and ends
 // by the answer. What the loop does then depends on how that object starts.
 func (f *Finder) AsksOwnPolicy(fn *ir.Func, loop int) bool {
-	isError := func(sig *ir.Type) func(ir.Var) bool {
-		return func(v ir.Var) bool { return calls.IsErrorType(sig.Of(v.Type)) }
-	}
 	for p, in := range fn.Instrs() {
 		callee := fn.Callee(in.Callee)
 		if in.Op != ir.Call || callee == nil || !callee.Method || !fn.Within(p.Block, loop) || f.KnowCallee(callee).Body == nil {
 			continue
 		}
 		made := find(fn, func(def *ir.Instr) bool { return def.Dst == in.Args[0] && (def.Op == ir.Alloc || def.Op == ir.Call) })
-		sig := callee.Signature()
-		if made != nil && slices.ContainsFunc(sig.Vars, isError(sig)) && sliceFrom(fn, loop, nil, in.Dst).decidesExit() {
+		if made != nil && calls.ErrorParam(callee.Signature()) >= 0 && sliceFrom(fn, loop, nil, in.Dst).decidesExit() {
 			return true
 		}
 	}

@@ -2,7 +2,6 @@ package effects
 
 import (
 	"cmp"
-	"go/token"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/guess"
 	"github.com/retrylint/retrylint/internal/sim/calls"
+	"github.com/retrylint/retrylint/internal/sim/machine"
 	"github.com/retrylint/retrylint/internal/sim/state"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
@@ -183,7 +183,7 @@ func (d Describer) mayHaveBody(w *state.Path, r *request) bool {
 
 // polarityOfEqual returns the ways in which a path has taken the test a == b.
 func (d Describer) polarityOfEqual(w *state.Path, a, b *value.Value) state.Polarity {
-	test := value.ID(token.EQL).With(min(a.ID, b.ID)).With(max(a.ID, b.ID))
+	test := machine.EqualID(a.ID, b.ID)
 	polarity := w.Condition.Get(test)
 	// A test of shared memory is a new condition in each epoch.
 	for epoch := max(d.Mode.Epoch()-1, 1); epoch <= d.Mode.Epoch(); epoch++ {

@@ -94,34 +94,34 @@ func (m *Machine) Compare(w *state.Path, op token.Token, a, b *value.Value) *val
 		return value.Negate(a)
 	case b.Kind == value.Truth:
 		return a
-	case a.ID > b.ID:
-		return m.undecided(op, b, a)
 	}
 	return m.undecided(op, a, b)
 }
 
 // differs reports whether the path has found a to be less than b, or a is a fresh value and b is blank.
 func (m *Machine) differs(w *state.Path, a, b *value.Value) bool {
-	less := w.Condition.Get(value.ID(token.LSS).With(a.ID).With(b.ID)) == state.WentTrue
+	less := w.Condition.Get(lessID(a.ID, b.ID)) == state.WentTrue
 	return less || m.models.IsRemembered(a) && value.IsBlank(b)
 }
 
 // IsNonZero reports whether a path has found an unknown count to be above zero.
 func IsNonZero(w state.Path, count value.ID) bool {
-	isZero := value.ID(token.EQL).With(min(count, zero.ID)).With(max(count, zero.ID))
-	return w.Condition.Get(isZero) == state.WentFalse || isPositive(w, count)
+	return w.Condition.Get(EqualID(count, zero.ID)) == state.WentFalse || isPositive(w, count)
 }
 
 var zero = value.NumberOf(0)
 
 func isPositive(w state.Path, number value.ID) bool {
-	return w.Condition.Get(value.ID(token.LSS).With(zero.ID).With(number)) == state.WentTrue
+	return w.Condition.Get(lessID(zero.ID, number)) == state.WentTrue
 }
 
 // undecided returns the unknown condition a == b or a < b.
 func (m *Machine) undecided(op token.Token, a, b *value.Value) *value.Value {
 	m.Examined[a.ID], m.Examined[b.ID] = true, true
-	v := value.UnknownOf(value.ID(op).With(a.ID).With(b.ID), value.NoType, a.Taint|b.Taint)
+	v := value.UnknownOf(EqualID(a.ID, b.ID), value.NoType, a.Taint|b.Taint)
+	if op == token.LSS {
+		v.ID = lessID(a.ID, b.ID)
+	}
 	checksResult := v.DependsOn(value.FromResult) && (value.IsTrivial(a) || value.IsTrivial(b))
 	checksShared := v.DependsOn(value.FromShared) && (value.IsBlank(a) || value.IsBlank(b))
 	if checksResult || checksShared {

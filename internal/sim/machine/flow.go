@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
@@ -133,8 +132,7 @@ func (m *Machine) transfer(f *Frame, s *state.State, route func(Flow)) {
 func (m *Machine) results(f *Frame, s *state.State) []*value.Value {
 	results := m.Operands(f, s, f.Instr.Args)
 	for i, v := range results {
-		isNil := value.ID(token.EQL).With(min(v.ID, value.Nil.ID)).With(max(v.ID, value.Nil.ID))
-		if v.Kind == value.Unknown && !v.NonNil && s.Condition.Get(isNil) == state.WentFalse {
+		if v.Kind == value.Unknown && !v.NonNil && s.Condition.Get(EqualID(v.ID, value.Nil.ID)) == state.WentFalse {
 			results[i] = v.Clone()
 			results[i].NonNil = true
 		}

@@ -1,6 +1,10 @@
 package machine
 
-import "github.com/retrylint/retrylint/internal/sim/value"
+import (
+	"go/token"
+
+	"github.com/retrylint/retrylint/internal/sim/value"
+)
 
 // Where one value or instruction gives rise to several things, these tell their IDs apart.
 // Each only has to differ from the others of its group.
@@ -20,3 +24,8 @@ const (
 
 // GlobalID returns the ID of a package variable, which is the same on every path.
 func GlobalID(pkg, name string) value.ID { return value.ID(0).Named(pkg).Named(name) }
+
+// EqualID returns the ID of the condition a == b, which is that of b == a too.
+func EqualID(a, b value.ID) value.ID { return value.ID(token.EQL).With(min(a, b)).With(max(a, b)) }
+
+func lessID(a, b value.ID) value.ID { return value.ID(token.LSS).With(a).With(b) }

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -58,8 +57,7 @@ func (r *Runner) runActivity(w state.Path) []machine.Outcome {
 // typedError runs a marker that makes an error with a type's name, which may also end the attempts.
 func (m *Interpreter) typedError(c *calls.Call) []machine.Outcome {
 	cause := m.NewError(c, value.TextOf(value.Hole).Tainted(m.ProvenanceOf(&c.Path, c.Args...).Taint))
-	if i := slices.IndexFunc(c.Sig.Vars,
-		func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) }); i >= 0 && c.Args[i].IsNonNil() {
+	if i := calls.ErrorParam(c.Sig); i >= 0 && c.Args[i].IsNonNil() {
 		cause = c.Args[i]
 	}
 	stops := value.TruthOf(c.Marker.Mark == catalog.MarkStop)

@@ -66,7 +66,7 @@ func joinsErrors(c *calls.Call) bool {
 
 // examine stands in for an unseen function whose job is to judge or to wrap an error.
 func (m *Interpreter) examine(c *calls.Call) ([]machine.Outcome, bool) {
-	i := slices.IndexFunc(c.Sig.Vars, func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) })
+	i := calls.ErrorParam(c.Sig)
 	switch {
 	case joinsErrors(c):
 		return c.Gives(m.join(c)), true

@@ -72,7 +72,7 @@ func (m *Interpreter) failsByOwnValue(c *calls.Call) bool {
 		return false
 	}
 	// What is given an error turns it into such a value, and does no work of its own.
-	converts := slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) })
+	converts := calls.ErrorParam(c.Sig) >= 0
 	reachesOut := c.Body == nil && c.Context() != nil || c.Body != nil && m.SummaryOf(c.Body).Remote
 	return !converts && reachesOut && m.Guessed(m.Guess.OwnErrorValue(t.Elem().Name))
 }

@@ -112,7 +112,7 @@ func (f *Finder) dispatches(fn *ir.Func, library *catalog.Library) bool {
 			return false
 		}
 		k, sig := f.KnowCallee(callee), callee.Signature()
-		fails := slices.ContainsFunc(sig.Returns, func(t ir.TypeID) bool { return calls.IsErrorType(sig.Of(t)) })
+		fails := calls.ErrorResult(sig) >= 0
 		handles := k.Body != nil && f.signatureOf(k.Body) == library
 		if handles && !onlyReturned(fn, in.Dst) || !handles && fails && k.Reach != catalog.Pure {
 			return false

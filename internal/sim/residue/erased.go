@@ -2,7 +2,6 @@ package residue
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
@@ -32,7 +31,7 @@ func (w *Watcher) observeArguments(c *calls.Call) {
 		return
 	}
 	// A call that is shown an error with the pointer judges an attempt's results, and is not its work.
-	if slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return calls.IsErrorType(c.Sig.Of(v.Type)) }) {
+	if calls.ErrorParam(c.Sig) >= 0 {
 		return
 	}
 	operands := f.Instr.Args[len(f.Instr.Args)-len(c.Args):]

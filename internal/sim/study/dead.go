@@ -42,10 +42,11 @@ func (m *simulation) deadCause(q *study, survey, wild *trial.Trial) site.DeadCau
 	if q.Cycle.Loop == 0 || !q.Counted || trial.IsLocal(op) {
 		return ""
 	}
+	namesRetries := func() bool { return m.guessed(m.Guess.NamesRetries(q.Cycle.Names)) }
 	// A loop that counts retries of a change is neither paced sampling nor a series of steps.
-	insists := slices.ContainsFunc(survey.Ops, m.changesState) && len(wild.RepeatsOf(op)) > 0 && m.guessed(m.Guess.NamesRetries(q.Cycle.Names))
+	insists := slices.ContainsFunc(survey.Ops, m.changesState) && len(wild.RepeatsOf(op)) > 0 && namesRetries()
 	// Nor is one that counts retries, and that only a failure can end early.
-	inverted := leaves && onlyCountsOut(survey) && m.guessed(m.Guess.NamesRetries(q.Cycle.Names))
+	inverted := leaves && onlyCountsOut(survey) && namesRetries()
 	after := m.successOf(survey, op)
 	moves := slices.ContainsFunc(survey.Repeats, func(r trial.Repeat) bool {
 		samples := r.Op.Inputs&value.FromRandom != 0 && r.Op.Attempt.Effect == catalog.Read
@@ -60,7 +61,7 @@ func (m *simulation) deadCause(q *study, survey, wild *trial.Trial) site.DeadCau
 	if len(wild.RepeatsOf(op)) > 0 {
 		return site.SuccessStays
 	}
-	if m.guessed(m.Guess.NamesRetries(q.Cycle.Names)) {
+	if namesRetries() {
 		return site.FailureLeaves
 	}
 	return ""
