@@ -60,7 +60,8 @@ type Source struct {
 	Made   []Member // the sentinels and the error types that the user's code can return
 	Unseen []Member // the functions that are not followed; the Name of a func value is empty
 
-	// Statuses are the return statements, in any of the user's packages, that make a plain error of a failed response.
+	// Statuses are the return statements, in any of the user's packages, that make a plain error of a failed response,
+	// and that no failure without one comes to.
 	Statuses []token.Pos
 	Lossy    bool // some other failure arrives as text only
 }

@@ -160,6 +160,9 @@ func (l leak) earliest(e attempt.Edge, stmts []ast.Stmt) (found ast.Stmt) {
 		case l.Pauses(stmt):
 			found = stmt
 		case len(returns) == 0:
+			if l.isTestedBy(stmt, found) {
+				found = stmt
+			}
 		case l.states[stmt] != e.State || slices.ContainsFunc(returns, l.maySucceed):
 			return found
 		default:
@@ -167,6 +170,13 @@ func (l leak) earliest(e attempt.Edge, stmts []ast.Stmt) (found ast.Stmt) {
 		}
 	}
 	return found
+}
+
+// isTestedBy reports whether a statement sets an error that the next one tests, so that nothing belongs between them.
+func (l leak) isTestedBy(stmt, next ast.Stmt) bool {
+	assign, assigns := stmt.(*ast.AssignStmt)
+	branch, tests := next.(*ast.IfStmt)
+	return assigns && tests && l.NotNil(branch.Cond) != nil && l.NotNil(branch.Cond) == l.Var(assign.Lhs[len(assign.Lhs)-1])
 }
 
 func (l leak) maySucceed(ret *ast.ReturnStmt) bool {

@@ -363,6 +363,7 @@ func ask(clerk pier.Clerk) (err error) {
 		changes int
 	}{
 		"a loop":                       {loop, 2},
+		"a call that is followed":      {strings.Replace(loop, "pier.Clerk", "pier.Web", 1), 2},
 		"an excluded package":          {loop + "-- .retrylint.yml --\nexclude: [pier]\n", 0},
 		"a helper with no way to stop": {"func ask(clerk pier.Clerk) error { return again(func() error { return clerk.Ask(\"a\") }) }\n", 0},
 	} {

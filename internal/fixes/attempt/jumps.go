@@ -54,7 +54,7 @@ func (r *Retry) goesRound(stmt ast.Stmt) bool {
 // Sleeps reports whether a call pauses, perhaps among other things, and is not the attempt.
 func (r *Retry) Sleeps(call *ast.CallExpr) bool {
 	s := r.Site
-	if s == nil || call == s.Stmt || call == s.Attempt.Call {
+	if s == nil || call == s.Stmt || s.Attempt.Call != nil && edit.Holds(call, s.Attempt.Call.Lparen) {
 		return r.Calls(call, "time.Sleep")
 	}
 	return call.Lparen == s.Pause.Pos || slices.Contains(s.Waits, call.Lparen) || r.Calls(call, "time.Sleep")

@@ -70,9 +70,9 @@ func (a *Attempt) HasAnswer(stmt ast.Stmt) bool {
 // AfterStatus returns the last place to test the status of a failed response: after the
 // code has made its own error of it and logged that, and before the pause. It returns false if there is none.
 func (a *Attempt) AfterStatus() (Point, bool) {
-	points := a.lastPoints()
-	if slices.ContainsFunc(points, a.hasPaused) {
-		points = a.pausePoints()
+	points := a.pausePoints()
+	if len(points) == 0 {
+		points = a.lastPoints()
 	}
 	for _, p := range slices.Backward(points) {
 		if a.responseAt(p)&responded != 0 && a.Visible(a.Resp, p.Pos) && a.testedAround(p) == nil {
@@ -82,37 +82,20 @@ func (a *Attempt) AfterStatus() (Point, bool) {
 	return Point{}, false
 }
 
-// hasPaused reports whether some way from the attempt to a point passes a pause.
-func (a *Attempt) hasPaused(p Point) bool {
-	const fresh, paused State = 1, 2
-	flow := Flow{Start: fresh, Step: func(n ast.Node, s State) State {
-		if edit.Holds(n, a.Failing.Pos()) {
-			return fresh
-		}
-		if stmt, ok := n.(ast.Stmt); ok && a.Pauses(stmt) {
-			return paused
-		}
-		return s
-	}}
-	return a.flowAt(flow, edit.List(p.owner), p.Next)&paused != 0
-}
-
-// pausePoints returns the place before each pause, and before any test of the count that is all that guards it.
+// pausePoints returns the place before each pause that a failed response is seen to take
+// in its own pass, and before any test of the count that is all that guards it.
 func (a *Attempt) pausePoints() (points []Point) {
-	for stmt := range edit.Within[ast.Stmt](a.Body) {
-		switch stmt.(type) {
-		case *ast.ExprStmt, *ast.SelectStmt:
-		default:
+	for _, d := range a.Site.Decisions {
+		if d.Failure.Status == 0 || d.PausedAt < a.Stmt.End() || !a.Repeats(d.PausedAt) {
 			continue
 		}
-		if !a.Stands(stmt) || !a.Pauses(stmt) || stmt.Pos() < a.Stmt.End() {
-			continue
-		}
+		stmt := a.Statement(edit.Enclosing[ast.Stmt](a.Fix, d.PausedAt))
 		if guard, ok := a.Parent(a.Parent(stmt)).(*ast.IfStmt); ok && guard.Else == nil && !a.mentionsInTest(guard) && a.Stands(guard) {
 			stmt = guard
 		}
 		points = append(points, a.beforePause(a.Parent(stmt), stmt))
 	}
+	slices.SortFunc(points, func(a, b Point) int { return cmp.Compare(a.Pos, b.Pos) })
 	return points
 }
 

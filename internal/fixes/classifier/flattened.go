@@ -48,9 +48,15 @@ func flattenedAt(set *edit.Set, returns []token.Pos) (found []flattened) {
 // The simulation takes one way through it, on which the body is read and decoded without a failure.
 func failedBranch(f *edit.Fix, pos token.Pos, response *types.Var) ast.Node {
 	for n := range f.Around(pos) {
-		if branch, ok := n.(*ast.IfStmt); ok && edit.Holds(branch.Body, pos) && f.Uses(branch.Cond, response) && branch.Init == nil {
+		branch, ok := n.(*ast.IfStmt)
+		if !ok || !edit.Holds(branch.Body, pos) || !f.Uses(branch.Cond, response) {
+			continue
+		}
+		// After "err != nil ||" there may be no response.
+		if first := attempt.Operands(branch.Cond, token.LOR)[0]; f.Uses(first, response) && !slices.ContainsFunc(slices.Collect(edit.Within[ast.Expr](first)), f.IsNil) {
 			return branch.Body
 		}
+		break
 	}
 	return edit.Enclosing[ast.Stmt](f, pos)
 }
@@ -91,4 +97,16 @@ type statusError struct {
 }
 
 func (e *statusError) Unwrap() error { return e.error }`)
+}
+
+// StatusResult returns the variable in which an attempt gets the status beside its error, or "".
+func (x *Index) StatusResult(a *attempt.Attempt, e *Errors) string {
+	assign, ok := a.Stmt.(*ast.AssignStmt)
+	for _, made := range flattenedAt(a.Set(), e.statuses) {
+		i := slices.IndexFunc(made.results, func(result ast.Expr) bool { return made.Text(result) == made.status })
+		if ok && i >= 0 && !x.fresh && len(made.results) == len(assign.Lhs) && a.Var(assign.Lhs[i]) != nil {
+			return a.Text(assign.Lhs[i])
+		}
+	}
+	return ""
 }

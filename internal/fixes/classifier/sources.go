@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/source"
+	"github.com/retrylint/retrylint/internal/code/ssautil"
 	"github.com/retrylint/retrylint/internal/fixes/edit"
 	"github.com/retrylint/retrylint/internal/site"
 )
@@ -64,14 +65,31 @@ func (x *Index) gatherUnseen(e *Errors, s *site.Site, callee site.Member) {
 		for _, obj := range x.errorsOf(pkg) {
 			tried := func(seen site.Error) bool { return seen.Failure.Symbol == pkg.Path()+"."+obj.Name() }
 			refuses := pkg == home && (x.carries(obj) || x.named(obj).Class == catalog.Business)
-			passes := pkg == home && undone(x.named(obj))
+			possible := pkg == home && undone(x.named(obj)) || x.carries(obj) && namesPackage(home, callee.Name, pkg)
 			// The configuration declares an error because operations return it.
-			if refuses || passes || x.declared(obj) == catalog.Business || slices.ContainsFunc(s.Errors.Seen, tried) {
+			if refuses || possible || x.declared(obj) == catalog.Business || slices.ContainsFunc(s.Errors.Seen, tried) {
 				x.note(e, obj)
 			}
 			e.certain = e.certain || refuses && x.own(pkg) && pkg != x.pass.Pkg
 		}
 	}
+}
+
+// namesPackage reports whether a method, given as "Type.Method", takes or returns a type of some package.
+func namesPackage(home *types.Package, method string, pkg *types.Package) bool {
+	owner, name, _ := strings.Cut(method, ".")
+	if home.Scope().Lookup(owner) == nil {
+		return false
+	}
+	obj, _, _ := types.LookupFieldOrMethod(home.Scope().Lookup(owner).Type(), true, home, name)
+	fn, ok := obj.(*types.Func)
+	if !ok {
+		return false
+	}
+	vars := slices.AppendSeq(slices.Collect(fn.Signature().Params().Variables()), fn.Signature().Results().Variables())
+	return slices.ContainsFunc(vars, func(v *types.Var) bool {
+		return ssautil.Named(v.Type()) != nil && ssautil.Named(v.Type()).Obj().Pkg() == pkg
+	})
 }
 
 // note adds an error that the package can name. A library's are many and their names say too little, so

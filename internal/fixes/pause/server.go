@@ -94,17 +94,25 @@ func (p *fixer) serverLimit() string {
 const maxRetryAfter = `+p.Duration(most), "maxServerDelay")
 }
 
+// attemptOf returns the attempt that receives a response, or nil.
+func (p *fixer) attemptOf(resp attempt.Response) *attempt.Attempt {
+	for _, a := range p.Attempts() {
+		if a.Stmt == resp.Assign {
+			a.Resp = resp.Var
+			return a
+		}
+	}
+	return nil
+}
+
 // capServerWait gives up when the server asks for a longer pause than the cap, since a shorter one would be of no use.
 func (p *fixer) capServerWait() {
 	resp, _ := p.throttled()
-	attempts := p.Attempts()
-	i := slices.IndexFunc(attempts, func(a *attempt.Attempt) bool { return a.Stmt == resp.Assign })
-	if i < 0 {
+	a := p.attemptOf(resp)
+	if a == nil {
 		p.Abandon()
 		return
 	}
-	a := attempts[i]
-	a.Resp = resp.Var
 	asked, most := p.retryAfter(plain(resp), "0"), p.serverLimit()
 	tooLong := stop.Refusal{Holds: asked + " > " + most, Fails: asked + " <= " + most}
 	if _, late := a.AfterStatus(); !late || !a.HandWritten() { // a success may have the header too
@@ -248,7 +256,8 @@ func (p *fixer) waitForServer(resp attempt.Response) {
 	}
 	if setter == "" {
 		status := p.Sprintf("%s.StatusCode == ${net/http}.StatusTooManyRequests", plain(resp))
-		if p.errorCheck(resp) == nil || resp.Field != "" || !p.leaves(p.errorCheck(resp).Body) {
+		_, after := p.Siblings(at)
+		if a := p.attemptOf(resp); a == nil || len(after) == 0 || resp.Field != "" || !a.HasAnswer(after[0]) {
 			status = name + " != nil && " + status
 		}
 		p.After(at, edit.Block("if "+status, p.pause(place(at.End()), asked)))
@@ -266,17 +275,6 @@ func (p *fixer) waitForServer(resp attempt.Response) {
 		text = edit.Block("if "+name+" != nil", text)
 	}
 	p.After(at, text)
-}
-
-func (p *fixer) leaves(block *ast.BlockStmt) bool {
-	if len(block.List) == 0 {
-		return false
-	}
-	switch block.List[len(block.List)-1].(type) {
-	case *ast.ReturnStmt, *ast.BranchStmt:
-		return true
-	}
-	return false
 }
 
 // delaySetter returns the method of the operation's parameter by which the library takes the server's delay, or "".

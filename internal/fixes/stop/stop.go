@@ -107,6 +107,11 @@ func onPermanent(r *attempt.Retry, index *classifier.Index, place Place) {
 		if place == Late && index.Unflag(r, errs) {
 			return
 		}
+		if status := index.StatusResult(a, errs); status != "" && r.HandWritten() {
+			p := a.OnError()
+			a.Put(p, edit.Block("if "+classifier.Refused(r, status), a.Leave(p, a.ErrName())))
+			return
+		}
 		if test := testOf(r, index, errs); test != nil {
 			at(r, a, test)
 			inOtherBranches(a, attempts[i+1:], test, func(other *attempt.Attempt) bool { return index.Alike(errs, index.Of(r.Site, other.Failing)) })

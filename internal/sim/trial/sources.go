@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"go/token"
 	"iter"
 	"maps"
 	"slices"
@@ -17,7 +18,8 @@ import (
 // A source is a [site.Source] in the making.
 type source struct {
 	site.Source
-	bodies []*ir.Func // whose errors data flow will add
+	bodies     []*ir.Func  // whose errors data flow will add
+	unanswered []token.Pos // the returns that a failure without a response comes to
 }
 
 // sourcesAbove yields the source of each call in the site's declaration that has led to a frame's instruction.
@@ -67,14 +69,12 @@ func (t *Trial) noteText(f *machine.Frame, o *machine.Outcome, err *value.Value)
 	holdsMore := func(link *value.Value) bool {
 		return link.Aspect == value.InjectedError || link.Kind != value.ErrorValue && link.Aspect != value.Sentinel
 	}
-	if slices.ContainsFunc(t.m.ErrorTree(&o.Path, err), holdsMore) {
-		return
-	}
+	plain := !slices.ContainsFunc(t.m.ErrorTree(&o.Path, err), holdsMore)
 	for s := range t.sourcesAbove(f.Parent) {
 		switch {
 		case !o.Trace.Answered:
-			s.Lossy = true
-		case o.Trace.StatusTested:
+			s.Lossy, s.unanswered = s.Lossy || plain, addOnce(s.unanswered, t.m.PosOf(f.Func, o.Ret))
+		case plain && o.Trace.StatusTested:
 			s.Statuses = addOnce(s.Statuses, t.m.PosOf(f.Func, o.Ret))
 		}
 	}
@@ -84,6 +84,7 @@ func (t *Trial) noteText(f *machine.Frame, o *machine.Outcome, err *value.Value)
 func (l *errorLog) Sources() (sources []site.Source) {
 	for _, pos := range slices.Sorted(maps.Keys(l.sources)) {
 		s := l.sources[pos].Source
+		s.Statuses = slices.DeleteFunc(slices.Clone(s.Statuses), func(ret token.Pos) bool { return slices.Contains(l.sources[pos].unanswered, ret) })
 		for _, body := range l.sources[pos].bodies {
 			for _, e := range l.Flow.Of(body).Errors {
 				s.Made = addOnce(s.Made, site.Member{Pkg: e.Pkg, Name: e.Name})

@@ -93,3 +93,19 @@ func bag(url string) (int64, error) {
 	defer resp.Body.Close()
 	return resp.ContentLength, nil
 }
+
+// Nothing comes between a call and the test of its error.
+func load(url string) (*http.Response, error) {
+	for range 3 { // want "leakedresponse" "losterror"
+		resp, err := http.Get(url)
+		if err != nil || resp.StatusCode != http.StatusServiceUnavailable {
+			return resp, err
+		}
+		wait, err := time.ParseDuration(resp.Header.Get("X-Queue"))
+		if err != nil {
+			return nil, err
+		}
+		time.Sleep(time.Second + wait)
+	}
+	return nil, errBusy
+}

@@ -87,3 +87,72 @@ func fetch(url string) (string, error) {
 	page, err := io.ReadAll(resp.Body)
 	return string(page), err
 }
+
+// The status comes as a result, so the error stays as it is.
+func sight(url string) (int, error) {
+	resp, err := http.Get(url)
+	if err != nil {
+		return 0, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode >= 400 {
+		return resp.StatusCode, fmt.Errorf("no sight: %s", resp.Status)
+	}
+	return resp.StatusCode, nil
+}
+
+func sightAgain(url string) (code int, err error) {
+	for n := range 5 { // want "blindretry"
+		if code, err = sight(url); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return code, err
+}
+
+// No status is read where there may be no response.
+func signal(url string) error {
+	resp, err := http.Get(url)
+	if err == nil {
+		defer resp.Body.Close()
+	}
+	if err != nil || resp.StatusCode != http.StatusOK {
+		if err != nil {
+			return fmt.Errorf("no signal: %v", err)
+		}
+		return fmt.Errorf("no signal: %s", resp.Status)
+	}
+	return nil
+}
+
+func flare(url string) error {
+	resp, err := http.Get(url)
+	if err == nil {
+		defer resp.Body.Close()
+	}
+	if resp == nil || resp.StatusCode != http.StatusOK {
+		return fmt.Errorf("no flare at %s", url)
+	}
+	return nil
+}
+
+func signalAgain(url string) (err error) {
+	for n := range 5 { // want "blindretry"
+		if err = signal(url); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
+
+func flareAgain(url string) (err error) {
+	for n := range 5 { // want "blindretry"
+		if err = flare(url); err == nil {
+			break
+		}
+		time.Sleep(time.Second << n)
+	}
+	return err
+}
