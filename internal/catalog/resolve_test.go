@@ -305,7 +305,7 @@ const (
 var kindOf = map[catalog.Setting]kind{
 	catalog.Attempts: number, catalog.Retries: number, catalog.Elapsed: number, catalog.Delay: number, catalog.Factor: number,
 	catalog.MaxDelay: number, catalog.Stop: number, catalog.Context: canceler,
-	catalog.DelayFunc: function, catalog.RetryIf: function, catalog.StopIf: function,
+	catalog.DelayFunc: function, catalog.RetryIf: function, catalog.StopIf: function, catalog.Hooks: function,
 }
 
 func (k kind) fits(t types.Type) bool {

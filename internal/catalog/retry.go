@@ -74,6 +74,7 @@ const (
 	Stop        Setting = "stop"        // what a backoff returns when its time is up; zero makes Elapsed no limit
 
 	ServiceConfig Setting = "serviceConfig" // the JSON that gives a gRPC connection a retry policy for each method
+	Hooks         Setting = "hooks"         // the functions that a client shows the request before each attempt
 	Interceptors  Setting = "interceptors"  // the functions that a gRPC connection runs each call through
 )
 

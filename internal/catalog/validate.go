@@ -255,7 +255,7 @@ var literals = func() map[Setting]literal {
 		Elapsed: duration, Delay: duration, MaxDelay: duration,
 		RetryAfter: flag, SafeMethods: flag, AnyMethod: flag, LosesCause: flag,
 		RetryOn: failure, StopOn: failure,
-		Context: value, DelayFunc: value, RetryIf: value, StopIf: value, ServiceConfig: value, Interceptors: value,
+		Context: value, DelayFunc: value, RetryIf: value, StopIf: value, ServiceConfig: value, Interceptors: value, Hooks: value,
 		Endless: flag, Shrinks: flag, CapEnds: flag, KeepsDefault: flag,
 		Buffers: flag, Seeks: flag, Multipart: flag, SeeksParts: flag,
 		Grows: growth, ZeroCap: growth, ZeroFactor: growth,

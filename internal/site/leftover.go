@@ -9,6 +9,7 @@ type LeftoverKind string
 const (
 	Appended LeftoverKind = "appended" // a list or a string grows again
 	Added    LeftoverKind = "added"    // a number does
+	Shifted  LeftoverKind = "shifted"  // a number is changed by the same amount in each attempt
 	Written  LeftoverKind = "written"  // a writer, a file or a hash is written to again
 	Stale    LeftoverKind = "stale"    // an object that has met a version conflict is sent again
 	Erased   LeftoverKind = "erased"   // a pointer that the attempt needs is assigned the nil result of its failed call

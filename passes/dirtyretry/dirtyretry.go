@@ -53,6 +53,10 @@ var wordings = map[site.LeftoverKind]struct{ message, step, unnamed string }{
 		"%s is retried while %s keeps what the failed attempt added, so that is counted twice; reset it at the start of each attempt",
 		"%s is added to here, and outlives the attempt", "a sum",
 	},
+	site.Shifted: {
+		"%s is retried while %s keeps the change that the failed attempt made, so that is applied twice; work on a copy inside the attempt",
+		"%s is changed here, and no rollback undoes that", "a number",
+	},
 	site.Written: {
 		"%s is retried while %s keeps what the failed attempt wrote, so the next one writes after that; empty it at the start of each attempt",
 		"%s is written to here, and was made before the first attempt", "the writer",
@@ -71,6 +75,8 @@ func advice(kind site.LeftoverKind, name string) []edit.Proposal {
 	switch kind {
 	case site.Stale:
 		return edit.Advise("Move the read of %s, and the changes to it, into the attempt", name)
+	case site.Shifted:
+		return edit.Advise("Work out the new %s in a variable of the attempt, and assign it once that has succeeded", name)
 	case site.Erased:
 		return edit.Advise("Take the result in a variable of the attempt, and assign that to %s once it has succeeded", name)
 	case site.Written:

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
@@ -18,7 +19,7 @@ import (
 func fixes(pass *analysis.Pass, pkg *site.Package, s *site.Site, subject ast.Expr) []edit.Proposal {
 	id, ok := subject.(*ast.Ident)
 	r := attempt.New(pass, pkg, s)
-	if !ok || r == nil || r.Body == nil || s.Leftover.Kind == site.Stale || s.Leftover.Kind == site.Erased || s.Form == site.Goto {
+	if !ok || r == nil || r.Body == nil || slices.Contains([]site.LeftoverKind{site.Stale, site.Erased, site.Shifted}, s.Leftover.Kind) || s.Form == site.Goto {
 		return nil
 	}
 	v, _ := pass.TypesInfo.Uses[id].(*types.Var)

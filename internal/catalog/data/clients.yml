@@ -31,6 +31,7 @@ libraries:
         - {names: [Client.RetryWaitMax], sets: {maxDelay: $1}}
         - {names: [Client.CheckRetry], sets: {retryIf: $1}}
         - {names: [Client.Backoff], sets: {delayFunc: $1}}
+        - {names: [Client.RequestLogHook], sets: {hooks: $1}, adds: true}
       runners:
         - {names: [Client.Do, Client.Get, Client.Head, Client.Post*, Get, Head, Post*, RoundTripper.RoundTrip], protocol: request}
       on: [timeout, reset, refused, "429", "500", "502", "503", "504"]
@@ -76,6 +77,7 @@ libraries:
         - {names: [Client.SetRetryMaxWaitTime], sets: {maxDelay: $1}}
         - {names: [Client.SetRetryAfter], sets: {retryAfter: "true"}}
         - {names: [Client.AddRetryCondition, Request.AddRetryCondition], sets: {retryIf: $1}, adds: true}
+        - {names: [Client.OnBeforeRequest, Client.SetPreRequestHook], sets: {hooks: $1}, adds: true}
         - {names: [Client.AddRetryAfterErrorCondition], sets: {retryOn: 400+}, adds: true}
         - {names: [Request.SetContext], sets: {context: $1}}
         - {names: [Client.SetContentLength, Request.SetContentLength], sets: {buffers: $1}}
@@ -112,6 +114,7 @@ libraries:
         - {names: ["*.SetRetry*Strategy"], sets: {delay: "?", growth: "?", jitter: "?"}}
         - {names: ["*.Set*AllowNonIdempotent*"], sets: {anyMethod: $1}}
         - {names: ["*.AddRetryConditions"], sets: {retryIf: $1}, adds: true}
+        - {names: [Client.AddRequestMiddleware], sets: {hooks: $1}, adds: true}
         - {names: [Request.SetRetryConditions], sets: {retryIf: $1}}
         - {names: ["*.SetRetryDefaultConditions"], sets: {keepsDefault: $1}}
         - *parts

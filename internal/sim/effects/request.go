@@ -227,9 +227,14 @@ func (d Describer) hasHiddenHeader(w *state.Path, header *value.Value) bool {
 	return content.DependsOn(value.FromUnseen) || content.Kind != value.Record
 }
 
-// TransportOf returns the RoundTripper of an *http.Client and the body of its method, as far as they are known.
+// TransportOf returns the RoundTripper of an *http.Client, or of a client around one, and the body of its method,
+// as far as they are known.
 func (d Describer) TransportOf(w *state.Path, client *value.Value) (*value.Value, *ir.Func) {
-	if client.Kind != value.Ref || !client.Type.Is("net/http", "Client") {
+	outer := client.Type.Base()
+	if i := slices.IndexFunc(outer.Vars, func(v ir.Var) bool { return outer.Of(v.Type).Is("net/http", "Client") }); i >= 0 {
+		client = d.Load(w, value.Inside(client, outer.Vars[i].Name, value.NoType), outer.Of(outer.Vars[i].Type))
+	}
+	if client.Kind != value.Ref && w.Heap.Get(client.ID) == nil || !client.Type.Is("net/http", "Client") {
 		return nil, nil
 	}
 	transport := d.Load(w, value.Inside(client, "Transport", value.NoType), value.NoType)

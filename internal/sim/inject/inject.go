@@ -47,8 +47,9 @@ type Record struct {
 	Used     []site.Binding // the injected values that it has called, or passed on
 	Variants int            // the most sources that one of those had
 
-	read  map[value.ID]ir.Slot
-	given map[value.ID]given
+	read    map[value.ID]ir.Slot
+	given   map[value.ID]given
+	foreign map[value.ID]bool
 }
 
 type given struct {
@@ -56,7 +57,9 @@ type given struct {
 	variants int
 }
 
-func newRecord() *Record { return &Record{read: map[value.ID]ir.Slot{}, given: map[value.ID]given{}} }
+func newRecord() *Record {
+	return &Record{read: map[value.ID]ir.Slot{}, given: map[value.ID]given{}, foreign: map[value.ID]bool{}}
+}
 
 // Watch runs a study, and returns its record.
 func (j *Injector) Watch(study func()) *Record {
@@ -69,7 +72,15 @@ func (j *Injector) Watch(study func()) *Record {
 
 // Read implements [calls.Wiring].
 func (j *Injector) Read(f *machine.Frame, slot ir.Slot, unknown *value.Value) *value.Value {
-	if !isDependency(unknown.Type) || !j.carriers.IsOwn(slot.Pkg) {
+	if !isDependency(unknown.Type) {
+		return nil
+	}
+	if !j.carriers.IsOwn(slot.Pkg) {
+		// A library's variable, such as http.DefaultTransport, is itself in whichever field it is put.
+		j.record.foreign[unknown.ID] = j.record.foreign[unknown.ID] || !strings.Contains(slot.Name, ".")
+		return nil
+	}
+	if j.record.foreign[unknown.ID] {
 		return nil
 	}
 	if _, known := j.record.read[unknown.ID]; !known {

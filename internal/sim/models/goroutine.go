@@ -28,9 +28,32 @@ func (m *Interpreter) spawn(f *machine.Frame, w state.Path, args []*value.Value)
 			return m.call(c)
 		}
 	}
+	if m.inAttempts() && (w.Trace.Failed == nil || w.Trace.FailedPass < m.Scenario.Pass) {
+		sent := m.sentBeside(m.NewCall(f, w, args))
+		w.Note().Sent = sent
+	}
 	m.NoteGap(scenario.Goroutine, f.Instr.Name)
 	m.EscapeClosures(&w, f.Name(), args)
 	return []machine.Outcome{{Path: w, Result: value.Nil}}
+}
+
+// sentBeside returns the operations of a pass, with the writes of a goroutine that it starts and forgets.
+// Their failure goes unheard, but the next attempt starts them again.
+func (m *Interpreter) sentBeside(c *calls.Call) *state.OpList {
+	sent, mayWrite := c.Trace.Sent, c.ErrorIndex() >= 0
+	if c.Body != nil {
+		below := m.SummaryOf(c.Body)
+		mayWrite = below.Write != nil && !below.Pauses && len(c.Body.Loops) == 0
+	}
+	if !mayWrite || m.detached {
+		return sent
+	}
+	m.detached = true
+	defer func() { m.detached = false }()
+	if outcomes := m.call(c); len(outcomes) > 0 {
+		return outcomes[0].Trace.Sent
+	}
+	return sent
 }
 
 // servesAttempt reports whether a goroutine is given a channel that is made for the attempt, or the end of a pipe.

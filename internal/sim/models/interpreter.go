@@ -29,6 +29,7 @@ type Interpreter struct {
 	mode     scenario.Mode
 	invokers map[value.ID]*calls.Call // the calls of stubs that are on their way through an interceptor
 	invoking bool                     // one of them is being made
+	detached bool                     // a goroutine is running whose outcome the attempt does not wait for
 	madeAt   map[value.ID]token.Pos   // of readers
 }
 

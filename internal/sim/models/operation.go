@@ -30,7 +30,17 @@ func (m *Interpreter) operate(c *calls.Call) []machine.Outcome {
 	if !m.inAttempts() {
 		return m.Succeed(c, &state.Operation{}, nil)
 	}
+	seen := m.runHooks(c)
 	op := m.newOperation(c)
+	if op.Write != nil && !seen {
+		op.Write.Hidden = true
+	}
+	if m.detached {
+		if op.MayWrite() {
+			c.Note().Sent = &state.OpList{Op: op, Next: c.Trace.Sent}
+		}
+		return m.Succeed(c, op, value.Nil)
+	}
 	m.consume(&c.Path, op)
 	return m.mode.Perform(c, op)
 }
@@ -93,9 +103,8 @@ func (m *Interpreter) runsCommand(c *calls.Call) bool {
 // Succeed returns the results of an operation that works. If err is nil, it is not known whether it does.
 func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Value) []machine.Outcome {
 	l := value.Provenance{Taint: value.FromResult | op.Inputs&value.FromItem | m.takesItem(c) | m.changeOf(c)}
-	mayRead := c.Effect() == catalog.Read || c.Trace.Pause == nil && !op.MayWrite() && !op.HTTP
-	if picks := op.Inputs&value.FromCounter != 0 && mayRead; picks && m.inAttempts() && !m.Scenario.Counted {
-		l.Taint |= value.FromItem // it has read the element, or the page, that the loop's counter numbers
+	if m.inAttempts() && m.picksByCounter(c, op) {
+		l.Taint |= value.FromItem
 	}
 	if !m.inTrial() && m.Scenario.Phase != scenario.Scanning {
 		l.Taint = value.FromEarlier
@@ -147,6 +156,19 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 		return append(c.Gives(results...), c.Gives(c.Results(l, value.SentinelOf("io", "EOF", c.ResultTypes()[c.ErrorIndex()]))...)...)
 	}
 	return c.Gives(results...)
+}
+
+// picksByCounter reports whether an operation gets the element, or the page, that the loop's counter numbers.
+// One whose effect is not known is taken to, if the loop neither counts its passes nor pauses.
+func (m *Interpreter) picksByCounter(c *calls.Call, op *state.Operation) bool {
+	switch t := m.Scenario; {
+	case op.Inputs&value.FromCounter == 0, t.Counted:
+		return false
+	case c.Effect() == catalog.Read:
+		return true
+	default:
+		return !t.Bounded && !t.ByLibrary && c.Trace.Pause == nil && !op.MayWrite() && !op.HTTP && !op.SQL
+	}
 }
 
 // readsToEnd holds for a call that a loop within the attempt repeats until it gets io.EOF, which is then no failure.

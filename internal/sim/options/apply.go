@@ -52,7 +52,7 @@ func (m Reader) valuesOf(w *state.Path, name catalog.Setting, v *value.Value) []
 	if v == nil {
 		return nil
 	}
-	if name == catalog.RetryIf || name == catalog.DelayFunc {
+	if name == catalog.RetryIf || name == catalog.DelayFunc || name == catalog.Hooks {
 		if functions, known := m.Elements(w, v); known {
 			return functions
 		}

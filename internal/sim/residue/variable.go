@@ -24,8 +24,8 @@ func (w *Watcher) Leftover(retried []*state.Operation, contended bool) *site.Lef
 			return found
 		}
 	}
-	if resumes {
-		return nil
+	if found := w.shiftedAmount(retried, contended); found != nil || resumes {
+		return found
 	}
 	return cmp.Or(w.grownEntry(retried), w.tornWriter(retried))
 }

@@ -54,6 +54,7 @@ type Subject struct {
 	Loop        int               // its number, for a loop
 	ByLibrary   bool              // a runner makes the attempts
 	Counted     bool              // its clauses speak of attempts
+	Bounded     bool              // it counts its passes, by the name of its counter or by what that is used for
 	FirstSerial int               // of the last fresh value before it
 	Usual       map[value.ID]bool // the operations of a pass in which all goes well, and some of its other calls
 	Reentries   map[value.ID]bool // the calls by which such a pass enters a retry helper that is running

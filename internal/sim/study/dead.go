@@ -90,7 +90,7 @@ func (m *simulation) deadObservation(q *study, survey *trial.Trial, cause site.D
 // missesItsStatuses is asked of a loop that none of the tried failures sends round. It reports whether that is
 // written to retry a busy server, and there can be no other failure that would do.
 func (m *simulation) missesItsStatuses(q *study, survey *trial.Trial, tried []*state.Operation) bool {
-	if q.Loop == 0 || q.Frame.Parent != nil || !q.bounded || survey.WentRound || len(m.Costly) > 0 || m.Halted() {
+	if q.Loop == 0 || q.Frame.Parent != nil || !q.Bounded || survey.WentRound || len(m.Costly) > 0 || m.Halted() {
 		return false
 	}
 	// Other code may return any error, and so may a transport of the user's.

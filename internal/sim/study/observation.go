@@ -97,7 +97,7 @@ func (q *study) conduct(tab *table) Conduct {
 		Function: calls.LastName(tab.main.Names[0]), Holder: calls.LastName(calls.Declared(q.Frame.Func.Name)), Clauses: q.Cycle.Names,
 		Counted: q.Counted, ByLibrary: q.ByLibrary, InHelper: q.Frame.Parent != nil,
 		StaysOnSuccess: tab.staysOnSuccess, SuccessIsFree: tab.staysOnSuccess && q.countsFailuresOnly,
-		PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.bounded, ReturnsCause: q.returnsCause,
+		PollsState: q.polls, FailsOver: q.failsOver, Changes: q.changesAlways, Bounded: q.Bounded, ReturnsCause: q.returnsCause,
 		Session: q.Session, Awaits: q.awaits,
 	}
 	for _, op := range tab.ops {

@@ -22,19 +22,19 @@ func (m *simulation) isJudged(q *study, survey, wild *trial.Trial, op *state.Ope
 	if op.SetsStatus && q.Counted && after.leaves && after.byState {
 		return true
 	}
-	if !after.leaves || after.movesOn && !q.bounded || (!after.paused || op.Unheard) && !q.bounded {
+	if !after.leaves || after.movesOn && !q.Bounded || (!after.paused || op.Unheard) && !q.Bounded {
 		return false
 	}
 	ofSuccess := map[*ir.Instr]value.Taint{}
 	staying := trial.PathsOf(survey.RepeatsOf(op))
 	leaving := slices.DeleteFunc(survey.Leaving(func(t *state.Trace) bool { return t.Failed == nil && t.SentBefore == nil }), trial.ContextEnded)
 	leavesAtOnce := slices.ContainsFunc(leaving, func(w state.Path) bool { return w.Trace.Sent.Find(op.ID) != nil })
-	if !q.bounded && !leavesAtOnce && !trial.AnyGuard(after.guards, value.FromResult) {
+	if !q.Bounded && !leavesAtOnce && !trial.AnyGuard(after.guards, value.FromResult) {
 		return false // it is left at the start of a pass only, and not by a flag that the last result has set
 	}
 	for _, name := range survey.Forks {
 		stayed, left := trial.PolarityOf(staying, name), trial.PolarityOf(leaving, name)
-		sorts := stayed != 0 && stayed != left && (q.bounded || stayed&left == 0)
+		sorts := stayed != 0 && stayed != left && (q.Bounded || stayed&left == 0)
 		if sorts && !m.Atoms[name].Event && m.Atoms[name].Taint&value.FromContext == 0 {
 			ofSuccess[survey.Forked[name]] |= m.Atoms[name].Taint | value.FromCheck
 		}
@@ -59,7 +59,7 @@ func (m *simulation) isRefused(q *study, survey *trial.Trial, op *state.Operatio
 		return false
 	case m.resendsRest(survey, op):
 		return true
-	case !q.bounded:
+	case !q.Bounded:
 		return false
 	case op.SetsStatus && q.Counted:
 		return m.successOf(survey, op).byState

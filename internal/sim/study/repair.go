@@ -39,7 +39,7 @@ func (tab *table) settleChanges(q *study) bool {
 	unpaused := func(r *row) bool { return r.trace.Pause == nil }
 	always := all(func(r *row) bool { return r.changed })
 	if always {
-		searches := !q.bounded || !q.Counted && trial.IsLocal(tab.main)
+		searches := !q.Bounded || !q.Counted && trial.IsLocal(tab.main)
 		if all(func(r *row) bool { return r.fedBack }) || searches && all(unpaused) {
 			return false
 		}

@@ -108,7 +108,7 @@ func (m *simulation) describeFutility(q *study, found *Observation, tab *table) 
 
 // deadByTest returns a dead site, if the only way to another attempt is a test that can never hold. Otherwise nil.
 func (m *simulation) deadByTest(q *study, survey *trial.Trial) *Observation {
-	written := q.bounded || q.ByLibrary || q.Frame.Parent != nil
+	written := q.Bounded || q.ByLibrary || q.Frame.Parent != nil
 	if !written || survey.WentRound || len(survey.Ops) > maxSurveyed || len(m.Costly) > 0 {
 		return nil
 	}

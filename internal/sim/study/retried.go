@@ -44,10 +44,10 @@ func (m *simulation) successOf(survey *trial.Trial, op *state.Operation) success
 
 // retriedOperations returns the operations that are run again because they failed or, if there is none, the reason.
 func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops []*state.Operation, rejection site.Reason) {
-	if q.bounded && !q.Counted && wild.Pass > 1 { // what a failure does not advance is no count of attempts
-		q.bounded = slices.ContainsFunc(m.engine.CountersOf(q.Cycle.Variables()), wild.Moved)
+	if q.Bounded && !q.Counted && wild.Pass > 1 { // what a failure does not advance is no count of attempts
+		q.Bounded = slices.ContainsFunc(m.engine.CountersOf(q.Cycle.Variables()), wild.Moved)
 	}
-	if q.bounded && survey.Pass > 1 {
+	if q.Bounded && survey.Pass > 1 {
 		counters := m.engine.CountersOf(q.Cycle.Variables())
 		q.countsFailuresOnly = len(counters) > 0 && !slices.ContainsFunc(counters, survey.Moved)
 	}
@@ -96,7 +96,7 @@ func (m *simulation) retriedOperations(q *study, survey, wild *trial.Trial) (ops
 		}
 	}
 	// A loop that can go round without making the attempt is waiting for something else.
-	q.polls = q.polls || !q.bounded && slices.ContainsFunc(survey.Idle, func(sent *state.OpList) bool {
+	q.polls = q.polls || !q.Bounded && slices.ContainsFunc(survey.Idle, func(sent *state.OpList) bool {
 		return !slices.ContainsFunc(ops, func(op *state.Operation) bool { return sent.Find(op.ID) != nil })
 	})
 	return ops, cmp.Or(rejection, failureLeaves)
@@ -127,7 +127,7 @@ func (m *simulation) goesRoundAnyway(q *study, survey, wild *trial.Trial, op *st
 		switch {
 		case after.movesOn:
 			return successMoves
-		case !trial.AnyGuard(after.guards, value.FromResult), (!after.paused || op.Unheard) && !q.bounded:
+		case !trial.AnyGuard(after.guards, value.FromResult), (!after.paused || op.Unheard) && !q.Bounded:
 			return successRounds
 		case ignored && sortsFailures:
 			return site.Reason{} // what else sends it round, such as a header, only overrules the status
@@ -138,7 +138,7 @@ func (m *simulation) goesRoundAnyway(q *study, survey, wild *trial.Trial, op *st
 		q.polls = q.polls || after.byState && !q.Counted || after.paused && byState
 	}
 	// A loop that a flag or an emptied list keeps from doing the same again serves on all the same.
-	servesOn := !after.stays && !q.bounded && !q.judged[op.ID] &&
+	servesOn := !after.stays && !q.Bounded && !q.judged[op.ID] &&
 		slices.ContainsFunc(survey.Outlasted, func(sent *state.OpList) bool { return sent.Find(op.ID) != nil }) &&
 		!slices.ContainsFunc(survey.Leaving(func(t *state.Trace) bool { return t.Failed == nil && t.SentBefore == nil && t.Sent.Find(op.ID) != nil }),
 			func(w state.Path) bool { return !trial.ContextEnded(w) })

@@ -64,7 +64,7 @@ func (e *Engine) screen(fn *ir.Func, at ir.Retry) *Observation {
 }
 
 func (m *simulation) screenCycle(q *study) site.Reason {
-	if q.bounded || q.Loop != 0 && m.engine.AsksOwnPolicy(q.Frame.Func, q.Loop) {
+	if q.Bounded || q.Loop != 0 && m.engine.AsksOwnPolicy(q.Frame.Func, q.Loop) {
 		return site.Reason{}
 	}
 	q.Shallow = true

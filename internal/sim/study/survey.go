@@ -17,9 +17,8 @@ type study struct {
 	*trial.Setup
 	m *simulation
 
-	awaits  bool // its messages say that it waits for something
-	polls   bool // it also goes round to wait for a state
-	bounded bool // it counts its passes, by the name of its counter or by what that is used for
+	awaits bool // its messages say that it waits for something
+	polls  bool // it also goes round to wait for a state
 
 	countsFailuresOnly bool // it has counters, and no success advances them
 
@@ -47,8 +46,9 @@ const (
 func (m *simulation) newStudy(c *trial.Cycle) *study {
 	shared := m.NewSetup(c, m.engine.failures)
 	shared.Counted = m.guessed(m.Guess.CountsAttempts(c.Names))
+	shared.Bounded = shared.Counted || len(m.engine.CountersOf(c.Variables())) > 0
 	return &study{
-		Setup: shared, m: m, ending: c.Frame, bounded: shared.Counted || len(m.engine.CountersOf(c.Variables())) > 0,
+		Setup: shared, m: m, ending: c.Frame,
 		judged: map[value.ID]bool{}, refused: map[value.ID]bool{}, cursors: map[*ir.Instr]bool{},
 	}
 }

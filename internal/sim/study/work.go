@@ -27,7 +27,7 @@ func otherWork(q *study, repeats []trial.Repeat, usual []*state.Operation, fails
 
 // otherWorkOn is otherWork for one path.
 func otherWorkOn(q *study, r trial.Repeat, usual []*state.Operation, failsOver bool) site.Reason {
-	op, hurried := r.Op, r.Trace.Pause == nil && !q.bounded
+	op, hurried := r.Op, r.Trace.Pause == nil && !q.Bounded
 	derived := op.Inputs&value.FromResult != 0 && op.Attempt.Reach == "" && (!op.Attempt.HasContext || q.Cycle.Form == site.Recursion)
 	numbered := op.Inputs&value.FromCounter != 0 && !op.MayWrite() && (op.Write == nil || !op.HTTP)
 	switch {
