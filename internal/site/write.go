@@ -51,11 +51,12 @@ const (
 // A Key is the value by which a server recognizes a repeated write.
 type Key struct {
 	State  KeyState
-	Slot   string    // the header, field or parameter that carries it, or could
-	Set    token.Pos // the call, field or map entry that puts it there
-	Made   token.Pos // for a fresh key: the call that draws it
-	Passed bool      // it is what a caller passes, which may be nothing
-	Maker  string    // for a fresh key: "uuid.NewString", "time.Now", or empty if it is the attempt number
+	Slot   string      // the header, field or parameter that carries it, or could
+	Set    token.Pos   // the call, field or map entry that puts it there
+	Made   token.Pos   // for a fresh key: the call that draws it
+	Via    []token.Pos // that call, and then those that lead to it
+	Passed bool        // it is what a caller passes, which may be nothing
+	Maker  string      // for a fresh key: "uuid.NewString", "time.Now", or empty if it is the attempt number
 
 	Source token.Pos // the call of Maker, in any of the user's packages
 }

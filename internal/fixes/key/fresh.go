@@ -3,7 +3,6 @@ package key
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -131,43 +130,14 @@ func (k *fixer) preempt(top, below step, draw *ast.CallExpr) bool {
 	return key != nil && !slices.ContainsFunc(calls, func(call step) bool { return !k.inField(call, nil, key) })
 }
 
-// drawIn returns the call in a step's declaration that draws the key or leads to the draw, or nil.
+// drawIn returns the call in a step's declaration that draws the key, or that leads to the draw and not to the write. It may be nil.
 func (k *fixer) drawIn(s step) *ast.CallExpr {
-	made := k.write.Key.Made
-	if s.call == nil {
+	i := slices.IndexFunc(k.write.Key.Via, func(pos token.Pos) bool { return edit.Holds(s.Decl, pos) })
+	if s.call == nil || i < 0 {
 		return nil
 	}
-	if edit.Holds(s.Decl, made) {
-		return edit.Enclosing[*ast.CallExpr](s.Fix, made)
+	if call := edit.Enclosing[*ast.CallExpr](s.Fix, k.write.Key.Via[i]); call != nil && (i == 0 || !passes(k.write, call)) {
+		return call
 	}
-	var draws []*ast.CallExpr
-	for n := range ast.Preorder(s.Decl) {
-		call, ok := n.(*ast.CallExpr)
-		if ok && !k.sends(call) && (s.Fix != k.Fix || k.Repeats(call.Pos())) && k.reaches(k.Callee(call), made, maxDepth) {
-			draws = append(draws, call)
-		}
-	}
-	if len(draws) > 1 {
-		value := k.valueAt(s.Fix, k.write.Key.Set)
-		draws = slices.DeleteFunc(draws, func(call *ast.CallExpr) bool { return value == nil || !edit.Holds(s.Origin(value), call.Pos()) })
-	}
-	if len(draws) != 1 {
-		return nil
-	}
-	return draws[0]
-}
-
-// sends reports whether a call leads into the way to the write. It may draw a key too, but for a request of its own.
-func (k *fixer) sends(call *ast.CallExpr) bool {
-	return slices.ContainsFunc(k.write.Chain, func(s site.Step) bool { return s.Pos == call.Lparen || k.reaches(k.Callee(call), s.Pos, maxDepth) })
-}
-
-func (k *fixer) reaches(fn *types.Func, pos token.Pos, depth int) bool {
-	_, decl := k.set.Declaration(fn)
-	if decl == nil || depth == 0 {
-		return false
-	}
-	return edit.Holds(decl, pos) || slices.ContainsFunc(slices.Collect(edit.Within[*ast.CallExpr](decl)), func(call *ast.CallExpr) bool {
-		return k.reaches(k.Callee(call), pos, depth-1)
-	})
+	return nil
 }

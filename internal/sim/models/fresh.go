@@ -20,6 +20,11 @@ func (m *Interpreter) newSource(c *calls.Call, l *value.Provenance) {
 	atStart := strings.HasPrefix(c.Frame.RootFrame().Func.Name, "init$")
 	l.Fresh = &value.Source{ID: c.ID, Serial: m.Serial, Maker: c.Text, At: m.Here(), Pos: m.PosOf(c.Frame.Func, c.Frame.Instr),
 		AtStart: atStart}
+	for f := c.Frame; f != nil && m.inAttempts(); f = f.Parent {
+		if pos := m.Pos(f); pos.IsValid() {
+			l.Fresh.Via = append(l.Fresh.Via, pos)
+		}
+	}
 }
 
 // freshResults returns the results of a source of fresh values.

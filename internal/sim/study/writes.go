@@ -160,7 +160,7 @@ func compareKeys(first, again *state.Write) site.Key {
 	case fresh != nil:
 		key := site.Key{State: site.FreshKey, Slot: fresh.Name, Set: fresh.SetAt.Inner}
 		if d := fresh.Value.Fresh; d != nil {
-			key.Made, key.Maker, key.Source = d.At.Inner, d.Maker, d.Pos
+			key.Made, key.Via, key.Maker, key.Source = d.At.Inner, d.Via, d.Maker, d.Pos
 		}
 		return key
 	case first.Hidden, again.Hidden:

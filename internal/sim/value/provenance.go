@@ -56,7 +56,8 @@ type Source struct {
 	Maker   string // the function that is called
 	AtStart bool   // it is made once, as the process starts
 	At      Place
-	Pos     token.Pos // of the call itself, in any of the user's packages
+	Pos     token.Pos   // of the call itself, in any of the user's packages
+	Via     []token.Pos // the calls in the analyzed package that lead to it, the innermost first
 }
 
 // A KeyPart is a named part of a request that tells the server which operation this is.
