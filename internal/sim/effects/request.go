@@ -118,7 +118,7 @@ func (d Describer) describeRequest(c *calls.Call, op *state.Operation, r *reques
 	op.Write = &state.Write{
 		Consequence: cmp.Or(harm, guess.SomeHarm), Uncertain: !known || harm == "" || unsure,
 		Minor: !hit.IsGrave() || d.Guessed(d.Guess.Webhook(named)), Request: r.built.Inner, Payload: payload,
-		Keys: d.keysSent(w, r, named), Hidden: r.foreign || d.hasHiddenHeader(w, r.header),
+		Keys: d.keysSent(w, r, named), Hidden: r.foreign || d.hasHiddenHeader(w, r.header) || d.hasPrecondition(w, r.header),
 	}
 	if c.IsMethod() {
 		_, transport := d.TransportOf(w, c.Args[0])
@@ -225,6 +225,16 @@ func (d Describer) hasHiddenHeader(w *state.Path, header *value.Value) bool {
 		return true
 	}
 	return content.DependsOn(value.FromUnseen) || content.Kind != value.Record
+}
+
+// hasPrecondition reports whether a request asks the server to refuse it once it has taken effect, as RFC 9110 provides.
+func (d Describer) hasPrecondition(w *state.Path, header *value.Value) bool {
+	if header.Kind == value.Null {
+		return false
+	}
+	content := d.Load(w, header, value.NoType)
+	match := content.Field("If-Match")
+	return content.Field("If-None-Match") != nil || match != nil && match.Value.Template() != "*"
 }
 
 // TransportOf returns the RoundTripper of an *http.Client, or of a client around one, and the body of its method,

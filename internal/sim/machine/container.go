@@ -79,9 +79,11 @@ func (m *Machine) lookup(f *Frame, w *state.Path, container, key *value.Value, t
 		element = value.UnknownOf(f.Name(), t, value.FromBody)
 	}
 	sameKey := !key.DependsOn(value.FromCounter | value.FromItem | value.FromRandom | value.FromClock)
-	if kept := content.Field(value.AnyIndex); kept != nil && m.models.IsRemembered(kept.Value) && sameKey {
-		// A fresh value that an earlier pass has put under this key is found again.
-		found, element = value.True, kept.Value
+	if kept := content.Field(value.AnyIndex); kept != nil && kept.Value.Fresh != nil && sameKey {
+		// A fresh value that has been put under this key is found again, and for sure in a later pass.
+		if element = kept.Value; m.models.IsRemembered(kept.Value) {
+			found = value.True
+		}
 	}
 	if key.DependsOn(value.FromCounter | value.FromItem) {
 		element = element.Tainted(value.FromItem)

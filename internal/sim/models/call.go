@@ -62,6 +62,9 @@ func (m *Interpreter) targetValue(c *calls.Call, fn *value.Value, sig *ir.Type) 
 
 func (m *Interpreter) call(c *calls.Call) []machine.Outcome {
 	if c.Target != nil && c.Target.Builtin {
+		if c.Target.Name == "append" && c.ResultType().Elem().Has("Close") {
+			m.CloseResponse(&c.Path, c.Args[1:]) // a list of closers is kept in order to close them
+		}
 		return c.Gives(m.Builtin(&c.Path, c.Target.Name, c.ID, c.ResultType(), c.Args))
 	}
 	if m.inTrial() && (c.Trace.Failed != nil || m.inAftermath()) {

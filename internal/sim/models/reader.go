@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/effects"
 	"github.com/retrylint/retrylint/internal/sim/machine"
@@ -45,11 +46,15 @@ func (m *Interpreter) rewind(c *calls.Call) {
 		readers = append(readers, touched[0].ID) // an assertion may have given it another type
 	}
 	for _, reader := range readers {
-		t := c.Note()
-		isRewound := func(spent value.ID) bool { return spent == reader || m.isFieldOf(c, spent, reader) }
-		t.Spent = slices.DeleteFunc(slices.Clone(t.Spent), isRewound)
-		t.SpentEarlier = slices.DeleteFunc(slices.Clone(t.SpentEarlier), isRewound)
+		refill(&c.Path, func(spent value.ID) bool { return spent == reader || m.isFieldOf(c, spent, reader) })
 	}
+}
+
+// refill notes that some of the readers that a path has consumed are whole again.
+func refill(w *state.Path, isWhole func(reader value.ID) bool) {
+	t := w.Note()
+	t.Spent = slices.DeleteFunc(slices.Clone(t.Spent), isWhole)
+	t.SpentEarlier = slices.DeleteFunc(slices.Clone(t.SpentEarlier), isWhole)
 }
 
 // readResponse notes that a call reads the failed response. At the end of the body, its connection is given back.
@@ -96,4 +101,22 @@ func (m *Interpreter) isFieldOf(c *calls.Call, outer, receiver value.ID) bool {
 	field, _, _ := strings.Cut(c.Text, ".")
 	wrapper := value.UnknownOf(outer, value.NoType, 0)
 	return m.Load(&c.Path, value.Inside(wrapper, field, value.NoType), value.NoType).ID == receiver
+}
+
+// hookRewinds reports whether the function that starts a library's retry has a literal, other than the operation,
+// that rewinds something. The library may run it between the attempts, as it does a function that is told of each retry.
+func (r *Runner) hookRewinds() bool {
+	caller := r.Call.Frame.Func
+	return caller.Mentions(func(literal *ir.Func) bool {
+		isOperation := r.op != nil && r.op.Callee != nil && r.op.Callee.Name == literal.Name
+		if isOperation || !strings.HasPrefix(literal.Name, caller.Name+"$") {
+			return false
+		}
+		for _, in := range literal.Instrs() {
+			if callee := literal.Callee(in.Callee); callee != nil && callee.Method && r.m.Guessed(r.m.Guess.RewindsArgument(calls.LastName(callee.Name))) {
+				return true
+			}
+		}
+		return false
+	})
 }

@@ -160,11 +160,7 @@ func (r *Runner) rewind(c *calls.Call) {
 		return
 	}
 	readers := r.m.ReadersIn(&c.Path, body.Value)
-	without := func(spent []value.ID) []value.ID {
-		return slices.DeleteFunc(slices.Clone(spent), func(id value.ID) bool { return slices.Contains(readers, id) })
-	}
-	t := c.Note()
-	t.Spent, t.SpentEarlier = without(t.Spent), without(t.SpentEarlier)
+	refill(&c.Path, func(id value.ID) bool { return slices.Contains(readers, id) })
 }
 
 // rewinds reports whether the client sends all of a body of that type on each attempt, or may.
@@ -253,6 +249,9 @@ func (r *Runner) Wait(o machine.Outcome) []state.Path {
 	m, attempt := r.m, r.m.Scenario.Pass
 	if r.Protocol == catalog.Request {
 		o.Note().ResponseOpen = false
+	}
+	if len(o.Trace.Spent) > 0 && r.Library != nil && r.hookRewinds() {
+		refill(&o.Path, func(value.ID) bool { return true })
 	}
 	custom := r.Policy.Get(catalog.DelayFunc)
 	if m.options.Gather(&o.Path, custom) != nil {

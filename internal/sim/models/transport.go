@@ -25,8 +25,7 @@ func (m *Interpreter) throughTransport(c *calls.Call) ([]machine.Outcome, bool) 
 		return nil, false
 	}
 	if c.Retrier != nil && c.Retrier.Retry.Rewinds {
-		t := c.Note()
-		t.Spent, t.SpentEarlier = nil, nil
+		refill(&c.Path, func(value.ID) bool { return true })
 	}
 	req := c.Arg(c.Entry.Request)
 	if req == value.Absent {

@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"slices"
 	"go/token"
 
 	"github.com/retrylint/retrylint/internal/catalog"
@@ -230,6 +231,9 @@ func (m *Interpreter) store(w *state.Path, addr, val *value.Value) {
 	val = m.mode.Storing(val)
 	o := m.Assign(w, addr, val)
 	m.mode.OnStore(w, addr, val)
+	if addr.Path == nil && slices.Contains(w.Trace.Spent, addr.ID) {
+		refill(w, func(spent value.ID) bool { return spent == addr.ID }) // the whole reader is replaced
+	}
 	if m.inTrial() && o.Local && o.Depth < m.Scenario.Frame.Depth && !m.hasLeftSite() {
 		// What a helper's caller keeps, it can still tell.
 		m.MarkReported(w, val)
