@@ -20,6 +20,13 @@ func (c Carried) DecidesExit(r ir.Reg) bool { return sliceFrom(c.Fn, c.Loop, nil
 // DecidesBranch reports whether any branch of the cycle does.
 func (c Carried) DecidesBranch(r ir.Reg) bool { return sliceFrom(c.Fn, c.Loop, nil, r).decidesBranch() }
 
+// IsAddedTo reports whether a pass adds to one of the registers.
+func (c Carried) IsAddedTo(r ir.Reg) bool {
+	return find(c.Fn, func(in *ir.Instr) bool {
+		return in.Op == ir.Binary && token.Token(in.N) == token.ADD && in.Args[0] == r
+	}) != nil
+}
+
 // CountersOf returns the integers that a cycle carries and steps, that can end it, and that pick no item and go into no operation.
 func (f *Finder) CountersOf(c Carried) []ir.Reg {
 	fn := c.Fn

@@ -123,6 +123,8 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 		return m.freshResults(c, l)
 	case l.Taint&value.FromRandom != 0 && c.Reach == catalog.Local:
 		m.newSource(c, &l)
+	case c.Symbol() == "container/heap.Pop":
+		l.Taint |= m.NextTaint()
 	case c.Target != nil && c.Target.Pkg == "hash":
 		l.Taint |= value.FromUnseen // what has been written to it is not followed
 	case c.Reach != catalog.Pure:

@@ -58,7 +58,8 @@ func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 	op.Open, op.Condition = op.Callback, isCondition(c)
 	m.setStatuses(c, w, 0) // what the last call has left there is no input of this one
 	op.SetsStatus = c.Target != nil && len(m.StatusesOf(c.Target)) > 0
-	op.Inputs = m.InputsOf(w, c.Args).Taint
+	inputs := m.InputsOf(w, c.Args)
+	op.Inputs = inputs.Taint
 	op.RandomNumber = slices.ContainsFunc(c.Args, func(arg *value.Value) bool {
 		return arg.DependsOn(value.FromRandom) && (arg.Kind == value.Number || arg.Type.Kind == ir.Int)
 	})
@@ -67,6 +68,9 @@ func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 	}
 	m.mode.Locate(c, op)
 	m.Describe(c, op)
+	if inputs.Fresh != nil && mayStore(op) {
+		inputs.Fresh.Saved = true
+	}
 	if op.Attempt.GRPC && op.Attempt.Reach == "" {
 		op.Attempt.Reach = catalog.Remote
 	}
@@ -85,13 +89,19 @@ func (m *Interpreter) newOperation(c *calls.Call) *state.Operation {
 		}
 	}
 	op.Attempt.HasContext = op.Context != nil
-	op.Attempt.HasTimeout = slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return c.Sig.Of(v.Type).Is("time", "Duration") })
+	op.Attempt.HasTimeout = slices.ContainsFunc(c.Sig.Vars, func(v ir.Var) bool { return c.Sig.Of(v.Type).Is("time", "Duration") }) ||
+		c.Symbol() == "net.Conn.Read" // it can time out only by its deadline
 	if op.Within = m.builtInRetry(c, op); op.Within != nil {
 		op.Repeats = c.Retrier.Retry.On
 	} else {
 		op.Within, op.Repeats = m.skippedRetry(c, op)
 	}
 	return op
+}
+
+// mayStore holds for an operation that may put what it is given in a store, and is not known to do anything else.
+func mayStore(op *state.Operation) bool {
+	return op.Attempt.Effect != catalog.Read && !op.HTTP && (op.SQL || op.Write == nil || op.Write.Uncertain)
 }
 
 // runsCommand reports whether a call's name, receiver or arguments show that it runs a subprocess.

@@ -2,8 +2,8 @@ package models
 
 import (
 	"cmp"
-	"slices"
 	"go/token"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/catalog"
 	"github.com/retrylint/retrylint/internal/code/ir"

@@ -38,6 +38,8 @@ type SinceFailure struct {
 	Calls  *CallSet
 	Events *Event // the latest
 
+	Lookup *Operation // a read that only the failure has led to
+
 	Pause     *value.Value
 	PausedAt  token.Pos
 	Deaf      bool // the pause ignores a context
@@ -174,6 +176,9 @@ func (s *SinceFailure) merge(other *SinceFailure) {
 	s.ResponseOpen = s.ResponseOpen && other.ResponseOpen
 	s.TookItem = s.TookItem && other.TookItem
 	s.Forgiven = s.Forgiven && other.Forgiven
+	if other.Lookup == nil {
+		s.Lookup = nil
+	}
 
 	// What has happened on either.
 	s.Deaf = s.Deaf || other.Deaf

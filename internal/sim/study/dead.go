@@ -72,11 +72,13 @@ func onlyCountsOut(survey *trial.Trial) bool {
 	return len(survey.Leaving(func(t *state.Trace) bool { return t.Failed == nil && t.Sent != nil })) == 0
 }
 
-// countsSuccesses reports whether a loop can end on something that a success advances and a failure does not.
+// countsSuccesses reports whether a loop counts its successes, or can end on something else that only they advance.
 func countsSuccesses(q *study, survey, wild *trial.Trial) bool {
 	c := q.Cycle
 	return slices.ContainsFunc(c.Carried, func(r ir.Reg) bool {
-		return !calls.IsErrorType(c.Variables().TypeOf(r)) && !wild.Moved(r) && survey.Moved(r) && c.Variables().DecidesExit(r)
+		t := c.Variables().TypeOf(r)
+		isTally := t.Kind == ir.Int && c.Variables().IsAddedTo(r)
+		return !calls.IsErrorType(t) && !wild.Moved(r) && survey.Moved(r) && (isTally || c.Variables().DecidesExit(r))
 	})
 }
 

@@ -59,6 +59,9 @@ func (m *simulation) repeatedWrite(s *site.Site, row, step *row, r trial.Repeat,
 		Uncertain: again.Write.Uncertain, Minor: again.Write.Minor, Key: compareKeys(first.Write, again.Write),
 	}
 	failure, succeeded := row.Failure, again.ID != r.Op.ID
+	if asked := r.Trace.Lookup; asked != nil && !succeeded && isSameService(asked, again) {
+		w.Minor = true // only a write that shows late is then repeated
+	}
 	if succeeded && w.Minor && m.getsCredentials(again) {
 		return site.Write{}, false // they are kept for the next attempt
 	}
@@ -145,7 +148,7 @@ func compareKeys(first, again *state.Write) site.Key {
 		}
 		j := slices.IndexFunc(first.Keys, func(m value.KeyPart) bool { return m.Name == now.Name && m.Value != nil })
 		switch {
-		case j < 0 || !differs(first.Keys[j].Value, now.Value):
+		case j < 0 || !differs(first.Keys[j].Value, now.Value) || isLoadedOrSaved(now.Value):
 			if stable == nil || !now.Identity {
 				stable = &again.Keys[i]
 			}
@@ -174,4 +177,10 @@ func compareKeys(first, again *state.Write) site.Key {
 func differs(first, again *value.Value) bool {
 	redrawn := again.Fresh != nil && (first.Fresh == nil || first.Fresh.ID != again.Fresh.ID)
 	return redrawn || again.DependsOn(value.FromCounter) && first.ID != again.ID
+}
+
+// isLoadedOrSaved holds for a key that is what a store has returned on some paths,
+// and on the others a fresh value that is then stored.
+func isLoadedOrSaved(key *value.Value) bool {
+	return key.Kind == value.Unknown && key.DependsOn(value.FromResult) && key.Fresh != nil && key.Fresh.Saved
 }

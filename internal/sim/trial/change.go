@@ -15,7 +15,7 @@ func (m *Simulator) markChanges(t *Trial, s *state.State) {
 		if isIntCell(old) && isIntCell(now) {
 			m.Amend(&s.Path, now, func(content *value.Value) { content.Taint |= value.FromCounter })
 		}
-		if s.Regs[r] = m.changed(t, &s.Path, old, now); m.isNextLink(&s.Path, old, now) {
+		if s.Regs[r] = m.changed(t, &s.Path, old, now); m.isNextLink(&s.Path, old, now) || isNextDate(old, now) {
 			s.Regs[r] = now.Tainted(value.FromItem)
 		}
 	}
@@ -101,4 +101,10 @@ func (m *Simulator) isNextLink(w *state.Path, old, now *value.Value) bool {
 	return node.Kind == ir.Struct && slices.ContainsFunc(node.Vars, func(v ir.Var) bool {
 		return node.Of(v.Type).Symbol() == node.Symbol() && m.Load(w, value.Inside(old, v.Name, value.NoType), value.NoType).ID == now.ID
 	})
+}
+
+// isNextDate reports whether a time has been moved by a step, and neither by the clock nor by an answer.
+func isNextDate(old, now *value.Value) bool {
+	return old != nil && now != nil && old.ID != now.ID && now.Type.Is("time", "Time") &&
+		now.Fresh == old.Fresh && !now.DependsOn(OfFailure|value.FromBody|value.FromResult)
 }

@@ -50,6 +50,9 @@ func (t *Trial) Perform(c *calls.Call, op *state.Operation) []machine.Outcome {
 			m.Pause(&c.Path, value.UnknownOf(c.ID, value.NoType, value.FromUnseen))
 		}
 		renews := func(name string) bool { return m.Guessed(m.Guess.AboutCredentials(name)) }
+		if op.Attempt.Effect == catalog.Read && !slices.ContainsFunc(op.Names[1:], renews) {
+			tr.Lookup = op
+		}
 		if op.Attempt.Reach == "" && !slices.ContainsFunc(op.Names[1:], renews) {
 			return m.Succeed(c, op, nil)
 		}

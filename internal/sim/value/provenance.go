@@ -54,6 +54,7 @@ type Source struct {
 	ID      ID
 	Serial  int    // later calls have higher numbers
 	Maker   string // the function that is called
+	Saved   bool   // its value has been handed to a store
 	AtStart bool   // it is made once, as the process starts
 	At      Place
 	Pos     token.Pos   // of the call itself, in any of the user's packages

@@ -1,9 +1,16 @@
 package notretry
 
 import (
+	"container/heap"
 	"context"
+	"errors"
 	"log"
+	"net"
+	"os"
 	"strings"
+	"time"
+
+	"example.com/src/depot"
 )
 
 type Roster interface {
@@ -24,4 +31,46 @@ func FirstWhoAccepts(ctx context.Context, roster Roster) error {
 		}
 		return nil
 	}
+}
+
+func LatestReport(ctx context.Context, url string) (body []byte, err error) {
+	day := time.Now()
+	for range 7 {
+		if body, err = depot.Get(ctx, url+day.Format(time.DateOnly)); err == nil {
+			break
+		}
+		day = day.AddDate(0, 0, -1)
+	}
+	return body, err
+}
+
+func NearestFirst(ctx context.Context, mirrors heap.Interface) (body []byte, err error) {
+	for mirrors.Len() > 0 {
+		if body, err = depot.Get(ctx, heap.Pop(mirrors).(string)); err == nil {
+			break
+		}
+	}
+	return body, err
+}
+
+func HowOftenItAnswers(address string) (answers int) {
+	for attempt := 0; attempt < 10; attempt++ {
+		conn, err := net.Dial("tcp", address)
+		if err != nil {
+			continue
+		}
+		conn.Close()
+		answers++
+	}
+	return answers
+}
+
+func ReadUntilCancelled(ctx context.Context, conn net.Conn, into []byte) (int, error) {
+	for ctx.Err() == nil {
+		conn.SetReadDeadline(time.Now().Add(time.Second))
+		if n, err := conn.Read(into); !errors.Is(err, os.ErrDeadlineExceeded) {
+			return n, err
+		}
+	}
+	return 0, ctx.Err()
 }

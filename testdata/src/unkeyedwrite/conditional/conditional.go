@@ -1,8 +1,10 @@
-// Package conditional holds requests that a server refuses once they have taken effect.
+// Package conditional holds writes that are repeated only on condition that they have not taken effect.
 package conditional
 
 import (
+	"context"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -41,6 +43,24 @@ func ifPresent(url, version string) (err error) {
 			break
 		}
 		time.Sleep(time.Second)
+	}
+	return err
+}
+
+type Till interface {
+	Charge(ctx context.Context, order string) error
+	FindCharge(ctx context.Context, order string) (bool, error)
+}
+
+func unlessFound(ctx context.Context, till Till, order string) (err error) {
+	for range 3 { // want "unkeyedwrite"
+		if err = till.Charge(ctx, order); !os.IsTimeout(err) {
+			break
+		}
+		time.Sleep(time.Second)
+		if found, err := till.FindCharge(ctx, order); found || err != nil {
+			return err
+		}
 	}
 	return err
 }
