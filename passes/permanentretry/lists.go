@@ -126,6 +126,9 @@ func extendStopList(r *attempt.Retry, index *classifier.Index) {
 	if slices.ContainsFunc(failures, func(f catalog.Failure) bool { return !isBadRequest(f) }) {
 		return
 	}
+	if r.HandWritten() && !r.ReturnsError(r.Site.Stmt.Pos()) {
+		r.Doubt("the work may be dropped after those statuses too, as " + r.Site.Func + " returns no error")
+	}
 	roots := index.Deciders(r)
 	for _, d := range r.Site.Decisions {
 		named := classifier.Mentions(r, roots, d.Failure)

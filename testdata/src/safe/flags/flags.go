@@ -156,3 +156,22 @@ func flareAgain(url string) (err error) {
 	}
 	return err
 }
+
+// The list is of what to drop, and no caller hears of it.
+func enter(url string) bool {
+	for n := range 9 { // want "permanentretry"
+		resp, err := http.Get(url)
+		if err == nil {
+			resp.Body.Close()
+			if resp.StatusCode == http.StatusOK {
+				return true
+			}
+			if resp.StatusCode == http.StatusBadRequest || resp.StatusCode == http.StatusConflict {
+				return true
+			}
+		}
+		fmt.Println("not entered:", err)
+		time.Sleep(time.Second << n)
+	}
+	return false
+}
