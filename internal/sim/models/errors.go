@@ -157,8 +157,9 @@ func (m *Interpreter) methodOfOutcome(c *calls.Call) ([]machine.Outcome, bool) {
 		c.Note().ResponseOpen = false
 		return c.Gives(value.Nil), true
 	case recv.Aspect == value.Pending && c.ErrorIndex() >= 0:
-		m.fillArguments(c, value.Provenance{Taint: value.FromResult})
-		return c.Gives(c.Results(value.Provenance{Taint: value.FromResult}, recv.Fields[0].Value)...), true
+		l := value.Provenance{Taint: value.FromResult | recv.Taint&value.FromItem}
+		m.fillArguments(c, l)
+		return c.Gives(c.Results(l, recv.Fields[0].Value)...), true
 	case recv.Aspect == value.Pending && t.Kind == ir.Bool && m.Guessed(m.Guess.Await(c.Short)):
 		return c.Gives(value.True), true
 	case c.Body != nil || len(c.Args) != 1 || len(c.Sig.Returns) != 1:

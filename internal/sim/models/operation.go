@@ -169,15 +169,18 @@ func (m *Interpreter) Succeed(c *calls.Call, op *state.Operation, err *value.Val
 }
 
 // picksByCounter reports whether an operation gets the element, or the page, that the loop's counter numbers.
-// One whose effect is not known is taken to, if the loop neither counts its passes nor pauses.
+// One whose effect is not known is taken to, if it is given that number and no pause comes before it.
 func (m *Interpreter) picksByCounter(c *calls.Call, op *state.Operation) bool {
-	switch t := m.Scenario; {
-	case op.Inputs&value.FromCounter == 0, t.Counted:
+	switch {
+	case op.Inputs&value.FromCounter == 0, m.Scenario.Counted, m.Scenario.ByLibrary && c.Effect() != catalog.Read:
 		return false
-	case c.Effect() == catalog.Read:
+	case c.Effect() == catalog.Read, op.SQL && op.Attempt.Effect == catalog.Read:
 		return true
 	default:
-		return !t.Bounded && !t.ByLibrary && c.Trace.Pause == nil && !op.MayWrite() && !op.HTTP && !op.SQL
+		isIndex := func(arg *value.Value) bool {
+			return arg.DependsOn(value.FromCounter) && (arg.Kind == value.Number || arg.Type.Kind == ir.Int)
+		}
+		return slices.ContainsFunc(c.Params(), isIndex) && c.Trace.Pause == nil && !op.MayWrite() && !op.HTTP && !op.SQL
 	}
 }
 

@@ -3,6 +3,7 @@ package notretry
 import (
 	"container/heap"
 	"context"
+	"database/sql"
 	"errors"
 	"log"
 	"net"
@@ -73,4 +74,16 @@ func ReadUntilCancelled(ctx context.Context, conn net.Conn, into []byte) (int, e
 		}
 	}
 	return 0, ctx.Err()
+}
+
+func FirstRowThatAccepts(ctx context.Context, db *sql.DB, roster Roster) error {
+	for index := 0; ; index++ {
+		var driver string
+		if err := db.QueryRowContext(ctx, "SELECT name FROM drivers LIMIT 1 OFFSET $1", index).Scan(&driver); err != nil {
+			return err
+		}
+		if roster.Offer(ctx, driver) == nil {
+			return nil
+		}
+	}
 }
