@@ -111,9 +111,8 @@ func (l leak) escapes() bool {
 }
 
 // readAfterwards reports whether the last failed response may be used once the attempts have run out.
-// A loop that tests its count after the call goes round only for another attempt.
 func (l leak) readAfterwards() bool {
-	if l.Repeats(l.resp.Var.Pos()) || l.Site.Form == site.Recursion || l.Site.Form == site.Loop && !l.HasExit() && l.Site.Bound.Pos > l.resp.Assign.End() {
+	if l.Repeats(l.resp.Var.Pos()) || l.Site.Form == site.Recursion || l.alwaysCallsAgain() {
 		return false
 	}
 	return l.resp.Var.Kind() != types.LocalVar || slices.ContainsFunc(l.References(l.resp.Var), func(id *ast.Ident) bool {
@@ -121,4 +120,17 @@ func (l leak) readAfterwards() bool {
 		onSuccess := l.Op != nil && returns && l.IsNil(ret.Results[len(ret.Results)-1]) && len(ret.Results) > 1
 		return !l.Repeats(id.Pos()) && !onSuccess
 	})
+}
+
+// alwaysCallsAgain reports whether nothing can end a loop between its going round and its next call.
+func (l leak) alwaysCallsAgain() bool {
+	for stmt := range edit.Within[ast.Stmt](l.Body) {
+		switch stmt.(type) {
+		case *ast.BranchStmt, *ast.ReturnStmt:
+			if stmt.Pos() < l.resp.Assign.Pos() {
+				return false
+			}
+		}
+	}
+	return l.Site.Form == site.Loop && !l.HasExit()
 }

@@ -75,7 +75,7 @@ func sift(url string) error {
 }
 
 // Only a success is read after the loop.
-func bag(url string) (int64, error) {
+func bag(url string, most int) (int64, error) {
 	var resp *http.Response
 	for n := 1; ; n++ { // want "leakedresponse" "losterror"
 		var err error
@@ -85,7 +85,7 @@ func bag(url string) (int64, error) {
 		if resp.StatusCode < 500 {
 			break
 		}
-		if n == 3 {
+		if n >= most {
 			return 0, errBusy
 		}
 		time.Sleep(time.Second << n)
