@@ -102,6 +102,10 @@ func (s *survey) gather(r *reply, v ssa.Value) {
 		}
 		r.inputs = append(r.inputs, v)
 	case *ssa.UnOp:
+		if made := s.sentinelAt(v.X); made != nil {
+			s.gather(r, made)
+			return
+		}
 		if _, local := v.X.(*ssa.Alloc); !local {
 			r.inputs = append(r.inputs, v)
 			return
@@ -114,6 +118,19 @@ func (s *survey) gather(r *reply, v ssa.Value) {
 	default:
 		r.inputs = append(r.inputs, v)
 	}
+}
+
+// sentinelAt returns the call of errors.New that initializes a variable of the package, or nil if the address is another.
+func (s *survey) sentinelAt(addr ssa.Value) ssa.Value {
+	if global, ok := addr.(*ssa.Global); !ok || global.Pkg != s.code.SSA {
+		return nil
+	}
+	for store := range ssautil.Instructions[*ssa.Store](s.code.SSA.Func("init")) {
+		if call := callOf(store.Val); store.Addr == addr && call != nil && calleePackage(call.Common()) == "errors" {
+			return call
+		}
+	}
+	return nil
 }
 
 // gatherContents gathers what is put in a local variable, struct, array or map.
