@@ -18,7 +18,7 @@ func (m *Interpreter) prepare(c *calls.Call) ([]machine.Outcome, bool) {
 	w, entry, result := &c.Path, c.Entry, c.ResultType()
 	switch {
 	case entry != nil && entry.Builds:
-		return c.Gives(m.newRequest(c), value.Nil), true
+		return c.Gives(m.newRequest(c, result), value.Nil), true
 	case entry != nil && entry.KeyFrom > 0:
 		return m.attach(c, value.KeyPart{Name: c.Short, Value: c.Arg(entry.KeyFrom), SetAt: m.Here()}), true
 	case entry != nil && entry.Header > 0:
@@ -52,16 +52,17 @@ func (m *Interpreter) wrapsStream(c *calls.Call) bool {
 	return inner.Reader && c.ResultType().Reader || inner.Has("Write") && m.byName(c, m.Guess.WriterWrapper(c.Short))
 }
 
-func (m *Interpreter) newRequest(c *calls.Call) *value.Value {
+// newRequest returns the request that a call builds, as a value of the given type.
+func (m *Interpreter) newRequest(c *calls.Call, pointer *ir.Type) *value.Value {
 	w, entry, here := &c.Path, c.Entry, m.Here()
 	method := c.Arg(entry.MethodArg)
 	if entry.Method != "" {
 		method = value.TextOf(entry.Method)
 	}
-	header := m.Alloc(w, c.ID.With(1), headerOf(c.ResultType()), &value.Value{Kind: value.Record, ID: c.ID.With(1), Type: value.NoType})
-	t := c.ResultType().Base()
+	header := m.Alloc(w, c.ID.With(1), headerOf(pointer), &value.Value{Kind: value.Record, ID: c.ID.With(1), Type: value.NoType})
+	t := pointer.Base()
 	content := &value.Value{Kind: value.Record, ID: c.ID, Type: t, Rest: value.UnknownOf(c.ID.With(2), t, 0)}
-	req := m.Alloc(w, c.ID, c.ResultType(), content)
+	req := m.Alloc(w, c.ID, pointer, content)
 	content.Fields = []value.Field{
 		{Name: "Method", Value: method, SetAt: here},
 		{Name: value.UrlMember, Value: c.Arg(entry.URL), SetAt: here},

@@ -11,7 +11,8 @@ import (
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
-// throughTransport sends a client's request through the user's own RoundTripper, if that retries or has to do with keys.
+// throughTransport sends a client's request through the user's own RoundTripper, if that retries, or may give an
+// attempt its key.
 func (m *Interpreter) throughTransport(c *calls.Call) ([]machine.Outcome, bool) {
 	if outcomes, ok := m.throughInterceptor(c); ok {
 		return outcomes, true
@@ -20,8 +21,11 @@ func (m *Interpreter) throughTransport(c *calls.Call) ([]machine.Outcome, bool) 
 		return nil, false
 	}
 	transport, body := m.TransportOf(&c.Path, c.Args[0])
-	retries := body != nil && len(body.Retries) > 0 && c.Target.Pkg == "net/http"
-	if !retries && (body == nil || !m.UsesKeys(body, 1)) {
+	if body == nil || len(body.Params) != 2 {
+		return nil, false
+	}
+	retries := len(body.Retries) > 0 && c.Target.Pkg == "net/http"
+	if !retries && (!m.inAttempts() || !m.UsesKeys(body, 1)) {
 		return nil, false
 	}
 	if c.Retrier != nil && c.Retrier.Retry.Rewinds {
@@ -29,10 +33,7 @@ func (m *Interpreter) throughTransport(c *calls.Call) ([]machine.Outcome, bool) 
 	}
 	req := c.Arg(c.Entry.Request)
 	if req == value.Absent {
-		building := *c
-		building.Sig = &ir.Type{}
-		req = m.newRequest(&building)
-		c.Path = building.Path
+		req = m.newRequest(c, body.Type(body.Params[1].Type))
 	}
 	through := *c
 	through.Callee, through.Args = &state.Callee{Short: "RoundTrip", Body: body}, []*value.Value{transport, req}
