@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -164,19 +163,17 @@ func TestFixesSuitTheCodeAroundThem(t *testing.T) {
 	}
 }
 
-// The sentinels of a package that holds all of a program's types say nothing of one interface in it.
+// Of the sentinels beside an interface, a fix stops only on those that the operation is taken to return.
 func TestFixesGuessNoErrorsFromAGrabBag(t *testing.T) {
 	t.Parallel()
 	const shared = "package shared\n\nvar ErrInvalidColour error\n\ntype API interface{ Fetch() error }\n"
 	p := newModule(t, "-- shared/a.go --\n"+shared+"-- a.go --\npackage m\n\nimport \"example.com/m/shared\"\n\n"+
 		strings.Replace(blind("Get"), "interface{ Fetch() error }", "shared.API", 1))
-	p.lint("-diff").exits(1).says("shared.ErrInvalidColour")
-	more := shared
-	for i := range 50 {
-		more += fmt.Sprintf("type T%d int\n", i)
+	p.lint("-unsafe-fixes", "-diff").exits(1).says("fixes 0 findings")
+	p.write("shared/a.go", shared+"\nvar ErrUnauthorized error\n")
+	if o := p.lint("-unsafe-fixes", "-diff").exits(1).says("shared.ErrUnauthorized"); strings.Contains(o.stdout, "ErrInvalidColour") {
+		t.Errorf("the fix stops on an error that Fetch has nothing to do with:\n%s", o.stdout)
 	}
-	p.write("shared/a.go", more)
-	p.lint("-diff").exits(1).says("fixes 0 findings")
 }
 
 func TestNoFixOnOfferIsRefused(t *testing.T) {
