@@ -209,7 +209,7 @@ func (a *Attempt) SkipsOwnError(p Point) bool {
 			}
 		}
 	}
-	return false
+	return a.Gate(p) != nil
 }
 
 // Gate returns the condition of the if statement by which a response comes to a point, if the
@@ -223,15 +223,26 @@ func (a *Attempt) Gate(p Point) ast.Expr {
 	if len(after) == 0 || !a.diverts(branch.Body, answered) || !a.ReturnsError(p.Pos) {
 		return nil
 	}
-	ret, ok := after[0].(*ast.ReturnStmt)
-	if !ok || len(ret.Results) == 0 {
+	if !a.Leaves(after) {
 		return nil
 	}
-	last := ret.Results[len(ret.Results)-1]
-	_, called := last.(*ast.CallExpr)
-	made := a.makesError(last) || !called && !types.IsInterface(a.TypeOf(last))
-	if v := a.Var(last); made && a.Uses(last, a.Resp) || v != nil && a.isSet(v, a.At(ret)) {
-		return branch.Cond
+	rest, own := &ast.BlockStmt{List: after}, false
+	for ret := range edit.Within[*ast.ReturnStmt](rest) {
+		if len(ret.Results) == 0 {
+			return nil
+		}
+		last := ret.Results[len(ret.Results)-1]
+		_, called := last.(*ast.CallExpr)
+		made := !a.IsNil(last) && (a.makesError(last) || !called && !types.IsInterface(a.TypeOf(last)))
+		v := a.Var(last)
+		set := v != nil && a.isSet(v, a.At(ret))
+		if !made && !set {
+			return nil
+		}
+		own = own || set || a.Uses(rest, a.Resp)
 	}
-	return nil
+	if !own {
+		return nil
+	}
+	return branch.Cond
 }
