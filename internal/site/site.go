@@ -102,6 +102,8 @@ type Site struct {
 
 	// Lasting is how a site with no limit shows that it is to go on until it works, if it does.
 	Lasting Reason
+	// SuccessRepeats is set if a success leads to another pass too, as for the next page.
+	SuccessRepeats bool
 
 	Attempt    Attempt
 	Decisions  []Decision // one for each failure that the attempt can meet

@@ -39,6 +39,31 @@ func (r *Retry) Edges(flow Flow) []Edge {
 	return w.edges
 }
 
+// SplitEdges returns the ways round that a failure takes, and those that a success takes.
+// Apart is false if one serves both.
+func (a *Attempt) SplitEdges() (failing, working []Edge, apart bool) {
+	for _, e := range a.Edges(a.outcomes()) {
+		switch {
+		case e.State == failed || e.State == answered && a.followsStatusTest(e):
+			failing = append(failing, e)
+		case e.State == answered:
+			working = append(working, e)
+		default:
+			return nil, nil, false
+		}
+	}
+	return failing, working, true
+}
+
+// followsStatusTest reports whether an edge lies in a branch that the response's status selects.
+func (a *Attempt) followsStatusTest(e Edge) bool {
+	if e.Stmt == nil || a.Resp == nil {
+		return false
+	}
+	branch, ok := a.Parent(a.Parent(e.Stmt)).(*ast.IfStmt)
+	return ok && a.ReadsStatus(branch.Cond)
+}
+
 // Returns follows a flow through a function, and gives an edge for each return statement.
 func Returns(body *ast.BlockStmt, flow Flow) []Edge {
 	w := walker{Flow: flow, isEdge: isReturn}

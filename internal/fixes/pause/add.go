@@ -51,6 +51,10 @@ func (p *fixer) newPause(at ast.Node) string {
 // pauseEverywhere paces a site that has no pause at all.
 func (p *fixer) pauseEverywhere() {
 	body := p.Body
+	if p.Site.SuccessRepeats && p.Site.Form == site.Loop {
+		p.pauseAfterFailures()
+		return
+	}
 	if p.Site.Form == site.Loop && p.unusedDelay(body) != nil {
 		end := place(body.Rbrace)
 		p.Append(body, p.pause(end, p.atLeast(end.Pos(), p.unusedDelay(body).Name())))
@@ -86,6 +90,36 @@ func (p *fixer) pauseEverywhere() {
 		p.After(body.List[0], text)
 	} else {
 		p.Prepend(body, text)
+	}
+}
+
+// pauseAfterFailures paces a loop that goes round after a success too. Only the failures in a row count, and only they pause.
+func (p *fixer) pauseAfterFailures() {
+	a := p.Attempt()
+	if a == nil {
+		p.Abandon()
+		return
+	}
+	failing, working, apart := a.SplitEdges()
+	if !apart {
+		p.Abandon()
+		return
+	}
+	for _, e := range failing {
+		at, advance := place(p.Pos(e)), ""
+		delay := p.newDelay(at, func() string {
+			if p.counter == nil {
+				p.counter = p.manualCounter()
+			}
+			advance = p.counter.name + "++\n"
+			return p.counter.name
+		})
+		p.AtEdge(e, advance+p.pause(at, p.atLeast(at.Pos(), delay)))
+	}
+	for _, e := range working {
+		if p.counter != nil {
+			p.AtEdge(e, p.counter.name+" = 0")
+		}
 	}
 }
 

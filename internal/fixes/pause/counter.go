@@ -100,6 +100,11 @@ func (p *fixer) newCounter() *counter {
 			return c
 		}
 	}
+	return p.manualCounter()
+}
+
+// manualCounter declares a counter before the retry.
+func (p *fixer) manualCounter() *counter {
 	c := &counter{name: p.Name(p.counts, "retries"), manual: true}
 	if setup := p.Setup(); setup != nil {
 		p.Before(setup, c.name+" := 0")

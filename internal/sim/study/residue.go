@@ -45,6 +45,8 @@ func (m *simulation) describeResidue(q *study, found *Observation, tab *table, r
 		return
 	}
 	paging := slices.ContainsFunc(retried, func(op *state.Operation) bool { return op.Pages })
+	// Where the attempts are counted, a reply that leads to another one is a failure by its content.
+	s.SuccessRepeats = paging || tab.staysOnSuccess && s.Bound.Limit != site.Count
 	if s.Form != site.Recursion && !tab.staysOnSuccess && !paging {
 		t := m.Begin(q.Setup, catalog.Failure{})
 		t.Surveying = true
