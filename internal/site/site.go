@@ -172,12 +172,15 @@ type Inner struct {
 	Shared   bool             // it draws on the outer retry's counter or deadline
 }
 
+// BacksOffWithin reports whether each attempt runs an SDK's own retry, with its default pauses.
+func (s *Site) BacksOffWithin() bool { return len(s.Inner) > 0 && s.Inner[0].Default }
+
 // A Resource is a reader or a response.
 type Resource struct {
 	Made token.Pos // the call that makes it, or the parameter that brings it
 	Used token.Pos // the call that consumes it, or that leads to the request
 
-	After string // for a response: the name of a failure that leaves it open
+	After Decision // for a response: a failure that leaves it open
 }
 
 // DeadCause is the reason why a site never retries.

@@ -93,13 +93,63 @@ func (l leak) kept(id *ast.Ident) bool {
 	if field, ok := l.Parent(id).(*ast.SelectorExpr); ok && field.Sel.Name == "Body" {
 		value = field
 	}
+	return l.isKept(value)
+}
+
+func (l leak) isKept(value ast.Expr) bool {
 	switch parent := l.Parent(value).(type) {
 	case *ast.AssignStmt:
 		return slices.Contains(parent.Rhs, value)
 	case *ast.ReturnStmt, *ast.CompositeLit, *ast.KeyValueExpr, *ast.SendStmt, *ast.ValueSpec:
 		return true
+	case *ast.CallExpr:
+		_, async := l.Parent(parent).(*ast.GoStmt)
+		return async || mayHoldBody(l.TypeOf(parent), maxNesting) && l.resultIsKept(parent)
 	}
 	return false
+}
+
+// resultIsKept is isKept for what a call makes of the body. A local variable that is only read from keeps nothing.
+func (l leak) resultIsKept(call *ast.CallExpr) bool {
+	assign, ok := l.Parent(call).(*ast.AssignStmt)
+	if !ok {
+		return l.isKept(call)
+	}
+	return slices.ContainsFunc(assign.Lhs, func(target ast.Expr) bool {
+		v := l.Var(target)
+		switch {
+		case !mayHoldBody(l.TypeOf(target), maxNesting):
+			return false
+		case v == nil || v.Kind() != types.LocalVar:
+			return true
+		}
+		return v != l.resp.Var && slices.ContainsFunc(l.References(v), func(id *ast.Ident) bool { return id.Pos() > assign.End() && l.kept(id) })
+	})
+}
+
+// maxNesting is how deep in a call's results a body is looked for.
+const maxNesting = 4
+
+// mayHoldBody reports whether a value can hold a reader, as a response, a decoder or a stream does.
+func mayHoldBody(t types.Type, depth int) bool {
+	if t == nil || depth == 0 || edit.IsError(t) {
+		return false
+	}
+	if read, _, _ := types.LookupFieldOrMethod(t, true, nil, "Read"); read != nil {
+		return true
+	}
+	var parts []*types.Var
+	switch t := t.Underlying().(type) {
+	case *types.Tuple:
+		parts = slices.Collect(t.Variables())
+	case *types.Struct:
+		parts = slices.Collect(t.Fields())
+	case *types.Pointer:
+		return mayHoldBody(t.Elem(), depth)
+	case *types.Signature, *types.Chan:
+		return true
+	}
+	return slices.ContainsFunc(parts, func(v *types.Var) bool { return mayHoldBody(v.Type(), depth-1) })
 }
 
 // escapes reports whether the response is stored somewhere from where it may still be read.

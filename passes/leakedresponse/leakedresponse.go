@@ -24,7 +24,7 @@ var check = rule.Check{
 
 func run(pass *analysis.Pass, pkg *site.Package) (findings []rule.Finding) {
 	for _, s := range check.Sites(pkg) {
-		d := s.Decision(s.OpenBody.After)
+		d := s.OpenBody.After
 		message := fmt.Sprintf("%s is retried after %s while the failed response is still open, so each attempt leaks a connection; close its body first",
 			rule.Operation(s), d.Failure)
 		draft := func() []edit.Proposal { return fixes(pass, s) }

@@ -18,6 +18,10 @@ func (m *simulation) describeRepeats(s *site.Site, tab *table) {
 			s.TextTest = row.trace.TextTest
 		}
 		for _, step := range row.steps {
+			if step.trace.ResponseOpen && s.OpenBody == nil {
+				s.OpenBody = &site.Resource{Made: step.op.At.Inner, Used: step.op.Call, After: step.Decision}
+				s.OpenBody.After.Witness = m.witnessOf(step, "")
+			}
 			for _, r := range step.repeats {
 				if s.SpentBody == nil && row.Failure.Name != catalog.Refused {
 					s.SpentBody = spentOn(r)
@@ -26,9 +30,6 @@ func (m *simulation) describeRepeats(s *site.Site, tab *table) {
 					s.Inner = append(s.Inner, *r.Trace.Inner)
 				}
 			}
-		}
-		if row.Verdict != site.Stopped && row.trace.ResponseOpen && s.OpenBody == nil {
-			s.OpenBody = &site.Resource{Made: row.op.At.Inner, Used: row.op.Call, After: row.Failure.Name}
 		}
 	}
 }
