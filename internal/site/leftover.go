@@ -30,13 +30,14 @@ type Futility struct {
 	Name  string    // for SharedCount, the package variable
 }
 
-// The causes of a [Futility]. With the first four the site is dead. With the others it makes attempts, in vain.
+// The causes of a [Futility]. With the first group the site is dead. With the second it makes attempts, in vain.
 const (
-	NeverFails  DeadCause = "never fails"  // the operation returns no error
-	FreshTarget DeadCause = "fresh target" // errors.Is is given an error that is made on the spot
-	Flattened   DeadCause = "flattened"    // the failure is printed into the error that is tested
-	Wrapped     DeadCause = "wrapped"      // it is wrapped, and the test does not unwrap
-	OtherForm   DeadCause = "other form"   // the test is for a pointer to the error's type, and it is a value, or the other way round
+	NeverEntered DeadCause = "never entered" // the loop goes on while an error is not nil, and it is nil at first
+	NeverFails   DeadCause = "never fails"   // the operation returns no error
+	FreshTarget  DeadCause = "fresh target"  // errors.Is is given an error that is made on the spot
+	Flattened    DeadCause = "flattened"     // the failure is printed into the error that is tested
+	Wrapped      DeadCause = "wrapped"       // it is wrapped, and the test does not unwrap
+	OtherForm    DeadCause = "other form"    // the test is for a pointer to the error's type, and it is a value, or the other way round
 
 	Cancelled      DeadCause = "cancelled"       // an attempt cancels the context of the next
 	SharedDeadline DeadCause = "shared deadline" // attempts go on after their one deadline

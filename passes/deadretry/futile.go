@@ -13,6 +13,10 @@ import (
 
 // futilities holds, for each cause, the message with the operation, and the step of evidence.
 var futilities = map[site.DeadCause]struct{ message, step string }{
+	site.NeverEntered: {
+		"%s never runs, because the loop needs an error to start and there is none yet; test the error after the attempt",
+		"the error is set only here, inside the loop",
+	},
 	site.NeverFails: {
 		"%s is never retried, because it returns no error but nil; return the failure from it",
 		"every path returns nil, as this one does",

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"go/token"
 	"net/http"
 	"slices"
@@ -87,6 +88,48 @@ func (m *simulation) deadObservation(q *study, survey *trial.Trial, cause site.D
 	s := &site.Site{Kind: site.Dead, Dead: cause, Form: q.Cycle.Form, Library: q.Cycle.LibraryEntry(), Attempt: m.attemptOf(q, op, survey)}
 	s.Sources, s.Waits = q.Cycle.Errors.Sources(), q.Cycle.Waits
 	return &Observation{Site: s, Call: op.Call}
+}
+
+// deadByCondition returns a dead site, if an attempt loop goes on while an error is not nil, and that is nil on entry.
+// Otherwise it returns nil. It is for a loop in which no operation is reached.
+func (m *simulation) deadByCondition(q *study, survey *trial.Trial) *Observation {
+	if q.Loop == 0 || q.Frame.Parent != nil || !q.Counted || survey.WentRound || len(m.Costly) > 0 || m.Halted() {
+		return nil
+	}
+	fn, carried := q.Frame.Func, q.Cycle.Variables()
+	d := m.engine.defUses.Of(fn)
+	for _, r := range q.Cycle.Carried {
+		if !calls.IsErrorType(carried.TypeOf(r)) || !carried.DecidesExit(r) {
+			continue
+		}
+		var call *ir.Instr
+		startsNil := true
+		for from, v := range d.Incoming(r) {
+			if fn.Within(from.Block, q.Loop) {
+				call = cmp.Or(call, callBehind(d, v))
+			} else {
+				// The simulation takes some calls to work. Only a constant, or the code's own test, shows that this one has.
+				isTest := func(p ir.Point) bool { return d.Instr(p).Op == ir.Binary }
+				startsNil = startsNil && (d.Const(v).Kind == ir.Zero || slices.ContainsFunc(d.Users(v), isTest))
+			}
+		}
+		if startsNil && call != nil {
+			return &Observation{Site: q.deadSite(&site.Futility{Cause: site.NeverEntered, Pos: call.Pos()}, site.Attempt{Name: call.Name})}
+		}
+	}
+	return nil
+}
+
+// callBehind returns the call of which a register holds a result, or nil.
+func callBehind(d *ir.DefUse, r ir.Reg) *ir.Instr {
+	in := d.Def(r)
+	if in != nil && in.Op == ir.Extract {
+		in = d.Def(in.Args[0])
+	}
+	if in == nil || in.Op != ir.Call {
+		return nil
+	}
+	return in
 }
 
 // missesItsStatuses is asked of a loop that none of the tried failures sends round. It reports whether that is

@@ -51,7 +51,7 @@ func (m *simulation) describe(q *study) *Observation {
 		survey, wild = m.tryWithinFuel(q, survey)
 	}
 	if len(survey.Ops) == 0 {
-		return cmp.Or(m.deadByOperation(q), rejected(noOperation))
+		return cmp.Or(m.deadByOperation(q), m.deadByCondition(q, survey), rejected(noOperation))
 	}
 	if dead := m.deadCause(q, survey, wild); dead != "" {
 		return m.deadObservation(q, survey, dead)
