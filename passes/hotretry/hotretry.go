@@ -51,7 +51,7 @@ func hot(s *site.Site) bool {
 // A reply that refuses may name another node, and what is wired in may be a pool whose next connection is sound.
 func isKnownToHammer(s *site.Site) bool {
 	fails := func(d site.Decision) bool { return d.Failure.Name != catalog.Refusal }
-	return s.Attempt.Reach == catalog.Remote && slices.ContainsFunc(s.Retried(), fails) && !waitsOutTimeouts(s) &&
+	return s.Attempt.Reach == catalog.Remote && slices.ContainsFunc(s.Retried(), fails) && !waitsOutTimeouts(s) && !s.BacksOffWithin() &&
 		(len(s.Wiring) == 0 || s.Bound.Limit != site.Count)
 }
 

@@ -26,6 +26,8 @@ func (p *fixer) doubtNewPause() {
 		p.Doubt(s.Attempt.Name + " does not wait by itself")
 	case onlyByContent(s) && !p.HoldsResponse():
 		p.Doubt("the reply that leads to another attempt is a failure, and no step of a handshake")
+	case s.BacksOffWithin():
+		p.Doubt("the pauses that " + s.Attempt.Name + " makes between its own attempts are not enough")
 	case p.holdsLock():
 		p.Doubt("the lock may be held during the pause")
 	}

@@ -24,7 +24,7 @@ releaseFunctions: [unlock, r unlock, close, rollback, release, done]
 panickingPrefixes: [must]
 
 # log lines that promise another attempt, and comments that want no end to them
-announcements: [retrying, will retry, retry in, retry after, be retried, to retry, again, next attempt, backing off]
+announcements: [retry, retrying, be retried, again, next attempt, backing off]
 foreverWords: [forever, for ever, indefinite*, infinite*, endless*, unlimited, until, never give up, on purpose]
 
 # messages and names which say that the attempts have run out
