@@ -137,6 +137,9 @@ func (b *body) call(out *Instr, instr ssa.CallInstruction) {
 		out.Op = Call
 	}
 	out.pos = common.Pos()
+	if maker, ok := common.Value.(*ssa.Call); ok && !out.pos.IsValid() {
+		out.pos = maker.Pos() // a range over a function goes by the call that has made the iterator
+	}
 	out.Name = b.syntax.callName(out.pos)
 	switch callee := common.Value.(type) {
 	case *ssa.Builtin:

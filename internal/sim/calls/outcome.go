@@ -35,3 +35,12 @@ func CarriesStatus(t *ir.Type) bool {
 		return member.Is("net/http", "Response") || v.Name == "StatusCode" && member.Kind == ir.Int
 	})
 }
+
+// IsErrorIterator holds for a type such as iter.Seq2[T, error].
+func IsErrorIterator(t *ir.Type) bool {
+	if t.Kind != ir.Signature || len(t.Vars) != 1 || len(t.Returns) > 0 {
+		return false
+	}
+	yield := t.Of(t.Vars[0].Type)
+	return yield.Kind == ir.Signature && len(yield.Vars) > 0 && IsErrorType(yield.Of(yield.Vars[len(yield.Vars)-1].Type))
+}

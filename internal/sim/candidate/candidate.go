@@ -166,7 +166,7 @@ func (f *Finder) tellsOfFailure(fn *ir.Func, call *ir.Instr) bool {
 		sig, k = callee.Signature(), f.KnowCallee(callee)
 	}
 	switch {
-	case k.Runner != nil:
+	case k.Runner != nil, call.Callee == 0 && calls.IsErrorIterator(sig):
 		return true
 	case k.Reach == catalog.Pure:
 		return false

@@ -29,6 +29,9 @@ func (m *Interpreter) external(c *calls.Call) []machine.Outcome {
 	if outcomes, ok := m.prepare(c); ok {
 		return outcomes
 	}
+	if outcomes, ok := m.stream(c); ok {
+		return outcomes
+	}
 	m.noteUnseen(c)
 	m.observeStep(c)
 	m.observeTelling(c)
@@ -167,6 +170,9 @@ func (m *Interpreter) compute(c *calls.Call) []*value.Value {
 		}
 		if v.Type.Reader {
 			m.madeAt[v.ID] = m.Here().Inner
+		}
+		if calls.IsErrorIterator(v.Type) && c.Reach != catalog.Pure {
+			m.streams[v.ID] = c
 		}
 		if v.Type.Kind == ir.Pointer && v.Type.Elem().Kind <= ir.String && len(c.Args) == 1 && isScalar(c.Args[0]) {
 			// An SDK's String or Int64 only takes the address of its argument.

@@ -31,6 +31,7 @@ type Interpreter struct {
 	invoking bool                     // one of them is being made
 	detached bool                     // a goroutine is running whose outcome the attempt does not wait for
 	madeAt   map[value.ID]token.Pos   // of readers
+	streams  map[value.ID]*calls.Call // the unseen calls that have made iterators
 }
 
 // NewInterpreter returns an interpreter. It needs a mode before it runs.
@@ -39,7 +40,7 @@ func NewInterpreter(e *calls.Program) *Interpreter {
 	m := &Interpreter{Run: run, Describer: effects.Describer{Run: run}, Model: waits.Model{Run: run}}
 	m.Observer = faults.Observer{Run: run, Message: m.messageOf}
 	m.madeAt = map[value.ID]token.Pos{}
-	m.invokers = map[value.ID]*calls.Call{}
+	m.invokers, m.streams = map[value.ID]*calls.Call{}, map[value.ID]*calls.Call{}
 	m.Machine = machine.New(e.Cache, hooks{m})
 	m.Queue = delivery.Model{Run: run, Waits: m.Model, ErrorTree: m.ErrorTree}
 	m.options = options.Reader{Run: run, Invoke: m.invoke}

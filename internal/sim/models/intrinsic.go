@@ -42,6 +42,8 @@ func (m *Interpreter) intrinsic(c *calls.Call) ([]machine.Outcome, bool) {
 		v = m.callFmt(c)
 	case "strings", "bytes":
 		v = m.callStrings(c)
+	case "regexp":
+		v = m.CallRegexp(c)
 	case "strconv":
 		v = parse(c)
 	case "golang.org/x/sync/errgroup":

@@ -31,7 +31,7 @@ func (t *Trial) recordTest(f *machine.Frame, w *state.Path, e state.Event, resul
 }
 
 func (t *Trial) recordCall(c *calls.Call, outcomes []machine.Outcome) {
-	if len(c.Sig.Returns) != 1 || c.ResultType().Kind != ir.Bool {
+	if len(c.Sig.Returns) != 1 || c.ResultType().Kind != ir.Bool || c.Body != nil && c.Body.Yield {
 		return
 	}
 	for i := range outcomes {
