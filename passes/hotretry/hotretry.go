@@ -91,6 +91,8 @@ func message(s *site.Site) string {
 		return fmt.Sprintf("the pause between attempts of %s overflows at attempt %d, before its cap applies; cap the exponent", rule.Operation(s), s.Pause.Overflows)
 	case s.Pause.First > 0 && s.Pause.First < time.Microsecond:
 		return fmt.Sprintf("%s is retried after a pause of %v, %s; give the pause a unit", rule.Operation(s), s.Pause.First, harm)
+	case s.BacksOffWithin():
+		return fmt.Sprintf("%s is retried with no pause as soon as its own attempts have run out; wait before the next round, or leave the retries to it", rule.Operation(s))
 	case s.Pause.Growth != catalog.NoPause && slices.ContainsFunc(retried, unpaused) && slices.ContainsFunc(retried, func(d site.Decision) bool { return !d.Unpaused }):
 		return fmt.Sprintf("%s is retried with no pause after %s%s, %s; pause on every failing path",
 			rule.Operation(s), rule.Failure(s, d.Failure), rule.Within(s, d), harm)

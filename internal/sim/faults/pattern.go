@@ -4,12 +4,13 @@ import (
 	"regexp/syntax"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/code/ir"
 	"github.com/retrylint/retrylint/internal/sim/calls"
 	"github.com/retrylint/retrylint/internal/sim/value"
 )
 
 // CallRegexp runs a function of package regexp, or returns nil. A compiled expression stands as its pattern.
-// After a failure, what it finds in a text is open, unless the pattern is a choice of phrases.
+// What it finds in a failure's text is open, unless the pattern is a choice of phrases.
 func (m Observer) CallRegexp(c *calls.Call) *value.Value {
 	if len(c.Args) == 0 {
 		return nil
@@ -18,7 +19,7 @@ func (m Observer) CallRegexp(c *calls.Call) *value.Value {
 	switch {
 	case c.Short == "MustCompile" && known:
 		return c.Args[0]
-	case c.Trace.Failed == nil || len(c.Args) < 2:
+	case len(c.Args) < 2 || !m.examinesFailure(c):
 		return nil
 	case c.Target.Name == "Regexp.MatchString" && known:
 		if holds := m.match(c, pattern); holds != nil {
@@ -26,6 +27,13 @@ func (m Observer) CallRegexp(c *calls.Call) *value.Value {
 		}
 	}
 	return value.TupleOf(c.Results(value.Provenance{Taint: value.FromFailure | value.FromBody}, value.Nil)...)
+}
+
+// examinesFailure reports whether a call is given a failure's text, or tests some text between a failure and the next pass.
+func (m Observer) examinesFailure(c *calls.Call) bool {
+	text := c.Args[1]
+	return c.Trace.Failed != nil && (text.Aspect == value.ErrorText || text.DependsOn(value.FromFailure|value.FromCause) ||
+		c.ResultType().Kind == ir.Bool && c.Trace.FailedPass == m.Scenario.Pass)
 }
 
 // match takes a pattern for tests that a text contains one of its phrases. It returns nil if that cannot be decided.

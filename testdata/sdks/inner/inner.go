@@ -53,6 +53,17 @@ func byDefault(ctx context.Context) error {
 	return persist(4, list(ctx, sqs.NewFromConfig(cfg))) // want "nestedretry: 4 × 3"
 }
 
+func roundAfterRound(ctx context.Context) (err error) {
+	cfg, _ := config.LoadDefaultConfig(ctx)
+	c := sqs.NewFromConfig(cfg)
+	for range 4 { // want "nestedretry: 4 × 3" "hotretry: its own attempts have run out"
+		if _, err = c.ListQueues(ctx, &sqs.ListQueuesInput{}); !os.IsTimeout(err) {
+			break
+		}
+	}
+	return err
+}
+
 func offForTheClient(ctx context.Context) error {
 	cfg, _ := config.LoadDefaultConfig(ctx)
 	return persist(4, list(ctx, sqs.NewFromConfig(cfg, func(o *sqs.Options) { o.Retryer = aws.NopRetryer{} })))

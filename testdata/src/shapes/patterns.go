@@ -71,3 +71,15 @@ func MatchesStatus(url string) (resp *http.Response, err error) {
 	}
 	return resp, err
 }
+
+var spaces = regexp.MustCompile(`\s+`)
+
+// A pattern that tidies the request changes nothing from one attempt to the next.
+func TidiesRequest(url string, explain func() string) (err error) {
+	for range 4 { // want "blindretry" "hotretry"
+		if err = dropEntity(spaces.ReplaceAllString(url, "+"), explain); err == nil {
+			break
+		}
+	}
+	return err
+}
