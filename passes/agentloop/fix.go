@@ -69,6 +69,9 @@ func addGuards(pass *analysis.Pass, loop *agents.Loop, repeats bool) []edit.Prop
 	if g.body == nil {
 		return nil
 	}
+	if g.undoesOnError() {
+		g.Doubt("what the function defers for an error may undo the steps that were taken")
+	}
 	if recursive && !repeats && !g.suitsLoop(call) {
 		g.Aim.Partial = !loop.Notices
 		g.passStep(call)
@@ -104,6 +107,24 @@ func addGuards(pass *analysis.Pass, loop *agents.Loop, repeats bool) []edit.Prop
 		}
 	}
 	return g.Done("Stop " + strings.Join(titles, ", and "))
+}
+
+// undoesOnError reports whether a deferred function tests an error of the loop's function, as a rollback does.
+func (g *guarding) undoesOnError() bool {
+	fn := g.Func(g.loop.Stmt.Pos())
+	if fn == nil {
+		return false
+	}
+	for deferred := range edit.Within[*ast.DeferStmt](fn.Body) {
+		for n := range ast.Preorder(deferred) {
+			if test, ok := n.(*ast.BinaryExpr); ok && g.IsNil(test.Y) {
+				if v := g.Var(test.X); v != nil && edit.IsError(v.Type()) && v.Pos() < deferred.Pos() {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (g *guarding) limitSteps() {

@@ -101,6 +101,16 @@ func TestStandInForErrorsIsUsed(t *testing.T) {
 	}
 }
 
+func TestImportsStayInOrderInAMixedGroup(t *testing.T) {
+	const src = "package p\n\nimport (\n\t\"bufio\"\n\t\"github.com/pkg/errors\"\n\t\"time\"\n)\n\nvar _, _, _ = bufio.ErrTooLong, errors.As, time.Now\n\nfunc f() {\n\tprintln(1)\n}\n"
+	got := apply(t, src, func(f *edit.Fix, stmt ast.Stmt) {
+		f.Replace(stmt, f.Sprintf("println(${net/http}.StatusOK, $math.Pi)"))
+	})
+	if want := "\t\"github.com/pkg/errors\"\n\t\"math\"\n\t\"net/http\"\n\t\"time\"\n"; !strings.Contains(got, want) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestImportThatLosesItsLastUseGoes(t *testing.T) {
 	got := apply(t, "package p\n\nimport (\n\t\"io\"\n)\n\nfunc f() {\n\tprintln(1)\n\t_ = io.EOF\n}\n", func(f *edit.Fix, stmt ast.Stmt) {
 		_, after := f.Siblings(stmt)

@@ -139,10 +139,11 @@ func (f *Fix) written(name string) bool {
 // addImports puts each new import into a parenthesized block, making one if
 // need be, since only there do drivers remove an import that two fixes add.
 func (f *Fix) addImports() {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(f.imports)), func(name string) bool { return !f.written(name) })
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(f.imports)), func(name string) bool { return !f.written(name) })
 	if len(names) == 0 {
 		return
 	}
+	slices.SortFunc(names, func(a, b string) int { return strings.Compare(f.imports[a]+" "+a, f.imports[b]+" "+b) })
 	block := f.importBlock()
 	for _, name := range names {
 		importPath := f.imports[name]
@@ -178,7 +179,7 @@ func (f *Fix) importBlock() *ast.GenDecl {
 	return single
 }
 
-// placeImport keeps the standard library apart from the rest, and each group in order.
+// placeImport keeps each group in order, and the standard library apart from the rest if the file does.
 func (f *Fix) placeImport(block *ast.GenDecl, importPath, line string) (token.Pos, string) {
 	if block == nil {
 		return f.lineEnd(f.File.Name.End()), "\n" + line
@@ -189,8 +190,9 @@ func (f *Fix) placeImport(block *ast.GenDecl, importPath, line string) (token.Po
 	var previous, next *ast.ImportSpec
 	for _, spec := range block.Specs {
 		spec := spec.(*ast.ImportSpec)
+		mixedIn := previous != nil && f.nextLine(previous.End()) == f.lineStart(spec.Pos())
 		switch {
-		case f.isStandard(pathOf(spec)) != f.isStandard(importPath) || next != nil || f.orphans(spec):
+		case f.isStandard(pathOf(spec)) != f.isStandard(importPath) && !mixedIn || next != nil || f.orphans(spec):
 		case pathOf(spec) < importPath:
 			previous = spec
 		default:

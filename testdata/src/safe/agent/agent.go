@@ -51,3 +51,23 @@ func (g *Guide) Answer(ctx context.Context, history []Message) (string, error) {
 	}
 	return g.Answer(ctx, history) // want "agentloop: no step limit, so"
 }
+
+// An error makes it forget the whole turn, whose tools have run.
+func (g *Guide) Turn(ctx context.Context, history *[]Message) (text string, err error) {
+	before := *history
+	defer func() {
+		if err != nil {
+			*history = before
+		}
+	}()
+	for { // want "agentloop"
+		answer, err := g.model.Complete(ctx, *history)
+		if err != nil || len(answer.ToolCalls) == 0 {
+			return answer.Content, err
+		}
+		*history = append(*history, answer)
+		for _, call := range answer.ToolCalls {
+			*history = append(*history, Message{Role: "tool", ToolCallID: call.ID, Content: g.tools[call.Name](call.Arguments)})
+		}
+	}
+}
