@@ -180,7 +180,8 @@ type Resource struct {
 	Made token.Pos // the call that makes it, or the parameter that brings it
 	Used token.Pos // the call that consumes it, or that leads to the request
 
-	After Decision // for a response: a failure that leaves it open
+	After   Decision // for a response: a failure that leaves it open
+	Adopted bool     // for a helper's reader: it is seen in several calls of the helper
 }
 
 // DeadCause is the reason why a site never retries.

@@ -1,6 +1,7 @@
 package retries
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 	"strings"
@@ -117,6 +118,7 @@ func settle(helper *site.Site, calls []*site.Site) {
 		helper.Exhaustion.Loss = "" // every operation tells its own cause
 	}
 	adopt(helper, calls)
+	adoptBody(helper, calls)
 	// A POST that is harmless for some callers is a write only where they make it one.
 	if !all(func(s *site.Site) bool { return slices.ContainsFunc(s.Writes, isUnkeyed) }) {
 		helper.Writes = slices.DeleteFunc(helper.Writes, isUnkeyed)
@@ -136,7 +138,7 @@ func settleKey(helper *site.Site, calls []*site.Site) {
 	}
 }
 
-// adopt gives a helper the flaws that show in several of its calls alike, since it is the one place to mend them.
+// adopt gives a helper the blindness that shows in several of its calls alike, since it is the one place to mend that.
 func adopt(helper *site.Site, calls []*site.Site) {
 	if len(calls) < 2 {
 		return
@@ -147,14 +149,25 @@ func adopt(helper *site.Site, calls []*site.Site) {
 			helper.Kind = site.Retry
 		}
 	}
-	made := map[token.Pos]bool{}
+}
+
+// adoptBody gives a helper the spent body that several of its calls share, or that a wrapper has from several of its own.
+// Bodies are shared if one place makes them or, where that is not known, if the helper itself sends them.
+func adoptBody(helper *site.Site, calls []*site.Site) {
+	seen := map[token.Pos]bool{}
 	for _, s := range calls {
-		if body := s.SpentBody; body != nil && body.Made.IsValid() && helper.SpentBody == nil {
-			if made[body.Made] {
-				helper.SpentBody = body
-			}
-			made[body.Made] = true
+		if s.SpentBody == nil || helper.SpentBody != nil {
+			continue
 		}
+		at, sends := s.SpentBody.Made, !helper.Attempt.Passed
+		if sends {
+			at = cmp.Or(at, s.SpentBody.Used)
+		}
+		if at.IsValid() && (seen[at] || s.SpentBody.Adopted && sends) {
+			body := *s.SpentBody
+			helper.SpentBody, body.Adopted = &body, true
+		}
+		seen[at] = true
 	}
 }
 
