@@ -154,12 +154,12 @@ func adopt(helper *site.Site, calls []*site.Site) {
 // adoptBody gives a helper the spent body that several of its calls share, or that a wrapper has from several of its own.
 // Bodies are shared if one place makes them or, where that is not known, if the helper itself sends them.
 func adoptBody(helper *site.Site, calls []*site.Site) {
-	seen := map[token.Pos]bool{}
+	seen, sends := map[token.Pos]bool{}, !helper.Attempt.Passed
 	for _, s := range calls {
 		if s.SpentBody == nil || helper.SpentBody != nil {
 			continue
 		}
-		at, sends := s.SpentBody.Made, !helper.Attempt.Passed
+		at := s.SpentBody.Made
 		if sends {
 			at = cmp.Or(at, s.SpentBody.Used)
 		}

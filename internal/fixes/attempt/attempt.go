@@ -180,8 +180,10 @@ func (r *Retry) Ahead(n ast.Node, text string) {
 // Primed returns the call before a loop whose failure the loop tests first, or nil.
 // The first attempt is then made there, and every pass is a retry.
 func (r *Retry) Primed() *ast.CallExpr {
-	if loop, ok := r.Site.Stmt.(*ast.ForStmt); ok && loop.Cond != nil && r.testedCall(loop.Cond) != nil {
-		return r.testedCall(loop.Cond)
+	if loop, ok := r.Site.Stmt.(*ast.ForStmt); ok && loop.Cond != nil {
+		if call := r.testedCall(loop.Cond); call != nil {
+			return call
+		}
 	}
 	if r.Site.Form != site.Loop || len(r.Stmts) == 0 || r.Site.Attempt.Call == nil {
 		return nil

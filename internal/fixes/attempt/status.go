@@ -220,10 +220,7 @@ func (a *Attempt) Gate(p Point) ast.Expr {
 		return nil
 	}
 	_, after := a.Siblings(branch)
-	if len(after) == 0 || !a.diverts(branch.Body, answered) || !a.ReturnsError(p.Pos) {
-		return nil
-	}
-	if !a.Leaves(after) {
+	if !a.Leaves(after) || !a.diverts(branch.Body, answered) || !a.ReturnsError(p.Pos) {
 		return nil
 	}
 	rest, own := &ast.BlockStmt{List: after}, false

@@ -93,7 +93,7 @@ func (f *Finder) surroundings(library *catalog.Library) *Setup {
 			continue
 		}
 		for _, callee := range unit.CalleesIn(library.Covers) {
-			found.Filtered = found.Filtered || catalog.Match(filters, callee.Name) && library.Covers(callee.Pkg)
+			found.Filtered = found.Filtered || catalog.Match(filters, callee.Name)
 			found.Marks = found.Marks || stops(callee.Pkg, callee.Name)
 		}
 		for _, fn := range unit.Funcs() {
